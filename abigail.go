@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/infer"
-	"github.com/abigail/abigail/internal/predicates"
+	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )

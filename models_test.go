@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/abigail/abigail"
-	"github.com/abigail/abigail/internal/infer"
+	"github.com/abigail/abigail/internal/perception/infer"
 	"github.com/abigail/abigail/internal/testenv"
 	"github.com/abigail/abigail/ontology"
 )

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/abigail/abigail/internal/pairing"
 	"github.com/abigail/abigail/internal/rubric"
+	"github.com/abigail/abigail/internal/rubric/pairing"
 	"github.com/abigail/abigail/timeline"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/predicates"
+	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/testenv"
 	"github.com/abigail/abigail/movie"
 )

@@ -3,8 +3,8 @@ package events
 import (
 	"slices"
 
-	"github.com/abigail/abigail/internal/syntax"
-	"github.com/abigail/abigail/internal/zone"
+	"github.com/abigail/abigail/internal/language/syntax"
+	"github.com/abigail/abigail/internal/language/zone"
 )
 
 // This file finds the objects for which a formula might hold, by joining the facts that it needs

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/internal/suggest"
-	"github.com/abigail/abigail/internal/syntax"
+	"github.com/abigail/abigail/internal/base/suggest"
+	"github.com/abigail/abigail/internal/language/syntax"
 )
 
 // Limits on one definition with all its calls written out. The built-in verbs have a few hundred parts at most.

@@ -3,8 +3,8 @@ package events
 import (
 	"math"
 
-	"github.com/abigail/abigail/internal/syntax"
-	"github.com/abigail/abigail/internal/zone"
+	"github.com/abigail/abigail/internal/language/syntax"
+	"github.com/abigail/abigail/internal/language/zone"
 	"github.com/abigail/abigail/timeline"
 )
 

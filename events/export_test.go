@@ -1,6 +1,6 @@
 package events
 
-import "github.com/abigail/abigail/internal/zone"
+import "github.com/abigail/abigail/internal/language/zone"
 
 // Matches lists every match of the verb as the entities in its first two roles, its first frame, its key and its last frame.
 func (l *Lexicon) Matches(source Source, verb string, possibly bool) map[[5]int]bool {

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/syntax"
+	"github.com/abigail/abigail/internal/language/syntax"
 	"github.com/abigail/abigail/timeline"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/abigail/abigail/internal/suggest"
-	"github.com/abigail/abigail/internal/syntax"
+	"github.com/abigail/abigail/internal/base/suggest"
+	"github.com/abigail/abigail/internal/language/syntax"
 )
 
 // File is a text in the event language. Its name appears in errors and explanations.

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/abigail/abigail/internal/syntax"
-	"github.com/abigail/abigail/internal/zone"
+	"github.com/abigail/abigail/internal/language/syntax"
+	"github.com/abigail/abigail/internal/language/zone"
 	"github.com/abigail/abigail/timeline"
 )
 

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/abigail/abigail/internal/syntax"
-	"github.com/abigail/abigail/internal/zone"
+	"github.com/abigail/abigail/internal/language/syntax"
+	"github.com/abigail/abigail/internal/language/zone"
 	"github.com/abigail/abigail/timeline"
 )
 

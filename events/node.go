@@ -3,7 +3,7 @@ package events
 import (
 	"slices"
 
-	"github.com/abigail/abigail/internal/syntax"
+	"github.com/abigail/abigail/internal/language/syntax"
 )
 
 // maxVariables bounds the parameters and "exists" variables that are in scope at once.

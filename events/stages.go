@@ -3,7 +3,7 @@ package events
 import (
 	"slices"
 
-	"github.com/abigail/abigail/internal/syntax"
+	"github.com/abigail/abigail/internal/language/syntax"
 )
 
 // This file makes the weaker formulas by which a miss is judged.

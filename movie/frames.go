@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/abigail/abigail/internal/jsonscan"
+	"github.com/abigail/abigail/internal/base/jsonscan"
 )
 
 // Frames are carved from blocks, which grow from the first size to the second, in segments.

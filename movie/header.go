@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/internal/jsonscan"
-	"github.com/abigail/abigail/internal/suggest"
+	"github.com/abigail/abigail/internal/base/jsonscan"
+	"github.com/abigail/abigail/internal/base/suggest"
 )
 
 var movieKeys = []string{"format", "name", "fps", "y_axis", "ground", "tolerance", "segments", "objects", "tags", "model", "declared", "frames"}

@@ -3,8 +3,8 @@ package movie
 import (
 	"strings"
 
-	"github.com/abigail/abigail/internal/jsonscan"
-	"github.com/abigail/abigail/internal/suggest"
+	"github.com/abigail/abigail/internal/base/jsonscan"
+	"github.com/abigail/abigail/internal/base/suggest"
 	"golang.org/x/text/unicode/norm"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/abigail/abigail/internal/jsonscan"
-	"github.com/abigail/abigail/internal/suggest"
+	"github.com/abigail/abigail/internal/base/jsonscan"
+	"github.com/abigail/abigail/internal/base/suggest"
 	"golang.org/x/text/unicode/norm"
 )
 

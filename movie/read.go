@@ -13,8 +13,8 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/gzip"
-	"github.com/abigail/abigail/internal/jsonscan"
-	"github.com/abigail/abigail/internal/textenc"
+	"github.com/abigail/abigail/internal/base/jsonscan"
+	"github.com/abigail/abigail/internal/base/textenc"
 )
 
 // Warning is something about a file that its owner should know, though it could be read.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/abigail/abigail/internal/suggest"
+	"github.com/abigail/abigail/internal/base/suggest"
 )
 
 var (

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
-	"github.com/abigail/abigail/internal/atomicfile"
+	"github.com/abigail/abigail/internal/base/atomicfile"
 )
 
 // WriteFile writes a movie to path, whole or not at all, and gzipped if the path ends in .gz.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/abigail/abigail/internal/disjoint"
+	"github.com/abigail/abigail/internal/base/disjoint"
 	"github.com/abigail/abigail/movie"
 )
 

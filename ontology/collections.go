@@ -1,6 +1,6 @@
 package ontology
 
-import "github.com/abigail/abigail/internal/disjoint"
+import "github.com/abigail/abigail/internal/base/disjoint"
 
 // resized returns a slice of length n, in the storage of s if it fits. Its contents are undefined.
 func resized[T any](s []T, n int) []T {

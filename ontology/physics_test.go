@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/abigail/abigail/internal/disjoint"
+	"github.com/abigail/abigail/internal/base/disjoint"
 	"github.com/abigail/abigail/movie"
 )
 

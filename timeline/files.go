@@ -8,9 +8,9 @@ import (
 	"os"
 	"slices"
 
-	"github.com/abigail/abigail/internal/jsonfile"
-	"github.com/abigail/abigail/internal/jsonrows"
-	"github.com/abigail/abigail/internal/timebase"
+	"github.com/abigail/abigail/internal/base/jsonfile"
+	"github.com/abigail/abigail/internal/base/jsonrows"
+	"github.com/abigail/abigail/internal/base/timebase"
 )
 
 // Write writes the analysis as JSON, one object, relation or event a line.

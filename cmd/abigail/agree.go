@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/internal/agreement"
-	"github.com/abigail/abigail/internal/batch"
-	"github.com/abigail/abigail/internal/jsonrows"
-	"github.com/abigail/abigail/internal/perceiver"
+	"github.com/abigail/abigail/internal/base/jsonrows"
+	"github.com/abigail/abigail/internal/study/agreement"
+	"github.com/abigail/abigail/internal/study/batch"
+	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/spf13/cobra"
 )
 

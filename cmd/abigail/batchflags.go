@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/abigail/abigail/internal/batch"
 	"github.com/abigail/abigail/internal/inputs"
-	"github.com/abigail/abigail/internal/perceiver"
+	"github.com/abigail/abigail/internal/study/batch"
+	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/inputs"
-	"github.com/abigail/abigail/internal/inspect"
+	"github.com/abigail/abigail/internal/report/inspect"
 	"github.com/spf13/cobra"
 )
 

@@ -2,7 +2,7 @@ package main
 
 import (
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/annotation"
+	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/spf13/cobra"
 )
 

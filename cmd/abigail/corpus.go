@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/internal/atomicfile"
-	"github.com/abigail/abigail/internal/batch"
+	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/sim/plots"
 	"github.com/abigail/abigail/internal/sim/truth"
+	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/timeline"
 	"github.com/spf13/cobra"
 )

@@ -6,7 +6,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/abigail/abigail/internal/sim/envision"
+	"github.com/abigail/abigail/internal/reason/envision"
 	"github.com/spf13/cobra"
 )
 

@@ -11,12 +11,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/abigail/abigail/internal/annotation"
-	"github.com/abigail/abigail/internal/batch"
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/inputs"
-	"github.com/abigail/abigail/internal/perceiver"
-	"github.com/abigail/abigail/internal/score"
-	"github.com/abigail/abigail/internal/suggest"
+	"github.com/abigail/abigail/internal/study/annotation"
+	"github.com/abigail/abigail/internal/study/batch"
+	"github.com/abigail/abigail/internal/study/perceiver"
+	"github.com/abigail/abigail/internal/study/score"
 	"github.com/abigail/abigail/timeline"
 	"github.com/spf13/cobra"
 )

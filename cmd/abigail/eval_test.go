@@ -12,9 +12,9 @@ import (
 	"testing"
 
 	"github.com/abigail/abigail/corpus"
-	"github.com/abigail/abigail/internal/atomicfile"
+	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/rubric"
-	"github.com/abigail/abigail/internal/score"
+	"github.com/abigail/abigail/internal/study/score"
 	"github.com/abigail/abigail/internal/testenv"
 	"github.com/abigail/abigail/timeline"
 )

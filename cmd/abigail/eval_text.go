@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/internal/score"
-	"github.com/abigail/abigail/internal/timebase"
+	"github.com/abigail/abigail/internal/base/timebase"
+	"github.com/abigail/abigail/internal/study/score"
 )
 
 // evalWriteText prints the long lists first, so that the scores are what stays on the screen.

@@ -5,9 +5,9 @@ import (
 
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/explain"
-	"github.com/abigail/abigail/internal/infer"
-	"github.com/abigail/abigail/internal/predicates"
+	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/internal/perception/predicates"
+	"github.com/abigail/abigail/internal/report/explain"
 	"github.com/abigail/abigail/ontology"
 	"github.com/spf13/cobra"
 )

@@ -10,12 +10,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/abigail/abigail/internal/annotation"
-	"github.com/abigail/abigail/internal/annotation/tidy"
-	"github.com/abigail/abigail/internal/batch"
-	"github.com/abigail/abigail/internal/export"
 	"github.com/abigail/abigail/internal/inputs"
-	"github.com/abigail/abigail/internal/perceiver"
+	"github.com/abigail/abigail/internal/study/annotation"
+	"github.com/abigail/abigail/internal/study/annotation/tidy"
+	"github.com/abigail/abigail/internal/study/batch"
+	"github.com/abigail/abigail/internal/study/export"
+	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/spf13/cobra"
 )
 

@@ -5,8 +5,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/abigail/abigail/internal/sim/imagine"
-	"github.com/abigail/abigail/internal/stability"
+	"github.com/abigail/abigail/internal/reason/imagine"
+	"github.com/abigail/abigail/internal/report/stability"
 	"github.com/abigail/abigail/movie"
 	"github.com/spf13/cobra"
 )

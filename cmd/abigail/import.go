@@ -11,10 +11,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/abigail/abigail/internal/atomicfile"
+	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/importer"
 	"github.com/abigail/abigail/internal/importer/pose"
-	"github.com/abigail/abigail/internal/inspect"
+	"github.com/abigail/abigail/internal/report/inspect"
 	"github.com/abigail/abigail/movie"
 	"github.com/spf13/cobra"
 )

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"github.com/abigail/abigail/corpus"
-	"github.com/abigail/abigail/internal/infer"
-	"github.com/abigail/abigail/internal/learn"
-	"github.com/abigail/abigail/internal/predicates"
+	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/internal/perception/predicates"
+	"github.com/abigail/abigail/internal/study/learn"
 	"github.com/spf13/cobra"
 )
 

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/abigail/abigail/internal/atomicfile"
+	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/spf13/cobra"
 )
 

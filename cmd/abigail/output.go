@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/internal/atomicfile"
+	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/spf13/cobra"
 )
 

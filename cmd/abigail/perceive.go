@@ -9,12 +9,12 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/batch"
+	"github.com/abigail/abigail/internal/base/jsonrows"
 	"github.com/abigail/abigail/internal/draw/bars"
 	"github.com/abigail/abigail/internal/inputs"
-	"github.com/abigail/abigail/internal/jsonrows"
-	"github.com/abigail/abigail/internal/perceiver"
-	"github.com/abigail/abigail/internal/sensitivity"
+	"github.com/abigail/abigail/internal/study/batch"
+	"github.com/abigail/abigail/internal/study/perceiver"
+	"github.com/abigail/abigail/internal/study/sensitivity"
 	"github.com/abigail/abigail/timeline"
 	"github.com/spf13/cobra"
 )

@@ -10,8 +10,8 @@ import (
 
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/infer"
-	"github.com/abigail/abigail/internal/textenc"
+	"github.com/abigail/abigail/internal/base/textenc"
+	"github.com/abigail/abigail/internal/perception/infer"
 	"github.com/spf13/cobra"
 )
 

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/internal/atomicfile"
+	"github.com/abigail/abigail/internal/base/atomicfile"
+	"github.com/abigail/abigail/internal/base/fields"
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/inputs"
-	"github.com/abigail/abigail/internal/sim/fields"
-	"github.com/abigail/abigail/internal/suggest"
 	"github.com/spf13/cobra"
 )
 

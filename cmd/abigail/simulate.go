@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/internal/atomicfile"
-	"github.com/abigail/abigail/internal/batch"
+	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/inputs"
 	"github.com/abigail/abigail/internal/sim/stage"
 	"github.com/abigail/abigail/internal/sim/storyboard"
 	"github.com/abigail/abigail/internal/sim/thesis"
+	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/movie"
 	"github.com/spf13/cobra"
 )

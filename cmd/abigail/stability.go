@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/abigail/abigail/internal/jsonrows"
+	"github.com/abigail/abigail/internal/base/jsonrows"
 	"github.com/abigail/abigail/internal/lpsolve"
-	"github.com/abigail/abigail/internal/stability"
+	"github.com/abigail/abigail/internal/report/stability"
 	"github.com/abigail/abigail/ontology"
 	"github.com/spf13/cobra"
 )

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/abigail/abigail/internal/stability"
+	"github.com/abigail/abigail/internal/report/stability"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 )

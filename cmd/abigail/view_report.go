@@ -5,9 +5,9 @@ import (
 	"errors"
 
 	"github.com/abigail/abigail"
-	"github.com/abigail/abigail/internal/batch"
 	"github.com/abigail/abigail/internal/inputs"
-	"github.com/abigail/abigail/internal/score"
+	"github.com/abigail/abigail/internal/study/batch"
+	"github.com/abigail/abigail/internal/study/score"
 	"github.com/abigail/abigail/internal/viewer"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/jsonfile"
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/importer/bvh"
 	"github.com/abigail/abigail/internal/importer/pose"
 	"github.com/abigail/abigail/internal/importer/source"
-	"github.com/abigail/abigail/internal/jsonfile"
-	"github.com/abigail/abigail/internal/suggest"
 	"github.com/abigail/abigail/movie"
 	"golang.org/x/text/unicode/norm"
 )

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/importer/drawing"
-	"github.com/abigail/abigail/internal/suggest"
 	"github.com/abigail/abigail/movie"
 	"golang.org/x/text/unicode/norm"
 )

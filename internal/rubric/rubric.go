@@ -4,7 +4,7 @@ package rubric
 import (
 	"math"
 
-	"github.com/abigail/abigail/internal/timebase"
+	"github.com/abigail/abigail/internal/base/timebase"
 	"github.com/abigail/abigail/timeline"
 )
 

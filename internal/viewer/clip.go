@@ -8,7 +8,7 @@ import (
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/draw/depict"
-	"github.com/abigail/abigail/internal/infer"
+	"github.com/abigail/abigail/internal/perception/infer"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )

@@ -15,9 +15,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/abigail/abigail/internal/base/plural"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/depict"
-	"github.com/abigail/abigail/internal/plural"
 	"github.com/abigail/abigail/timeline"
 )
 

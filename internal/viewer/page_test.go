@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/abigail/abigail"
-	"github.com/abigail/abigail/internal/atomicfile"
+	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/draw/depict"
 	"github.com/abigail/abigail/internal/testenv"
 	"github.com/abigail/abigail/movie"

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/abigail/abigail/internal/atomicfile"
-	"github.com/abigail/abigail/internal/score"
+	"github.com/abigail/abigail/internal/base/atomicfile"
+	"github.com/abigail/abigail/internal/study/score"
 	"golang.org/x/sync/errgroup"
 )
 

@@ -8,10 +8,10 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/abigail/abigail/corpus"
-	"github.com/abigail/abigail/internal/batch"
 	"github.com/abigail/abigail/internal/inputs"
-	"github.com/abigail/abigail/internal/perceiver"
-	"github.com/abigail/abigail/internal/score"
+	"github.com/abigail/abigail/internal/study/batch"
+	"github.com/abigail/abigail/internal/study/perceiver"
+	"github.com/abigail/abigail/internal/study/score"
 )
 
 // testReport follows a link from the scores to a mistake, and back. The clip has a hit labelled at frame 20 that is not found.

@@ -5,8 +5,8 @@ import (
 	"os"
 	"slices"
 
+	"github.com/abigail/abigail/internal/base/jsonfile"
 	"github.com/abigail/abigail/internal/inputs"
-	"github.com/abigail/abigail/internal/jsonfile"
 	"github.com/abigail/abigail/timeline"
 )
 

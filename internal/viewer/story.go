@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/corpus"
+	"github.com/abigail/abigail/internal/base/plural"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/depict"
 	"github.com/abigail/abigail/internal/draw/lanes"
-	"github.com/abigail/abigail/internal/plural"
 	"github.com/abigail/abigail/timeline"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/depict"
-	"github.com/abigail/abigail/internal/stability"
+	"github.com/abigail/abigail/internal/report/stability"
 	"github.com/abigail/abigail/internal/viewer"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/internal/suggest"
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/abigail/abigail/internal/atomicfile"
+	"github.com/abigail/abigail/internal/base/atomicfile"
 )
 
 // FindFFmpeg returns the path of ffmpeg, or an error that says how to get it.

@@ -7,7 +7,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/abigail/abigail/internal/jsonscan"
+	"github.com/abigail/abigail/internal/base/jsonscan"
 	"github.com/abigail/abigail/movie"
 )
 

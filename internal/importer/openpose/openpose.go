@@ -11,10 +11,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/jsonscan"
 	"github.com/abigail/abigail/internal/importer/drawing"
 	"github.com/abigail/abigail/internal/importer/pose"
 	"github.com/abigail/abigail/internal/importer/source"
-	"github.com/abigail/abigail/internal/jsonscan"
 	"github.com/abigail/abigail/movie"
 )
 

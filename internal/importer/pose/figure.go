@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/importer/drawing"
-	"github.com/abigail/abigail/internal/suggest"
 	"github.com/abigail/abigail/movie"
 )
 

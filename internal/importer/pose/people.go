@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/importer/drawing"
-	"github.com/abigail/abigail/internal/suggest"
 )
 
 // Pick names an individual to keep, and the tracks that are all that one individual.

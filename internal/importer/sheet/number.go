@@ -7,8 +7,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/jsonscan"
 	"github.com/abigail/abigail/internal/importer/drawing"
-	"github.com/abigail/abigail/internal/jsonscan"
 	"github.com/abigail/abigail/movie"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/importer/drawing"
-	"github.com/abigail/abigail/internal/suggest"
 )
 
 // tableColumns lists the columns that a table of segments needs, each with its other names.

@@ -15,7 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
-	"github.com/abigail/abigail/internal/textenc"
+	"github.com/abigail/abigail/internal/base/textenc"
 	"golang.org/x/text/encoding/charmap"
 )
 

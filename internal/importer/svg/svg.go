@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/importer/drawing"
 	"github.com/abigail/abigail/internal/importer/source"
-	"github.com/abigail/abigail/internal/suggest"
 )
 
 // Options choose elements, with all that is in them, by id or label. A * stands for any text.

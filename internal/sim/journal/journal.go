@@ -5,7 +5,7 @@ import (
 	"io"
 	"strconv"
 
-	"github.com/abigail/abigail/internal/jsonrows"
+	"github.com/abigail/abigail/internal/base/jsonrows"
 )
 
 // Format is the value of a log file's "format" field.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/internal/suggest"
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/movie"
 )
 

@@ -16,9 +16,9 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/abigail/abigail/internal/jsonfile"
-	"github.com/abigail/abigail/internal/suggest"
-	"github.com/abigail/abigail/internal/textenc"
+	"github.com/abigail/abigail/internal/base/jsonfile"
+	"github.com/abigail/abigail/internal/base/suggest"
+	"github.com/abigail/abigail/internal/base/textenc"
 )
 
 // The limits of a file.

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/abigail/abigail/internal/textenc"
+	"github.com/abigail/abigail/internal/base/textenc"
 )
 
 // ReadTable reads conditions from a spreadsheet's export: a header, then a row for each. Cells are parted by commas,

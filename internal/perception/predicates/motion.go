@@ -1,0 +1,204 @@
+package predicates
+
+import (
+	"math"
+	"slices"
+
+	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/movie"
+	"github.com/abigail/abigail/timeline"
+)
+
+const (
+	// launchTime is how far ahead, in seconds, the speed of a thing is followed to judge a hand's share in it.
+	launchTime = 0.2
+	// launchShare is the least part of that speed that a hand must have to be driving the thing.
+	// Where gravity gives the rest, this is about half a metre a second.
+	launchShare = 0.25
+	// clearlyBehind is the part of a thing's size by which another must trail its centre. Any nearer, it is above or beside it.
+	clearlyBehind = 0.1
+	// wobble is the part of its size by which a thing rises and sinks in just rolling, if it has six sides or more.
+	wobble = 0.05
+	// speedTime is the time, in seconds, over which a hand's speed is measured.
+	speedTime = 0.05
+)
+
+// motionPredicates are measured from the paths. A frame's motion is that since the frame before.
+func motionPredicates() []predicate {
+	return []predicate{
+		{Signature: signature("moving", "x shifts or turns.", body), measure: (*source).moving},
+		{Signature: signature("translating", "x's centre of mass moves into this frame or out of it, unless x stands on something here and is only setting out or arriving.", body),
+			measure: (*source).translating},
+		{Signature: signature("rising", "x's centre of mass goes up.", body),
+			measure: func(s *source, args []events.Term) timeline.Truth { return s.climbing(args[0], 1) }},
+		{Signature: signature("descending", "x's centre of mass goes down.", body),
+			measure: func(s *source, args []events.Term) timeline.Truth { return s.climbing(args[0], -1) }},
+		{Signature: signature("ahead", "x moves sideways over what it rests on, with y behind it.", events.Object, body),
+			measure: func(s *source, args []events.Term) timeline.Truth { return s.leading(args, 1) }},
+		{Signature: signature("trails", "x moves sideways over what it rests on, with y in front of it.", events.Object, body),
+			measure: func(s *source, args []events.Term) timeline.Truth { return s.leading(args, -1) }},
+		{Signature: signature("propels", "A hand of x that is about to leave y moves with it, at a fair part of the top speed that y is about to have.", events.Object, events.Object),
+			measure: (*source).propels},
+	}
+}
+
+// path returns the centre of mass of an object or a part, by frame.
+func (s *source) path(of owner) func(frame int) movie.Point {
+	object := &s.Tracks().Objects[of.object]
+	if of.part < 0 {
+		return func(frame int) movie.Point { return object.Poses[frame].Centre }
+	}
+	members := s.members(of)
+	// Callers step through the frames and look a little to each side, so a few recent answers save most of the work.
+	var recent [32]struct {
+		next   int // the frame plus one, so that the zero value is no frame
+		centre movie.Point
+	}
+	buf := make([]movie.Segment, len(object.Segments))
+	return func(frame int) movie.Point {
+		slot := &recent[frame%len(recent)]
+		if slot.next != frame+1 {
+			slot.next, slot.centre = frame+1, movie.Point{}
+			outline, mass := s.Tracks().Segments(of.object, frame, buf), 0.0
+			for _, at := range members {
+				if segment := outline[at]; segment.Seen() {
+					slot.centre, mass = slot.centre.Add(segment.At(0.5).Scale(segment.Len())), mass+segment.Len()
+				}
+			}
+			slot.centre = slot.centre.Scale(1 / mass)
+		}
+		return slot.centre
+	}
+}
+
+func (s *source) moving(args []events.Term) timeline.Truth {
+	if of := s.owners[args[0].Entity]; of.part < 0 {
+		return s.during(s.Moving(of.object), of.object)
+	}
+	return s.heading(args[0], movie.Point.Len)
+}
+
+func (s *source) translating(args []events.Term) timeline.Truth {
+	of, truth := s.owners[args[0].Entity], s.heading(args[0], movie.Point.Len)
+	var resting, underWay timeline.Spans
+	if of.part < 0 {
+		resting = s.resting(of.object)
+	}
+	for _, span := range truth.True {
+		if !resting.Contains(span.Start - 1) {
+			span.Start--
+		}
+		if resting.Contains(span.End) && resting.Contains(span.End+1) {
+			span.End--
+		}
+		underWay = underWay.Append(span)
+	}
+	truth.True = underWay
+	return truth
+}
+
+// heading returns when a centre of mass makes headway, as measured by a function of its displacement.
+func (s *source) heading(x events.Term, headway func(movie.Point) float64) timeline.Truth {
+	of := s.owners[x.Entity]
+	present, centre := s.Tracks().Objects[of.object].Present, s.path(of)
+	return s.during(s.Travels(s.stirring(of), present, s.Size(of.object), func(from, to int) float64 {
+		return headway(centre(to).Sub(centre(from)))
+	}), of.object)
+}
+
+// climbing returns when a centre of mass goes up or, for a sign of -1, down, by more than a wobble.
+func (s *source) climbing(x events.Term, sign float64) timeline.Truth {
+	of := s.owners[x.Entity]
+	truth, centre := s.heading(x, func(d movie.Point) float64 { return sign * d.Y }), s.path(of)
+	if of.part < 0 {
+		truth.True = slices.DeleteFunc(truth.True, func(span timeline.Span) bool {
+			return sign*(centre(span.End).Y-centre(span.Start-1).Y) < wobble*s.Size(of.object)
+		})
+	}
+	return truth
+}
+
+// resting returns the frames in which an object rests on anything.
+func (s *source) resting(object int) timeline.Spans {
+	var frames timeline.Spans
+	for _, fact := range s.factsAbout(infer.RestsOn, object) {
+		if fact.A == object {
+			frames = frames.Union(fact.Spans)
+		}
+	}
+	return frames
+}
+
+// leading returns when x moves sideways before y or, for a sign of -1, after it.
+func (s *source) leading(args []events.Term, sign float64) timeline.Truth {
+	x, y := s.owners[args[0].Entity], s.owners[args[1].Entity]
+	front, back := s.path(x), s.path(y)
+	seen := s.seen(x.object, y.object)
+	return s.during(s.Travels(s.Moving(x.object).Intersect(s.resting(x.object)).Intersect(seen), seen, s.Size(x.object), func(from, to int) float64 {
+		d, lead := front(to).Sub(front(from)), front(from).X-back(from).X
+		if math.Abs(lead) < clearlyBehind*s.Size(x.object) {
+			return 0
+		}
+		return d.X*math.Copysign(1, sign*lead) - math.Abs(d.Y)/2 // no steeper than about 60 degrees
+	}), x.object, y.object)
+}
+
+func (s *source) propels(args []events.Term) timeline.Truth {
+	x, y := args[0].Entity, args[1].Entity
+	thing := s.path(owner{y, -1})
+	seen := s.seen(x, y)
+	step, ahead := s.Count(speedTime), s.Count(launchTime)
+	var frames timeline.Spans
+	for _, fact := range slices.Concat(s.factsAbout(infer.Grips, y), s.factsAbout(timeline.Contacts, y)) {
+		if fact.A != x || fact.B != y || !s.Objects()[x].Agent {
+			continue
+		}
+		var launching timeline.Spans
+		for _, span := range fact.Spans {
+			limit, _ := seen.At(span.End)
+			for f := max(span.Start, span.End-ahead, limit.Start+step); f <= span.End; f++ {
+				top := 0.0
+				for later := f; later <= min(limit.End, f+ahead); later++ {
+					top = max(top, thing(later).Sub(thing(later-step)).Len())
+				}
+				drives := func(to int) bool {
+					own := thing(to).Sub(thing(to - step))
+					return own.Len() > launchShare*top && s.reach(owner{x, fact.Part}, to-step, to, own.Unit()) > launchShare*top
+				}
+				// At a low frame rate the whole swing can fall between the last frame of the grip and the next.
+				if drives(f) || s.FPS()*speedTime < 1 && f < limit.End && drives(f+1) {
+					launching = launching.Append(timeline.Span{Start: f, End: f})
+				}
+			}
+		}
+		frames = frames.Union(launching)
+	}
+	return s.during(frames.Intersect(s.Moving(y)), x, y)
+}
+
+// reach returns how far the fastest end of a part, or the centre of a whole, goes in a direction between two frames.
+func (s *source) reach(of owner, from, to int, direction movie.Point) float64 {
+	object := &s.Tracks().Objects[of.object]
+	if of.part < 0 {
+		return object.Poses[to].Centre.Sub(object.Poses[from].Centre).Dot(direction)
+	}
+	before, after, furthest := s.Tracks().Segments(of.object, from, nil), s.Tracks().Segments(of.object, to, nil), 0.0
+	for _, at := range s.members(of) {
+		if before[at].Seen() && after[at].Seen() {
+			furthest = max(furthest, after[at].A.Sub(before[at].A).Dot(direction), after[at].B.Sub(before[at].B).Dot(direction))
+		}
+	}
+	return furthest
+}
+
+// members returns a part's segments, as indices into those of its object.
+func (s *source) members(of owner) []int {
+	object := &s.Tracks().Objects[of.object]
+	var members []int
+	for _, segment := range object.Parts[of.part] {
+		at, _ := slices.BinarySearch(object.Segments, segment)
+		members = append(members, at)
+	}
+	return members
+}

@@ -1,0 +1,221 @@
+// Package predicates answers the predicates of the event language from an observation.
+// Each is computed when a definition first asks for it, and only for the things that are asked about.
+package predicates
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/movie"
+	"github.com/abigail/abigail/ontology"
+	"github.com/abigail/abigail/timeline"
+)
+
+// predicate is a signature and one of two ways to answer it.
+type predicate struct {
+	events.Signature
+	// table lists every fact at once. It suits relations that the observation holds already.
+	table func(*source) []events.Fact
+	// measure answers for one choice of arguments. It suits what must be measured from the geometry.
+	measure func(s *source, args []events.Term) timeline.Truth
+	// ofMovers says that it is false of a first argument that is always in view and never moves, which spares trying all pairs.
+	ofMovers bool
+}
+
+// vocabulary lists the predicates, the cheap and sparse ones first: the matcher looks for candidates in this order.
+var vocabulary = sync.OnceValue(func() []predicate {
+	return slices.Concat(relationPredicates(), identityPredicates(), motionPredicates(),
+		surfacePredicates(), gaitPredicates(), coursePredicates(), placePredicates(), shapePredicates())
+})
+
+// Signatures declares every predicate.
+func Signatures() []events.Signature {
+	var signatures []events.Signature
+	for _, p := range vocabulary() {
+		signatures = append(signatures, p.Signature)
+	}
+	return signatures
+}
+
+// source is an observation as the matcher sees it. Its entities are the objects, in order, then the floor, then the parts.
+type source struct {
+	*infer.Observation
+	entities []events.Entity
+	// owners gives the object and part index behind each entity. The floor's object is ontology.Floor, and a whole's part -1.
+	owners []owner
+	// firstPart gives the entity of each object's first part.
+	firstPart []int
+	tables    map[string]*table
+	// about indexes the observation's facts by relation and object.
+	about map[string]map[int][]infer.Fact
+	// The rest remembers what has been measured, by object.
+	careers  map[int]*career
+	shapes   map[int]*shape
+	stances  map[int]*footing
+	passages map[[2]int]passage
+}
+
+type owner struct{ object, part int }
+
+// New returns the source of facts about an observation. It serves one goroutine.
+func New(o *infer.Observation) events.Source {
+	s := &source{Observation: o, tables: map[string]*table{}, about: map[string]map[int][]infer.Fact{},
+		careers: map[int]*career{}, shapes: map[int]*shape{}, stances: map[int]*footing{}, passages: map[[2]int]passage{}}
+	for i, object := range o.Objects() {
+		s.addEntity(object.Name, events.Object, owner{i, -1})
+	}
+	s.addEntity(movie.GroundName, events.Ground, owner{ontology.Floor, -1})
+	for i, object := range o.Objects() {
+		s.firstPart = append(s.firstPart, len(s.entities))
+		for n, part := range object.Parts {
+			s.addEntity(part.Name, events.Part, owner{i, n})
+		}
+	}
+	return s
+}
+
+func (s *source) addEntity(name string, sort events.Sort, of owner) {
+	s.entities, s.owners = append(s.entities, events.Entity{Name: name, Sort: sort}), append(s.owners, of)
+}
+
+// term returns the term for an object or the floor.
+func (s *source) term(object int) events.Term {
+	if object == ontology.Floor {
+		object = len(s.Objects())
+	}
+	return events.Term{Entity: object}
+}
+
+func (s *source) Frames() int               { return len(s.Movie().Frames) }
+func (s *source) FPS() float64              { return s.Movie().FPS }
+func (s *source) Entities() []events.Entity { return s.entities }
+
+// factsAbout returns the observation's facts of one relation that involve an object.
+func (s *source) factsAbout(relation string, object int) []infer.Fact {
+	if s.about[relation] == nil {
+		index := map[int][]infer.Fact{}
+		for _, fact := range s.Observation.Facts(relation) {
+			index[fact.A], index[fact.B] = append(index[fact.A], fact), append(index[fact.B], fact)
+		}
+		s.about[relation] = index
+	}
+	return s.about[relation][object]
+}
+
+// always is the truth of what does not depend on time.
+func (s *source) always() timeline.Truth {
+	return timeline.Truth{True: timeline.Spans{{Start: 0, End: s.Frames() - 1}}}
+}
+
+func (s *source) Facts(name string, pattern []events.Term) []events.Fact {
+	all := vocabulary()
+	p := &all[slices.IndexFunc(all, func(p predicate) bool { return p.Name == name })]
+	if p.measure != nil {
+		return s.measureAll(p, slices.Clone(pattern), nil)
+	}
+	if s.tables[name] == nil {
+		s.tables[name] = newTable(p.table(s))
+	}
+	return s.tables[name].matching(pattern)
+}
+
+// measureAll fills the free terms of a pattern in every way.
+func (s *source) measureAll(p *predicate, args []events.Term, facts []events.Fact) []events.Fact {
+	if x := args[0].Entity; p.ofMovers && x != events.Free && len(s.Moving(x))+len(s.Absent(x)) == 0 {
+		return facts
+	}
+	free := slices.IndexFunc(args, isFree)
+	if free < 0 {
+		if truth := p.measure(s, args); len(truth.True)+len(truth.Unknown) > 0 {
+			facts = append(facts, events.Fact{Args: slices.Clone(args), Truth: truth})
+		}
+		return facts
+	}
+	for n, entity := range s.entities {
+		if entity.Sort&p.Params[free].Sort != 0 {
+			args[free].Entity = n
+			facts = s.measureAll(p, args, facts)
+		}
+	}
+	args[free].Entity = events.Free
+	return facts
+}
+
+func isFree(t events.Term) bool { return t.Word == "" && t.Entity == events.Free }
+
+// table holds one fact for each choice of arguments, indexed by entity.
+type table struct {
+	facts []events.Fact
+	about map[int][]int
+}
+
+// newTable merges the facts that have the same arguments.
+func newTable(facts []events.Fact) *table {
+	order := func(x, y events.Fact) int {
+		return slices.CompareFunc(x.Args, y.Args, func(a, b events.Term) int { return cmp.Or(a.Entity-b.Entity, cmp.Compare(a.Word, b.Word)) })
+	}
+	slices.SortFunc(facts, order)
+	t := &table{about: map[int][]int{}}
+	for _, fact := range facts {
+		n := len(t.facts)
+		if n > 0 && order(t.facts[n-1], fact) == 0 {
+			last := &t.facts[n-1]
+			last.True = last.True.Union(fact.True)
+			last.Unknown = last.Unknown.Union(fact.Unknown).Subtract(last.True)
+			continue
+		}
+		t.facts = append(t.facts, fact)
+		for i, arg := range fact.Args {
+			if arg.Word == "" && !slices.Contains(fact.Args[:i], arg) {
+				t.about[arg.Entity] = append(t.about[arg.Entity], n)
+			}
+		}
+	}
+	return t
+}
+
+func (t *table) matching(pattern []events.Term) []events.Fact {
+	var out []events.Fact
+	try := func(fact events.Fact) {
+		if slices.EqualFunc(pattern, fact.Args, func(p, arg events.Term) bool {
+			return isFree(p) || p.Word == arg.Word && (p.Word != "" || p.Entity == arg.Entity)
+		}) {
+			out = append(out, fact)
+		}
+	}
+	var fewest []int
+	bound := false
+	for _, p := range pattern {
+		if p.Word == "" && !isFree(p) && (!bound || len(t.about[p.Entity]) < len(fewest)) {
+			fewest, bound = t.about[p.Entity], true
+		}
+	}
+	if !bound {
+		for _, fact := range t.facts {
+			try(fact)
+		}
+	}
+	for _, n := range fewest {
+		try(t.facts[n])
+	}
+	return out
+}
+
+// The sorts that parameters take.
+const (
+	surface  = events.Object | events.Ground
+	body     = events.Object | events.Part
+	anything = events.Object | events.Part | events.Ground
+)
+
+// signature declares a predicate whose parameters are named x, y and z.
+func signature(name, doc string, sorts ...events.Sort) events.Signature {
+	s := events.Signature{Name: name, Doc: doc}
+	for n, sort := range sorts {
+		s.Params = append(s.Params, events.Param{Name: "xyz"[n : n+1], Sort: sort})
+	}
+	return s
+}

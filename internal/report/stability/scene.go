@@ -1,0 +1,129 @@
+package stability
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/abigail/abigail/internal/base/suggest"
+	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/movie"
+	"github.com/abigail/abigail/ontology"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Subject is the frame that is asked about, under its model.
+type Subject struct {
+	movie *movie.Movie
+	frame int
+	// whole is the scene as drawn, and scene is what is left of it without the removed objects.
+	whole, scene *ontology.Scene
+	removed      []int
+}
+
+// Request says which scene of a movie is meant.
+type Request struct {
+	Frame int
+	// Friction, if set, replaces the model's coefficient, or the one that is assumed.
+	Friction *float64
+	// VerdictOnly spares the search for objects where the verdict does not need them.
+	VerdictOnly bool
+	// Without names objects to take away. "ground" is the floor.
+	Without []string
+}
+
+// Choose builds the scene. A given model is checked, and applied to the frame as drawn. Otherwise the whole movie is observed.
+func Choose(ctx context.Context, m *movie.Movie, r Request) (*Subject, error) {
+	if r.Frame < 0 || r.Frame >= len(m.Frames) {
+		return nil, fmt.Errorf("there is no frame %d; the frames are 0 to %d", r.Frame, len(m.Frames)-1)
+	}
+	whole, err := sceneOf(ctx, m, r)
+	if err != nil {
+		return nil, err
+	}
+	s := &Subject{movie: m, frame: r.Frame, whole: whole, scene: whole}
+	for _, name := range r.Without {
+		o, err := s.find(name)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(s.removed, o) {
+			s.removed = append(s.removed, o)
+		}
+	}
+	if len(s.removed) > 0 {
+		s.scene = whole.Without(s.removed...)
+	}
+	return s, nil
+}
+
+func sceneOf(ctx context.Context, m *movie.Movie, r Request) (*ontology.Scene, error) {
+	observed := func(m *movie.Movie) (*ontology.Scene, error) {
+		o, err := infer.Observe(ctx, m, infer.Options{Friction: r.Friction})
+		if err != nil {
+			return nil, err
+		}
+		return o.SceneAt(r.Frame), nil
+	}
+	if m.Model == nil || len(m.Declared) > 0 || m.Tolerance == 0 && len(m.Frames) > 1 { // several frames show their jitter
+		return observed(m)
+	}
+	s := &ontology.Scene{
+		Segments: m.Frames[r.Frame], SegmentIDs: m.SegmentIDs, Objects: m.Objects,
+		Ground: m.Ground, Tolerance: m.Tolerance, Model: *m.Model,
+	}
+	if s.Tolerance == 0 {
+		s.Tolerance = ontology.DefaultTolerance(s.Segments)
+	}
+	if r.Friction != nil {
+		s.Model.Friction = *r.Friction
+	}
+	if err := s.Check(); err != nil {
+		return nil, fmt.Errorf("frame %d: %w", r.Frame, err)
+	}
+	named := 0
+	for _, o := range m.Objects {
+		named += len(o.Segments)
+	}
+	if named == len(s.Segments) || r.VerdictOnly && len(r.Without) == 0 {
+		return s, nil
+	}
+	exact := *m
+	exact.Tolerance = s.Tolerance
+	return observed(&exact)
+}
+
+func (s *Subject) find(name string) (int, error) {
+	names := []string{movie.GroundName}
+	for _, o := range s.whole.Objects {
+		names = append(names, o.Name)
+	}
+	if k := slices.Index(names, norm.NFC.String(name)); k >= 0 {
+		return ontology.Floor + k, nil
+	}
+	hint := suggest.Hint(name, names)
+	if hint == "" {
+		hint = fmt.Sprintf("; the names begin %q", names[:min(len(names), namesInHint)])
+	}
+	return 0, fmt.Errorf("there is no object %q to take away%s", name, hint)
+}
+
+const namesInHint = 8
+
+// Scene returns the scene without what was taken away.
+func (s *Subject) Scene() *ontology.Scene { return s.scene }
+
+func (s *Subject) name(o int) string {
+	if o == ontology.Floor {
+		return movie.GroundName
+	}
+	return s.whole.Objects[o].Name
+}
+
+func (s *Subject) names(objects []int) []string {
+	names := make([]string, len(objects))
+	for k, o := range objects {
+		names[k] = s.name(o)
+	}
+	return names
+}

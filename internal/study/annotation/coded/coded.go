@@ -1,0 +1,124 @@
+// Package coded finds coders' files and reads them, whichever of the formats they are in.
+package coded
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/study/annotation"
+	"github.com/abigail/abigail/internal/study/annotation/eaf"
+	"github.com/abigail/abigail/internal/study/annotation/elantab"
+	"github.com/abigail/abigail/internal/study/annotation/textgrid"
+)
+
+// maxBytes is the size of the largest file that is read.
+const maxBytes = 64 << 20
+
+// Extensions returns the endings of coders' files, the most trusted first.
+func Extensions() []string { return []string{".eaf", ".TextGrid", ".tsv", ".tab", ".txt", ".csv"} }
+
+// rank returns the place of a path's extension among the [Extensions], or -1.
+func rank(path string) int {
+	return slices.IndexFunc(Extensions(), func(e string) bool { return strings.EqualFold(e, filepath.Ext(path)) })
+}
+
+// Is reports whether a path has the extension of a coder's file.
+func Is(path string) bool { return rank(path) >= 0 }
+
+// ClipOf returns the NAME of a path such as folder/NAME.eaf or NAME.labels.csv.
+func ClipOf(path string) string {
+	name := path[strings.LastIndexAny(path, `/\`)+1:] // an export names files as on the coder's machine
+	return annotation.Clean(strings.TrimSuffix(strings.TrimSuffix(name, filepath.Ext(name)), ".labels"))
+}
+
+// Below returns the coders' files below a folder, by the path of their folder relative to it, and clip.
+func Below(folder string) (map[string]string, error) { return below(folder, Is) }
+
+// LabelsBelow is [Below] for labels files in our own format.
+func LabelsBelow(folder string) (map[string]string, error) {
+	return below(folder, func(path string) bool { return strings.HasSuffix(path, inputs.LabelsSuffix) })
+}
+
+func below(folder string, wanted func(path string) bool) (map[string]string, error) {
+	found := map[string]string{}
+	err := fs.WalkDir(os.DirFS(folder), ".", func(relative string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return inputs.Located(filepath.Join(folder, relative), err)
+		case relative != "." && strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
+			return fs.SkipDir
+		case entry.IsDir() || strings.HasPrefix(entry.Name(), ".") || !wanted(relative):
+			return nil
+		}
+		clip := filepath.Join(filepath.Dir(relative), ClipOf(relative))
+		if known, ok := found[clip]; !ok || rank(relative) < rank(known) {
+			found[clip] = filepath.Join(folder, relative)
+		}
+		return nil
+	})
+	return found, err
+}
+
+// Read reads a coder's file. Its content decides the format, and failing that its extension.
+func Read(path string, columns *annotation.Columns) (*annotation.Document, error) {
+	data, err := load(path)
+	if err != nil {
+		return nil, inputs.Located(path, err)
+	}
+	const headBytes = 200
+	head := string(bytes.ReplaceAll(data[:min(len(data), headBytes)], []byte{0}, nil)) // enough to read ASCII in UTF-16
+	has := func(marks ...string) bool {
+		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(head, mark) })
+	}
+	isXML, isPraat := has("<?xml", "<ANNOTATION_DOCUMENT"), has("ooTextFile", "ooBinaryFile", "Praat chronological")
+	var d *annotation.Document
+	switch extension := strings.ToLower(filepath.Ext(path)); {
+	case isPraat, !isXML && extension == ".textgrid":
+		d, err = textgrid.Decode(data)
+	case isXML, extension == ".eaf":
+		d, err = eaf.Decode(data)
+	default:
+		d, err = elantab.Decode(data, columns)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return d, nil
+}
+
+func load(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
+	if len(data) > maxBytes {
+		err = &fs.PathError{Err: errors.New("the file is larger than the limit of 64 MiB")}
+	}
+	return data, err
+}
+
+// ByClip splits an export of several files into a document for each. Any other document is the one for fallback.
+func ByClip(d *annotation.Document, fallback string) map[string]*annotation.Document {
+	if !slices.ContainsFunc(d.Tiers, func(t annotation.Tier) bool { return t.File != "" }) {
+		return map[string]*annotation.Document{fallback: d}
+	}
+	parts := map[string]*annotation.Document{}
+	for _, tier := range d.Tiers {
+		clip := ClipOf(tier.File)
+		if parts[clip] == nil {
+			parts[clip] = &annotation.Document{Notes: d.Notes}
+		}
+		parts[clip].Tiers = append(parts[clip].Tiers, tier)
+	}
+	return parts
+}

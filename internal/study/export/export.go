@@ -1,0 +1,122 @@
+// Package export turns the results of a batch into files for linguists' tools.
+package export
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/abigail/abigail/internal/base/jsonrows"
+	"github.com/abigail/abigail/internal/base/timebase"
+	"github.com/abigail/abigail/internal/study/annotation"
+	"github.com/abigail/abigail/internal/study/annotation/eaf"
+	"github.com/abigail/abigail/internal/study/annotation/textgrid"
+	"github.com/abigail/abigail/internal/study/annotation/tidy"
+	"github.com/abigail/abigail/internal/study/annotation/vtt"
+	"github.com/abigail/abigail/internal/study/batch"
+	"github.com/abigail/abigail/internal/study/perceiver"
+	"github.com/abigail/abigail/timeline"
+)
+
+// Format is a kind of file that holds one clip.
+type Format string
+
+// The formats for one clip.
+const (
+	EAF      Format = "eaf"
+	TextGrid Format = "textgrid"
+	VTT      Format = "vtt"
+)
+
+// Extension returns the ending of the format's files.
+func (f Format) Extension() string {
+	if f == TextGrid {
+		return ".TextGrid"
+	}
+	return "." + string(f)
+}
+
+// Timelines says how to write a file for each clip.
+type Timelines struct {
+	Format  Format
+	Lexicon []annotation.Verb
+	Version string
+	Date    time.Time
+	// Blank leaves the answers out. Video links an EAF file to an MP4 file of the same name.
+	Blank, Video bool
+}
+
+// Encode returns the file for the analysis of an input.
+func (t *Timelines) Encode(in *batch.Input, a *timeline.Analysis) ([]byte, error) {
+	coding, err := annotation.FromAnalysis(a, t.Lexicon)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", in.Path, err)
+	}
+	if t.Blank {
+		coding = coding.Blank()
+	}
+	settings, err := jsonrows.Compact(a.Settings)
+	if err != nil {
+		return nil, err
+	}
+	rate := timebase.RateOf(a.FPS)
+	properties := []annotation.Property{
+		{Name: "version", Value: t.Version}, {Name: "input_sha256", Value: in.Sum()}, {Name: "lexicon_hash", Value: a.LexiconHash},
+		{Name: "frame_rate", Value: rate.String()}, {Name: "frames", Value: strconv.Itoa(a.Frames)},
+		{Name: "duration_ms", Value: fmt.Sprint(coding.Duration)}, {Name: "settings", Value: string(settings)},
+	}
+	if t.Format == VTT {
+		return vtt.Encode(coding, rate.Millis(a.Frames-1), properties), nil
+	}
+	document := coding.Layout()
+	if t.Format == TextGrid {
+		if !t.Blank || len(document.Tiers) == 0 { // Praat cannot open a grid without tiers
+			document.Tiers = append(document.Tiers, coding.KeyTier())
+		}
+		return textgrid.Encode(document), nil
+	}
+	header := eaf.Header{Date: t.Date, Properties: properties}
+	if t.Video {
+		if header.Video = annotation.ASCII(in.Name) + ".mp4"; header.Video != in.Name+".mp4" {
+			in.Warnings = append(in.Warnings, fmt.Sprintf("%s: ELAN may not find a video with such a name, so call it %s", in.Path, header.Video))
+		}
+	}
+	return eaf.Encode(document, header), nil
+}
+
+// description is the file beside the tables that defines their columns.
+type description struct {
+	Format string `json:"format"`
+	batch.Provenance
+	Tables []tidy.Table `json:"tables"`
+}
+
+// Tables sets a batch up to fill tidy tables, and returns the function that takes each of its outcomes.
+func Tables(b *batch.Batch, p *perceiver.Perceiver, o *tidy.Options, warn func(string)) func(batch.Outcome) error {
+	tables := o.Tables()
+	for _, table := range tables {
+		b.Tables = append(b.Tables, table.File)
+	}
+	b.Tables = append(b.Tables, "tables"+o.Suffix+".json")
+	b.Pieces, b.Extension, b.Make = true, ".piece", p.Encode
+	var writer *tidy.Writer
+	b.Begin = func(files []io.Writer) (err error) {
+		if writer, err = tidy.NewWriter(o, files, warn); err != nil {
+			return err
+		}
+		encoder := json.NewEncoder(files[len(tables)])
+		encoder.SetIndent("", " ")
+		return encoder.Encode(description{"abigail-tables/1", b.Provenance, tables})
+	}
+	return func(outcome batch.Outcome) error {
+		var result *perceiver.Result
+		if outcome.Err == nil {
+			if err := json.Unmarshal(outcome.Result, &result); err != nil {
+				return err
+			}
+		}
+		return writer.Add(outcome.Record, result)
+	}
+}

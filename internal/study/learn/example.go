@@ -1,0 +1,136 @@
+package learn
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/language/syntax"
+	"github.com/abigail/abigail/internal/rubric"
+	"github.com/abigail/abigail/timeline"
+)
+
+// example is one labelled event, as a timeline of the literals about its roles.
+type example struct {
+	clip  *Clip
+	label timeline.LabelledEvent
+	// holds has, for each literal, the frames in which it is true.
+	holds []timeline.Spans
+}
+
+// maxRoles bounds the vocabulary, which grows with the square of their number.
+const maxRoles = 8
+
+// commonRoles returns the roles that over half of the labels give, in the order in which they mostly give them.
+func commonRoles(verb string, clips []*Clip) ([]string, error) {
+	var roles []string
+	counts, places, total := map[string]int{}, map[string]int{}, 0
+	for _, c := range clips {
+		for _, label := range c.labels.Events {
+			total++
+			for place, role := range label.Roles {
+				places[role.Name] += place
+				if counts[role.Name]++; counts[role.Name] == 1 {
+					roles = append(roles, role.Name)
+				}
+			}
+		}
+	}
+	roles = slices.DeleteFunc(roles, func(role string) bool { return 2*counts[role] <= total })
+	slices.SortStableFunc(roles, func(a, b string) int { return places[a]*counts[b] - places[b]*counts[a] })
+	if len(roles) == 0 || len(roles) > maxRoles {
+		return nil, fmt.Errorf(`most labels of %s must give the same 1 to %d roles, such as "roles": {"patient": "ball"}`, verb, maxRoles)
+	}
+	for _, name := range append([]string{verb}, roles...) {
+		if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r == '`' || unicode.IsControl(r) }) {
+			return nil, fmt.Errorf("%q cannot be a name in a lexicon; rename it in the labels", name)
+		}
+	}
+	return roles, nil
+}
+
+// examples returns the clip's labelled events whose objects were all found.
+func (l *learner) examplesIn(c *Clip) (examples []example) {
+	names := c.compare(nil).Names
+	for _, label := range c.labels.Events {
+		cast := make([]int, len(l.roles))
+		for i, role := range l.roles {
+			cast[i] = slices.IndexFunc(c.entities, func(e events.Entity) bool {
+				name, matched := names[e.Name]
+				return matched && e.Sort != events.Part && syntax.Normal(name) == syntax.Normal(label.Roles.Get(role))
+			})
+		}
+		if slices.Contains(cast, -1) || label.Key < 0 || label.Key >= c.frames {
+			continue
+		}
+		examples = append(examples, example{c, label, l.timeline(c, cast)})
+	}
+	return examples
+}
+
+// counterexample returns a false match in the form of an example, and its key.
+func (l *learner) counterexample(s sighting) (*example, int) {
+	cast := make([]int, len(s.Roles))
+	for i, role := range s.Roles {
+		cast[i] = slices.IndexFunc(s.clip.entities, func(e events.Entity) bool { return e.Name == role.Object })
+	}
+	return &example{s.clip, timeline.LabelledEvent{Key: s.Key, Span: &s.Span}, l.timeline(s.clip, cast)}, s.Key
+}
+
+// casting is a clip, with an entity for each role.
+type casting struct {
+	clip *Clip
+	cast [maxRoles]int
+}
+
+// timeline returns the frames in which each literal is true of the entities.
+func (l *learner) timeline(c *Clip, cast []int) []timeline.Spans {
+	key := casting{clip: c}
+	copy(key.cast[:], cast)
+	if l.timelines[key] == nil {
+		for i := range l.literals {
+			l.timelines[key] = append(l.timelines[key], l.literals[i].frames(c, cast))
+		}
+	}
+	return l.timelines[key]
+}
+
+// stretch returns the frames that the label covers: its key alone, unless it has a start and an end.
+func (e *example) stretch() timeline.Span {
+	if p := e.label.Period; p != nil {
+		frame := func(ms int64) int { return min(int(float64(ms)/1000*e.clip.fps), e.clip.frames-1) }
+		return timeline.Span{Start: frame(p.Start), End: frame(max(p.Start, p.End-1))}
+	}
+	if e.label.Span != nil {
+		return *e.label.Span
+	}
+	return timeline.Span{Start: e.label.Key, End: e.label.Key}
+}
+
+// onset returns the frame nearest to the label's key in which the literal becomes true, if that could pass for the key.
+func (e *example) onset(literal int) (frame int, found bool) {
+	nearest := math.MaxInt
+	for _, span := range e.holds[literal] {
+		_, near := rubric.Offset(e.label, timeline.Event{Key: span.Start}, e.clip.fps)
+		if e.label.Period != nil {
+			near = e.stretch().Contains(span.Start)
+		}
+		distance := max(span.Start-e.label.Key, e.label.Key-span.Start)
+		if near && distance < nearest && e.holds[negation(literal)].Contains(span.Start-1) {
+			frame, nearest, found = span.Start, distance, true
+		}
+	}
+	return frame, found
+}
+
+func (e *example) throughout(literal int, window timeline.Span) bool {
+	span, ok := e.holds[literal].At(window.Start)
+	return ok && span.End >= window.End
+}
+
+func (e *example) within(literal int, window timeline.Span) bool {
+	return len(e.holds[literal].Intersect(timeline.Spans{window})) > 0
+}

@@ -1,0 +1,114 @@
+// Package perceiver takes one input of a batch, a movie or a saved analysis, to its result.
+package perceiver
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/abigail/abigail"
+	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/base/jsonrows"
+	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/study/batch"
+	"github.com/abigail/abigail/internal/study/sensitivity"
+	"github.com/abigail/abigail/movie"
+	"github.com/abigail/abigail/timeline"
+)
+
+// Perceiver holds the settings of a batch. It is safe for concurrent use.
+type Perceiver struct {
+	Overrides movie.Overrides
+	// Options must have a Lexicon.
+	Options abigail.Options
+	// Sensitivity and Verdicts ask for those parts of a [Result].
+	Sensitivity, Verdicts bool
+	// Saved takes a saved analysis as it is, where otherwise only a movie will do.
+	Saved bool
+}
+
+// Result is an analysis, and what was asked for beside it.
+type Result struct {
+	*timeline.Analysis
+	Sensitivity []sensitivity.Variation `json:"sensitivity,omitempty"`
+	Verdicts    []events.Verdict        `json:"verdicts,omitempty"`
+}
+
+// Write writes the result as an analysis file.
+func (r *Result) Write(w io.Writer) error {
+	a := *r.Analysis
+	a.Verbs, a.Objects, a.Events = jsonrows.List(a.Verbs), jsonrows.List(a.Objects), jsonrows.List(a.Events)
+	a.Relations, a.Unknown = jsonrows.List(a.Relations), jsonrows.List(a.Unknown)
+	return jsonrows.Write(w, Result{&a, r.Sensitivity, r.Verdicts})
+}
+
+// Perceive reads the input and perceives it. Errors begin with the input's path.
+func (p *Perceiver) Perceive(ctx context.Context, in *batch.Input) (*Result, error) {
+	head, _ := in.Peek(in.Size()) // a failure shows again when the file is read
+	if p.Saved && holdsZippedAnalysis(head) {
+		unzipped, err := gzip.NewReader(in)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", in.Path, err)
+		}
+		return p.readSaved(in, unzipped)
+	}
+	if inputs.KindOfData(head) == inputs.Analysis {
+		if !p.Saved {
+			return nil, fmt.Errorf("%s: this is an analysis, not a movie", in.Path)
+		}
+		return p.readSaved(in, in)
+	}
+	m, warnings, err := movie.Read(in, in.Path, p.Overrides)
+	for _, warning := range warnings {
+		in.Warnings = append(in.Warnings, warning.String())
+	}
+	if err != nil {
+		return nil, err
+	}
+	result, err := p.perceive(ctx, m)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", in.Path, err)
+	}
+	return result, nil
+}
+
+// Encode is [Perceiver.Perceive] with the result written as an analysis file.
+func (p *Perceiver) Encode(ctx context.Context, in *batch.Input) ([]byte, error) {
+	result, err := p.Perceive(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err = result.Write(&out)
+	return out.Bytes(), err
+}
+
+func (p *Perceiver) perceive(ctx context.Context, m *movie.Movie) (*Result, error) {
+	observation, err := abigail.Observe(ctx, m, p.Options)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{}
+	if result.Analysis, err = abigail.Match(observation, p.Options); err != nil {
+		return nil, err
+	}
+	if p.Verdicts {
+		if result.Verdicts, err = p.Options.Lexicon.Verdicts(observation.Source(), p.Options.Verbs); err != nil {
+			return nil, err
+		}
+	}
+	if p.Sensitivity {
+		result.Sensitivity = sensitivity.Vary(result.Analysis, func(setting sensitivity.Setting, value float64) (*timeline.Analysis, error) {
+			varied, options := *m, p.Options
+			if options.Models = false; setting == sensitivity.Tolerance {
+				varied.Tolerance = value
+			} else {
+				options.Friction = &value
+			}
+			return abigail.Perceive(ctx, &varied, options)
+		})
+	}
+	return result, ctx.Err()
+}

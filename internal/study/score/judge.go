@@ -1,0 +1,166 @@
+// Package score scores a corpus: it sets each clip's analysis against its labels, ours or a coder's, and sums up.
+package score
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/abigail/abigail/corpus"
+	"github.com/abigail/abigail/internal/base/timebase"
+	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/rubric"
+	"github.com/abigail/abigail/internal/study/annotation"
+	"github.com/abigail/abigail/internal/study/annotation/coded"
+	"github.com/abigail/abigail/internal/study/batch"
+	"github.com/abigail/abigail/internal/study/perceiver"
+	"github.com/abigail/abigail/movie"
+	"github.com/abigail/abigail/timeline"
+)
+
+// Judge scores single clips. After [Judge.Survey] it is safe for concurrent use.
+type Judge struct {
+	Sources *Sources
+	Scheme  annotation.Scheme
+	// Verbs, unless nil, are the only ones to score.
+	Verbs []string
+	// Snap moves coders' times to the boundaries of frames.
+	Snap bool
+	// IgnoreRoles matches events on verb and time alone.
+	IgnoreRoles bool
+
+	// used lists the verbs that occur anywhere in the labels.
+	used []string
+}
+
+// Scored is one clip, with all that went into its score. If its labels cannot be read, only File, LabelsPath and Err are set.
+type Scored struct {
+	inputs.File
+	LabelsPath string
+	Labels     *timeline.Labels
+	// Result is nil if the clip could not be analysed.
+	Result     *perceiver.Result
+	Comparison *corpus.Comparison
+	Warnings   []string
+	Err        error
+}
+
+// given is a clip's labels as they were read: either ours, or a coder's.
+type given struct {
+	path   string
+	labels *timeline.Labels
+	coding *annotation.Coding
+	notes  []string
+}
+
+func (j *Judge) read(file inputs.File) (g given, err error) {
+	if g.path, err = j.Sources.Path(file); err != nil {
+		return g, err
+	}
+	if isOurs(g.path) {
+		g.labels, err = timeline.ReadLabels(g.path)
+		return g, err
+	}
+	document := j.Sources.parts[annotation.Clean(file.Name)]
+	if document == nil {
+		if document, err = coded.Read(g.path, j.Scheme.Mapping.Columns); err != nil {
+			return g, err
+		}
+		if parts := coded.ByClip(document, ""); len(parts) > 1 {
+			return g, fmt.Errorf("%s: this export covers several clips; give it with --labels", g.path)
+		}
+	}
+	if g.coding, g.notes, err = j.Scheme.Interpret(document); err != nil {
+		return g, fmt.Errorf("%s: %w", g.path, err)
+	}
+	return g, nil
+}
+
+// Survey learns which verbs the labels use. A verb that is labelled in one clip was presumably
+// looked for in the others, so finding it there is a mistake. Faults in the labels are left for [Judge.Score].
+func (j *Judge) Survey(ctx context.Context, files []inputs.File, jobs int) error {
+	verbsOf := func(_ context.Context, file inputs.File) (verbs []string) {
+		g, err := j.read(file)
+		if err != nil {
+			return nil
+		}
+		if g.coding == nil {
+			g.coding = annotation.FromLabels(g.labels)
+		}
+		for _, e := range g.coding.Events {
+			verbs = append(verbs, e.Verb)
+		}
+		return verbs
+	}
+	return batch.Each(ctx, files, jobs, verbsOf, func(_ inputs.File, verbs []string) error {
+		j.used = slices.Compact(slices.Sorted(slices.Values(append(j.used, verbs...))))
+		return nil
+	})
+}
+
+// Score compares a clip's result, which is nil if there is none, with its labels.
+func (j *Judge) Score(file inputs.File, result *perceiver.Result) Scored {
+	g, err := j.read(file)
+	s := Scored{File: file, LabelsPath: g.path, Err: err}
+	if err != nil {
+		return s
+	}
+	var analysis *timeline.Analysis
+	if s.Result = result; result != nil {
+		analysis = result.Analysis
+	}
+	if s.Labels = g.labels; g.coding != nil {
+		s.Labels = j.fromCoding(&g, analysis)
+	} else if s.Labels.Verbs == nil {
+		s.Labels.Verbs = slices.Concat(rubric.StandardVerbs(), j.used)
+	}
+	if j.Verbs != nil {
+		s.Labels.Verbs = slices.DeleteFunc(s.Labels.Verbs, func(verb string) bool { return !slices.Contains(j.Verbs, verb) })
+	}
+	for i := 0; j.IgnoreRoles && i < len(s.Labels.Events); i++ {
+		s.Labels.Events[i].Roles = nil
+	}
+	if analysis != nil && analysis.Frames > 0 && analysis.Frames != s.Labels.Frames {
+		g.notes = append(g.notes, fmt.Sprintf("the labels are for %d frames, but the movie has %d", s.Labels.Frames, analysis.Frames))
+	}
+	if strangers := unlistedObjects(s.Labels); len(strangers) > 0 {
+		g.notes = append(g.notes, fmt.Sprintf(`nothing can match %q, since "objects" has no such name`, strangers))
+	}
+	for _, note := range g.notes {
+		s.Warnings = append(s.Warnings, g.path+": "+note)
+	}
+	s.Comparison = corpus.Compare(s.Labels, analysis)
+	return s
+}
+
+// unlistedObjects returns the names that events and relations use but the labels' list of objects lacks.
+func unlistedObjects(labels *timeline.Labels) []string {
+	if len(labels.Objects) == 0 {
+		return nil // then names are those of the analysis
+	}
+	var names []string
+	for _, e := range labels.Events {
+		for _, role := range e.Roles {
+			names = append(names, role.Object)
+		}
+	}
+	for _, r := range labels.Relations {
+		names = append(names, r.Args...)
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		return name == movie.GroundName || slices.ContainsFunc(labels.Objects, func(o timeline.LabelledObject) bool { return annotation.Clean(o.Name) == annotation.Clean(name) })
+	})
+}
+
+func (j *Judge) fromCoding(g *given, analysis *timeline.Analysis) *timeline.Labels {
+	if analysis == nil || analysis.FPS <= 0 { // everything is missed, at whatever rate
+		analysis = &timeline.Analysis{FPS: movie.DefaultFPS, Frames: timebase.RateOf(movie.DefaultFPS).Frame(g.coding.Duration) + 1}
+	}
+	if j.IgnoreRoles {
+		g.coding = g.coding.WithoutRoles()
+	}
+	labels, notes := g.coding.Labels(analysis, j.Snap)
+	g.notes, labels.Verbs = append(g.notes, notes...), g.coding.LookedFor(j.Scheme.Mapping, j.used)
+	return labels
+}
