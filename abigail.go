@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
@@ -25,7 +25,7 @@ type Options struct {
 
 // Observation is a movie's objects, the layer and joint models that explain it, and the support, contact
 // and attachment that follow. It can be matched against any number of lexicons, also at the same time.
-type Observation infer.Observation
+type Observation observation.Observation
 
 // Perceive observes a movie and names its events.
 func Perceive(ctx context.Context, m *movie.Movie, options Options) (*timeline.Analysis, error) {
@@ -39,12 +39,12 @@ func Perceive(ctx context.Context, m *movie.Movie, options Options) (*timeline.A
 // Observe finds a movie's objects and relations. Of the options it uses only Friction.
 // The observation keeps the movie, which must not be changed afterwards.
 func Observe(ctx context.Context, m *movie.Movie, options Options) (*Observation, error) {
-	o, err := infer.Observe(ctx, m, infer.Options{Friction: options.Friction})
+	o, err := observation.Observe(ctx, m, observation.Options{Friction: options.Friction})
 	return (*Observation)(o), err
 }
 
 // Match names the events in an observation. It uses every option but Friction.
-func Match(observation *Observation, options Options) (*timeline.Analysis, error) {
+func Match(observed *Observation, options Options) (*timeline.Analysis, error) {
 	lexicon, err := options.Lexicon, error(nil)
 	if lexicon == nil {
 		if lexicon, err = Lexicon(); err != nil {
@@ -55,11 +55,11 @@ func Match(observation *Observation, options Options) (*timeline.Analysis, error
 	if err != nil {
 		return nil, err
 	}
-	found, err := lexicon.Match(observation.Source(), options.Verbs)
+	found, err := lexicon.Match(observed.Source(), options.Verbs)
 	if err != nil {
 		return nil, err
 	}
-	o := (*infer.Observation)(observation)
+	o := (*observation.Observation)(observed)
 	m := o.Movie()
 	analysis := &timeline.Analysis{
 		Format: timeline.AnalysisFormat, Movie: m.Name, FPS: m.FPS, Frames: len(m.Frames),
@@ -74,7 +74,7 @@ func Match(observation *Observation, options Options) (*timeline.Analysis, error
 
 // Source answers the predicates of the event language, for use with the methods of an [events.Lexicon].
 // Each source serves one goroutine.
-func (o *Observation) Source() events.Source { return predicates.New((*infer.Observation)(o)) }
+func (o *Observation) Source() events.Source { return predicates.New((*observation.Observation)(o)) }
 
 // Lexicon returns the built-in verbs, with the definitions of the files added or put in their place.
 func Lexicon(files ...events.File) (*events.Lexicon, error) {
@@ -88,7 +88,7 @@ var builtin = sync.OnceValues(func() (*events.Lexicon, error) {
 	return events.Parse(predicates.Signatures(), events.Builtin()...)
 })
 
-func settings(o *infer.Observation) timeline.Settings {
+func settings(o *observation.Observation) timeline.Settings {
 	m := o.Movie()
 	s := timeline.Settings{YAxis: "up", GroundEstimated: m.Ground.Estimated, Tolerance: o.Tracks().Tolerance, Jitter: o.Tracks().Jitter, Friction: o.Friction()}
 	if m.YDown {

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/abigail/abigail"
-	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/internal/testenv"
 	"github.com/abigail/abigail/ontology"
 )
@@ -16,11 +16,11 @@ func TestModelsFitThePictureAndTheirVerdicts(t *testing.T) {
 	for folder, exact := range map[string]bool{"clean": true, "balance": true, "cartoon": true, "pixel": false, "noisy": false, "rough": false} {
 		for _, clip := range clipsIn(t, testenv.Path("corpus", "data", folder)) {
 			m := read(t, clip.Movie)
-			observation, err := abigail.Observe(t.Context(), m, abigail.Options{})
+			observed, err := abigail.Observe(t.Context(), m, abigail.Options{})
 			if err != nil {
 				t.Fatal(err)
 			}
-			o, next := (*infer.Observation)(observation), 0
+			o, next := (*observation.Observation)(observed), 0
 			for _, stretch := range o.Models() {
 				if stretch.Start != next {
 					t.Errorf("%s: a stretch starts at %d, want %d", clip.Name, stretch.Start, next)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/report/explain"
 	"github.com/abigail/abigail/ontology"
@@ -85,7 +85,7 @@ func (f *explainFlags) run(command *cobra.Command, path string) error {
 	return writeReport(command, f.report, why, explain.Verb(why, f.at))
 }
 
-func (f *explainFlags) explainObject(command *cobra.Command, path string, o *infer.Observation) error {
+func (f *explainFlags) explainObject(command *cobra.Command, path string, o *observation.Observation) error {
 	if last := len(o.Movie().Frames) - 1; f.at == events.Anywhere && last > 0 {
 		return usagef("--object needs --at, with a frame from 0 to %d", last)
 	}

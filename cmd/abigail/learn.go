@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/abigail/abigail/corpus"
-	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/study/learn"
 	"github.com/spf13/cobra"
@@ -43,7 +43,7 @@ func newLearnCommand() *cobra.Command {
 		}
 		task.Predicates = predicates.Signatures()
 		reader := learn.Reader{
-			Overrides: flags.overrides(), Options: infer.Options{Friction: flags.friction}, Jobs: jobs.count(),
+			Overrides: flags.overrides(), Options: observation.Options{Friction: flags.friction}, Jobs: jobs.count(),
 			Warn: func(message string) { warn(command, message) },
 		}
 		clips, err := reader.Read(command.Context(), task, paths...)

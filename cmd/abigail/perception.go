@@ -11,7 +11,7 @@ import (
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/base/textenc"
-	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/spf13/cobra"
 )
 
@@ -30,17 +30,17 @@ func addObserveFlags(command *cobra.Command) *observeFlags {
 		}
 		f.friction = &value
 		return nil
-	}}, "friction", fmt.Sprintf("Coulomb coefficient, in place of the model's or the %v that is assumed", infer.DefaultFriction))
+	}}, "friction", fmt.Sprintf("Coulomb coefficient, in place of the model's or the %v that is assumed", observation.DefaultFriction))
 	return f
 }
 
 // observe reads the movie at path and explains it.
-func (f *observeFlags) observe(command *cobra.Command, path string) (*infer.Observation, error) {
+func (f *observeFlags) observe(command *cobra.Command, path string) (*observation.Observation, error) {
 	m, err := f.read(command, path)
 	if err != nil {
 		return nil, err
 	}
-	o, err := infer.Observe(command.Context(), m, infer.Options{Friction: f.friction})
+	o, err := observation.Observe(command.Context(), m, observation.Options{Friction: f.friction})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/draw/depict"
-	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -66,17 +66,17 @@ func newClip(ctx context.Context, m *movie.Movie, options abigail.Options, label
 	} else if labels != nil {
 		labels = onlyVerbs(*labels, options.Verbs)
 	}
-	observation, err := abigail.Observe(ctx, m, options)
+	observed, err := abigail.Observe(ctx, m, options)
 	if err != nil {
 		return clip, err
 	}
-	analysis, err := analyse(observation, options)
+	analysis, err := analyse(observed, options)
 	if err != nil {
 		return clip, err
 	}
 	return Clip{
-		Stage: depict.New(m, analysis, (*infer.Observation)(observation).SceneAt), Analysis: analysis,
-		Lexicon: options.Lexicon, Source: observation.Source(), Labels: labels,
+		Stage: depict.New(m, analysis, (*observation.Observation)(observed).SceneAt), Analysis: analysis,
+		Lexicon: options.Lexicon, Source: observed.Source(), Labels: labels,
 	}, nil
 }
 

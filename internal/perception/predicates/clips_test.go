@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/sim/stage"
 	"github.com/abigail/abigail/internal/sim/storyboard"
@@ -66,7 +66,7 @@ func mirrored(m *movie.Movie) *movie.Movie {
 }
 
 func observe(t *testing.T, m *movie.Movie) events.Source {
-	return predicates.New(must(infer.Observe(t.Context(), m, infer.Options{})))
+	return predicates.New(must(observation.Observe(t.Context(), m, observation.Options{})))
 }
 
 // ask returns the truth of a call such as `travels(box, "up")`, in which _ stands for anything.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/perception/infer"
-	"github.com/abigail/abigail/internal/perception/track"
+	"github.com/abigail/abigail/internal/perception/objects"
+	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
@@ -46,13 +46,13 @@ type footing struct {
 }
 
 type foot struct {
-	track.End
+	objects.End
 	part int
 	// height is its median height above the agent's lowest point, and reach its mean distance from the agent's centre.
 	height, reach float64
 }
 
-func (g figure) end(e track.End) movie.Point {
+func (g figure) end(e objects.End) movie.Point {
 	if e.B {
 		return g[e.Segment].B
 	}
@@ -95,7 +95,7 @@ func (s *source) stance(agent int) *footing {
 
 // everCarries reports whether a thing is one that moves and that the agent grips, and so is no footing.
 func (s *source) everCarries(agent, thing int) bool {
-	return len(s.Moving(thing)) > 0 && len(s.related(infer.Grips, agent, func(other int) bool { return other == thing })) > 0
+	return len(s.Moving(thing)) > 0 && len(s.related(observation.Grips, agent, func(other int) bool { return other == thing })) > 0
 }
 
 // findFeet returns the lowest end of each part that is usually near the agent's lowest point.
@@ -110,7 +110,7 @@ func (s *source) findFeet(agent int, samples []figure, centres []movie.Point, lo
 	for part := range s.Objects()[agent].Parts {
 		best := foot{height: math.Inf(1)}
 		for _, segment := range s.members(owner{agent, part}) {
-			for _, end := range [2]track.End{{Segment: segment}, {Segment: segment, B: true}} {
+			for _, end := range [2]objects.End{{Segment: segment}, {Segment: segment, B: true}} {
 				var heights []float64
 				reach := 0.0
 				for n, g := range samples {

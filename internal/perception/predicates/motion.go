@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -122,7 +122,7 @@ func (s *source) climbing(x events.Term, sign float64) timeline.Truth {
 // resting returns the frames in which an object rests on anything.
 func (s *source) resting(object int) timeline.Spans {
 	var frames timeline.Spans
-	for _, fact := range s.factsAbout(infer.RestsOn, object) {
+	for _, fact := range s.factsAbout(observation.RestsOn, object) {
 		if fact.A == object {
 			frames = frames.Union(fact.Spans)
 		}
@@ -150,7 +150,7 @@ func (s *source) propels(args []events.Term) timeline.Truth {
 	seen := s.seen(x, y)
 	step, ahead := s.Count(speedTime), s.Count(launchTime)
 	var frames timeline.Spans
-	for _, fact := range slices.Concat(s.factsAbout(infer.Grips, y), s.factsAbout(timeline.Contacts, y)) {
+	for _, fact := range slices.Concat(s.factsAbout(observation.Grips, y), s.factsAbout(timeline.Contacts, y)) {
 		if fact.A != x || fact.B != y || !s.Objects()[x].Agent {
 			continue
 		}

@@ -2,7 +2,7 @@ package predicates
 
 import (
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
 )
@@ -15,21 +15,21 @@ func relationPredicates() []predicate {
 		{Signature: signature("attached", "A joint holds x and y together.", body, body),
 			table: func(s *source) []events.Fact { return s.pairs(timeline.Attached, timeline.Attached, true) }},
 		{Signature: signature("collides", "x, in free motion, meets y and changes course, even if no frame shows them touch.", events.Object, surface),
-			table: func(s *source) []events.Fact { return s.pairs(infer.Collides, timeline.Contacts, false) }},
+			table: func(s *source) []events.Fact { return s.pairs(observation.Collides, timeline.Contacts, false) }},
 		{Signature: signature("grips", "A hand of agent x, or the hand x, keeps its place on y, whether or not it bears y.", body, events.Object),
-			table: func(s *source) []events.Fact { return s.pairs(infer.Grips, timeline.Attached, false) }},
+			table: func(s *source) []events.Fact { return s.pairs(observation.Grips, timeline.Attached, false) }},
 		{Signature: signature("rests-on", "x is supported, and y is the chief thing, agents aside, on which it stands.", events.Object, surface),
-			table: func(s *source) []events.Fact { return s.pairs(infer.RestsOn, timeline.Contacts, false) }},
+			table: func(s *source) []events.Fact { return s.pairs(observation.RestsOn, timeline.Contacts, false) }},
 		{Signature: signature("contacts", "x and y touch on one layer, or are attached.", anything, anything),
 			table: func(s *source) []events.Fact { return s.pairs(timeline.Contacts, timeline.Contacts, true) }},
 		{Signature: signature("supports", "y is supported, and would not be with x taken away.", surface, events.Object), table: (*source).supports},
 		{Signature: withWord(signature("support-kind", "x supports y, and y is resting, leaning, hanging or held.", surface, events.Object), "kind", kinds),
 			table: func(s *source) []events.Fact {
-				return s.describedSupports(kinds, func(l infer.Link) string { return string(l.Kind) })
+				return s.describedSupports(kinds, func(l observation.Link) string { return string(l.Kind) })
 			}},
 		{Signature: withWord(signature("support-from", "x supports y from below, from the side or from above.", surface, events.Object), "direction", directions),
 			table: func(s *source) []events.Fact {
-				return s.describedSupports(directions, func(l infer.Link) string { return string(l.Direction) })
+				return s.describedSupports(directions, func(l observation.Link) string { return string(l.Direction) })
 			}},
 		{Signature: signature("supported", "Let go from rest, x's centre of mass would not start to sink.", events.Object), table: (*source).supported},
 	}
@@ -79,7 +79,7 @@ func (s *source) supported() []events.Fact {
 }
 
 // describedSupports lists each support with the word that describes it. An unknown support may be of any description.
-func (s *source) describedSupports(words []string, describe func(infer.Link) string) []events.Fact {
+func (s *source) describedSupports(words []string, describe func(observation.Link) string) []events.Fact {
 	var facts []events.Fact
 	for _, fact := range s.Observation.Facts(timeline.Supports) {
 		facts = append(facts, events.Fact{Args: []events.Term{s.term(fact.A), s.term(fact.B), {Word: describe(fact.Link)}}, Truth: timeline.Truth{True: fact.Spans}})
@@ -93,7 +93,7 @@ func (s *source) describedSupports(words []string, describe func(infer.Link) str
 }
 
 func (s *source) supports() []events.Fact {
-	facts := s.describedSupports([]string{""}, func(infer.Link) string { return "" })
+	facts := s.describedSupports([]string{""}, func(observation.Link) string { return "" })
 	for n := range facts {
 		facts[n].Args = facts[n].Args[:2]
 	}

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
@@ -42,7 +42,7 @@ func Signatures() []events.Signature {
 
 // source is an observation as the matcher sees it. Its entities are the objects, in order, then the floor, then the parts.
 type source struct {
-	*infer.Observation
+	*observation.Observation
 	entities []events.Entity
 	// owners gives the object and part index behind each entity. The floor's object is ontology.Floor, and a whole's part -1.
 	owners []owner
@@ -50,7 +50,7 @@ type source struct {
 	firstPart []int
 	tables    map[string]*table
 	// about indexes the observation's facts by relation and object.
-	about map[string]map[int][]infer.Fact
+	about map[string]map[int][]observation.Fact
 	// The rest remembers what has been measured, by object.
 	careers  map[int]*career
 	shapes   map[int]*shape
@@ -61,8 +61,8 @@ type source struct {
 type owner struct{ object, part int }
 
 // New returns the source of facts about an observation. It serves one goroutine.
-func New(o *infer.Observation) events.Source {
-	s := &source{Observation: o, tables: map[string]*table{}, about: map[string]map[int][]infer.Fact{},
+func New(o *observation.Observation) events.Source {
+	s := &source{Observation: o, tables: map[string]*table{}, about: map[string]map[int][]observation.Fact{},
 		careers: map[int]*career{}, shapes: map[int]*shape{}, stances: map[int]*footing{}, passages: map[[2]int]passage{}}
 	for i, object := range o.Objects() {
 		s.addEntity(object.Name, events.Object, owner{i, -1})
@@ -94,9 +94,9 @@ func (s *source) FPS() float64              { return s.Movie().FPS }
 func (s *source) Entities() []events.Entity { return s.entities }
 
 // factsAbout returns the observation's facts of one relation that involve an object.
-func (s *source) factsAbout(relation string, object int) []infer.Fact {
+func (s *source) factsAbout(relation string, object int) []observation.Fact {
 	if s.about[relation] == nil {
-		index := map[int][]infer.Fact{}
+		index := map[int][]observation.Fact{}
 		for _, fact := range s.Observation.Facts(relation) {
 			index[fact.A], index[fact.B] = append(index[fact.A], fact), append(index[fact.B], fact)
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
@@ -56,7 +56,7 @@ func (s *source) passage(args []events.Term) passage {
 		return passage{}
 	}
 	frames := bridge(touching, s.Count(hopTime)).Intersect(bridge(s.Moving(x), s.Count(hopTime))).Intersect(s.seen(x, y))
-	for _, fact := range s.factsAbout(infer.RestsOn, x) {
+	for _, fact := range s.factsAbout(observation.RestsOn, x) {
 		if fact.A == x && fact.B != y { // lines have no thickness, so what rides in a cup touches the table too
 			frames = frames.Subtract(fact.Spans)
 		}

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/abigail/abigail/internal/base/plural"
-	"github.com/abigail/abigail/internal/perception/track"
+	"github.com/abigail/abigail/internal/perception/objects"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 )
@@ -89,7 +89,7 @@ func Examine(ctx context.Context, m *movie.Movie) (warnings []string, err error)
 	if len(m.Frames) == 1 {
 		return warnings, scene.Check()
 	}
-	tracks, err := track.Follow(ctx, m)
+	tracks, err := objects.Follow(ctx, m)
 	if err != nil {
 		return warnings, err
 	}

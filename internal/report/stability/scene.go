@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/suggest"
-	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 	"golang.org/x/text/unicode/norm"
@@ -59,7 +59,7 @@ func Choose(ctx context.Context, m *movie.Movie, r Request) (*Subject, error) {
 
 func sceneOf(ctx context.Context, m *movie.Movie, r Request) (*ontology.Scene, error) {
 	observed := func(m *movie.Movie) (*ontology.Scene, error) {
-		o, err := infer.Observe(ctx, m, infer.Options{Friction: r.Friction})
+		o, err := observation.Observe(ctx, m, observation.Options{Friction: r.Friction})
 		if err != nil {
 			return nil, err
 		}

@@ -84,7 +84,7 @@ func TestLabelsOweNothingToPerception(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, part := range []string{"/internal/perception/infer", "/internal/perception/predicates", "/ontology", "/lp", "/events", "\n"} {
+	for _, part := range []string{"/internal/perception/observation", "/internal/perception/predicates", "/ontology", "/lp", "/events", "\n"} {
 		if bytes.Contains(out, []byte("/abigail"+part)) {
 			t.Errorf("the simulator depends on abigail%s", part)
 		}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/abigail/abigail/corpus"
 	"github.com/abigail/abigail/internal/base/suggest"
-	"github.com/abigail/abigail/internal/perception/infer"
+	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/movie"
@@ -20,7 +20,7 @@ import (
 // Reader says how the movies of a corpus are read and observed.
 type Reader struct {
 	Overrides movie.Overrides
-	Options   infer.Options
+	Options   observation.Options
 	Jobs      int
 	// Warn is told, in the order of the clips, what is doubtful about each.
 	Warn func(message string)
@@ -64,7 +64,7 @@ func (r Reader) observe(ctx context.Context, task Task, l labelled, m *movie.Mov
 	if l.labels.Frames != 0 && l.labels.Frames != len(m.Frames) {
 		return nil, fmt.Errorf("%s: the labels are for %d frames, and the movie has %d", l.Labels, l.labels.Frames, len(m.Frames))
 	}
-	o, err := infer.Observe(ctx, m, r.Options)
+	o, err := observation.Observe(ctx, m, r.Options)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", l.Movie, err)
 	}

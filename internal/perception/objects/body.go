@@ -1,0 +1,209 @@
+package objects
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/abigail/abigail/internal/base/disjoint"
+	"github.com/abigail/abigail/movie"
+)
+
+// body is an object with the links between its own segments.
+// In its links and corners, a segment is numbered by its place in Segments.
+type body struct {
+	movie.Object
+	links []link
+	// given holds the joints of the movie's model, and a weld for each segment of a rigid group.
+	given []movie.Joint
+	// corners lists the ends that meet at each corner, and each free end by itself.
+	corners [][]int
+}
+
+// bodies makes a body of each group, except of segments that are neither named nor ever seen.
+func (f *follower) bodies(groups disjoint.Sets) []body {
+	var bodies []body
+	index, place := make([]int, len(groups)), make([]int, len(groups))
+	for root, segments := range groups.Members() {
+		b := body{Object: movie.Object{Segments: segments}}
+		if owner := f.segments[root].owner; owner >= 0 {
+			b.Name, b.Tags = f.movie.Objects[owner].Name, f.movie.Objects[owner].Tags
+		}
+		if b.Name == "" && !slices.ContainsFunc(segments, func(s int) bool { return len(f.segments[s].seen) > 0 }) {
+			index[root] = -1
+			continue
+		}
+		for k, s := range segments {
+			place[s] = k
+		}
+		if index[root] = -1; len(segments) > 0 {
+			index[root], bodies = len(bodies), append(bodies, b)
+		}
+	}
+	shared := func(i, j int) *body {
+		if root := groups.Find(i); root == groups.Find(j) && index[root] >= 0 {
+			return &bodies[index[root]]
+		}
+		return nil
+	}
+	for _, l := range f.links {
+		if b := shared(l.a, l.b); b != nil {
+			l.a, l.b = place[l.a], place[l.b]
+			b.links = append(b.links, l)
+		}
+	}
+	for _, j := range givenJoints(f.movie.Model) {
+		if b := shared(j.A, j.B); b != nil {
+			j.A, j.B = place[j.A], place[j.B]
+			b.given = append(b.given, j)
+		}
+	}
+	for i := range bodies {
+		bodies[i].findCorners()
+	}
+	return bodies
+}
+
+func givenJoints(model *movie.Model) []movie.Joint {
+	if model == nil {
+		return nil
+	}
+	joints := slices.Clone(model.Joints)
+	for _, group := range model.Rigid {
+		for _, s := range group {
+			joints = append(joints, movie.Joint{A: group[0], B: s})
+		}
+	}
+	return joints
+}
+
+func (b *body) findCorners() {
+	ends := disjoint.New(2 * len(b.Segments))
+	for _, l := range b.links {
+		if l.corner() {
+			ends.Join(l.endA(), l.endB())
+		}
+	}
+	b.corners = slices.DeleteFunc(ends.Members(), func(list []int) bool { return len(list) == 0 })
+}
+
+// movieEnd converts the number of one of the body's ends to the movie's numbering.
+func (b *body) movieEnd(end int) int { return 2*b.Segments[end/2] + end&1 }
+
+func (b *body) tips() []End {
+	met := make([]bool, 2*len(b.Segments))
+	for _, l := range b.links {
+		if !l.crossing() {
+			met[l.endA()] = true
+		}
+		if l.corner() {
+			met[l.endB()] = true
+		}
+	}
+	var tips []End
+	for end := range met {
+		if !met[end] {
+			tips = append(tips, End{Segment: end / 2, B: end&1 == 1})
+		}
+	}
+	return tips
+}
+
+// oneOutline reports whether the body is closed and has no limbs, as is a tracker's box round a thing.
+func (b *body) oneOutline() bool {
+	return !slices.ContainsFunc(b.corners, func(ends []int) bool { return len(ends) != 2 })
+}
+
+// bends reports whether the body has limbs that turn at their joints.
+func (b *body) bends() bool {
+	return !b.oneOutline() && slices.ContainsFunc(b.links, func(l link) bool { return l.turns })
+}
+
+// swings reports whether some segment clearly turns against the body's longest, joint or no joint.
+// It finds the limbs of a named figure whose strokes do not meet, and a rope that bends a little at every link.
+func (f *follower) swings(b body) bool {
+	const clearTurn = 0.25 // the sine of about 15 degrees
+	longest := slices.MaxFunc(b.Segments, func(i, j int) int { return cmp.Compare(f.segments[i].length, f.segments[j].length) })
+	return slices.ContainsFunc(b.Segments, func(s int) bool {
+		var angles []movie.Point
+		for _, t := range f.together(s, longest, nil) {
+			frame := f.movie.Frames[t]
+			angles = append(angles, turnBack(direction(frame[s]), direction(frame[longest]).Unit()))
+		}
+		usual, limit := medianPoint(angles).Unit(), max(clearTurn*f.segments[s].length, 2*f.noise.stray())
+		return len(slices.DeleteFunc(angles, func(p movie.Point) bool { return math.Abs(usual.Cross(p)) <= limit })) > 1
+	})
+}
+
+// telescopes reports whether one segment clearly grows or shrinks while most keep their length, as a crane's
+// cable does. A thing that turns in depth changes many of its lengths.
+func (f *follower) telescopes(b body) bool {
+	const clearStretch = 0.05 // share of its length
+	stretching, steady := 0, 0
+	for _, s := range b.Segments {
+		if facts := &f.segments[s]; facts.lasting > max(clearStretch*facts.length, 2*f.noise.stray()) {
+			stretching++
+		} else if facts.lasting <= f.noise.stray() {
+			steady++
+		}
+	}
+	return stretching > 0 && steady > 2*stretching
+}
+
+// parts divides a body into rigid pieces, at the joints that are seen to turn or that the model leaves free.
+func (b *body) parts(articulated bool) [][]int {
+	free := func(j movie.Joint) bool { return j.Turns || j.SlidesA || j.SlidesB }
+	if !articulated && !slices.ContainsFunc(b.given, free) {
+		return [][]int{b.Segments}
+	}
+	welded := disjoint.New(len(b.Segments))
+	for _, j := range b.given {
+		if !free(j) {
+			welded.Join(j.A, j.B)
+		}
+	}
+	for _, l := range b.links {
+		if !l.turns && len(b.given) == 0 { // a given model is complete
+			welded.Join(l.a, l.b)
+		}
+	}
+	parts := slices.DeleteFunc(welded.Members(), func(list []int) bool { return len(list) == 0 })
+	for _, part := range parts {
+		for i, k := range part {
+			part[i] = b.Segments[k]
+		}
+	}
+	return parts
+}
+
+// hinge is a corner that stays on the middle of another segment, a fraction t along it.
+type hinge struct {
+	ends []int
+	host int
+	t    float64
+}
+
+// hinges lists the corners that lie on a segment's middle, each with its closest host.
+// Those that move a host come first, so that a spine meets the head before the arms are hung on it.
+func (b *body) hinges() []hinge {
+	closest := make([]*link, 2*len(b.Segments))
+	for i := range b.links { // the closest come first
+		if l := &b.links[i]; !l.corner() && !l.crossing() && closest[l.endA()] == nil {
+			closest[l.endA()] = l
+		}
+	}
+	var hinges []hinge
+	hosts := make([]bool, len(b.Segments))
+	for _, ends := range b.corners {
+		if slices.ContainsFunc(ends, func(end int) bool { return closest[end] == nil }) {
+			continue
+		}
+		l := closest[slices.MinFunc(ends, func(i, j int) int { return cmp.Compare(closest[i].gap, closest[j].gap) })]
+		hinges, hosts[l.b] = append(hinges, hinge{ends, l.b, l.t}), true
+	}
+	movesHost := func(h hinge) float64 {
+		return score(slices.ContainsFunc(h.ends, func(end int) bool { return hosts[end/2] }))
+	}
+	slices.SortStableFunc(hinges, func(g, h hinge) int { return cmp.Compare(movesHost(h), movesHost(g)) })
+	return hinges
+}

@@ -1,0 +1,116 @@
+// Package objects turns a movie's bare, shuffled and noisy segments into objects with clean geometry.
+//
+// [Follow] measures the noise, finds the places at which segments stay together (links), assembles
+// objects from the links and from shape, and cleans each object's motion. It never changes the movie,
+// and the result refers to the movie, so the caller must not change it either.
+package objects
+
+import (
+	"context"
+	"math"
+
+	"github.com/abigail/abigail/movie"
+	"github.com/abigail/abigail/timeline"
+)
+
+const (
+	// touchSigmas is how many standard deviations of the remaining error the tolerance covers.
+	touchSigmas = 3
+	// checkEvery is how many cheap steps may pass between two looks at the context.
+	checkEvery = 1024
+)
+
+// follower holds what the stages of Follow share.
+type follower struct {
+	ctx   context.Context
+	movie *movie.Movie
+	// segments has an entry for each of the movie's.
+	segments []segmentFacts
+	noise    noise
+	links    []link
+	corners  corners
+	// path and spare are buffers with an entry per frame.
+	path, spare []vec
+}
+
+// Follow finds the objects of a movie and how they move. It fails only when the context is done.
+func Follow(ctx context.Context, m *movie.Movie) (*Tracks, error) {
+	f := &follower{ctx: ctx, movie: m}
+	f.survey()
+	f.measureNoise()
+	f.findLinks()
+	f.findCorners()
+	tracks := &Tracks{Jitter: f.noise.total, frames: m.Frames}
+	f.path, f.spare = make([]vec, len(m.Frames)), make([]vec, len(m.Frames))
+	for _, b := range f.bodies(f.assemble()) {
+		if f.cancelled() {
+			break
+		}
+		tracks.Objects = append(tracks.Objects, f.follow(b))
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	f.sortObjects(tracks.Objects)
+	tracks.Tolerance = f.tolerance(tracks.Objects)
+	return tracks, nil
+}
+
+func (f *follower) cancelled() bool { return f.ctx.Err() != nil }
+
+// interrupted is cancelled for the step of a tight loop.
+func (f *follower) interrupted(step int) bool { return step%checkEvery == 0 && f.cancelled() }
+
+// framesIn converts a time in seconds to a number of frames, of at least least.
+func (f *follower) framesIn(seconds float64, least int) int {
+	return max(least, int(min(math.Round(seconds*f.movie.FPS), float64(len(f.movie.Frames)))))
+}
+
+// follow cleans the motion of one object.
+func (f *follower) follow(b body) Object {
+	o := Object{Object: b.Object, Tips: b.tips(), Poses: make([]Pose, len(f.movie.Frames))}
+	for _, s := range b.Segments {
+		o.Seen = o.Seen.Union(f.segments[s].seen)
+	}
+	switch {
+	case len(o.Seen) == 0:
+	case f.followRigid(b, &o):
+	default:
+		o.Articulated = b.bends() || !b.oneOutline() && (f.swings(b) || f.telescopes(b))
+		f.followLimbs(b, &o)
+		f.sortTips(&o)
+	}
+	o.Parts = b.parts(o.Articulated)
+	return o
+}
+
+// tolerance covers the error between the two least certain objects.
+func (f *follower) tolerance(objects []Object) float64 {
+	if f.movie.Tolerance > 0 {
+		return f.movie.Tolerance
+	}
+	var worst, second, smallest float64
+	for i := range objects {
+		e := objects[i].Error
+		worst, second = max(worst, e), max(second, min(worst, e))
+		if mass := f.mass(objects[i].Segments); mass > 0 && (smallest == 0 || mass < smallest) {
+			smallest = mass
+		}
+	}
+	// A curve drawn with many short segments is no finer than a square of the same outline.
+	return max(f.noise.fine, fineShare*smallest/4, touchSigmas*math.Hypot(worst, second))
+}
+
+// mass returns the sum of the usual lengths of some segments.
+func (f *follower) mass(segments []int) float64 {
+	sum := 0.0
+	for _, s := range segments {
+		sum += f.segments[s].length
+	}
+	return sum
+}
+
+// known returns the frames in which a path has a value.
+func known(path []vec) timeline.Spans {
+	return timeline.Where(timeline.Span{End: len(path) - 1}, func(t int) bool { return path[t].known() })
+}

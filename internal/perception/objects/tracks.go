@@ -1,0 +1,88 @@
+package objects
+
+import (
+	"slices"
+
+	"github.com/abigail/abigail/movie"
+	"github.com/abigail/abigail/timeline"
+)
+
+// Tracks are a movie's objects and how they move, with the noise taken out.
+type Tracks struct {
+	// Jitter is the standard deviation of one coordinate of an endpoint as the file gives it.
+	Jitter float64
+	// Tolerance is the distance within which two things touch in the cleaned geometry.
+	Tolerance float64
+	// Objects covers every segment that is ever seen. Its order does not depend on the order of
+	// the segments, on scale or on mirroring, as far as the picture allows.
+	Objects []Object
+
+	frames []movie.Frame
+}
+
+// Segments returns an object's cleaned segments in a frame, parallel to its Segments, appended to buf[:0].
+// One whose place is not known there is [movie.Missing], as all are where the object is not present.
+func (t *Tracks) Segments(object, frame int, buf []movie.Segment) []movie.Segment {
+	o := &t.Objects[object]
+	buf = slices.Grow(buf[:0], len(o.Segments))[:len(o.Segments)]
+	switch {
+	case !o.Present.Contains(frame):
+		for k := range buf {
+			buf[k] = movie.Missing()
+		}
+	case o.limbs != nil:
+		o.limbs.place(buf, o.Segments, t.frames[frame], frame)
+	default:
+		pose := o.Poses[frame]
+		p := placement{pose.Centre, movie.Point{X: 1}.Rotate(pose.Angle)}
+		for k, s := range o.template {
+			buf[k] = movie.Segment{A: p.apply(s.A), B: p.apply(s.B)}
+		}
+	}
+	return buf
+}
+
+// Object is one whole thing.
+type Object struct {
+	// Object has an empty Name unless the movie named it. Its Segments are in ascending order.
+	movie.Object
+	// Parts are its rigid pieces, as indices of the movie's segments. A rigid object has one.
+	Parts [][]int
+	// Articulated is set when it bends its joints.
+	Articulated bool
+	// Tips are the ends that meet no other segment of the object: fingertips, toes, a table's feet.
+	// Those of an object that is not rigid are listed from the lowest up.
+	Tips []End
+	// Present holds the frames in which its place is known, short gaps included.
+	Present timeline.Spans
+	// Seen holds the frames in which the file shows some of it.
+	Seen timeline.Spans
+	// Poses has an entry per frame, which is meaningful where the object is present.
+	Poses []Pose
+	// Error is the standard deviation of the error that is left in a coordinate of its cleaned geometry.
+	Error float64
+
+	// An object that is ever seen has either a template, about its centre of mass at angle 0, or limbs.
+	template []movie.Segment
+	limbs    *limbs
+}
+
+// Rigid reports whether the object keeps its shape, so that an unchanged pose means unchanged segments.
+// A thing that only stretches, such as a tracker's box, is neither rigid nor articulated.
+func (o *Object) Rigid() bool { return o.limbs == nil }
+
+// End is one end of a segment.
+type End struct {
+	// Segment is an index into the object's Segments.
+	Segment int
+	// B is set for the segment's second endpoint.
+	B bool
+}
+
+// Pose is where an object is in one frame. While an object is at rest its pose repeats exactly.
+type Pose struct {
+	// Centre is the centre of mass.
+	Centre movie.Point
+	// Angle is how far a rigid object has turned counterclockwise since it was first seen, in radians, without wrapping.
+	Angle float64
+}

@@ -1,0 +1,129 @@
+package observation
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/abigail/abigail/movie"
+	"github.com/abigail/abigail/ontology"
+	"github.com/abigail/abigail/timeline"
+)
+
+// What an observation records besides the four relations of an analysis.
+const (
+	// Grips says that a hand of A keeps its place on B, whether or not it bears B.
+	Grips = "grips"
+	// Collides says that A's free path is kinked by B.
+	Collides = "collides"
+	// RestsOn says that B is the chief of the things, agents aside, that A stands or hangs on.
+	RestsOn = "rests-on"
+)
+
+// Link is the arguments of a relation. For timeline.Supported, A and B are the same.
+type Link struct {
+	A, B int
+	// Part is the part of A that is involved, as an index into its Parts, or -1 for no one part.
+	Part int
+	// Kind, Direction and Indirect describe a support.
+	Kind      ontology.Kind
+	Direction ontology.Direction
+	Indirect  bool
+	Declared  bool
+}
+
+// Fact is a link and the frames in which it holds.
+type Fact struct {
+	Link
+	timeline.Spans
+}
+
+type key struct {
+	name string
+	Link
+}
+
+// ledger collects facts by relation, in the order in which they are first added.
+type ledger struct {
+	facts map[string][]Fact
+	index map[key]int
+}
+
+func (l *ledger) add(k key, spans ...timeline.Span) {
+	if len(spans) == 0 {
+		return
+	}
+	if l.index == nil {
+		l.facts, l.index = map[string][]Fact{}, map[key]int{}
+	}
+	n, ok := l.index[k]
+	if !ok {
+		n, l.index[k] = len(l.facts[k.name]), len(l.facts[k.name])
+		l.facts[k.name] = append(l.facts[k.name], Fact{Link: k.Link})
+	}
+	fact := &l.facts[k.name][n]
+	if last := len(fact.Spans) - 1; len(spans) == 1 && (last < 0 || fact.Spans[last].Start <= spans[0].Start) {
+		fact.Spans = fact.Append(spans[0])
+	} else {
+		fact.Spans = fact.Union(spans)
+	}
+}
+
+// Facts returns when a relation holds. A symmetric relation lists each pair in one order only.
+func (o *Observation) Facts(relation string) []Fact { return o.facts.facts[relation] }
+
+// UnknownFacts returns when one of the four relations of an analysis cannot be known.
+func (o *Observation) UnknownFacts(relation string) []Fact { return o.unknown.facts[relation] }
+
+// Relations returns the timelines of support, contact and attachment.
+func (o *Observation) Relations() []timeline.Relation { return o.list(&o.facts) }
+
+// Unknown returns the stretches in which one of them cannot be known.
+func (o *Observation) Unknown() []timeline.Relation { return o.list(&o.unknown) }
+
+func (o *Observation) list(l *ledger) []timeline.Relation {
+	out := []timeline.Relation{}
+	for _, name := range [...]string{timeline.Supported, timeline.Supports, timeline.Contacts, timeline.Attached} {
+		var wholes ledger
+		for _, fact := range l.facts[name] {
+			if fact.Part = whole; (name == timeline.Contacts || name == timeline.Attached) && fact.B != ontology.Floor {
+				fact.A, fact.B = min(fact.A, fact.B), max(fact.A, fact.B)
+			}
+			wholes.add(key{name, fact.Link}, fact.Spans...)
+		}
+		first := len(out)
+		facts := wholes.facts[name]
+		slices.SortStableFunc(facts, func(x, y Fact) int { return cmp.Or(x.A-y.A, x.B-y.B) })
+		for _, fact := range facts {
+			args := []string{o.nameOf(fact.A), o.nameOf(fact.B)}
+			if name == timeline.Supported {
+				args = args[:1]
+			}
+			spans := fact.Spans
+			if declared := fact.Link; !fact.Declared {
+				declared.Declared = true
+				spans = spans.Subtract(wholes.spans(key{name, declared}, facts))
+			}
+			for _, span := range spans {
+				out = append(out, timeline.Relation{Relation: name, Args: args, Span: span,
+					Kind: string(fact.Kind), Direction: string(fact.Direction), Indirect: fact.Indirect, Declared: fact.Declared})
+			}
+		}
+		slices.SortStableFunc(out[first:], func(x, y timeline.Relation) int { return x.Start - y.Start })
+	}
+	return out
+}
+
+// spans returns the frames of one link among facts that may have been sorted since they were added.
+func (l *ledger) spans(k key, facts []Fact) timeline.Spans {
+	if _, ok := l.index[k]; !ok {
+		return nil
+	}
+	return facts[slices.IndexFunc(facts, func(f Fact) bool { return f.Link == k.Link })].Spans
+}
+
+func (o *Observation) nameOf(i int) string {
+	if i == ontology.Floor {
+		return movie.GroundName
+	}
+	return o.objects[i].Name
+}
