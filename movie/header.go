@@ -12,7 +12,7 @@ import (
 	"github.com/abigail/abigail/internal/base/suggest"
 )
 
-var movieKeys = []string{"format", "name", "fps", "y_axis", "ground", "tolerance", "segments", "objects", "tags", "model", "declared", "frames"}
+var movieKeys = []string{"format", "name", "fps", "y_axis", "ground", "tolerance", "segments", "objects", "tags", "agents", "fixed", "model", "declared", "frames"}
 
 // otherWords are what people call a key when they do not misspell it.
 var otherWords = map[string]string{"framerate": "fps", "rate": "fps", "floor": "ground", "groundy": "ground", "floory": "ground", "ids": "segments"}

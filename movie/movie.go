@@ -27,6 +27,10 @@ type Movie struct {
 	// Declared overrules what would otherwise be hypothesised.
 	Declared []Declaration
 	Frames   []Frame
+	// Agents, unless it is nil, names the objects that move themselves. No others do.
+	Agents []string
+	// Fixed names objects that unseen means keep in place, such as a wall.
+	Fixed []string
 }
 
 // FilePoint converts a position or a vector to the coordinates of the movie's file.

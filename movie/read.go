@@ -152,6 +152,9 @@ func (r *reader) read(o Overrides) error {
 	if err := r.readNames(header); err != nil {
 		return r.withSlip(err)
 	}
+	if err := r.readCast(header, o.Cast); err != nil {
+		return r.withSlip(err)
+	}
 	m := r.movie
 	if m.YDown {
 		turnOver(m)

@@ -15,6 +15,8 @@ type Overrides struct {
 	// Ground has its Level in the coordinates of the file. If it is Estimated, the level is taken from where things stand.
 	Ground    *Ground
 	Tolerance float64
+	// Cast is a pointer so that overrides can be compared.
+	Cast *Cast
 }
 
 // Check reports a value that no movie may have.

@@ -141,6 +141,8 @@ func (m *Movie) headerLines() []string {
 		return quote(o.Name) + ": " + joined("[]", o.Segments, m.segmentName)
 	}))
 	add(len(tagged) > 0, "tags", joined("{}", tagged, func(o Object) string { return quote(o.Name) + ": " + joined("[]", o.Tags, quote) }))
+	add(m.Agents != nil, "agents", joined("[]", m.Agents, quote))
+	add(len(m.Fixed) > 0, "fixed", joined("[]", m.Fixed, quote))
 	if m.Model != nil {
 		add(true, "model", m.modelText())
 	}
