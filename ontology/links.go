@@ -47,6 +47,7 @@ func (w *world) findLinks() error {
 	if err := w.eachPair(w.linkContact); err != nil {
 		return err
 	}
+	w.keepApart()
 	for _, j := range w.scene.Model.Joints {
 		w.linkJoint(j)
 	}
@@ -55,6 +56,21 @@ func (w *world) findLinks() error {
 	}
 	w.ties.group(len(w.bodies), len(w.links), func(k int) (int, int) { return w.links[k].a, w.links[k].b })
 	return nil
+}
+
+// keepApart takes out the contacts between objects that the scene says do not block each other.
+func (w *world) keepApart() {
+	if len(w.scene.Apart) == 0 {
+		return
+	}
+	apart := make(map[[2]int]bool, len(w.scene.Apart))
+	for _, pair := range w.scene.Apart {
+		apart[pair] = true
+	}
+	w.links = slices.DeleteFunc(w.links, func(l link) bool {
+		a, b := w.objectOf(l.a), w.objectOf(l.b)
+		return apart[[2]int{a, b}] || apart[[2]int{b, a}]
+	})
 }
 
 func (w *world) link(kind axiom, f, g int, at, along movie.Point, continues bool) {
@@ -119,6 +135,9 @@ func (w *world) linkJoint(j movie.Joint) {
 		return
 	}
 	at, first := w.meetingPoint(f, g), len(w.links)
+	if j.Turns && w.scene.Hypothesised {
+		at = plumbAbove(at, w.bodies[g.body].centre)
+	}
 	add := func(kind axiom, along movie.Point) {
 		if kind == fixedAngle || along != (movie.Point{}) {
 			w.link(kind, j.A, j.B, at, along, len(w.links) > first)
@@ -148,6 +167,18 @@ func (w *world) linkJoint(j movie.Joint) {
 	if !j.Turns {
 		add(fixedAngle, movie.Point{})
 	}
+}
+
+// hangingSlope is the tangent of the angle, 14°, within which a pivot of a hypothesised scene is straight above what hangs from it.
+// A real thing's mass is not spread as its lines are, and a hook meets a handle only roughly where their lines do.
+const hangingSlope = 0.25
+
+// plumbAbove moves a pivot straight above a centre of mass, if it is nearly so.
+func plumbAbove(pivot, centre movie.Point) movie.Point {
+	if math.Abs(pivot.X-centre.X) <= hangingSlope*(pivot.Y-centre.Y) {
+		pivot.X = centre.X
+	}
+	return pivot
 }
 
 // facing returns n or its opposite, whichever agrees with toward, and zero if neither does.

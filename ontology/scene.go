@@ -17,6 +17,9 @@ type Scene struct {
 	// Hypothesised marks a model that was inferred. Such a model may not rest on a squeeze:
 	// friction does not hold a thing up between two others that nothing presses together.
 	Hypothesised bool
+	// Apart lists pairs of objects that do not block each other, whatever their layers. The second may be the [Floor].
+	// Lines have no thickness, so a thing in a bowl would otherwise stand on the table as well.
+	Apart [][2]int
 }
 
 // Floor stands for the ground wherever the index of an object is expected.

@@ -42,17 +42,24 @@ func Follow(ctx context.Context, m *movie.Movie) (*Tracks, error) {
 	f.findCorners()
 	tracks := &Tracks{Jitter: f.noise.total, frames: m.Frames}
 	f.path, f.spare = make([]vec, len(m.Frames)), make([]vec, len(m.Frames))
-	for _, b := range f.bodies(f.assemble()) {
+	bodies := f.bodies(f.assemble())
+	var boxes []body
+	for n, bound := range f.markBounds(bodies) {
+		if bound {
+			boxes = append(boxes, bodies[n])
+		}
 		if f.cancelled() {
 			break
 		}
-		tracks.Objects = append(tracks.Objects, f.follow(b))
+		tracks.Objects = append(tracks.Objects, f.follow(bodies[n], bound))
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	tracks.Picture = f.findPicture(boxes)
 	f.sortObjects(tracks.Objects)
-	tracks.Tolerance = f.tolerance(tracks.Objects)
+	tracks.finest, tracks.Tolerance = f.tolerance(tracks.Objects)
+	tracks.bridge(m)
 	return tracks, nil
 }
 
@@ -67,13 +74,15 @@ func (f *follower) framesIn(seconds float64, least int) int {
 }
 
 // follow cleans the motion of one object.
-func (f *follower) follow(b body) Object {
+func (f *follower) follow(b body, bound bool) Object {
 	o := Object{Object: b.Object, Tips: b.tips(), Poses: make([]Pose, len(f.movie.Frames))}
 	for _, s := range b.Segments {
 		o.Seen = o.Seen.Union(f.segments[s].seen)
 	}
 	switch {
 	case len(o.Seen) == 0:
+	case bound:
+		f.followBounds(b, &o)
 	case f.followRigid(b, &o):
 	default:
 		o.Articulated = b.bends() || !b.oneOutline() && (f.swings(b) || f.telescopes(b))
@@ -84,10 +93,10 @@ func (f *follower) follow(b body) Object {
 	return o
 }
 
-// tolerance covers the error between the two least certain objects.
-func (f *follower) tolerance(objects []Object) float64 {
+// tolerance returns the least gap that could be seen, and one that covers the error between the two least certain objects too.
+func (f *follower) tolerance(objects []Object) (finest, widest float64) {
 	if f.movie.Tolerance > 0 {
-		return f.movie.Tolerance
+		return f.movie.Tolerance, f.movie.Tolerance
 	}
 	var worst, second, smallest float64
 	for i := range objects {
@@ -98,7 +107,8 @@ func (f *follower) tolerance(objects []Object) float64 {
 		}
 	}
 	// A curve drawn with many short segments is no finer than a square of the same outline.
-	return max(f.noise.fine, fineShare*smallest/4, touchSigmas*math.Hypot(worst, second))
+	finest = max(f.noise.fine, fineShare*smallest/4)
+	return finest, max(finest, touchSigmas*math.Hypot(worst, second))
 }
 
 // mass returns the sum of the usual lengths of some segments.

@@ -44,6 +44,11 @@ func (f *follower) clean(path []vec, n pathNoise) {
 	if f.tracked(n.white) {
 		dropSpikes(path, strayInSigmas*n.white)
 	}
+	f.steady(path, n)
+}
+
+// steady is clean for a path that has no wild points.
+func (f *follower) steady(path []vec, n pathNoise) {
 	rests := f.findRests(path, n)
 	for _, r := range rests {
 		for t := r.Start; t <= r.End; t++ {
@@ -146,8 +151,8 @@ func smooth(path, raw []vec, stretch timeline.Span, half int, limit float64) {
 // It finds the error of a shape that was drawn exactly around a tracked point.
 func shake(path []vec) float64 {
 	const (
-		fewest, most = 16, 64 // samples
-		whiteGrowth  = 1.5    // fourth differences of noise are 1.87 times the third; of smooth motion, smaller
+		fewest, most = 8, 64 // samples
+		whiteGrowth  = 1.5   // fourth differences of noise are 1.87 times the third; of smooth motion, smaller
 	)
 	var thirds, fourths []float64
 	third := func(t int) vec { return path[t+3].sub(path[t]).sub(path[t+2].sub(path[t+1]).scale(3)) }

@@ -1,6 +1,7 @@
 package objects
 
 import (
+	"math"
 	"slices"
 
 	"github.com/abigail/abigail/movie"
@@ -16,8 +17,17 @@ type Tracks struct {
 	// Objects covers every segment that is ever seen. Its order does not depend on the order of
 	// the segments, on scale or on mirroring, as far as the picture allows.
 	Objects []Object
+	// Picture is where a tracker's boxes are cut off. A side at which none is lies at infinity.
+	Picture movie.Box
 
 	frames []movie.Frame
+	// finest is the least gap that the drawing could show, or the tolerance that the movie gives.
+	finest float64
+}
+
+// ToleranceOf returns the distance within which two objects touch. It covers their own errors, and is at most Tolerance.
+func (t *Tracks) ToleranceOf(a, b *Object) float64 {
+	return min(t.Tolerance, max(t.finest, touchSigmas*math.Hypot(a.Error, b.Error)))
 }
 
 // Segments returns an object's cleaned segments in a frame, parallel to its Segments, appended to buf[:0].
@@ -30,6 +40,8 @@ func (t *Tracks) Segments(object, frame int, buf []movie.Segment) []movie.Segmen
 		for k := range buf {
 			buf[k] = movie.Missing()
 		}
+	case o.bounds != nil:
+		o.bounds.place(buf, o.Poses[frame].Centre, frame)
 	case o.limbs != nil:
 		o.limbs.place(buf, o.Segments, t.frames[frame], frame)
 	default:
@@ -50,6 +62,8 @@ type Object struct {
 	Parts [][]int
 	// Articulated is set when it bends its joints.
 	Articulated bool
+	// Bound is set for a tracker's box, which lies somewhere around a thing and is not its outline.
+	Bound bool
 	// Tips are the ends that meet no other segment of the object: fingertips, toes, a table's feet.
 	// Those of an object that is not rigid are listed from the lowest up.
 	Tips []End
@@ -57,19 +71,32 @@ type Object struct {
 	Present timeline.Spans
 	// Seen holds the frames in which the file shows some of it.
 	Seen timeline.Spans
+	// Bridged holds the longer gaps in which its place follows from a rest, a flight or a carrier.
+	Bridged timeline.Spans
 	// Poses has an entry per frame, which is meaningful where the object is present.
 	Poses []Pose
 	// Error is the standard deviation of the error that is left in a coordinate of its cleaned geometry.
 	Error float64
 
-	// An object that is ever seen has either a template, about its centre of mass at angle 0, or limbs.
+	// An object that is ever seen has either a template, about its centre of mass at angle 0, or limbs, or bounds.
 	template []movie.Segment
 	limbs    *limbs
+	bounds   *bounds
+	// flicker, if any, has the error of each frame.
+	flicker []float32
+}
+
+// ErrorAt is Error, or more in a frame around which the tracker is unsteady.
+func (o *Object) ErrorAt(frame int) float64 {
+	if o.flicker == nil {
+		return o.Error
+	}
+	return max(o.Error, float64(o.flicker[frame]))
 }
 
 // Rigid reports whether the object keeps its shape, so that an unchanged pose means unchanged segments.
 // A thing that only stretches, such as a tracker's box, is neither rigid nor articulated.
-func (o *Object) Rigid() bool { return o.limbs == nil }
+func (o *Object) Rigid() bool { return o.limbs == nil && o.bounds == nil }
 
 // End is one end of a segment.
 type End struct {
@@ -77,6 +104,14 @@ type End struct {
 	Segment int
 	// B is set for the segment's second endpoint.
 	B bool
+}
+
+// Of returns the end's place in an outline of its object.
+func (e End) Of(outline []movie.Segment) movie.Point {
+	if e.B {
+		return outline[e.Segment].B
+	}
+	return outline[e.Segment].A
 }
 
 // Pose is where an object is in one frame. While an object is at rest its pose repeats exactly.

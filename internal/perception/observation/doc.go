@@ -1,10 +1,10 @@
-// Package observation finds the layer and joint models that best explain a movie, and the support,
-// contact and attachment that follow from them.
+// Package observation runs the stages of perception, and reads the relations from the story that they arrive at.
 //
-// It works on the objects and cleaned geometry of package objects, in three stages. Evidence says what
-// could be so: which things touch without crossing, which hands keep their place on a thing, who moves
-// by itself. Choice takes the cheapest model under which all that is not seen to fall is supported.
-// Relations are then read from the linear program under that model, never from the evidence.
+//	movie ─► camera ─► objects ─► evidence ─► choose ─► observation
+//
+// What is supported, and by what, is the linear program's answer under the story's model, frame by frame. Contact and
+// attachment are read from that model. Grips and collisions come from the evidence. Where the story is in doubt,
+// or something is out of view, a relation is unknown.
 //
 // Objects are referred to by their index in the tracks, and the floor by [ontology.Floor].
 // docs/perception.md describes the method for users.

@@ -68,6 +68,32 @@ func (l *ledger) add(k key, spans ...timeline.Span) {
 	}
 }
 
+// withdraw takes some frames out of each fact of a relation.
+func (l *ledger) withdraw(name string, frames func(Link) timeline.Spans) {
+	for n, fact := range l.facts[name] {
+		if out := frames(fact.Link); len(out) > 0 {
+			l.facts[name][n].Spans = fact.Subtract(out)
+		}
+	}
+}
+
+// subtract takes out all that another ledger says of the same things, whatever the parts and the manner.
+func (l *ledger) subtract(other *ledger) {
+	for name := range l.facts {
+		args := func(l Link) [2]int {
+			if name == timeline.Supports {
+				return [2]int{l.A, l.B}
+			}
+			return ordered(l.A, l.B)
+		}
+		said := map[[2]int]timeline.Spans{}
+		for _, fact := range other.facts[name] {
+			said[args(fact.Link)] = said[args(fact.Link)].Union(fact.Spans)
+		}
+		l.withdraw(name, func(l Link) timeline.Spans { return said[args(l)] })
+	}
+}
+
 // Facts returns when a relation holds. A symmetric relation lists each pair in one order only.
 func (o *Observation) Facts(relation string) []Fact { return o.facts.facts[relation] }
 

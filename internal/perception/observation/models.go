@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/abigail/abigail/internal/perception/model"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
 )
@@ -11,13 +12,13 @@ import (
 // Models returns the layer and joint model of every frame, in stretches, and whether the scene is stable under it.
 func (o *Observation) Models() []timeline.ModelStretch {
 	var falling timeline.Spans
-	for _, frames := range o.falling() {
-		falling = falling.Union(frames)
+	for i, frames := range o.falling() {
+		falling = falling.Union(frames.Subtract(o.story.Roles[i].In(model.Hidden, model.Unexplained))) // which the model grounds
 	}
 	var out []timeline.ModelStretch
-	stage := o.newStage(nil)
-	for frame := range o.frames {
-		next := timeline.ModelStretch{Span: timeline.Span{Start: frame, End: frame}, Stable: !falling.Contains(frame), Model: o.describe(stage.setAll(frame))}
+	builder := o.newBuilder()
+	for frame := range o.story.Frames {
+		next := timeline.ModelStretch{Span: timeline.Span{Start: frame, End: frame}, Stable: !falling.Contains(frame), Model: o.describe(o.sceneAt(builder, frame))}
 		if n := len(out) - 1; n >= 0 && out[n].Stable == next.Stable && reflect.DeepEqual(out[n].Model, next.Model) {
 			out[n].End = frame
 		} else {

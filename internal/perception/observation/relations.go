@@ -5,129 +5,138 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abigail/abigail/internal/perception/choose"
+	"github.com/abigail/abigail/internal/perception/clock"
+	"github.com/abigail/abigail/internal/perception/evidence"
+	"github.com/abigail/abigail/internal/perception/model"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
 )
 
+// whole stands in for a part or a segment where all of a thing is meant.
+const whole = evidence.Whole
+
 // link returns the link from a thing, by one of its own segments or as a whole, to another.
 func (o *Observation) link(a, segment, b int) Link {
 	l := Link{A: a, B: b, Part: whole}
-	if t := &o.things[a]; segment != whole && len(t.Parts) > 1 {
+	if t := &o.story.Things[a]; segment != whole && len(t.Parts) > 1 {
 		l.Part = slices.IndexFunc(t.Parts, func(part []int) bool { return slices.Contains(part, t.Segments[segment]) })
 	}
 	return l
 }
 
-// recordLinks records the relations that can be read from the model without solving it.
-func (c *cluster) recordLinks() {
-	for _, t := range c.touches {
-		l := c.link(t.a, t.segment, t.b)
-		l.Declared = t.declared
-		c.facts.add(key{timeline.Contacts, l}, t.Spans...)
-	}
-	for _, j := range c.joints {
-		l := c.link(j.a, j.segment, j.b)
-		l.Declared = j.declared
-		c.facts.add(key{timeline.Contacts, l}, j.Span)
-		c.facts.add(key{timeline.Attached, l}, j.Span)
-		if c.isAgent(j.a) {
-			c.facts.add(key{Grips, l}, j.Span)
+// record reads the relations from the story, and solves its model in every frame.
+func (o *Observation) record(ctx context.Context, chooser *choose.Chooser, solver model.Solver) error {
+	s := o.story
+	for _, group := range s.Groups {
+		// touches has, for each thing, those that it takes part in, whoever's state grants them.
+		touches := make(map[int][]*model.Touch, len(group.Members))
+		for _, i := range group.Members {
+			own := slices.DeleteFunc(slices.Clone(s.Roles[i].Touches), func(t *model.Touch) bool { return t.A != i })
+			for _, t := range append(own, s.Roles[i].Granted...) {
+				touches[t.A], touches[t.B] = append(touches[t.A], t), append(touches[t.B], t)
+				l := o.link(t.A, t.Segment, t.B)
+				l.Declared = t.Declared
+				o.facts.add(key{timeline.Contacts, l}, t.Spans...)
+			}
+			o.recordJoints(slices.Concat(s.Roles[i].Joints, s.Roles[i].Ties))
+			o.facts.add(key{timeline.Contacts, Link{A: i, Part: whole, B: ontology.Floor}}, o.onUndrawn(i)...)
+			for _, agent := range chooser.Partners(i) {
+				if !s.IsAgent(agent) || s.IsAgent(i) {
+					continue
+				}
+				for _, g := range chooser.Grips(agent, i) {
+					o.facts.add(key{Grips, o.link(agent, g.Segment, i)}, g.Spans...)
+				}
+			}
+			o.facts.add(key{RestsOn, Link{A: i, Part: whole, B: ontology.Floor}}, o.onUndrawn(i)...)
+			o.recordCollisions(i)
+		}
+		err := solver.Survey(ctx, model.Question{Members: group.Members, Supporters: true, Stride: 1}, timeline.Spans{s.All()}, func(span timeline.Span, a model.Answer) {
+			o.recordAnswer(group.Members, span, a, touches)
+		})
+		if err != nil {
+			return err
 		}
 	}
-	for _, g := range c.grips {
-		c.facts.add(key{Grips, c.link(g.agent, g.segment, g.thing)}, g.firm...)
+	return nil
+}
+
+// onUndrawn returns the frames in which a thing stands on a surface that is not drawn, which goes by the name of the ground.
+// A drawn thing that never moves may as well hang on a wall.
+func (o *Observation) onUndrawn(i int) timeline.Spans {
+	if t := &o.story.Things[i]; t.Immobile && !t.Bound {
+		return nil
+	}
+	return o.story.Roles[i].In(model.Fixed)
+}
+
+func (o *Observation) recordJoints(joints []model.Joint) {
+	for _, j := range joints {
+		l := o.link(j.A, j.Segment, j.B)
+		l.Declared = j.Declared
+		o.facts.add(key{timeline.Contacts, l}, j.Span)
+		o.facts.add(key{timeline.Attached, l}, j.Span)
+		if o.story.IsAgent(j.A) {
+			o.facts.add(key{Grips, l}, j.Span)
+		}
 	}
 }
 
-// recordSupport solves the chosen model for the whole movie.
-func (c *cluster) recordSupport(ctx context.Context) error {
-	touches := make(map[int][]*touch, len(c.members))
-	for n := range c.touches {
-		t := &c.touches[n]
-		touches[t.a], touches[t.b] = append(touches[t.a], t), append(touches[t.b], t)
-	}
-	return c.survey(ctx, timeline.Spans{{Start: 0, End: c.frames - 1}}, inFull, func(span timeline.Span, a answer) {
-		c.recordAnswer(c.members, span, a, touches)
-	})
-}
-
-func (o *Observation) recordAnswer(members []int, span timeline.Span, a answer, touches map[int][]*touch) {
+func (o *Observation) recordAnswer(members []int, span timeline.Span, a model.Answer, touches map[int][]*model.Touch) {
 	direct := map[[2]int]bool{}
-	for _, s := range a.supports {
+	for _, s := range a.Supports {
 		direct[[2]int{s.By, s.Of}] = s.Direct
 		o.facts.add(key{timeline.Supports, Link{A: s.By, B: s.Of, Part: whole, Kind: s.Kind, Direction: s.Direction, Indirect: !s.Direct}}, span)
 	}
 	for _, i := range members {
-		t, itself := &o.things[i], Link{A: i, B: i, Part: whole}
-		switch _, falls := slices.BinarySearch(a.unsupported, i); {
-		case !t.Present.Contains(span.Start):
-		case falls:
-			o.unknown.add(key{timeline.Supported, itself}, clip(t.blind, span)...)
-		default:
-			o.facts.add(key{timeline.Supported, itself}, span)
-			if base, ok := o.base(i, span.Start, touches[i], direct); ok {
-				o.facts.add(key{RestsOn, Link{A: i, Part: whole, B: base}}, span)
+		if _, falls := slices.BinarySearch(a.Unsupported, i); falls || !o.story.Things[i].Present.Contains(span.Start) {
+			continue
+		}
+		o.facts.add(key{timeline.Supported, Link{A: i, B: i, Part: whole}}, span)
+		if state := o.story.Roles[i].At(span.Start); state != nil && (state.Kind == model.Fixed || state.Kind == model.Stuck) && !o.story.Things[i].Immobile {
+			continue
+		}
+		if o.story.IsAgent(i) { // whose touches with the floor come and go without changing an answer
+			for _, t := range touches[i] {
+				if t.B == ontology.Floor && t.Segment == whole {
+					o.facts.add(key{RestsOn, Link{A: i, Part: whole, B: ontology.Floor}}, clock.Clip(t.Spans, span)...)
+				}
 			}
+		} else if base, ok := o.base(i, span.Start, touches[i], direct); ok {
+			o.facts.add(key{RestsOn, Link{A: i, Part: whole, B: base}}, span)
 		}
 	}
 }
 
-// base picks the chief of what a supported thing stands on: a container first, then one that supports it before one that
-// it could do without, as a plank can without any one of three pillars, and then the one most nearly beneath it.
-func (o *Observation) base(i, frame int, touches []*touch, direct map[[2]int]bool) (int, bool) {
-	t := &o.things[i]
+// base picks the chief of what a supported thing stands on: one that supports it before one that it could do without,
+// as a plank can without any one of three pillars, and then the one most nearly beneath it.
+func (o *Observation) base(i, frame int, touches []*model.Touch, direct map[[2]int]bool) (int, bool) {
+	s, t := o.story, &o.story.Things[i]
 	best, least := 0, math.Inf(1)
 	for _, touch := range touches {
-		other := touch.other(i)
-		if o.isAgent(other) || !touch.Contains(frame) || t.agent && other != ontology.Floor {
+		other := touch.Other(i)
+		if s.IsAgent(other) || !touch.Contains(frame) {
 			continue
 		}
-		cost := t.size // the floor, where the thing also stands on something that lies on it
+		bears, borne := direct[[2]int{other, i}], direct[[2]int{i, other}]
+		cost := t.Size // the floor, where the thing also stands on something that lies on it
 		if other != ontology.Floor {
-			offset := t.centre(frame).Sub(o.things[other].centre(frame))
-			if direct[[2]int{i, other}] && !direct[[2]int{other, i}] || o.contains(i, other, frame) {
+			offset, theirs := t.Centre(frame).Sub(s.Things[other].Centre(frame)), movie.Bounds(s.Outline(other, frame, nil))
+			load := borne && (!bears || offset.Y <= 0)
+			beside := !bears && (offset.Y <= 0 || theirs.Max.Y > t.Centre(frame).Y)
+			if load || beside {
 				continue
 			}
-			if o.standsIn(i, other, frame) {
-				return other, true
-			}
-			if offset.Y <= 0 && (!direct[[2]int{other, i}] || direct[[2]int{i, other}]) {
-				continue
-			}
-			if !direct[[2]int{other, i}] && movie.Bounds(o.tracks.Segments(other, frame, nil)).Max.Y > t.centre(frame).Y {
-				continue // it is only beside it
-			}
-			cost = t.size * (1 - offset.Unit().Y)
+			cost = t.Size * (1 - offset.Unit().Y)
 		}
-		if !direct[[2]int{other, i}] {
-			cost += 2 * t.size
+		if !bears {
+			cost += 2 * t.Size
 		}
 		if cost < least {
 			best, least = other, cost
 		}
 	}
 	return best, !math.IsInf(least, 1)
-}
-
-// standsIn reports whether thing i stands on the bottom of a container. Lines have no
-// thickness, so it then also touches what the container stands on, and could do without either.
-func (o *Observation) standsIn(i, container, frame int) bool {
-	centre, outer := o.things[i].centre(frame), &o.things[container]
-	if outer.hull.Depth(outer.toOwn(frame, centre)) < -o.things[i].size/2 {
-		return false
-	}
-	bottom, outline := movie.Bounds(o.tracks.Segments(i, frame, nil)).Min.Y, o.tracks.Segments(container, frame, nil)
-	reach := partingGap * o.tolerance
-	return movie.Bounds(outline).Max.Y > bottom+strayGap*o.tolerance && distanceTo(outline, movie.Point{X: centre.X, Y: bottom}) <= reach
-}
-
-// contains reports whether another thing lies between the sides of thing i, with its centre inside it.
-func (o *Observation) contains(i, other, frame int) bool {
-	t := &o.things[i]
-	if t.hull.Depth(t.toOwn(frame, o.things[other].centre(frame))) <= 0 {
-		return false
-	}
-	outer, inner := movie.Bounds(o.tracks.Segments(i, frame, nil)), movie.Bounds(o.tracks.Segments(other, frame, nil))
-	return outer.Min.X < inner.Min.X && inner.Max.X < outer.Max.X && outer.Min.Y < inner.Min.Y+partingGap*o.tolerance
 }

@@ -3,7 +3,7 @@ package predicates
 import (
 	"math"
 
-	"github.com/abigail/abigail/internal/perception/observation"
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -95,7 +95,7 @@ func (g figure) crosses(other figure, depth float64) bool {
 }
 
 // sides returns the outline of a hull, counterclockwise.
-func sides(hull observation.Hull) figure {
+func sides(hull geom.Hull) figure {
 	g := make(figure, len(hull))
 	for i, corner := range hull {
 		g[i] = movie.Segment{A: corner, B: hull[(i+1)%len(hull)]}

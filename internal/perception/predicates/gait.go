@@ -75,7 +75,7 @@ func (s *source) stance(agent int) *footing {
 			samples, centres, lowest = append(samples, g), append(centres, object.Poses[f].Centre), append(lowest, movie.Bounds(g).Min.Y)
 		}
 	}
-	if ground := s.Movie().Ground; !ground.Absent {
+	if ground := s.Ground(); !ground.Absent {
 		t.level = ground.Level
 	}
 	if !object.Articulated || len(samples) == 0 {

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/perception/observation"
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -90,7 +90,7 @@ func (s *source) shapeAt(object, frame int) shape {
 	o, g := &s.Tracks().Objects[object], s.figure(object, frame, nil)
 	centre := o.Poses[frame].Centre
 	out := shape{angle: o.Poses[frame].Angle}
-	hull := observation.HullOf(g)
+	hull := geom.HullOf(g)
 	rim := sides(hull)
 	if axis, elongation := rim.axis(); elongation > longRatio {
 		out.axis = axis

@@ -1,0 +1,87 @@
+// Package geom is the plane geometry that the stages of perception share: hulls, nearest points, crossings and medians.
+package geom
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/abigail/abigail/movie"
+)
+
+// Hull is a convex polygon, with its corners counterclockwise.
+type Hull []movie.Point
+
+// HullOf returns the convex hull of the segments that are seen. Corners that differ only by rounding are one corner.
+func HullOf(segments []movie.Segment) Hull {
+	var points []movie.Point
+	for _, s := range segments {
+		if s.Seen() {
+			points = append(points, s.A, s.B)
+		}
+	}
+	slices.SortFunc(points, func(p, q movie.Point) int { return cmp.Or(cmp.Compare(p.X, q.X), cmp.Compare(p.Y, q.Y)) })
+	points = slices.Compact(points)
+	var hull Hull
+	for range 2 { // the lower chain, then the upper
+		base := len(hull)
+		for _, p := range points {
+			for n := len(hull); n >= base+2 && hull[n-1].Sub(hull[n-2]).Cross(p.Sub(hull[n-2])) <= 0; n-- {
+				hull = hull[:n-1]
+			}
+			hull = append(hull, p)
+		}
+		hull = hull[:max(base, len(hull)-1)]
+		slices.Reverse(points)
+	}
+	box := movie.Bounds(segments)
+	same := func(p, q movie.Point) bool { return p.Sub(q).Len() <= TieBreak*box.Max.Sub(box.Min).Len() }
+	if hull = slices.CompactFunc(hull, same); len(hull) > 1 && same(hull[0], hull[len(hull)-1]) {
+		hull = hull[:len(hull)-1]
+	}
+	return hull
+}
+
+func (h Hull) edge(i int) movie.Segment { return movie.Segment{A: h[i], B: h[(i+1)%len(h)]} }
+
+// Depth returns how far p lies inside the hull. It is negative outside, and for a hull without area.
+func (h Hull) Depth(p movie.Point) float64 {
+	if len(h) < 3 {
+		return math.Inf(-1)
+	}
+	depth := math.Inf(1)
+	for i := range h {
+		e := h.edge(i)
+		depth = min(depth, e.B.Sub(e.A).Unit().Cross(p.Sub(e.A)))
+	}
+	return depth
+}
+
+// Enters reports whether some point of s lies deeper in the hull than depth.
+func (h Hull) Enters(s movie.Segment, depth float64) bool {
+	from, to := 0.0, 1.0
+	for i := range h {
+		e := h.edge(i)
+		along := e.B.Sub(e.A).Unit()
+		a, b := along.Cross(s.A.Sub(e.A))-depth, along.Cross(s.B.Sub(e.A))-depth
+		switch {
+		case a <= 0 && b <= 0:
+			return false
+		case a < 0:
+			from = max(from, a/(a-b))
+		case b < 0:
+			to = min(to, a/(a-b))
+		}
+	}
+	return from < to
+}
+
+// DrawnBy reports whether the segments run all the way round the hull, as a box's do and a cup's do not.
+func (h Hull) DrawnBy(segments []movie.Segment, tolerance float64) bool {
+	for i := range h {
+		if DistanceTo(segments, h.edge(i).At(0.5)) > tolerance {
+			return false
+		}
+	}
+	return len(h) >= 3
+}

@@ -1,0 +1,199 @@
+package camera
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/abigail/abigail/internal/base/disjoint"
+	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/movie"
+)
+
+const (
+	// glanceTime is the time, in seconds, between two frames that are compared. What moves gets clear of the noise in it.
+	glanceTime = 0.5
+	// mostGlances and mostProposals bound the work: so many pairs of frames, and in each so many segments that propose a view.
+	mostGlances, mostProposals = 12, 16
+	// mostWitnesses bounds the segments among which separate things are looked for.
+	mostWitnesses = 256
+	// slackShare is the share of the picture's size by which a segment may be off and still be in place, if noise allows no more.
+	slackShare = 0.002
+	// slackSigmas is the same in standard deviations. Both sightings of both ends err.
+	slackSigmas = 6
+	// strayShare is the share of the time for which a segment of the scenery may be off.
+	strayShare = 0.1
+	// fastestPan is the most of its own size that scenery crosses in a second. Things that fall side by side go faster.
+	fastestPan = 1.0
+	// apartShare is the share of the scenery's size by which two things must be apart to be separate witnesses. What is held
+	// or stacked moves as one without any camera, and so does a head that floats just above its neck.
+	apartShare = 0.1
+	// witnessShare is the share of the camera's moves that must have such witnesses.
+	witnessShare = 0.7
+	// clearGain is how many times more a moving camera must keep in place than a still one does.
+	clearGain = 3
+)
+
+// glance is two frames, a short time apart.
+type glance struct{ before, after movie.Frame }
+
+// findScenery returns the segments that a moving camera would keep in place, and how far they may be off.
+// It returns nil if the camera keeps still.
+func findScenery(m *movie.Movie) (scenery []int, slack float64) {
+	stride := min(max(1, int(math.Round(glanceTime*m.FPS))), len(m.Frames)-1)
+	if stride == 0 {
+		return nil, 0
+	}
+	count := min(mostGlances, (len(m.Frames)-1)/stride)
+	glances := make([]glance, count)
+	for n := range glances {
+		start := n * (len(m.Frames) - 1 - stride) / max(1, count-1)
+		glances[n] = glance{m.Frames[start], m.Frames[start+stride]}
+	}
+	slack = measureSlack(m)
+
+	// 1. The quick way out: much of the picture is where it was at the start, all through the movie.
+	first, last := glances[0], glances[count-1]
+	anchored := first.inPlace(Still, slack)
+	for _, g := range glances {
+		anchored = slices.DeleteFunc(anchored, func(i int) bool { return Still.miss(first.before[i], g.after[i]) > slack })
+	}
+	if clearGain*first.spread(anchored) > max(first.spread(first.inPlace(Still, math.Inf(1))), last.spread(last.inPlace(Still, math.Inf(1)))) {
+		return nil, 0
+	}
+
+	// 2. In each glance, the view that keeps most in place.
+	kept, shown := make([]int, len(first.before)), make([]int, len(first.before))
+	var moving, still float64
+	panned, witnessed := 0, 0
+	for _, g := range glances {
+		view, inPlace := g.bestView(slack)
+		moving, still = moving+g.spread(inPlace), still+g.spread(anchored)
+		for _, i := range inPlace {
+			kept[i]++
+		}
+		for _, i := range g.inPlace(Still, math.Inf(1)) {
+			shown[i]++
+		}
+		box := g.bounds(inPlace)
+		diagonal := movie.Segment{A: box.Min, B: box.Max}
+		if travel := view.miss(diagonal, diagonal); travel > slack {
+			if panned++; travel <= fastestPan*float64(stride)/m.FPS*diagonal.Len() && g.separate(inPlace, apartShare*diagonal.Len()) {
+				witnessed++
+			}
+		}
+	}
+	if witnessed < min(2, count) || float64(witnessed) < witnessShare*float64(panned) || moving < clearGain*still {
+		return nil, 0
+	}
+
+	// 3. The scenery is what those views keep in place nearly always.
+	for i, n := range kept {
+		if n > 0 && float64(n) >= (1-2*strayShare)*float64(shown[i]) {
+			scenery = append(scenery, i)
+		}
+	}
+	return scenery, slack
+}
+
+// measureSlack allows for the noise that the segments' lengths show from one frame to the next.
+func measureSlack(m *movie.Movie) float64 {
+	var changes, sizes []float64
+	for f := 1; f < len(m.Frames); f += 1 + len(m.Frames)/mostGlances {
+		if box := movie.Bounds(m.Frames[f]); box.Min.X <= box.Max.X {
+			sizes = append(sizes, geom.Diagonal(box))
+		}
+		for i := 0; i < len(m.Frames[f]); i += 1 + len(m.Frames[f])/mostWitnesses {
+			if change := m.Frames[f][i].Len() - m.Frames[f-1][i].Len(); !math.IsNaN(change) {
+				changes = append(changes, math.Abs(change))
+			}
+		}
+	}
+	sigma := geom.SigmaPerMedian * geom.Median(changes) / 2 // four coordinates go into the change of a length
+	return max(slackShare*geom.Median(sizes), slackSigmas*sigma)
+}
+
+// inPlace lists the segments that are seen in both frames, and that a view takes from the one to the other.
+func (g glance) inPlace(view View, slack float64) []int {
+	var list []int
+	for i, s := range g.before {
+		if s.Seen() && g.after[i].Seen() && view.miss(s, g.after[i]) <= slack {
+			list = append(list, i)
+		}
+	}
+	return list
+}
+
+// spread weighs some segments as evidence: their length, times the size of the part of the picture that they cover.
+func (g glance) spread(segments []int) float64 {
+	length := 0.0
+	for _, i := range segments {
+		if g.before[i].Seen() {
+			length += g.before[i].Len()
+		}
+	}
+	if length == 0 {
+		return 0
+	}
+	return length * geom.Diagonal(g.bounds(segments))
+}
+
+func (g glance) bounds(segments []int) movie.Box {
+	box := movie.Bounds(nil)
+	for _, i := range segments {
+		box = box.Union(movie.Bounds(g.before[i : i+1]))
+	}
+	return box
+}
+
+// longest keeps at most so many of the segments.
+func (g glance) longest(segments []int, most int) []int {
+	segments = slices.Clone(segments)
+	slices.SortStableFunc(segments, func(i, j int) int { return cmp.Compare(g.before[j].Len(), g.before[i].Len()) })
+	return segments[:min(most, len(segments))]
+}
+
+// bestView lets each long segment propose a view, refits that to all that it nearly keeps in place, and returns the best.
+func (g glance) bestView(slack float64) (View, []int) {
+	best, most := Still, g.inPlace(Still, slack)
+	for _, i := range g.longest(g.inPlace(Still, math.Inf(1)), mostProposals) {
+		if best != Still && slices.Contains(most, i) {
+			continue
+		}
+		view, inPlace := Still, []int{i}
+		for _, looseness := range [...]float64{4, 2, 1, 1} {
+			var f fit
+			for _, j := range inPlace {
+				f.add(g.before[j], g.after[j])
+			}
+			if next, ok := f.view(); ok {
+				view = next
+			}
+			inPlace = g.inPlace(view, looseness*slack)
+		}
+		if g.spread(inPlace) > g.spread(most) {
+			best, most = view, inPlace
+		}
+	}
+	return best, most
+}
+
+// separate reports whether the segments belong to things that no chain of gaps as narrow as the given one connects.
+func (g glance) separate(inPlace []int, gap float64) bool {
+	witnesses := g.longest(g.inPlace(Still, math.Inf(1)), mostWitnesses)
+	things := disjoint.New(len(witnesses))
+	for a, i := range witnesses {
+		for b, j := range witnesses[:a] {
+			if things.Find(a) != things.Find(b) && geom.BoxOf(g.before[i]).Near(geom.BoxOf(g.before[j]), gap) && g.before[i].Distance(g.before[j]) <= gap {
+				things.Join(a, b)
+			}
+		}
+	}
+	var roots []int
+	for a, i := range witnesses {
+		if _, found := slices.BinarySearch(inPlace, i); found {
+			roots = append(roots, things.Find(a))
+		}
+	}
+	return len(roots) > 0 && slices.Min(roots) != slices.Max(roots)
+}

@@ -1,0 +1,446 @@
+package choose
+
+import (
+	"slices"
+
+	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/perception/clock"
+	"github.com/abigail/abigail/internal/perception/evidence"
+	"github.com/abigail/abigail/internal/perception/model"
+	"github.com/abigail/abigail/movie"
+	"github.com/abigail/abigail/ontology"
+	"github.com/abigail/abigail/timeline"
+)
+
+const (
+	// teetering is the misfit of toppling, for a thing that touches something and moves without sinking.
+	teetering = 2
+	// unfit is the misfit from which flight costs more than no explanation. Free is a claim that must fit, and not what is left over.
+	unfit = 3
+	// strayTime is how long, in seconds, a tracker may misplace a hand that holds.
+	strayTime = 0.25
+	// wanderShare is the share of its size by which the place where a thing is fastened may wander. Any further, it rolls.
+	wanderShare = 0.15
+)
+
+// menu is the candidates of one thing, as they are being drawn up.
+type menu struct {
+	*Chooser
+	index int
+	thing *evidence.Thing
+	list  []candidate
+	// unmet has, for each frame, the least rent of the states that assume nothing unseen.
+	unmet []float64
+	// hold has the least rent of a hold by any agent.
+	hold []float64
+}
+
+// candidates lists the states that a thing might be in, given the agents and all that has been ruled out.
+func (c *Chooser) candidates(i int) []candidate {
+	m := &menu{Chooser: c, index: i, thing: &c.Things[i], unmet: fill(c.rents(0), c.Things[i].Seen, prices.unexplained), hold: c.rents(never)}
+	var holds []candidate
+	for _, partner := range c.Partners(i) {
+		if c.IsAgent(partner) {
+			holds = append(holds, m.held(partner))
+		}
+	}
+	m.addFree()
+	m.addHidden()
+	m.addBorne()
+	for _, hold := range holds {
+		m.addOnHand(hold)
+		m.add(hold)
+	}
+	m.addAllowances()
+	for _, partner := range c.Partners(i) {
+		if !c.IsAgent(partner) && !c.seekingAgents {
+			m.addStuck(partner)
+		}
+	}
+	m.addFixed()
+	if !m.thing.Immobile {
+		m.add(candidate{State: model.State{Kind: model.Unexplained}, rents: c.rents(prices.unexplained), change: prices.change + prices.release})
+	}
+	return m.list
+}
+
+// rents returns one rent for every frame.
+func (c *Chooser) rents(rent float64) []float64 { return slices.Repeat([]float64{rent}, c.Frames) }
+
+func fill(rents []float64, frames timeline.Spans, rent float64) []float64 {
+	for _, span := range frames {
+		for f := span.Start; f <= span.End; f++ {
+			rents[f] = rent
+		}
+	}
+	return rents
+}
+
+// Partners lists the things that ever come near thing i.
+func (c *Chooser) Partners(i int) []int {
+	var list []int
+	for _, a := range c.Things[i].Approaches {
+		if other := a.Other(i); other != ontology.Floor {
+			list = append(list, other)
+		}
+	}
+	slices.Sort(list)
+	return slices.Compact(list)
+}
+
+// add enters a candidate, less the frames in which the linear program has refuted it, unless it is then never possible.
+func (m *menu) add(c candidate) {
+	fill(c.rents, m.refuted[claim{m.index, c.State}], never)
+	if slices.Min(c.rents) < never {
+		m.list = append(m.list, c)
+	}
+}
+
+// addPlain is add for a state that assumes nothing unseen. Up to the excuse, its rent is no call for anything else.
+func (m *menu) addPlain(c candidate, excuse float64) {
+	m.add(c)
+	for f, rent := range c.rents {
+		m.unmet[f] = min(m.unmet[f], max(0, rent-excuse))
+	}
+}
+
+// need returns what the plain states leave unexplained in a stretch.
+func (m *menu) need(span timeline.Span) float64 {
+	sum := 0.0
+	for _, rent := range m.unmet[span.Start : span.End+1] {
+		sum += rent
+	}
+	return sum * m.weight()
+}
+
+func (m *menu) addBorne() {
+	rents := m.rents(never)
+	if m.seekingAgents { // the linear program is not asked, so things must not be left to bear each other
+		for _, t := range m.Roles[m.index].Touches {
+			for _, run := range t.Spans {
+				if other, f := t.Other(m.index), clock.Middle(run); other != ontology.Floor && !m.IsAgent(other) && m.beneath(other, m.index, f) {
+					fill(rents, timeline.Spans{run}, prices.riding)
+					fill(rents, timeline.Spans{run}.Subtract(m.Things[other].Moving), prices.surface)
+				}
+			}
+		}
+	}
+	fill(rents, m.Touching(m.index, func(other int) bool {
+		return other == ontology.Floor || !m.IsAgent(other) && (!m.seekingAgents || m.Things[other].Immobile)
+	}), 0)
+	if t := m.thing; m.seekingAgents { // and no surface lifts a thing
+		for _, span := range t.Moving.Subtract(t.Ledges) {
+			fill(rents, timeline.Where(span, func(f int) bool { return t.Shift(f-1, f).Y > 0 && rents[f] < prices.riding }), never)
+		}
+	}
+	for _, run := range timeline.Where(m.All(), func(f int) bool { return rents[f] < never }) {
+		if !m.Lasts(run, evidence.GripTime) && m.thing.Kinked(run) { // a rebound is part of a flight
+			fill(rents, timeline.Spans{run}, never)
+		}
+	}
+	if m.thing.Bound { // boxes meet by chance in the picture, so that one stands on another is assumed only where it is needed
+		for _, run := range timeline.Where(m.All(), func(f int) bool { return rents[f] < never }) {
+			if m.need(run) < prices.newSurface {
+				fill(rents, timeline.Spans{run}, prices.unneeded)
+			}
+		}
+	}
+	m.addPlain(candidate{State: model.State{Kind: model.Borne}, rents: fill(rents, m.tied[m.index], 0)}, 0)
+}
+
+// beneath reports whether one thing reaches lower than another, or as low and is larger.
+func (c *Chooser) beneath(one, other, frame int) bool {
+	lead := movie.Bounds(c.Outline(other, frame, nil)).Min.Y - movie.Bounds(c.Outline(one, frame, nil)).Min.Y
+	return lead > c.Tracks.Tolerance || lead > -c.Tracks.Tolerance && c.Things[one].Size > c.Things[other].Size
+}
+
+// addFree adds flight where it fits, and toppling for as long as the thing touches something.
+func (m *menu) addFree() {
+	t := m.thing
+	if t.Flight == nil {
+		return
+	}
+	rents := m.rents(never)
+	var touching timeline.Spans // or so nearly that a hop cannot be told from it
+	for _, a := range t.Approaches {
+		other := a.Other(m.index)
+		if other == ontology.Floor || !m.IsAgent(other) && !t.Bound && (m.Things[other].Immobile || !m.seekingAgents) {
+			touching = touching.Union(a.Where(func(s *evidence.Sample) bool {
+				return s.Overlap == evidence.Separate && s.Gap <= evidence.PartingGap*a.Tolerance
+			}))
+		}
+	}
+	for _, span := range t.Present {
+		for f := span.Start; f <= span.End; f++ {
+			sigmas := float64(t.Flight[f])
+			switch {
+			case !touching.Contains(f) && sigmas >= unfit:
+				rents[f] = prices.free + prices.worstMisfit
+			case !touching.Contains(f):
+				rents[f] = prices.free + misfit(sigmas, prices.worstMisfit) + max(0, prices.coincidence+prices.held-m.hold[f])
+			case !t.Moving.Contains(f):
+				rents[f] = prices.free + misfit(min(sigmas, unfit), prices.worstMisfit)
+			case t.Shift(f-1, f).Y < 0:
+				rents[f] = prices.free
+			default:
+				rents[f] = prices.free + misfit(min(sigmas, teetering), prices.worstMisfit)
+			}
+		}
+	}
+	m.addPlain(candidate{State: model.State{Kind: model.Free}, rents: rents, change: prices.granting}, 0)
+}
+
+// held returns a hold by one agent, and takes note of what it explains.
+func (m *menu) held(agent int) candidate {
+	rents := fill(m.holdRents(agent, m.index), m.denied(movie.Attached, agent, m.index), never)
+	for f, rent := range rents {
+		m.hold[f], m.unmet[f] = min(m.hold[f], rent), min(m.unmet[f], max(0, rent-prices.unneeded))
+	}
+	if m.seekingAgents { // a hand that fits well enough is no reason to look for a better one
+		for f, rent := range rents {
+			rents[f] = prices.held + max(0, rent-prices.unneeded)
+		}
+		if holder := &m.Things[agent]; !holder.Jointed { // and one that keeps still moves nothing
+			for _, span := range m.thing.Moving.Intersect(holder.Present.Subtract(holder.Moving)) {
+				for f := span.Start; f <= span.End; f++ {
+					rents[f] += prices.driven
+				}
+			}
+		}
+	}
+	t := m.thing
+	for _, run := range timeline.Where(m.All(), func(f int) bool { return rents[f] < prices.stray }) {
+		around := clock.Widen(run, m.Count(strayTime), timeline.Spans{m.All()})
+		for f := around.Start; f <= around.End; f++ {
+			if t.Immobile || t.Flight[f] >= unfit {
+				rents[f] = min(rents[f], prices.stray)
+			}
+		}
+	}
+	surfaces := m.onScenery(m.index)
+	for _, k := range t.Kinks {
+		if run, ok := surfaces.At(k.Frame); ok && !m.Lasts(run, evidence.GripTime) && rents[k.Frame] > prices.held+misfit(evidence.Firm, prices.worstMisfit) {
+			rents[k.Frame] += prices.jolt / m.weight()
+		}
+	}
+	return candidate{State: model.State{Kind: model.Held, Partner: agent}, rents: fill(rents, m.denied(movie.Attached, agent, m.index), never), change: prices.change}
+}
+
+// addOnHand adds resting on an agent that it touches. In motion that is no easier than being held.
+func (m *menu) addOnHand(hold candidate) {
+	touching := m.Touching(m.index, func(other int) bool { return other == hold.Partner })
+	if len(touching) == 0 || m.seekingAgents {
+		return
+	}
+	rents := fill(m.rents(never), touching, prices.surface)
+	for _, span := range touching.Intersect(m.thing.Moving) {
+		copy(rents[span.Start:span.End+1], hold.rents[span.Start:])
+	}
+	m.add(candidate{State: model.State{Kind: model.Borne, Partner: hold.Partner, OnHand: true}, rents: rents, change: prices.change})
+}
+
+// addHidden lets a thing go on being borne by what it touched when that was lost from view.
+func (m *menu) addHidden() {
+	var frames timeline.Spans
+	for _, t := range m.Roles[m.index].Touches {
+		if other := t.Other(m.index); other != ontology.Floor && !m.IsAgent(other) {
+			for _, gap := range clock.Beside(m.Things[other].Absent, t.Spans) {
+				if edge := m.edgeOf(gap, t.Spans); !m.beneath(m.index, other, edge) {
+					frames = frames.Union(timeline.Spans{gap})
+				}
+			}
+		}
+	}
+	if frames != nil {
+		m.addPlain(candidate{State: model.State{Kind: model.Hidden}, rents: fill(m.rents(never), frames, prices.hidden)}, prices.hidden)
+	}
+}
+
+// edgeOf returns the frame beside a gap that is among some others.
+func (c *Chooser) edgeOf(gap timeline.Span, among timeline.Spans) int {
+	if among.Contains(gap.Start - 1) {
+		return gap.Start - 1
+	}
+	return gap.End + 1
+}
+
+// addAllowances adds being borne with more friction or a wider tolerance, which only a thing at rest can ask for.
+func (m *menu) addAllowances() {
+	still := m.Lasting(m.thing.Present.Subtract(m.thing.Moving), evidence.RestTime)
+	var near timeline.Spans
+	for _, t := range m.looseTouches(m.index, still) {
+		if other := t.Other(m.index); other == ontology.Floor || !m.IsAgent(other) && (!m.seekingAgents || m.Things[other].Immobile) {
+			near = near.Union(t.Spans)
+		}
+	}
+	for _, grant := range [...]model.State{{Rough: true}, {Loose: true}, {Rough: true, Loose: true}} {
+		frames, count := near, 1.0
+		switch grant.Kind = model.Borne; {
+		case m.seekingAgents && grant.Rough, m.thing.Bound:
+			continue
+		case !grant.Loose:
+			frames = m.Touching(m.index, func(other int) bool { return !m.IsAgent(other) }).Intersect(still)
+		case grant.Rough:
+			count = 3
+		default:
+			count = 2
+		}
+		if len(frames) > 0 {
+			m.add(candidate{State: grant, rents: fill(m.rents(never), frames, count*prices.allowance), change: count * prices.granting, lasting: true})
+		}
+	}
+}
+
+// addStuck adds a pivot and a weld to another thing.
+func (m *menu) addStuck(partner int) {
+	t, rents, pivots := m.thing, m.rents(never), m.rents(never)
+	for _, a := range t.Approaches {
+		if a.Other(m.index) != partner || a.Tip != evidence.Whole {
+			continue
+		}
+		for _, run := range m.fastenings(a, partner) {
+			rent := prices.unneeded
+			if need := m.need(run); t.Immobile && need > 0 {
+				rent = 0
+			} else if need > prices.newFastening && (m.Things[partner].Size > t.Size || !m.Things[partner].Immobile) && !t.Bound {
+				rent = prices.surface / 2
+			}
+			if fill(rents, timeline.Spans{run}, rent); !m.faceToFace(partner, run.End) {
+				fill(pivots, timeline.Spans{run}, rent)
+			}
+		}
+	}
+	denied := m.denied(movie.Attached, partner, m.index)
+	m.add(candidate{State: model.State{Kind: model.Stuck, Partner: partner, Turns: true}, rents: fill(pivots, denied, never), change: prices.fastening, lasting: true})
+	m.add(candidate{State: model.State{Kind: model.Stuck, Partner: partner}, rents: fill(rents, denied, never), change: prices.fastening + prices.weld, lasting: true})
+}
+
+// faceToFace reports whether a side of the thing lies along its partner in a frame, which leaves it nothing to turn on.
+func (m *menu) faceToFace(partner, frame int) bool {
+	theirs, reach := m.Outline(partner, frame, nil), evidence.PartingGap*m.Tracks.Tolerance
+	return m.thing.Bound || slices.ContainsFunc(m.Outline(m.index, frame, nil), func(s movie.Segment) bool {
+		return s.Len() > max(wanderShare*m.thing.Size, 2*reach) && max(geom.DistanceTo(theirs, s.A), geom.DistanceTo(theirs, s.B), geom.DistanceTo(theirs, s.At(0.5))) <= reach
+	})
+}
+
+// fastenings returns the stretches in which the thing keeps one point on its partner.
+func (m *menu) fastenings(a *evidence.Approach, partner int) []timeline.Span {
+	t, host := m.thing, &m.Things[partner]
+	wander := max(evidence.NearGap*a.Tolerance, wanderShare*t.Size)
+	var runs []timeline.Span
+	var first *evidence.Sample
+	for n := range a.Samples {
+		s := &a.Samples[n]
+		meets := s.Gap <= model.LooseGap*m.Tracks.Tolerance || t.Bound && s.Overlap != evidence.Separate
+		if !meets || s.Slip > evidence.Firm || t.Bound && !host.Moving.Contains(s.Start) {
+			continue
+		}
+		goesOn := len(runs) > 0 && runs[len(runs)-1].End == s.Start-1
+		if goesOn && t.Shift(first.Start, s.Start).Sub(host.Shift(first.Start, s.Start)).Len() > wander && s.At.Sub(first.At).Len() > wander {
+			goesOn = false
+		}
+		if goesOn {
+			runs[len(runs)-1].End = s.End
+		} else {
+			runs, first = append(runs, s.Span), s
+		}
+	}
+	return runs
+}
+
+// addFixed adds a surface that is not drawn, wherever the thing keeps its height, or for one that never moves any unseen fixture.
+func (m *menu) addFixed() {
+	t, fixed := m.thing, candidate{State: model.State{Kind: model.Fixed}, rents: m.rents(never), change: prices.change, lasting: true}
+	if t.Immobile {
+		if fill(fixed.rents, t.Present, prices.unneeded); t.Bound || slices.ContainsFunc(t.Present, func(span timeline.Span) bool { return m.need(span) > 0 }) {
+			fill(fixed.rents, t.Present, 0)
+		}
+		fixed.change += prices.smallFixture * (1 - t.Size/m.largestNear(m.index))
+		m.add(fixed)
+		return
+	}
+	fill(fixed.rents, m.surfaces(), prices.surface)
+	if !t.Bound { // what is drawn beneath a thing leaves no room for a surface that is not
+		fill(fixed.rents, m.onScenery(m.index), never)
+	}
+	m.add(fixed)
+}
+
+// surfaces returns the frames in which the thing is on a surface that is not drawn, and that it has been seen to need.
+func (m *menu) surfaces() timeline.Spans {
+	t := m.thing
+	var found timeline.Spans
+	var levels []int // a frame on each surface
+	if t.Bound {
+		for _, span := range t.Present.Subtract(t.Stirring) {
+			for f := span.Start; f <= span.End; f++ {
+				m.unmet[f] += prices.stillness
+			}
+		}
+	}
+	for _, ledge := range t.Ledges {
+		// What moves with a hand near it is no evidence of a surface, however ill the hand fits.
+		alone := timeline.Where(ledge, func(f int) bool {
+			return m.unmet[f] > 0 && (m.hold[f] == never || !t.Moving.Contains(f) && !t.Moving.Contains(f+1))
+		})
+		if t.Bound && ledge == m.All() &&
+			!slices.ContainsFunc(t.Moving, func(run timeline.Span) bool { return t.Strays(ledge.Start, run.End) }) {
+			return t.Ledges // a real hand does not keep a thing at one height from first to last
+		}
+		for _, reach := range m.spread(alone, ledge) {
+			need := 0.0
+			for _, span := range clock.Clip(alone, reach) {
+				need += m.need(span)
+			}
+			if need >= prices.newSurface {
+				found, levels = found.Append(reach), append(levels, reach.Start, reach.End)
+			}
+		}
+	}
+	// A thing that comes to rest at the height of such a surface is on it again.
+	for _, rest := range m.Lasting(t.Ledges.Subtract(t.Moving), evidence.RestTime) {
+		if f := clock.Middle(rest); !found.Contains(f) && slices.ContainsFunc(levels, func(level int) bool { return t.SameLevel(level, f) }) {
+			ledge, _ := t.Ledges.At(f)
+			found = found.Union(m.spread(timeline.Spans{clock.At(f)}, ledge))
+		}
+	}
+	return found
+}
+
+// spread extends some frames of a ledge for as long as the thing stays at their height.
+func (m *menu) spread(frames timeline.Spans, ledge timeline.Span) timeline.Spans {
+	var out timeline.Spans
+	for n, core := range frames {
+		span, limit := core, ledge
+		if n > 0 {
+			limit.Start = frames[n-1].End
+		}
+		if t := m.thing; n == 0 && ledge.Start > 0 && ledge.Start == t.Present[0].Start { // it was brought into the picture, not slid
+			if brought := clock.Clip(t.Moving, timeline.Span{Start: ledge.Start, End: core.Start}); len(brought) > 0 {
+				limit.Start = brought[0].End
+			}
+		}
+		if n+1 < len(frames) {
+			limit.End = frames[n+1].Start
+		}
+		for span.Start > limit.Start && !m.thing.Strays(core.Start, span.Start-1) {
+			span.Start--
+		}
+		for span.End < limit.End && !m.thing.Strays(core.End, span.End+1) {
+			span.End++
+		}
+		out = out.Append(span)
+	}
+	return out
+}
+
+// largestNear returns the size of the largest among a thing and those that it touches and that never move.
+func (c *Chooser) largestNear(i int) float64 {
+	largest := c.Things[i].Size
+	for _, other := range c.Partners(i) {
+		if t := &c.Things[other]; t.Immobile && !t.Jointed {
+			largest = max(largest, t.Size)
+		}
+	}
+	return max(largest, c.Tracks.Tolerance)
+}

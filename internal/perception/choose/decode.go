@@ -1,0 +1,175 @@
+package choose
+
+import (
+	"math"
+
+	"github.com/abigail/abigail/internal/perception/model"
+	"github.com/abigail/abigail/timeline"
+)
+
+// candidate is a state that a thing might be in, with what it would cost.
+type candidate struct {
+	model.State
+	// rents has the rent of each frame of the movie, or never.
+	rents []float64
+	// change is the price of beginning the state, and of ending it.
+	change float64
+	// lasting marks what comes and goes only as the thing moves.
+	lasting bool
+}
+
+// grain is the step to which costs are rounded. Sums of such steps are exact, so that stories
+// that tie do so in any units, and the earlier candidate wins.
+const grain = 1.0 / (1 << 12)
+
+func rounded(cost float64) float64 { return math.Round(cost/grain) * grain }
+
+// trellis is the choice among some candidates over one sighting of a thing.
+type trellis struct {
+	candidates []candidate
+	span       timeline.Span
+	// weight converts a rent to the cost of a frame.
+	weight float64
+	// resting holds the frames in which the thing keeps quite still.
+	resting timeline.Spans
+	// best has, for each frame and candidate, the cost of the cheapest story that reaches it.
+	best []float64
+}
+
+func (t *trellis) cost(k, frame int) float64 { return rounded(t.weight * t.candidates[k].rents[frame]) }
+
+// change returns the price of candidate k beginning or ending between a frame and the one before.
+func (t *trellis) change(k int, resting bool) float64 {
+	if resting && t.candidates[k].lasting {
+		return rounded(t.candidates[k].change + prices.midRest)
+	}
+	return rounded(t.candidates[k].change)
+}
+
+func (t *trellis) row(table []float64, frame int) []float64 {
+	return table[(frame-t.span.Start)*len(t.candidates):][:len(t.candidates)]
+}
+
+// opening returns the price of a candidate at the start of a sighting. Things often come into view in a hand, and less often in flight.
+func (t *trellis) opening(k int) float64 {
+	switch state := t.candidates[k].State; {
+	case state.InHand():
+		return 0
+	case state.Kind == model.Free:
+		return rounded(prices.release)
+	}
+	return t.change(k, false)
+}
+
+// passage returns the price of going from one candidate to another.
+func (t *trellis) passage(from, to int, resting bool) float64 {
+	price := t.change(from, resting) + t.change(to, resting)
+	switch a, b := t.candidates[from].State, t.candidates[to].State; {
+	case a.InHand() && b.InHand() && a.Partner != b.Partner:
+		price += rounded(prices.handover)
+	case a.InHand() && b.Kind == model.Free, a.Kind == model.Free && b.InHand():
+		price += rounded(prices.release)
+	}
+	return price
+}
+
+// step fills the row of a frame from that of its neighbour, across the boundary before frame at.
+func (t *trellis) step(row, from []float64, at int) {
+	resting, cheapest := t.resting.Contains(at), never
+	copy(row, from)
+	for j, cost := range from {
+		cheapest = min(cheapest, cost+t.change(j, resting))
+	}
+	for j, cost := range from {
+		if cost+t.change(j, resting) > cheapest+prices.handover { // no surcharge can make up for that
+			continue
+		}
+		for k := range row {
+			if k != j {
+				row[k] = min(row[k], cost+t.passage(j, k, resting))
+			}
+		}
+	}
+}
+
+// predecessor returns the candidate from which another is reached most cheaply at a frame.
+func (t *trellis) predecessor(k, frame int) int {
+	best, least := 0, never
+	for j, cost := range t.row(t.best, frame-1) {
+		if cost += t.passage(j, k, t.resting.Contains(frame)); j != k && cost < least {
+			best, least = j, cost
+		}
+	}
+	return best
+}
+
+// decode returns the cheapest story and its cost, by Viterbi's algorithm.
+func (t *trellis) decode() ([]model.Stretch, float64) {
+	t.best = make([]float64, t.span.Len()*len(t.candidates))
+	for f := t.span.Start; f <= t.span.End; f++ {
+		row := t.row(t.best, f)
+		if f > t.span.Start {
+			t.step(row, t.row(t.best, f-1), f)
+		}
+		for k := range row {
+			if row[k] += t.cost(k, f); f == t.span.Start {
+				row[k] += t.opening(k)
+			}
+		}
+	}
+	k, last := 0, t.row(t.best, t.span.End)
+	for other, cost := range last {
+		if cost < last[k] {
+			k = other
+		}
+	}
+	total, end := last[k], t.span.End
+	var reversed []model.Stretch
+	for f := t.span.End; f >= t.span.Start; f-- {
+		if f > t.span.Start && t.row(t.best, f)[k] == t.row(t.best, f-1)[k]+t.cost(k, f) {
+			continue
+		}
+		reversed = append(reversed, model.Stretch{Span: timeline.Span{Start: f, End: end}, State: t.candidates[k].State, Margin: never})
+		if end = f - 1; f > t.span.Start {
+			k = t.predecessor(k, f)
+		}
+	}
+	stretches := make([]model.Stretch, len(reversed))
+	for n, s := range reversed {
+		stretches[len(reversed)-1-n] = s
+	}
+	return stretches, total
+}
+
+// weigh gives each stretch of the decoded story its runner-up: the cheapest state that would give other relations,
+// in the frame where the stretch is most certain. Near its ends only its date is in doubt.
+func (t *trellis) weigh(stretches []model.Stretch, total float64) {
+	rest, later := make([]float64, len(t.candidates)), make([]float64, len(t.candidates)) // the cheapest way on from a frame
+	n := len(stretches) - 1
+	for f := t.span.End; f >= t.span.Start; f-- {
+		if f < t.span.End {
+			for k := range later {
+				later[k] = rest[k] + t.cost(k, f+1)
+			}
+			t.step(rest, later, f+1)
+		}
+		if f < stretches[n].Start {
+			n--
+		}
+		s := &stretches[n]
+		margin, runnerUp := never, s.State
+		for k, c := range t.candidates {
+			if extra := t.row(t.best, f)[k] + rest[k] - total; extra < margin && differ(c.State, s.State) {
+				margin, runnerUp = extra, c.State
+			}
+		}
+		if f == s.End || margin > s.Margin {
+			s.Margin, s.RunnerUp = margin, runnerUp
+		}
+	}
+}
+
+// differ reports whether two states are more than two ways of saying who or what keeps a thing up.
+func differ(a, b model.State) bool {
+	return a.Partner != b.Partner || a.InHand() != b.InHand() || a.Kind != b.Kind && !a.InHand()
+}

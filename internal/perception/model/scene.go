@@ -1,0 +1,199 @@
+package model
+
+import (
+	"math"
+	"slices"
+
+	"github.com/abigail/abigail/internal/base/disjoint"
+	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/perception/evidence"
+	"github.com/abigail/abigail/movie"
+	"github.com/abigail/abigail/ontology"
+)
+
+// Builder makes the scene of one frame of a story. It reuses its storage, so a scene is good until the next is made.
+type Builder struct {
+	*Story
+	scene ontology.Scene
+	// cast lists the thing behind each of the scene's objects, and figures has its outline.
+	cast    []int
+	figures [][]movie.Segment
+	// place is, for a thing in the cast, its index there.
+	place   []int
+	indices []int // 0, 1, 2, ...
+	// touches and joints are those of the frame.
+	touches  []*Touch
+	joints   []Joint
+	layers   disjoint.Sets
+	layered  []int
+	abutting []abutment
+}
+
+// NewBuilder returns a builder for a movie of so many segments.
+func NewBuilder(s *Story, segments int) *Builder {
+	return &Builder{Story: s, place: make([]int, len(s.Things)), figures: make([][]movie.Segment, len(s.Things)), indices: disjoint.New(segments)}
+}
+
+// Whole builds the scene of the whole picture, with every segment and thing at its own index.
+func (b *Builder) Whole(frame int) *ontology.Scene {
+	everyone := b.indices[:len(b.Things)]
+	b.begin(everyone, frame)
+	b.scene.Segments = slices.Repeat([]movie.Segment{movie.Missing()}, len(b.indices))
+	for _, i := range everyone {
+		t := &b.Things[i]
+		b.scene.Objects = append(b.scene.Objects, movie.Object{Segments: t.Segments, Tags: t.Tags})
+		for n, segment := range b.enter(i, frame) {
+			b.scene.Segments[t.Segments[n]] = segment
+		}
+	}
+	b.finish(frame)
+	return &b.scene
+}
+
+// part builds the scene of one group, with its segments packed together. It leaves out agents
+// that meet nothing, which cannot change an answer.
+func (b *Builder) part(members []int, frame int) *ontology.Scene {
+	b.begin(members, frame)
+	for _, i := range members {
+		if b.Things[i].Present.Contains(frame) && (!b.Roles[i].Agent || b.engaged(i)) {
+			figure := b.enter(i, frame)
+			first := len(b.scene.Segments)
+			b.scene.Segments = append(b.scene.Segments, figure...)
+			b.scene.Objects = append(b.scene.Objects, movie.Object{Segments: b.indices[first:len(b.scene.Segments)]})
+		}
+	}
+	b.finish(frame)
+	return &b.scene
+}
+
+// begin clears the scene, and collects what the states and touches of some things say of a frame.
+func (b *Builder) begin(members []int, frame int) {
+	m := &b.scene.Model
+	b.cast, b.touches, b.joints = b.cast[:0], b.touches[:0], b.joints[:0]
+	b.scene = ontology.Scene{
+		Segments: b.scene.Segments[:0], Objects: b.scene.Objects[:0], Apart: b.scene.Apart[:0],
+		Ground: b.Ground, Tolerance: b.Tracks.Tolerance, Hypothesised: true,
+		Model: movie.Model{Rigid: m.Rigid[:0], Layers: m.Layers[:0], Joints: m.Joints[:0], Grounded: m.Grounded[:0], Friction: b.Friction},
+	}
+	rough, loose := b.rough.Contains(frame), b.loose.Contains(frame)
+	for _, i := range members {
+		role := &b.Roles[i]
+		state := role.At(frame)
+		if state == nil {
+			continue
+		}
+		rough, loose = rough || state.Rough, loose || state.Loose
+		for _, t := range role.Touches {
+			if t.A == i && t.Contains(frame) {
+				b.touches = append(b.touches, t)
+			}
+		}
+		for _, t := range role.Granted {
+			if t.Contains(frame) {
+				b.touches = append(b.touches, t)
+			}
+		}
+		role.eachJoint(frame, func(j Joint) { b.joints = append(b.joints, j) })
+	}
+	if rough {
+		m.Friction = max(m.Friction, roughFriction)
+	}
+	if loose {
+		b.scene.Tolerance *= LooseGap
+	} else if b.Wide.Contains(frame) {
+		b.scene.Tolerance *= evidence.PartingGap
+	}
+}
+
+// engaged reports whether a thing touches or holds anything but the floor.
+func (b *Builder) engaged(i int) bool {
+	return slices.ContainsFunc(b.joints, func(j Joint) bool { return j.A == i || j.B == i }) ||
+		slices.ContainsFunc(b.touches, func(t *Touch) bool { return t.B != ontology.Floor && (t.A == i || t.B == i) })
+}
+
+func (b *Builder) enter(i, frame int) []movie.Segment {
+	b.place[i], b.cast = len(b.cast), append(b.cast, i)
+	if b.figures[i] = b.figures[i][:0]; b.Things[i].Present.Contains(frame) {
+		b.figures[i] = b.Outline(i, frame, b.figures[i])
+	}
+	return b.figures[i]
+}
+
+func (b *Builder) inScene(i int) bool {
+	return i != ontology.Floor && b.place[i] < len(b.cast) && b.cast[b.place[i]] == i && len(b.figures[i]) > 0
+}
+
+// index returns the scene's index for the nth segment of a thing.
+func (b *Builder) index(i, n int) int { return b.scene.Objects[b.place[i]].Segments[n] }
+
+// finish adds the model to a scene whose cast is complete.
+func (b *Builder) finish(frame int) {
+	m := &b.scene.Model
+	for n, i := range b.cast {
+		if !b.inScene(i) {
+			continue
+		}
+		segments := b.scene.Objects[n].Segments
+		if m.Rigid = append(m.Rigid, segments); b.grounded(i, frame) {
+			m.Grounded = append(m.Grounded, segments...)
+		} else {
+			b.keepApart(i, frame)
+		}
+	}
+	for _, j := range b.joints {
+		if b.inScene(j.A) && b.inScene(j.B) {
+			m.Joints = append(m.Joints, b.tie(j, frame))
+		}
+	}
+	b.stratify()
+}
+
+// keepApart sees to it that a thing is blocked by nothing that is near it and does not touch it. The floor would block
+// all within the tolerance, and a layer all that shares it by way of a third thing.
+func (b *Builder) keepApart(i, frame int) {
+	for _, a := range b.Things[i].Approaches {
+		other := a.Other(i)
+		if s := a.At(frame); a.Tip != evidence.Whole || s == nil || s.Gap > b.scene.Tolerance || b.touch(i, other, frame) {
+			continue
+		}
+		if other == ontology.Floor {
+			b.scene.Apart = append(b.scene.Apart, [2]int{b.place[i], ontology.Floor})
+		} else if b.inScene(other) {
+			b.scene.Apart = append(b.scene.Apart, [2]int{b.place[i], b.place[other]})
+		}
+	}
+}
+
+// touch reports whether a thing touches another, or the floor, in a frame.
+func (b *Builder) touch(i, other, frame int) bool {
+	between := func(t *Touch) bool { return t.A+t.B == i+other && (t.A == i || t.B == i) && t.Contains(frame) }
+	return slices.ContainsFunc(b.Roles[i].Touches, between) || slices.ContainsFunc(b.Roles[i].Granted, between) ||
+		other != ontology.Floor && slices.ContainsFunc(b.Roles[other].Granted, between)
+}
+
+// tie picks the two segments of a joint. A hand that ends inside what it holds is tied where its limb meets the outline.
+func (b *Builder) tie(j Joint, frame int) movie.Joint {
+	holder, held, focus, tolerance := b.figures[j.A], b.figures[j.B], b.Things[j.B].Centre(frame), b.Tracks.Tolerance
+	if j.Turns { // a thing hangs by the meeting that is most nearly above its centre
+		focus.Y += b.Things[j.B].Size
+		m := geom.Meet(holder, held, math.Inf(1), focus)
+		return movie.Joint{A: b.index(j.A, m.First), B: b.index(j.B, m.Second), Turns: true}
+	}
+	if j.Segment != evidence.Whole && holder[j.Segment].Seen() {
+		focus = holder[j.Segment].At(0.5)
+		hand := geom.Meet(holder[j.Segment:j.Segment+1], held, math.Inf(1), focus)
+		if hand.Gap <= tolerance || !geom.Within(holder, held, tolerance) {
+			return movie.Joint{A: b.index(j.A, j.Segment), B: b.index(j.B, hand.Second)}
+		}
+	}
+	// Faces that lie on each other are tied as faces, since no one of their corners has the better claim.
+	middles := make([]movie.Segment, len(held))
+	for n, side := range held {
+		middles[n] = movie.Segment{A: side.At(0.5), B: side.At(0.5)}
+	}
+	m := geom.Meet(holder, middles, tolerance, focus)
+	if math.IsInf(m.Gap, 1) {
+		m = geom.Meet(holder, held, math.Inf(1), focus)
+	}
+	return movie.Joint{A: b.index(j.A, m.First), B: b.index(j.B, m.Second)}
+}

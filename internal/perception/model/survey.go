@@ -1,0 +1,139 @@
+package model
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/abigail/abigail/internal/perception/clock"
+	"github.com/abigail/abigail/ontology"
+	"github.com/abigail/abigail/timeline"
+)
+
+// Answer is what the linear program says of one frame, in terms of things.
+type Answer struct {
+	// Unsupported is in ascending order.
+	Unsupported []int
+	Supports    []ontology.Supporter
+}
+
+func (a Answer) equal(b Answer) bool {
+	return slices.Equal(a.Unsupported, b.Unsupported) && slices.Equal(a.Supports, b.Supports)
+}
+
+// Solver puts the frames of a story to the linear program.
+type Solver struct {
+	*Builder
+	Engine *ontology.Engine
+}
+
+// Question is what a survey asks.
+type Question struct {
+	Members []int
+	// Supporters asks also what supports what, which takes a solve for each thing.
+	Supporters bool
+	// Stride is the number of frames between two solves while things move. Where two answers differ,
+	// the frame of the change is found by bisection, so only a stride of 1 finds every change.
+	Stride int
+}
+
+// Ask solves one frame.
+func (s Solver) Ask(q Question, frame int) (Answer, error) {
+	answer, err := Solve(s.Engine, s.part(q.Members, frame), q.Supporters)
+	if err != nil {
+		return answer, fmt.Errorf("frame %d: %w", frame, err)
+	}
+	for n, i := range answer.Unsupported {
+		answer.Unsupported[n] = s.cast[i]
+	}
+	for n := range answer.Supports {
+		supporter := &answer.Supports[n]
+		if supporter.Of = s.cast[supporter.Of]; supporter.By != ontology.Floor {
+			supporter.By = s.cast[supporter.By]
+		}
+	}
+	return answer, nil
+}
+
+// Solve answers for a scene, in terms of its own objects.
+func Solve(engine *ontology.Engine, scene *ontology.Scene, supporters bool) (answer Answer, err error) {
+	var support ontology.Support
+	if supporters {
+		support, err = engine.Support(scene)
+	} else {
+		support.Supported, err = engine.Supported(scene)
+	}
+	for n, supported := range support.Supported {
+		if !supported {
+			answer.Unsupported = append(answer.Unsupported, n)
+		}
+	}
+	answer.Supports = support.Supports
+	return answer, err
+}
+
+// Survey answers a question for every frame of within, and reports each stretch that has one answer, in order.
+// While the model stays the same and nothing in it moves, so does the program, and one solve serves.
+func (s Solver) Survey(ctx context.Context, q Question, within timeline.Spans, report func(timeline.Span, Answer)) error {
+	changes, stirring := s.changes(q.Members)
+	for _, span := range within {
+		for start := span.Start; start <= span.End; {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			epoch := timeline.Span{Start: start, End: span.End}
+			if n, _ := slices.BinarySearch(changes, start+1); n < len(changes) {
+				epoch.End = min(epoch.End, changes[n]-1)
+			}
+			if err := s.surveyEpoch(q, epoch, stirring, report); err != nil {
+				return err
+			}
+			start = epoch.End + 1
+		}
+	}
+	return nil
+}
+
+// surveyEpoch surveys a stretch that has one model.
+func (s Solver) surveyEpoch(q Question, epoch timeline.Span, stirring timeline.Spans, report func(timeline.Span, Answer)) error {
+	known := epoch.Start // the last frame that has the current answer
+	current, err := s.Ask(q, known)
+	if err != nil {
+		return err
+	}
+	start := known
+	// reach moves known up to a frame whose answer is given, by way of every change in between.
+	var reach func(frame int, there Answer) error
+	reach = func(frame int, there Answer) error {
+		if between := (known + frame) / 2; !there.equal(current) && between > known {
+			halfway, err := s.Ask(q, between)
+			if err == nil {
+				err = reach(between, halfway)
+			}
+			if err != nil {
+				return err
+			}
+			return reach(frame, there)
+		}
+		if !there.equal(current) {
+			report(timeline.Span{Start: start, End: known}, current)
+			start, current = frame, there
+		}
+		known = frame
+		return nil
+	}
+	for _, run := range clock.Clip(stirring, timeline.Span{Start: epoch.Start + 1, End: epoch.End}) {
+		for known = run.Start - 1; known < run.End; {
+			frame := min(run.End, known+q.Stride)
+			there, err := s.Ask(q, frame)
+			if err == nil {
+				err = reach(frame, there)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	report(timeline.Span{Start: start, End: epoch.End}, current)
+	return nil
+}

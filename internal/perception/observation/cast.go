@@ -1,0 +1,124 @@
+package observation
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/abigail/abigail/internal/base/suggest"
+	"github.com/abigail/abigail/internal/perception/choose"
+	"github.com/abigail/abigail/internal/perception/objects"
+	"github.com/abigail/abigail/movie"
+	"github.com/abigail/abigail/timeline"
+)
+
+// limp marks the objects that the movie rules out as agents, so that their joints are not taken for limbs.
+func limp(m *movie.Movie, tracks *objects.Tracks) []bool {
+	if m.Agents == nil && len(m.Fixed) == 0 || usesMadeUpNames(m) {
+		return nil
+	}
+	marks := make([]bool, len(tracks.Objects))
+	for i, object := range tracks.Objects {
+		marks[i] = m.Agents != nil && !slices.Contains(m.Agents, object.Name) || slices.Contains(m.Fixed, object.Name)
+	}
+	return marks
+}
+
+// usesMadeUpNames reports whether a movie's agents or fixed things go by names that perception gave them.
+func usesMadeUpNames(m *movie.Movie) bool {
+	own := make(map[string]bool, len(m.Objects))
+	for _, object := range m.Objects {
+		own[object.Name] = true
+	}
+	return slices.ContainsFunc(slices.Concat(m.Agents, m.Fixed), func(name string) bool { return !own[name] })
+}
+
+// cast names the objects, and settles which are agents and which are fixed.
+func (o *Observation) cast(ctx context.Context, chooser *choose.Chooser) (givens choose.Givens, err error) {
+	m, nothing := o.given, make([]bool, len(o.story.Things))
+	// A name such as object-2 means what it did in an analysis without the correction, and it stays.
+	madeUp, agents := usesMadeUpNames(m), nothing
+	if madeUp {
+		if agents, err = chooser.FindAgents(ctx, nothing); err != nil {
+			return givens, err
+		}
+	}
+	o.name(agents)
+	if givens.Fixed, err = o.mark("fixed", m.Fixed); err != nil {
+		return givens, err
+	}
+	if m.Agents != nil {
+		givens.Agents, err = o.mark("agents", m.Agents)
+	} else {
+		givens.Agents, err = chooser.FindAgents(ctx, givens.Fixed)
+	}
+	if err != nil {
+		return givens, err
+	}
+	if !madeUp {
+		o.name(givens.Agents)
+	}
+	for i := range o.objects {
+		o.objects[i].Agent = givens.Agents[i]
+	}
+	return givens, nil
+}
+
+// mark returns, for each object, whether it is among those that a key of the movie names.
+func (o *Observation) mark(key string, names []string) ([]bool, error) {
+	marks := make([]bool, len(o.objects))
+	for _, name := range names {
+		i, err := o.find(name)
+		if err != nil {
+			return nil, fmt.Errorf("%q: %w", key, err)
+		}
+		marks[i] = true
+	}
+	return marks, nil
+}
+
+// find returns the index of the object that has a name.
+func (o *Observation) find(name string) (int, error) {
+	if i := slices.IndexFunc(o.objects, func(object timeline.Object) bool { return object.Name == name }); i >= 0 {
+		return i, nil
+	}
+	names := make([]string, len(o.objects))
+	for i, object := range o.objects {
+		names[i] = object.Name
+	}
+	return 0, fmt.Errorf("the movie has no object %q%s", name, suggest.Hint(name, names))
+}
+
+// name gives each object that the movie left unnamed the next free name of its kind, and numbers the parts.
+func (o *Observation) name(agents []bool) {
+	taken := map[string]bool{}
+	for _, t := range o.story.Things {
+		taken[t.Name] = true
+	}
+	counts := map[string]int{}
+	fresh := func(stem string) string {
+		for {
+			counts[stem]++
+			if name := fmt.Sprintf("%s-%d", stem, counts[stem]); !taken[name] {
+				return name
+			}
+		}
+	}
+	o.objects = make([]timeline.Object, len(o.story.Things))
+	for i, t := range o.story.Things {
+		object := timeline.Object{Name: t.Name, Segments: t.Segments, Tags: t.Tags}
+		switch {
+		case t.Name != "":
+		case agents[i]:
+			object.Name = fresh("agent")
+		default:
+			object.Name = fresh("object")
+		}
+		if len(t.Parts) > 1 {
+			for _, part := range t.Parts {
+				object.Parts = append(object.Parts, timeline.Part{Name: fresh(object.Name + "/part"), Segments: part})
+			}
+		}
+		o.objects[i] = object
+	}
+}
