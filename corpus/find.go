@@ -3,7 +3,7 @@ package corpus
 import (
 	"os"
 
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 )
 
 // Clip is one movie of a corpus.
@@ -20,15 +20,15 @@ type Clip struct {
 // Labels, analyses, manifests and hidden files in a folder are not movies.
 // A path that is missing, or a folder without movies, is an error.
 func Find(paths ...string) ([]Clip, error) {
-	var clips []Clip
-	for _, file := range inputs.Find(paths, inputs.Options{}) {
+	var found []Clip
+	for _, file := range clips.Find(paths, clips.Options{}) {
 		if file.Err != nil {
 			return nil, file.Err
 		}
 		if _, err := os.Stat(file.Path); err != nil {
-			return nil, inputs.Located(file.Path, err)
+			return nil, clips.Located(file.Path, err)
 		}
-		clips = append(clips, Clip{file.Name, file.Path, inputs.LabelsBeside(file.Path)})
+		found = append(found, Clip{file.Name, file.Path, clips.LabelsBeside(file.Path)})
 	}
-	return clips, nil
+	return found, nil
 }

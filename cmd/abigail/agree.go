@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/jsonrows"
+	"github.com/abigail/abigail/internal/report/text"
 	"github.com/abigail/abigail/internal/study/agreement"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
@@ -90,7 +91,7 @@ func (r *agreeRun) agree(command *cobra.Command, paths []string) error {
 		if r.format.value == "json" {
 			return jsonrows.Write(w, report)
 		}
-		return agreeWriteText(w, report)
+		return text.Agreement(w, report)
 	})
 	if err != nil {
 		return err
@@ -124,24 +125,4 @@ func (r *agreeRun) load(command *cobra.Command, loader *agreement.Loader, clips 
 		return nil, err
 	}
 	return pairs, failure
-}
-
-// agreeWriteText leaves most errors of w, which is buffered, to whoever flushes it.
-func agreeWriteText(w io.Writer, r *agreement.Report) error {
-	const mostCategories = 15 // a wider table fits no screen
-	oneLine := strings.NewReplacer("\n", " ", "\t", " ")
-	tables := [][][]string{tableOf(r.Disagreements, []string{"clip", "from", "to", "on", "object", "A", "B"}, func(d agreement.Disagreement) []string {
-		return []string{d.Clip, d.Start.String(), d.End.String(), d.Section, d.Object, oneLine.Replace(d.A), oneLine.Replace(d.B)}
-	})}
-	for _, s := range r.Sections {
-		if categories := s.Table.Categories(); len(categories) <= mostCategories {
-			tables = append(tables, crossTable(s.Name+`: A \ B`, categories, s.Table))
-		}
-	}
-	header := []string{"agreement on", "A", "B", "linked", "agreed", "observed", "chance", "kappa", "kappa max", "kappa of the linked"}
-	writeTables(w, append(tables, tableOf(r.Sections, header, func(s agreement.Section) []string {
-		return slices.Concat([]string{s.Name}, asCells(s.A, s.B, s.Linked, s.Agreed), asCells(s.Observed, s.Expected, s.Kappa, s.KappaMax, s.KappaLinked))
-	})))
-	_, err := fmt.Fprintf(w, "clips: %d\nkappa: %s\nlinked: annotations that overlap by at least %.4g%% of the longer\n", r.Clips, r.Variant, 100*r.Overlap)
-	return err
 }

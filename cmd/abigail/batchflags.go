@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/spf13/cobra"
@@ -48,8 +48,8 @@ func batchProvenance(command *cobra.Command, p *perceiver.Perceiver, ignored ...
 }
 
 // batchInputs lists the inputs, of which there must be one.
-func batchInputs(paths []string, options inputs.Options) ([]inputs.File, error) {
-	files := inputs.Find(paths, options)
+func batchInputs(paths []string, options clips.Options) ([]clips.File, error) {
+	files := clips.Find(paths, options)
 	if len(files) == 0 {
 		return nil, fmt.Errorf("%s: this holds labels or a manifest, not a movie", paths[0])
 	}
@@ -63,7 +63,7 @@ func (f *batchFlags) run(command *cobra.Command, b *batch.Batch, done func(batch
 	bar := newProgressBar(command, total)
 	defer bar.clear()
 	b.Done = func(o batch.Outcome) error {
-		if stem := inputs.Stem(o.Input); o.Name != stem && b.Dir != "" && o.Err == nil {
+		if stem := clips.Stem(o.Input); o.Name != stem && b.Dir != "" && o.Err == nil {
 			o.Warnings = append(o.Warnings, fmt.Sprintf("%s: another input is also called %s, so this one goes by %s", o.Input, stem, o.Name))
 		}
 		for _, warning := range o.Warnings {

@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/report/inspect"
 	"github.com/spf13/cobra"
 )
@@ -34,9 +34,9 @@ func newCheckCommand() *cobra.Command {
 	flags, report := addMovieFlags(command), addReportFlags(command)
 	strict := command.Flags().Bool("strict", false, "fail on warnings too")
 	command.RunE = func(command *cobra.Command, paths []string) error {
-		files := inputs.Find(paths, inputs.Options{})
+		files := clips.Find(paths, clips.Options{})
 		if len(files) == 0 {
-			files = []inputs.File{{Path: paths[0]}} // reading it says why it is no movie
+			files = []clips.File{{Path: paths[0]}} // reading it says why it is no movie
 		}
 		var results []checkResult
 		var text strings.Builder
@@ -63,9 +63,9 @@ func newCheckCommand() *cobra.Command {
 	return command
 }
 
-func checkFile(command *cobra.Command, flags *movieFlags, file inputs.File) checkResult {
+func checkFile(command *cobra.Command, flags *movieFlags, file clips.File) checkResult {
 	result := checkResult{File: file.Path, Warnings: []string{}}
-	if file.Path == inputs.Stdin {
+	if file.Path == clips.Stdin {
 		result.File = stdinName
 	}
 	if file.Err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/report/text"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 	"github.com/spf13/cobra"
@@ -62,7 +63,7 @@ func runDemo(command *cobra.Command) error {
 	}
 	return writeOut(command, "", func(w io.Writer) error {
 		fmt.Fprintf(w, "A man takes a ball from a table, bounces it and puts it back: %d frames of %d bare segments.\n\n", len(m.Frames), len(m.Frames[0]))
-		if err := writeEventTable(w, &ours, false, lexicon); err != nil {
+		if err := text.Events(w, &ours, false, lexicon); err != nil {
 			return err
 		}
 		_, err := fmt.Fprintf(w, "\n%s\nTheir matches, as [frames in which one can start, frames in which it can end]:\n\n%s", demoFormulas, papers)

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/annotation/tidy"
 	"github.com/abigail/abigail/internal/study/batch"
@@ -68,7 +68,7 @@ func (r *exportRun) export(command *cobra.Command, paths []string) error {
 	}
 	p.Saved = true
 	b := &batch.Batch{Dir: r.out, Label: r.format.value, Provenance: batchProvenance(command, p, "conditions")}
-	if b.Files, err = batchInputs(paths, inputs.Options{Analyses: true, Skip: r.out}); err != nil {
+	if b.Files, err = batchInputs(paths, clips.Options{Analyses: true, Skip: r.out}); err != nil {
 		return err
 	}
 	lexicon := annotationVerbs(p.Options.Lexicon)
@@ -138,7 +138,7 @@ func (r *exportRun) exportTables(command *cobra.Command, b *batch.Batch, p *perc
 	if r.conditions != "" {
 		data, err := os.ReadFile(r.conditions)
 		if err != nil {
-			return inputs.Located(r.conditions, err)
+			return clips.Located(r.conditions, err)
 		}
 		var notes []string
 		if r.tables.Conditions, notes, err = tidy.ParseConditions(data); err != nil {

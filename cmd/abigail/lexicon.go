@@ -8,6 +8,7 @@ import (
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/perception/predicates"
+	"github.com/abigail/abigail/internal/report/table"
 	"github.com/spf13/cobra"
 )
 
@@ -115,7 +116,7 @@ func (r *lexiconReport) writeVerbs(w io.Writer) error {
 		}
 		rows = append(rows, []string{fmt.Sprintf("%s(%s)", verb.Name, strings.Join(verb.Roles, ", ")), verb.Doc})
 	}
-	return writeColumns(w, rows)
+	return table.Write(w, rows)
 }
 
 func (r *lexiconReport) writePredicates(w io.Writer) error {

@@ -4,18 +4,15 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"os"
-	"slices"
 
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/base/jsonrows"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/draw/bars"
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/report/text"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/internal/study/sensitivity"
-	"github.com/abigail/abigail/timeline"
 	"github.com/spf13/cobra"
 )
 
@@ -70,7 +67,7 @@ func (r *perceiveRun) perceive(command *cobra.Command, paths []string) error {
 	}
 	p.Options.Models = r.models
 	b := &batch.Batch{Dir: r.out, Extension: ".json", Make: p.Encode}
-	if b.Files, err = batchInputs(paths, inputs.Options{Skip: r.out}); err != nil {
+	if b.Files, err = batchInputs(paths, clips.Options{Skip: r.out}); err != nil {
 		return err
 	}
 	if r.format.value == "text" {
@@ -107,39 +104,20 @@ func (r *perceiveRun) perceive(command *cobra.Command, paths []string) error {
 
 func (r *perceiveRun) writeText(out *bytes.Buffer, result *perceiver.Result, lexicon *events.Lexicon) error {
 	all := len(r.verbs) > 0
-	err := writeEventTable(out, result.Analysis, all, lexicon)
+	err := text.Events(out, result.Analysis, all, lexicon)
 	if r.timeline {
 		shown := *result.Analysis
-		shown.Events = slices.DeleteFunc(slices.Clone(shown.Events), func(e timeline.Event) bool { return !all && isMinorVerb(lexicon, e.Verb) })
+		shown.Events = text.Shown(shown.Events, all, lexicon)
 		out.WriteByte('\n')
 		err = cmp.Or(err, bars.Write(out, &shown, r.width, r.colour))
 	}
 	if r.models {
 		out.WriteByte('\n')
-		err = cmp.Or(err, perceiveWriteModels(out, result.Models))
+		err = cmp.Or(err, text.Models(out, result.Models))
 	}
 	if r.sensitivity {
 		out.WriteByte('\n')
 		err = cmp.Or(err, sensitivity.Write(out, result.Sensitivity, result.FPS))
 	}
 	return err
-}
-
-func perceiveWriteModels(out *bytes.Buffer, stretches []timeline.ModelStretch) error {
-	for _, s := range stretches {
-		model, err := jsonrows.Compact(s.Model)
-		if err != nil {
-			return err
-		}
-		verdict := "unstable"
-		if s.Stable {
-			verdict = "stable"
-		}
-		fmt.Fprintf(out, "frames %d..%d, %s: %s\n", s.Start, s.End, verdict, model)
-	}
-	return nil
-}
-
-func isMinorVerb(lexicon *events.Lexicon, name string) bool {
-	return slices.ContainsFunc(lexicon.Verbs(), func(v events.Verb) bool { return v.Minor && v.Name == name })
 }

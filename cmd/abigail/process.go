@@ -6,15 +6,13 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/reason/process"
 	"github.com/abigail/abigail/internal/report/explain"
+	"github.com/abigail/abigail/internal/report/text"
 	"github.com/abigail/abigail/movie"
-	"github.com/abigail/abigail/timeline"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
@@ -199,9 +197,10 @@ func (f *processFlags) watch(command *cobra.Command, domain *process.Domain, pat
 	for _, name := range result.Absent {
 		warn(command, fmt.Sprintf(`the movie has no object called %q, so it is left out; if it is not meant to be drawn, mark it "unseen"`, name))
 	}
-	picture := func() *draw.Canvas { return result.Picture(processShown(result, options)) }
+	all := options.Verbs != nil
+	picture := func() *draw.Canvas { return result.Picture(text.Shown(result.Events, all, options.Lexicon)) }
 	if f.explain == "" {
-		return reasonerWrite(command, f.outputs, result, picture, func(w io.Writer) error { return processWriteText(w, result, options) })
+		return reasonerWrite(command, f.outputs, result, picture, func(w io.Writer) error { return text.Process(w, result, all, options.Lexicon) })
 	}
 	if f.at >= result.Frames {
 		return fmt.Errorf("%s: there is no frame %d: the movie has frames 0 to %d", cmp.Or(path, m.Name), f.at, result.Frames-1)
@@ -214,38 +213,4 @@ func (f *processFlags) watch(command *cobra.Command, domain *process.Domain, pat
 		_, err := io.WriteString(w, explain.Verb(why, f.at))
 		return err
 	})
-}
-
-// processShown returns the events for people, which leave out the minor verbs unless some verbs were asked for.
-func processShown(result *process.Result, options abigail.Options) []timeline.Event {
-	verbs := options.Lexicon.Verbs()
-	return slices.DeleteFunc(slices.Clone(result.Events), func(event timeline.Event) bool {
-		return options.Verbs == nil && slices.ContainsFunc(verbs, func(v events.Verb) bool { return v.Minor && v.Name == event.Verb })
-	})
-}
-
-func processWriteText(w io.Writer, result *process.Result, options abigail.Options) error {
-	changes := [][]string{{"time", "frame", "change"}}
-	for i, change := range result.Changes {
-		row := []string{"", "", change.String()}
-		if i == 0 || change.Time != result.Changes[i-1].Time {
-			if row[0] = fmt.Sprintf("%.2f s", change.Time); change.Frame != nil {
-				row[1] = strconv.Itoa(*change.Frame)
-			}
-		}
-		changes = append(changes, row)
-	}
-	if len(changes) == 1 {
-		changes = [][]string{{"no process applies"}}
-	}
-	final := [][]string{{fmt.Sprintf("at %.2f s", result.Seconds)}}
-	for _, reading := range result.Quantities {
-		final = append(final, []string{reading.Object + "." + reading.Quantity, reading.Amount(), string(reading.Direction), reading.Place()})
-	}
-	for _, table := range [][][]string{changes, final} {
-		if err := writeColumns(w, append(table, nil)); err != nil {
-			return err
-		}
-	}
-	return writeEventTable(w, result.Analysis, options.Verbs != nil, options.Lexicon)
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/base/fields"
 	"github.com/abigail/abigail/internal/base/suggest"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/draw"
-	"github.com/abigail/abigail/internal/inputs"
 	"github.com/spf13/cobra"
 )
 
@@ -103,16 +103,16 @@ func (e *reasonerExamples) read(command *cobra.Command, args []string) (reasoner
 		return reasonerFile{e.name + ".json", data}, err
 	}
 	name, source := stdinName, command.InOrStdin()
-	if args[0] != inputs.Stdin {
+	if args[0] != clips.Stdin {
 		file, err := os.Open(args[0])
 		if err != nil {
-			return reasonerFile{}, inputs.Located(args[0], err)
+			return reasonerFile{}, clips.Located(args[0], err)
 		}
 		defer file.Close()
 		name, source = args[0], file
 	}
 	data, err := io.ReadAll(io.LimitReader(source, fields.MaxBytes+1))
-	return reasonerFile{name, data}, inputs.Located(name, err)
+	return reasonerFile{name, data}, clips.Located(name, err)
 }
 
 // saveFiles writes an example's files and lists their paths. It replaces nothing: a copy may have been edited.
@@ -122,7 +122,7 @@ func (e *reasonerExamples) saveFiles(command *cobra.Command, files ...reasonerFi
 		if _, err := os.Lstat(path); err == nil {
 			return fmt.Errorf("%s is already there; move it, or save to another folder", path)
 		} else if !errors.Is(err, fs.ErrNotExist) {
-			return inputs.Located(path, err)
+			return clips.Located(path, err)
 		}
 	}
 	for _, file := range files {

@@ -1,16 +1,20 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"image"
 	"image/png"
 	"io"
 
+	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/depict"
 	"github.com/abigail/abigail/internal/draw/figure"
 	"github.com/abigail/abigail/internal/draw/video"
+	"github.com/abigail/abigail/internal/report/stability"
+	"github.com/abigail/abigail/internal/viewer"
 	"github.com/abigail/abigail/movie"
 	"github.com/spf13/cobra"
 )
@@ -66,7 +70,7 @@ func renderFigure(command *cobra.Command, flags *renderFlags, m *movie.Movie, pa
 	if err != nil {
 		return nil, err
 	}
-	if err := f.Annotate(command.Context(), options); err != nil {
+	if err := renderAnnotate(command.Context(), f, options); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if len(m.Frames) == 1 && !flags.given("show") {
@@ -79,6 +83,21 @@ func renderFigure(command *cobra.Command, flags *renderFlags, m *movie.Movie, pa
 		return nil, usagef("--object: %v", err)
 	}
 	return f, nil
+}
+
+// renderAnnotate analyses the movie of a plain figure. Of a scene it needs only the verdict, which is far cheaper than what supports what.
+func renderAnnotate(ctx context.Context, f *figure.Figure, options abigail.Options) error {
+	m := f.Stage.Movie
+	if len(m.Frames) > 1 {
+		clip, err := viewer.Perceive(ctx, m, options, nil)
+		f.Stage, f.Analysis = clip.Stage, clip.Analysis
+		return err
+	}
+	subject, err := stability.Choose(ctx, m, stability.Request{Friction: options.Friction})
+	if err == nil {
+		f.Stage, f.Analysis = figure.OfScene(m, subject.Scene())
+	}
+	return err
 }
 
 func renderSVG(command *cobra.Command, flags *renderFlags, f *figure.Figure) (err error) {

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/atomicfile"
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/sim/stage"
 	"github.com/abigail/abigail/internal/sim/storyboard"
 	"github.com/abigail/abigail/internal/sim/thesis"
@@ -225,7 +225,7 @@ func (s simulation) write(command *cobra.Command, clip *stage.Clip) error {
 	switch s.movie {
 	case "":
 		return nil
-	case inputs.Stdin:
+	case clips.Stdin:
 		return writeOut(command, s.movie, func(w io.Writer) error { return movie.Write(w, clip.Movie) })
 	}
 	if err := simulateSave(s.movie, clip); err != nil {

@@ -109,14 +109,14 @@ func (f *stabilityFlags) check(path string) error {
 
 // answer does the work, and returns what prints it.
 func (f *stabilityFlags) answer(command *cobra.Command, engine *ontology.Engine, subject *stability.Subject) (func(io.Writer) error, error) {
-	text, asJSON := stabilityText{subject.Scene()}, f.format.value == "json"
+	text, asJSON := stability.Text{Scene: subject.Scene()}, f.format.value == "json"
 	if f.request.VerdictOnly {
 		verdict, err := subject.Decide(engine)
 		return func(w io.Writer) error {
 			if asJSON {
 				return jsonrows.Write(w, verdict)
 			}
-			return text.writeVerdict(w, verdict)
+			return text.WriteVerdict(w, verdict)
 		}, err
 	}
 	if count := len(subject.Scene().Objects); count >= stabilityManyObjects {
@@ -127,6 +127,6 @@ func (f *stabilityFlags) answer(command *cobra.Command, engine *ontology.Engine,
 		if asJSON {
 			return jsonrows.Write(w, report)
 		}
-		return text.writeReport(w, report)
+		return text.WriteReport(w, report)
 	}, err
 }

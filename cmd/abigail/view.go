@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/viewer"
 	"github.com/abigail/abigail/movie"
 	"github.com/spf13/cobra"
@@ -28,7 +28,7 @@ func newViewCommand() *cobra.Command {
 		if *out == "" {
 			return usagef("say where the page goes: --out FILE.html")
 		}
-		if err := spareInputs(*out, append([]string{args[0], *labels, inputs.LabelsBeside(args[0])}, flags.lexicons...)...); err != nil {
+		if err := spareInputs(*out, append([]string{args[0], *labels, clips.LabelsBeside(args[0])}, flags.lexicons...)...); err != nil {
 			return err
 		}
 		options, err := flags.options()
@@ -58,8 +58,8 @@ func newViewCommand() *cobra.Command {
 // viewLabels reads the labels that were asked for, or else those beside the movie. A fault in the latter is only a warning.
 func viewLabels(command *cobra.Command, m *movie.Movie, moviePath, asked string) (viewer.Labels, error) {
 	path := asked
-	if asked == "" && moviePath != inputs.Stdin {
-		path = inputs.LabelsBeside(moviePath)
+	if asked == "" && moviePath != clips.Stdin {
+		path = clips.LabelsBeside(moviePath)
 	}
 	if path == "" || asked == "none" {
 		return viewer.Labels{}, nil

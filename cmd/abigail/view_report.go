@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/abigail/abigail"
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/score"
 	"github.com/abigail/abigail/internal/viewer"
@@ -48,7 +48,7 @@ func (v *viewReport) add(s score.Scored) {
 		return
 	}
 	v.site.Add(s.Name, func(ctx context.Context) (viewer.Clip, error) {
-		if s.Result == nil || s.Path == inputs.Stdin {
+		if s.Result == nil || s.Path == clips.Stdin {
 			return viewer.Clip{}, errors.New("the movie cannot be read again")
 		}
 		m, _, err := movie.ReadFile(s.Path, v.overrides(s.Result.Analysis))

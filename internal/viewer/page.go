@@ -15,7 +15,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/abigail/abigail/internal/base/plural"
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/depict"
 	"github.com/abigail/abigail/timeline"
@@ -119,7 +119,7 @@ func newHead(ctx context.Context, s *depict.Stage, story []byte) (*head, error) 
 
 func summary(a *timeline.Analysis) string {
 	if a.Frames == 1 {
-		return "a scene of " + plural.Count(len(a.Objects), "object")
+		return "a scene of " + suggest.Plural(len(a.Objects), "object")
 	}
-	return fmt.Sprintf("%s at %.5g a second, %s, %s", plural.Count(a.Frames, "frame"), a.FPS, plural.Count(len(a.Objects), "object"), plural.Count(len(a.Events), "event"))
+	return fmt.Sprintf("%s at %.5g a second, %s, %s", suggest.Plural(a.Frames, "frame"), a.FPS, suggest.Plural(len(a.Objects), "object"), suggest.Plural(len(a.Events), "event"))
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/abigail/abigail/corpus"
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/internal/study/score"
@@ -27,7 +27,7 @@ func testReport(t *testing.T, b *browser, clip Clip) {
 	for i, failure := range []error{nil, errors.New("the movie is gone")} {
 		name := []string{awkward, "gone"}[i]
 		site.Add(name, func(context.Context) (Clip, error) { return clip, failure })
-		scored := score.Scored{File: inputs.File{Name: name}, Labels: clip.Labels, Comparison: corpus.Compare(clip.Labels, clip.Analysis)}
+		scored := score.Scored{File: clips.File{Name: name}, Labels: clip.Labels, Comparison: corpus.Compare(clip.Labels, clip.Analysis)}
 		scored.Result = &perceiver.Result{Analysis: clip.Analysis}
 		if err := tally.Add(scored, "", nil); err != nil {
 			t.Fatal(err)

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/jsonfile"
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/timeline"
 )
 
@@ -29,7 +29,7 @@ type SceneLabels struct {
 func ReadLabels(path string, frames int) (Labels, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return Labels{}, inputs.Located(path, err)
+		return Labels{}, clips.Located(path, err)
 	}
 	var scene SceneLabels
 	if frames == 1 && jsonfile.DecodeOpen(path, data, &scene) == nil && scene.Stable != nil {

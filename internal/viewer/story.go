@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/corpus"
-	"github.com/abigail/abigail/internal/base/plural"
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/depict"
 	"github.com/abigail/abigail/internal/draw/lanes"
@@ -184,7 +184,7 @@ func (t *teller) touches() {
 
 // remark says what there is to know of an object besides its name.
 func (t *teller) remark(a depict.Actor) string {
-	remark := plural.Count(len(a.Segments), "segment")
+	remark := suggest.Plural(len(a.Segments), "segment")
 	if a.Agent {
 		remark = "agent, " + remark
 	}

@@ -1,4 +1,4 @@
-// Package suggest finds the word that a user probably meant.
+// Package suggest suggests words for messages: the one that a user probably meant, and the form of a noun that suits a number.
 package suggest
 
 import (

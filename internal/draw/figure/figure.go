@@ -2,15 +2,11 @@
 package figure
 
 import (
-	"context"
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/depict"
-	"github.com/abigail/abigail/internal/report/stability"
-	"github.com/abigail/abigail/internal/viewer"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
@@ -40,26 +36,13 @@ type Figure struct {
 	Width   float64
 }
 
-// Annotate analyses the movie of a plain figure. Of a scene it needs only the verdict, which is far cheaper than what supports what.
-func (f *Figure) Annotate(ctx context.Context, options abigail.Options) error {
-	m := f.Stage.Movie
-	if len(m.Frames) > 1 {
-		clip, err := viewer.Perceive(ctx, m, options, nil)
-		if err == nil {
-			f.Stage, f.Analysis = clip.Stage, clip.Analysis
-		}
-		return err
+// OfScene returns the stage and the analysis for a figure of a movie's one frame.
+func OfScene(m *movie.Movie, scene *ontology.Scene) (*depict.Stage, *timeline.Analysis) {
+	analysis := &timeline.Analysis{Frames: 1}
+	for _, object := range scene.Objects {
+		analysis.Objects = append(analysis.Objects, timeline.Object{Name: object.Name, Segments: object.Segments})
 	}
-	subject, err := stability.Choose(ctx, m, stability.Request{Friction: options.Friction})
-	if err != nil {
-		return err
-	}
-	f.Analysis = &timeline.Analysis{Frames: 1}
-	for _, object := range subject.Scene().Objects {
-		f.Analysis.Objects = append(f.Analysis.Objects, timeline.Object{Name: object.Name, Segments: object.Segments})
-	}
-	f.Stage = depict.New(m, f.Analysis, func(int) *ontology.Scene { return subject.Scene() })
-	return nil
+	return depict.New(m, analysis, func(int) *ontology.Scene { return scene }), analysis
 }
 
 // size is that of all text: 7 pt at column width, the least that journals accept, and a little more in a wide figure.

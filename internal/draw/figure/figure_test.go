@@ -10,7 +10,9 @@ import (
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/depict"
+	"github.com/abigail/abigail/internal/report/stability"
 	"github.com/abigail/abigail/internal/testenv"
+	"github.com/abigail/abigail/internal/viewer"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -21,10 +23,20 @@ func figureOf(t *testing.T, path string) *Figure {
 	if err != nil {
 		t.Fatal(err)
 	}
-	f := &Figure{Stage: depict.Plain(m), Frames: timeline.Span{End: len(m.Frames) - 1}, Width: ColumnWidth}
-	if err := f.Annotate(t.Context(), abigail.Options{}); err != nil {
+	f := &Figure{Frames: timeline.Span{End: len(m.Frames) - 1}, Width: ColumnWidth}
+	if len(m.Frames) == 1 {
+		subject, err := stability.Choose(t.Context(), m, stability.Request{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		f.Stage, f.Analysis = OfScene(m, subject.Scene())
+		return f
+	}
+	clip, err := viewer.Perceive(t.Context(), m, abigail.Options{}, nil)
+	if err != nil {
 		t.Fatal(err)
 	}
+	f.Stage, f.Analysis = clip.Stage, clip.Analysis
 	return f
 }
 

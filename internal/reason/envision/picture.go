@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/abigail/abigail/internal/base/plural"
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/movie"
 )
@@ -30,7 +30,7 @@ func (e *Envisionment) Picture() *draw.Canvas {
 	planes := e.device.planes[:min(len(e.device.planes), mostPanels)]
 	rows := (len(planes) + panelsPerRow - 1) / panelsPerRow
 	c := draw.New(float64(min(len(planes), panelsPerRow)*panelWidth), float64(headingHeight+rows*panelHeight))
-	c.Title = fmt.Sprintf("%s, scenario %s: %s", e.Device, e.Scenario, plural.Count(len(e.States), "state"))
+	c.Title = fmt.Sprintf("%s, scenario %s: %s", e.Device, e.Scenario, suggest.Plural(len(e.States), "state"))
 	if len(planes) < len(e.device.planes) {
 		c.Title += fmt.Sprintf(" (the first %d planes of %d)", len(planes), len(e.device.planes))
 	}

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/abigail/abigail/internal/base/plural"
+	"github.com/abigail/abigail/internal/base/suggest"
 )
 
 func (p Position) String() string {
@@ -80,7 +80,7 @@ func (s State) verdict() string {
 // WriteText lists the states with their transitions. With reasons, it adds the forces and the events in each plane.
 func (e *Envisionment) WriteText(w io.Writer, reasons bool) error {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s, scenario %s: %s, %s\n", e.Device, e.Scenario, plural.Count(len(e.States), "state"), plural.Count(len(e.Transitions), "transition"))
+	fmt.Fprintf(&out, "%s, scenario %s: %s, %s\n", e.Device, e.Scenario, suggest.Plural(len(e.States), "state"), suggest.Plural(len(e.Transitions), "transition"))
 	transitions := e.Transitions
 	for _, s := range e.States {
 		fmt.Fprintf(&out, "\nstate %d: %s\n", s.ID, join(s.Positions, ", "))
@@ -111,7 +111,7 @@ func (m Motion) writeHeading(out *strings.Builder, final bool) {
 		if m.Candidates == 1 {
 			sets = "set"
 		}
-		fmt.Fprintf(out, "  moves %s (%.12g candidate %s, %s)\n", join(m.Bodies, ", "), m.Candidates, sets, plural.Count(len(m.Next), "next state"))
+		fmt.Fprintf(out, "  moves %s (%.12g candidate %s, %s)\n", join(m.Bodies, ", "), m.Candidates, sets, suggest.Plural(len(m.Next), "next state"))
 	case final:
 		out.WriteString("  at rest: final\n")
 	default:

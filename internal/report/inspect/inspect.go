@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/abigail/abigail/internal/base/plural"
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/perception/objects"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
@@ -44,12 +44,12 @@ func Summarise(m *movie.Movie) Summary {
 }
 
 func (s Summary) String() string {
-	text := fmt.Sprintf("%s at %.6g fps, %s", plural.Count(s.Frames, "frame"), s.FPS, plural.Count(s.Segments, "segment"))
+	text := fmt.Sprintf("%s at %.6g fps, %s", suggest.Plural(s.Frames, "frame"), s.FPS, suggest.Plural(s.Segments, "segment"))
 	if s.Unseen > 0 {
 		text += fmt.Sprintf(" (%.3g%% unseen)", 100*s.Unseen)
 	}
 	if s.Objects > 0 {
-		text += ", " + plural.Count(s.Objects, "named object")
+		text += ", " + suggest.Plural(s.Objects, "named object")
 	}
 	if s.Ground == nil {
 		return text + ", y " + s.YAxis + ", no floor"
@@ -80,7 +80,7 @@ func Examine(ctx context.Context, m *movie.Movie) (warnings []string, err error)
 			name = strconv.Quote(m.SegmentIDs[first])
 		}
 		never := len(slices.DeleteFunc(seen, func(n int) bool { return n > 0 }))
-		warnings = append(warnings, fmt.Sprintf("%s never seen, the first being segment %s", plural.Count(never, "segment"), name))
+		warnings = append(warnings, fmt.Sprintf("%s never seen, the first being segment %s", suggest.Plural(never, "segment"), name))
 	}
 	if m.Model == nil {
 		return warnings, nil

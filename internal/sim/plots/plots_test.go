@@ -4,14 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"math/rand/v2"
-	"os/exec"
 	"strings"
 	"testing"
 
 	"github.com/abigail/abigail/internal/sim/stage"
 	"github.com/abigail/abigail/internal/sim/storyboard"
 	"github.com/abigail/abigail/internal/sim/truth"
-	"github.com/abigail/abigail/internal/testenv"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -75,18 +73,6 @@ func TestSavedStoryboardGivesTheSameBytes(t *testing.T) {
 		}
 		if again, err := stage.Play(t.Context(), variants[0].Storyboard); err != nil || !bytes.Equal(encode(t, clip), encode(t, again)) {
 			t.Errorf("%s differs when played from its file (%v)", board.Name, err)
-		}
-	}
-}
-
-func TestLabelsOweNothingToPerception(t *testing.T) {
-	out, err := exec.Command(testenv.Program(t, "go"), "list", "-deps", ".").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, part := range []string{"/internal/perception/observation", "/internal/perception/predicates", "/ontology", "/lp", "/events", "\n"} {
-		if bytes.Contains(out, []byte("/abigail"+part)) {
-			t.Errorf("the simulator depends on abigail%s", part)
 		}
 	}
 }

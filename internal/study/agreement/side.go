@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/annotation/coded"
 	"github.com/abigail/abigail/internal/study/batch"
@@ -39,15 +39,15 @@ func OpenSide(path string, scheme annotation.Scheme) (*Side, error) {
 	s := &Side{scheme: scheme, clips: map[string]source{}, single: true}
 	info, err := os.Stat(path)
 	switch {
-	case err != nil && path != inputs.Stdin:
-		return nil, inputs.Located(path, err)
+	case err != nil && path != clips.Stdin:
+		return nil, clips.Located(path, err)
 	case err == nil && info.IsDir():
 		s.single = false
 		return s, s.search(path)
-	case strings.HasSuffix(path, inputs.LabelsSuffix) || inputs.KindOf(path) == inputs.Labels:
+	case strings.HasSuffix(path, clips.LabelsSuffix) || clips.KindOf(path) == clips.Labels:
 		s.clips[coded.ClipOf(path)] = source{path: path}
-	case path == inputs.Stdin || inputs.Stem(path) != filepath.Base(path):
-		s.tool, s.clips[annotation.Clean(inputs.Stem(path))] = true, source{path: path}
+	case path == clips.Stdin || clips.Stem(path) != filepath.Base(path):
+		s.tool, s.clips[annotation.Clean(clips.Stem(path))] = true, source{path: path}
 	default:
 		document, err := coded.Read(path, scheme.Mapping.Columns)
 		if err != nil {
@@ -66,7 +66,7 @@ func (s *Side) search(folder string) error {
 	if err != nil {
 		return err
 	}
-	files := inputs.Find([]string{folder}, inputs.Options{Analyses: true})
+	files := clips.Find([]string{folder}, clips.Options{Analyses: true})
 	hasMovies := len(files) > 0 && files[0].Err == nil
 	if len(found) == 0 && !hasMovies {
 		if found, err = coded.LabelsBelow(folder); err != nil {
@@ -157,7 +157,7 @@ func (l *Loader) Load(ctx context.Context, clip string) (Pair, []string, error) 
 }
 
 func (l *Loader) perceive(ctx context.Context, path string, lexicon []annotation.Verb) (coding *annotation.Coding, warnings []string, err error) {
-	_, warnings, err = batch.Use(inputs.File{Name: inputs.Stem(path), Path: path}, l.Stdin, func(in *batch.Input) error {
+	_, warnings, err = batch.Use(clips.File{Name: clips.Stem(path), Path: path}, l.Stdin, func(in *batch.Input) error {
 		result, err := l.Perceiver.Perceive(ctx, in)
 		if err != nil {
 			return err

@@ -9,7 +9,7 @@ import (
 
 	"github.com/abigail/abigail/internal/base/jsonfile"
 	"github.com/abigail/abigail/internal/base/suggest"
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -46,7 +46,7 @@ func ReadMapping(path string) (Mapping, error) {
 	var m Mapping
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return m, inputs.Located(path, err)
+		return m, clips.Located(path, err)
 	}
 	if err := jsonfile.Decode(path, data, &m); err != nil {
 		return m, err

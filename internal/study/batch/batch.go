@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/jsonrows"
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 // Batch describes a run.
 type Batch struct {
 	// Files are all the inputs, of which the run takes its Shard.
-	Files []inputs.File
+	Files []clips.File
 	Shard Shard
 	Jobs  int
 	Stdin io.Reader
@@ -62,7 +62,7 @@ type Outcome struct {
 func (b *Batch) Run(ctx context.Context) error {
 	files := b.Shard.Pick(b.Files)
 	if b.Dir == "" {
-		return Each(ctx, files, b.Jobs, b.make, func(_ inputs.File, o Outcome) error { return b.Done(o) })
+		return Each(ctx, files, b.Jobs, b.make, func(_ clips.File, o Outcome) error { return b.Done(o) })
 	}
 	r, err := b.start()
 	if err != nil {
@@ -81,7 +81,7 @@ func (b *Batch) Run(ctx context.Context) error {
 			return err
 		}
 	}
-	err = Each(ctx, files, b.Jobs, r.handle, func(_ inputs.File, o Outcome) error {
+	err = Each(ctx, files, b.Jobs, r.handle, func(_ clips.File, o Outcome) error {
 		if jsonrows.Row(manifest, o.Record); o.Err != nil {
 			tail.Failures++
 		}
@@ -97,7 +97,7 @@ func (b *Batch) Run(ctx context.Context) error {
 	return r.publish()
 }
 
-func (b *Batch) make(ctx context.Context, file inputs.File) Outcome {
+func (b *Batch) make(ctx context.Context, file clips.File) Outcome {
 	o := Outcome{Record: Record{Name: file.Name, Input: Portable(file.Path)}}
 	o.InputSHA256, o.Warnings, o.Err = Use(file, b.Stdin, func(in *Input) (err error) {
 		o.Result, err = b.Make(ctx, in)
@@ -110,7 +110,7 @@ func (b *Batch) make(ctx context.Context, file inputs.File) Outcome {
 // manifestName steps aside for a movie that is itself called "manifest".
 func (b *Batch) manifestName() string {
 	stem := strings.TrimSuffix(manifestPrefix+"-"+b.Label, "-") + b.Shard.Suffix()
-	for slices.ContainsFunc(b.Files, func(f inputs.File) bool { return strings.EqualFold(f.Name, stem) }) {
+	for slices.ContainsFunc(b.Files, func(f clips.File) bool { return strings.EqualFold(f.Name, stem) }) {
 		stem += "_"
 	}
 	return stem + ".json"

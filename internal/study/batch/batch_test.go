@@ -16,7 +16,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 )
 
 // shouter is a batch that turns its inputs to upper case, and counts how often.
@@ -49,7 +49,7 @@ func newShouter(t *testing.T, count int) *shouter {
 			return nil
 		},
 	}
-	s.Files = inputs.Find([]string{s.in}, inputs.Options{})
+	s.Files = clips.Find([]string{s.in}, clips.Options{})
 	return s
 }
 
@@ -137,7 +137,7 @@ func TestStoppedRunResumesToTheSameBytes(t *testing.T) {
 			}
 			return nil
 		}
-		if err := stopped.Run(t.Context()); err == nil || inputs.Exists(filepath.Join(stopped.Dir, "all.txt")) {
+		if err := stopped.Run(t.Context()); err == nil || clips.Exists(filepath.Join(stopped.Dir, "all.txt")) {
 			t.Fatalf("the stopped run ended as if complete: %v", err)
 		}
 		stopped.Done = tabulate

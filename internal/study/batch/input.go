@@ -11,12 +11,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 )
 
 // Input is an open file that is hashed as it is read.
 type Input struct {
-	inputs.File
+	clips.File
 	*bufio.Reader
 	// Warnings is where whoever reads the file leaves what its owner should know.
 	Warnings []string
@@ -27,23 +27,23 @@ type Input struct {
 
 // Use opens the file, calls use, and returns the file's SHA-256 and any warnings. A panic in use
 // becomes an error, so that the other files of a batch go ahead. The hash is "" if the file could not be read to its end.
-func Use(file inputs.File, stdin io.Reader, use func(*Input) error) (sum string, warnings []string, err error) {
+func Use(file clips.File, stdin io.Reader, use func(*Input) error) (sum string, warnings []string, err error) {
 	if file.Err != nil {
 		return "", nil, file.Err
 	}
 	in, source := &Input{File: file, hash: sha256.New()}, stdin
-	if file.Path == inputs.Stdin {
+	if file.Path == clips.Stdin {
 		in.Path = file.Name
 	} else {
 		opened, err := os.Open(file.Path)
 		if err != nil {
-			return "", nil, inputs.Located(file.Path, err)
+			return "", nil, clips.Located(file.Path, err)
 		}
 		defer opened.Close()
 		info, err := opened.Stat()
 		source, in.regular = opened, err == nil && info.Mode().IsRegular()
 	}
-	in.Reader = bufio.NewReaderSize(io.TeeReader(source, in.hash), inputs.HeadBytes)
+	in.Reader = bufio.NewReaderSize(io.TeeReader(source, in.hash), clips.HeadBytes)
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%s: internal error (%v); please report it with this file", in.Path, cause)
@@ -65,10 +65,10 @@ func (in *Input) Sum() string {
 
 // SumOf returns the SHA-256 of a regular file, or "" for anything that cannot be read twice.
 func SumOf(path string) string {
-	if info, err := os.Stat(path); path == inputs.Stdin || err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Stat(path); path == clips.Stdin || err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
-	sum, _, _ := Use(inputs.File{Path: path}, nil, func(*Input) error { return nil }) // no hash says it all
+	sum, _, _ := Use(clips.File{Path: path}, nil, func(*Input) error { return nil }) // no hash says it all
 	return sum
 }
 

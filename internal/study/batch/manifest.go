@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/jsonrows"
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 )
 
 // ManifestFormat is the value of a manifest's "format" field.
@@ -85,7 +85,7 @@ func eachLog(dir string, visit func(io.Reader)) {
 			path := filepath.Join(dir, name)
 			if strings.HasPrefix(name, workPrefix) {
 				path = filepath.Join(path, journalName)
-			} else if !strings.HasPrefix(name, manifestPrefix) || inputs.KindOf(path) != inputs.Manifest {
+			} else if !strings.HasPrefix(name, manifestPrefix) || clips.KindOf(path) != clips.Manifest {
 				continue
 			}
 			if file, err := os.Open(path); err == nil {
@@ -111,7 +111,7 @@ func scanRecords(r io.Reader, visit func(Record)) {
 func ReadProvenances(dir string) []Provenance {
 	var all []Provenance
 	eachLog(dir, func(log io.Reader) {
-		start, _ := io.ReadAll(io.LimitReader(log, inputs.HeadBytes)) // what is cut short will not parse
+		start, _ := io.ReadAll(io.LimitReader(log, clips.HeadBytes)) // what is cut short will not parse
 		head, _, _ := bytes.Cut(start, []byte(`"clips":`))
 		var p Provenance
 		if json.Unmarshal(append(bytes.TrimRight(head, ", \r\n"), '}'), &p) == nil {

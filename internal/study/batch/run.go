@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"github.com/abigail/abigail/internal/base/jsonrows"
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 )
 
 // run is the state of a batch that writes to a folder.
@@ -70,13 +70,13 @@ func (r *run) mayReplace(path string) error {
 	if isInput {
 		return fmt.Errorf("%s is an input, and will not be overwritten; choose another folder for the results", path)
 	}
-	if kind := inputs.KindOf(path); kind == inputs.Movie || kind == inputs.Labels {
+	if kind := clips.KindOf(path); kind == clips.Movie || kind == clips.Labels {
 		return fmt.Errorf("%s is a file of %s data, and will not be overwritten; choose another folder for the results", path, kind)
 	}
 	return nil
 }
 
-func (r *run) handle(ctx context.Context, file inputs.File) Outcome {
+func (r *run) handle(ctx context.Context, file clips.File) Outcome {
 	name := file.Name + r.Extension
 	path := filepath.Join(r.Dir, name)
 	if r.Pieces {
@@ -91,7 +91,7 @@ func (r *run) handle(ctx context.Context, file inputs.File) Outcome {
 	}
 	refusal := r.mayReplace(path)
 	if o.Err != nil {
-		if refusal == nil && (inputs.KindOf(path) == inputs.Analysis || r.seals.knows(SumOf(path))) {
+		if refusal == nil && (clips.KindOf(path) == clips.Analysis || r.seals.knows(SumOf(path))) {
 			os.Remove(path) // an old result must not pass for this input's; the manifest disowns it in any case
 		}
 		return o
@@ -118,25 +118,25 @@ func (r *run) setAside(path string, o *Outcome) error {
 		return nil
 	}
 	backup := path + ".bak"
-	for n := 2; inputs.Exists(backup); n++ {
+	for n := 2; clips.Exists(backup); n++ {
 		backup = fmt.Sprintf("%s.%d.bak", path, n)
 	}
 	o.Warnings = append(o.Warnings, fmt.Sprintf("%s was edited, or made by something else; it is kept as %s", path, backup))
 	return cannotWrite(backup, os.Rename(path, backup))
 }
 
-func (r *run) seal(record Record, file inputs.File, result []byte) Record {
+func (r *run) seal(record Record, file clips.File, result []byte) Record {
 	if !r.Pieces {
 		record.Output = file.Name + r.Extension
 	}
 	record.OutputSHA256 = SumOfData(result)
-	seal := digestOf(r.provenance, file.Name, inputs.Stem(file.Path), record.InputSHA256, record.OutputSHA256)
+	seal := digestOf(r.provenance, file.Name, clips.Stem(file.Path), record.InputSHA256, record.OutputSHA256)
 	record.Seal = hex.EncodeToString(seal[:])
 	return record
 }
 
 // reuse returns the result at path if this build made those very bytes, from this input and these settings.
-func (r *run) reuse(file inputs.File, path string) (Outcome, bool) {
+func (r *run) reuse(file clips.File, path string) (Outcome, bool) {
 	if len(r.seals) == 0 || r.Provenance.Build == "" {
 		return Outcome{}, false
 	}

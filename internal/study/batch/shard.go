@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 )
 
 // Shard is part Index of Count, counting from 1. The zero value is the whole. It can serve as a flag.
@@ -43,11 +43,11 @@ func (s *Shard) Suffix() string {
 }
 
 // Pick deals the files out in turn and returns this shard's hand.
-func (s *Shard) Pick(files []inputs.File) []inputs.File {
+func (s *Shard) Pick(files []clips.File) []clips.File {
 	if s.Count == 0 {
 		return files
 	}
-	var picked []inputs.File
+	var picked []clips.File
 	for i, file := range files {
 		if i%s.Count == s.Index-1 {
 			picked = append(picked, file)

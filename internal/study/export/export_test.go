@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/abigail/abigail/corpus"
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/annotation/eaf"
 	"github.com/abigail/abigail/internal/study/annotation/textgrid"
@@ -71,7 +71,7 @@ func samples() []*timeline.Analysis {
 
 func encode(t rapid.TB, timelines Timelines, a *timeline.Analysis) (data []byte) {
 	timelines.Lexicon, timelines.Date = lexicon, time.Unix(0, 0).UTC()
-	_, _, err := batch.Use(inputs.File{Name: "컵 1", Path: inputs.Stdin}, strings.NewReader(""), func(in *batch.Input) (err error) {
+	_, _, err := batch.Use(clips.File{Name: "컵 1", Path: clips.Stdin}, strings.NewReader(""), func(in *batch.Input) (err error) {
 		data, err = timelines.Encode(in, a)
 		return err
 	})

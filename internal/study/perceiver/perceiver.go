@@ -11,7 +11,7 @@ import (
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/base/jsonrows"
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/sensitivity"
 	"github.com/abigail/abigail/movie"
@@ -54,7 +54,7 @@ func (p *Perceiver) Perceive(ctx context.Context, in *batch.Input) (*Result, err
 		}
 		return p.readSaved(in, unzipped)
 	}
-	if inputs.KindOfData(head) == inputs.Analysis {
+	if clips.KindOfData(head) == clips.Analysis {
 		if !p.Saved {
 			return nil, fmt.Errorf("%s: this is an analysis, not a movie", in.Path)
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/abigail/abigail/internal/base/jsonfile"
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/sensitivity"
 	"github.com/abigail/abigail/movie"
@@ -24,8 +24,8 @@ func holdsZippedAnalysis(head []byte) bool {
 	if err != nil {
 		return false
 	}
-	start, _ := io.ReadAll(io.LimitReader(unzipped, inputs.HeadBytes)) // the head is cut short by design
-	return inputs.KindOfData(start) == inputs.Analysis
+	start, _ := io.ReadAll(io.LimitReader(unzipped, clips.HeadBytes)) // the head is cut short by design
+	return clips.KindOfData(start) == clips.Analysis
 }
 
 // readSaved reads an analysis from the content of an input, and refuses to answer what it does not record.

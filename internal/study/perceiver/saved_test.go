@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/klauspost/compress/gzip"
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/batch"
 )
 
@@ -17,7 +17,7 @@ func TestSavedAnalysisMayBeGzipped(t *testing.T) {
 		t.Fatal("cannot compress: ", err)
 	}
 	read := func(data []byte) (result *Result, sum string, err error) {
-		sum, _, err = batch.Use(inputs.File{Name: "clip", Path: inputs.Stdin}, bytes.NewReader(data), func(in *batch.Input) error {
+		sum, _, err = batch.Use(clips.File{Name: "clip", Path: clips.Stdin}, bytes.NewReader(data), func(in *batch.Input) error {
 			result, err = (&Perceiver{Saved: true}).Perceive(t.Context(), in)
 			return err
 		})

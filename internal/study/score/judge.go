@@ -8,7 +8,7 @@ import (
 
 	"github.com/abigail/abigail/corpus"
 	"github.com/abigail/abigail/internal/base/timebase"
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/rubric"
 	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/annotation/coded"
@@ -35,7 +35,7 @@ type Judge struct {
 
 // Scored is one clip, with all that went into its score. If its labels cannot be read, only File, LabelsPath and Err are set.
 type Scored struct {
-	inputs.File
+	clips.File
 	LabelsPath string
 	Labels     *timeline.Labels
 	// Result is nil if the clip could not be analysed.
@@ -53,7 +53,7 @@ type given struct {
 	notes  []string
 }
 
-func (j *Judge) read(file inputs.File) (g given, err error) {
+func (j *Judge) read(file clips.File) (g given, err error) {
 	if g.path, err = j.Sources.Path(file); err != nil {
 		return g, err
 	}
@@ -78,8 +78,8 @@ func (j *Judge) read(file inputs.File) (g given, err error) {
 
 // Survey learns which verbs the labels use. A verb that is labelled in one clip was presumably
 // looked for in the others, so finding it there is a mistake. Faults in the labels are left for [Judge.Score].
-func (j *Judge) Survey(ctx context.Context, files []inputs.File, jobs int) error {
-	verbsOf := func(_ context.Context, file inputs.File) (verbs []string) {
+func (j *Judge) Survey(ctx context.Context, files []clips.File, jobs int) error {
+	verbsOf := func(_ context.Context, file clips.File) (verbs []string) {
 		g, err := j.read(file)
 		if err != nil {
 			return nil
@@ -92,14 +92,14 @@ func (j *Judge) Survey(ctx context.Context, files []inputs.File, jobs int) error
 		}
 		return verbs
 	}
-	return batch.Each(ctx, files, jobs, verbsOf, func(_ inputs.File, verbs []string) error {
+	return batch.Each(ctx, files, jobs, verbsOf, func(_ clips.File, verbs []string) error {
 		j.used = slices.Compact(slices.Sorted(slices.Values(append(j.used, verbs...))))
 		return nil
 	})
 }
 
 // Score compares a clip's result, which is nil if there is none, with its labels.
-func (j *Judge) Score(file inputs.File, result *perceiver.Result) Scored {
+func (j *Judge) Score(file clips.File, result *perceiver.Result) Scored {
 	g, err := j.read(file)
 	s := Scored{File: file, LabelsPath: g.path, Err: err}
 	if err != nil {

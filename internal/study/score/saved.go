@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/jsonfile"
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/timeline"
@@ -26,7 +26,7 @@ func OpenSaved(dirs []string) (*Saved, error) {
 	s := &Saved{dirs: dirs}
 	for _, dir := range dirs {
 		if info, err := os.Stat(dir); err != nil {
-			return nil, inputs.Located(dir, err)
+			return nil, clips.Located(dir, err)
 		} else if !info.IsDir() {
 			return nil, fmt.Errorf("%s: this is a file; give the folder that holds the results", dir)
 		}
@@ -59,7 +59,7 @@ func (s *Saved) Settings() []string {
 
 // Load returns a clip's result, from the first folder that has one. It refuses a result that a manifest
 // traces to other input than that with the given hash, which is "" if the movie is not at hand.
-func (s *Saved) Load(file inputs.File, inputSum string) (*perceiver.Result, error) {
+func (s *Saved) Load(file clips.File, inputSum string) (*perceiver.Result, error) {
 	for i, dir := range s.dirs {
 		path := filepath.Join(dir, file.Name+".json")
 		data, err := os.ReadFile(path)
@@ -67,7 +67,7 @@ func (s *Saved) Load(file inputs.File, inputSum string) (*perceiver.Result, erro
 		case os.IsNotExist(err):
 			continue
 		case err != nil:
-			return nil, inputs.Located(path, err)
+			return nil, clips.Located(path, err)
 		case inputSum != "" && s.origins[i].Denies(batch.SumOfData(data), inputSum):
 			return nil, fmt.Errorf("%s: this was made from other input than %s; perceive that again", path, file.Path)
 		}

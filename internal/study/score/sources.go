@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/annotation/coded"
 )
@@ -23,12 +23,12 @@ type Sources struct {
 }
 
 // SourcesAt looks for the labels of the files in a folder, or in one file: that of the only clip, or an export of several.
-func SourcesAt(path string, files []inputs.File, columns *annotation.Columns) (*Sources, error) {
+func SourcesAt(path string, files []clips.File, columns *annotation.Columns) (*Sources, error) {
 	s := &Sources{elsewhere: map[string]string{}}
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil, inputs.Located(path, err)
+		return nil, clips.Located(path, err)
 	case info.IsDir():
 		return s, s.search(path)
 	}
@@ -77,7 +77,7 @@ func (s *Sources) search(folder string) error {
 }
 
 // Path returns the path of a clip's labels, or "" if it has none.
-func (s *Sources) Path(file inputs.File) (string, error) {
+func (s *Sources) Path(file clips.File) (string, error) {
 	if s.elsewhere != nil {
 		path, ok := s.elsewhere[annotation.Clean(file.Name)]
 		if ok && path == "" {
@@ -85,17 +85,17 @@ func (s *Sources) Path(file inputs.File) (string, error) {
 		}
 		return path, nil
 	}
-	if path := inputs.LabelsBeside(file.Path); path != "" {
+	if path := clips.LabelsBeside(file.Path); path != "" {
 		return path, nil
 	}
-	stem := filepath.Join(filepath.Dir(file.Path), inputs.Stem(file.Path))
+	stem := filepath.Join(filepath.Dir(file.Path), clips.Stem(file.Path))
 	for _, extension := range coded.Extensions() {
 		candidates := []string{".labels" + extension, extension, strings.ToLower(extension)}
 		if extension == ".csv" {
 			candidates = candidates[:1] // NAME.csv is more likely the tracks from which the movie was imported
 		}
 		for _, ending := range candidates {
-			if inputs.Exists(stem + ending) {
+			if clips.Exists(stem + ending) {
 				return stem + ending, nil
 			}
 		}
@@ -105,15 +105,15 @@ func (s *Sources) Path(file inputs.File) (string, error) {
 
 // Labelled returns the files that have labels, in the storage of those given. The
 // failures are for paths that are missing, cannot be searched, or have rival labels.
-func (s *Sources) Labelled(files []inputs.File) (labelled []inputs.File, failures []error) {
+func (s *Sources) Labelled(files []clips.File) (labelled []clips.File, failures []error) {
 	labelled = files[:0]
 	var last string
 	for _, file := range files {
 		path, err := s.Path(file)
-		if path == "" && err == nil && file.Path != inputs.Stdin {
+		if path == "" && err == nil && file.Path != clips.Stdin {
 			_, err = os.Stat(file.Path)
 		}
-		switch err = cmp.Or(file.Err, inputs.Located(file.Path, err)); {
+		switch err = cmp.Or(file.Err, clips.Located(file.Path, err)); {
 		case err != nil:
 			failures = append(failures, err)
 		case path == last && s.elsewhere == nil: // NAME.json.gz after NAME.json is the same clip again

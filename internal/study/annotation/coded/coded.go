@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/annotation/eaf"
 	"github.com/abigail/abigail/internal/study/annotation/elantab"
@@ -44,7 +44,7 @@ func Below(folder string) (map[string]string, error) { return below(folder, Is) 
 
 // LabelsBelow is [Below] for labels files in our own format.
 func LabelsBelow(folder string) (map[string]string, error) {
-	return below(folder, func(path string) bool { return strings.HasSuffix(path, inputs.LabelsSuffix) })
+	return below(folder, func(path string) bool { return strings.HasSuffix(path, clips.LabelsSuffix) })
 }
 
 func below(folder string, wanted func(path string) bool) (map[string]string, error) {
@@ -52,7 +52,7 @@ func below(folder string, wanted func(path string) bool) (map[string]string, err
 	err := fs.WalkDir(os.DirFS(folder), ".", func(relative string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-			return inputs.Located(filepath.Join(folder, relative), err)
+			return clips.Located(filepath.Join(folder, relative), err)
 		case relative != "." && strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
 			return fs.SkipDir
 		case entry.IsDir() || strings.HasPrefix(entry.Name(), ".") || !wanted(relative):
@@ -71,7 +71,7 @@ func below(folder string, wanted func(path string) bool) (map[string]string, err
 func Read(path string, columns *annotation.Columns) (*annotation.Document, error) {
 	data, err := load(path)
 	if err != nil {
-		return nil, inputs.Located(path, err)
+		return nil, clips.Located(path, err)
 	}
 	const headBytes = 200
 	head := string(bytes.ReplaceAll(data[:min(len(data), headBytes)], []byte{0}, nil)) // enough to read ASCII in UTF-16

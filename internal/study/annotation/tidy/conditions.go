@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/internal/inputs"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/annotation"
 )
 
@@ -82,7 +82,7 @@ func (c *Conditions) readRow(cells []string, id int) error {
 		return fmt.Errorf("this row has %d cells and the header %d; put quotes around a value that holds the separator", len(cells), width)
 	}
 	cells = append(cells, make([]string, width-len(cells))...)
-	clip := inputs.Stem(cells[id])
+	clip := clips.Stem(cells[id])
 	switch {
 	case cells[id] == "":
 		return errors.New("the clip_id is empty")

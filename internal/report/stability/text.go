@@ -1,4 +1,4 @@
-package main
+package stability
 
 import (
 	"cmp"
@@ -7,22 +7,24 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/abigail/abigail/internal/report/stability"
+	"github.com/abigail/abigail/internal/report/table"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 )
 
-// stabilityText prints answers about a scene for people.
-type stabilityText struct{ scene *ontology.Scene }
+// Text prints answers about a scene for people.
+type Text struct{ Scene *ontology.Scene }
 
-func (t stabilityText) writeVerdict(w io.Writer, v stability.Verdict) error {
+// WriteVerdict prints the verdict and its certificate.
+func (t Text) WriteVerdict(w io.Writer, v Verdict) error {
 	return t.write(w, t.headline(v), t.certificate(v))
 }
 
-func (t stabilityText) writeReport(w io.Writer, r *stability.Report) error {
+// WriteReport prints the verdict, what holds each object, the loads and the certificate.
+func (t Text) WriteReport(w io.Writer, r *Report) error {
 	head := t.headline(r.Verdict)
 	head += fmt.Sprintf("frame %d, %s model, friction %.4g, tolerance %.3g\n", r.Frame, r.Settings.Model, r.Settings.Friction, r.Settings.Tolerance)
-	if r.Settings.Support == stability.PaperTest {
+	if r.Settings.Support == PaperTest {
 		head += "support is by the paper's test\n"
 	}
 	if r.Without != nil {
@@ -35,24 +37,24 @@ func (t stabilityText) writeReport(w io.Writer, r *stability.Report) error {
 }
 
 // write prints the head, and each table that has more than its header.
-func (stabilityText) write(w io.Writer, head string, tables ...[][]string) error {
+func (Text) write(w io.Writer, head string, tables ...[][]string) error {
 	_, err := io.WriteString(w, head)
 	for _, rows := range tables {
 		if err == nil && len(rows) > 1 {
-			err = writeColumns(w, append([][]string{nil}, rows...))
+			err = table.Write(w, append([][]string{nil}, rows...))
 		}
 	}
 	return err
 }
 
-func (stabilityText) headline(v stability.Verdict) string {
+func (Text) headline(v Verdict) string {
 	if v.Stable {
 		return "stable: the forces below balance every weight\n"
 	}
 	return "unstable: the motion below lowers the centre of mass\n"
 }
 
-func (t stabilityText) objects(r *stability.Report) [][]string {
+func (t Text) objects(r *Report) [][]string {
 	direct, indirect := map[string][]string{}, map[string][]string{}
 	for _, relation := range r.Relations {
 		by, of := relation.Args[0], relation.Args[1]
@@ -76,7 +78,7 @@ func (t stabilityText) objects(r *stability.Report) [][]string {
 	return rows
 }
 
-func (stabilityText) sets(o stability.Object) string {
+func (Text) sets(o Object) string {
 	if o.Supported && o.MinimalSets == nil {
 		return "not sought"
 	}
@@ -87,7 +89,7 @@ func (stabilityText) sets(o stability.Object) string {
 	return strings.Join(sets, " or ")
 }
 
-func (t stabilityText) loads(r *stability.Report) [][]string {
+func (t Text) loads(r *Report) [][]string {
 	rows := [][]string{{"load of", "borne by", "how", "from", "force", "share of weight"}}
 	for _, l := range r.Loads {
 		rows = append(rows, []string{l.Of, l.Bearer, string(l.Kind), string(l.Direction), t.numbers(l.Force[:]...), fmt.Sprintf("%.0f%%", 100*max(0, l.Share))})
@@ -96,7 +98,7 @@ func (t stabilityText) loads(r *stability.Report) [][]string {
 }
 
 // certificate lists the motion of each segment that moves, or each force that is not zero.
-func (t stabilityText) certificate(v stability.Verdict) [][]string {
+func (t Text) certificate(v Verdict) [][]string {
 	label := t.labeller()
 	if !v.Stable {
 		rows := [][]string{{"moving segment", "first end", "second end", "spin"}}
@@ -122,22 +124,22 @@ func (t stabilityText) certificate(v stability.Verdict) [][]string {
 }
 
 // labeller names a segment by its id, or else by its object and its index.
-func (t stabilityText) labeller() func(segment int) string {
-	owners := make([]string, len(t.scene.Segments))
-	for _, o := range t.scene.Objects {
+func (t Text) labeller() func(segment int) string {
+	owners := make([]string, len(t.Scene.Segments))
+	for _, o := range t.Scene.Objects {
 		for _, i := range o.Segments {
 			owners[i] = o.Name
 		}
 	}
 	return func(i int) string {
-		if t.scene.SegmentIDs != nil {
-			return t.scene.SegmentIDs[i]
+		if t.Scene.SegmentIDs != nil {
+			return t.Scene.SegmentIDs[i]
 		}
 		return owners[i] + "[" + strconv.Itoa(i) + "]"
 	}
 }
 
-func (stabilityText) numbers(values ...float64) string {
+func (Text) numbers(values ...float64) string {
 	texts := make([]string, len(values))
 	for k, x := range values {
 		texts[k] = strconv.FormatFloat(x, 'g', 5, 64)

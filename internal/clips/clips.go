@@ -1,5 +1,5 @@
-// Package inputs turns the files and folders named on a command line into a list of clips with distinct names.
-package inputs
+// Package clips turns the files and folders named on a command line into a list of clips with distinct names.
+package clips
 
 import (
 	"errors"
