@@ -63,7 +63,7 @@ func Match(observed *Observation, options Options) (*timeline.Analysis, error) {
 	m := o.Movie()
 	analysis := &timeline.Analysis{
 		Format: timeline.AnalysisFormat, Movie: m.Name, FPS: m.FPS, Frames: len(m.Frames),
-		Settings: settings(o), LexiconHash: lexicon.Hash(), Verbs: verbs,
+		Settings: settings(o), Agents: m.Agents, Fixed: m.Fixed, LexiconHash: lexicon.Hash(), Verbs: verbs,
 		Objects: o.Objects(), Relations: o.Relations(), Unknown: o.Unknown(), Events: found,
 	}
 	if options.Models {

@@ -1,9 +1,11 @@
 package movie
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/abigail/abigail/internal/base/jsonscan"
 	"golang.org/x/text/unicode/norm"
@@ -15,64 +17,114 @@ type Cast struct{ Agents, Fixed []string }
 // madeUpName matches the names that perception gives, which only it can look up.
 var madeUpName = regexp.MustCompile(`^(agent|object)-[1-9][0-9]*$`)
 
-// readCast reads which objects move themselves and which are fixed.
-func (r *reader) readCast(header fields, given *Cast) (err error) {
-	if given == nil {
-		given = &Cast{}
+// Recast puts the lists that c has in place of the movie's own. A name must be that of one of the movie's
+// objects, or one that perception gives, such as "object-2". After an error the movie is as it was.
+func (m *Movie) Recast(c Cast) error {
+	agents, fixed := m.Agents, m.Fixed
+	if c.Agents != nil {
+		agents = distinctNames(c.Agents)
 	}
-	m := r.movie
-	if m.Agents, err = r.castList(header, "agents", given.Agents); err != nil {
+	if c.Fixed != nil {
+		fixed = distinctNames(c.Fixed)
+	}
+	isObject := m.objectTest()
+	check := func(names []string, role string) error {
+		if i := slices.IndexFunc(names, func(name string) bool { return !isObject(name) }); i >= 0 {
+			return m.notAnObject(names[i], role)
+		}
+		return nil
+	}
+	if err := cmp.Or(check(agents, agentRole), check(fixed, fixedRole)); err != nil {
 		return err
 	}
-	if m.Fixed, err = r.castList(header, "fixed", given.Fixed); err != nil {
-		return err
+	sorted := slices.Sorted(slices.Values(agents))
+	for _, name := range fixed {
+		if _, both := slices.BinarySearch(sorted, name); both {
+			return fmt.Errorf("%.40q is named both as an agent and as fixed; an agent moves, and what is fixed does not", name)
+		}
 	}
-	agents := make(map[string]bool, len(m.Agents))
-	for _, name := range m.Agents {
-		agents[name] = true
-	}
-	if both := slices.IndexFunc(m.Fixed, func(name string) bool { return agents[name] }); both >= 0 {
-		return fmt.Errorf("%q is named both as an agent and as fixed; an agent moves, and what is fixed does not", m.Fixed[both])
-	}
+	m.Agents, m.Fixed = agents, fixed
 	return nil
 }
 
-// castList returns the names under one key, or those given in their place. It is nil if there are neither.
-func (r *reader) castList(header fields, key string, given []string) ([]string, error) {
-	known := make(map[string]bool, len(r.movie.Objects))
-	for _, object := range r.movie.Objects {
-		known[object.Name] = true
-	}
-	names := []string{}
-	add := func(name string) error {
-		if !known[name] && !madeUpName.MatchString(name) {
-			return fmt.Errorf(`%q names %.40q, which is not in "objects"%s`, key, name, (&directory{movie: r.movie}).hint(name, nil))
+// How messages call the two lists.
+const agentRole, fixedRole = "an agent", "fixed"
+
+// distinctNames returns each name once, composed as the names of objects are. It never returns nil.
+func distinctNames(names []string) []string {
+	distinct, seen := []string{}, map[string]bool{}
+	for _, name := range names {
+		if name = norm.NFC.String(name); !seen[name] {
+			distinct, seen[name] = append(distinct, name), true
 		}
-		names = append(names, name)
-		return nil
 	}
-	if given != nil {
-		for _, name := range given {
-			if err := add(norm.NFC.String(name)); err != nil {
-				return nil, err
-			}
+	return distinct
+}
+
+// objectTest returns a test of whether a name can stand for an object of the movie.
+func (m *Movie) objectTest() func(name string) bool {
+	named := make(map[string]bool, len(m.Objects))
+	for _, object := range m.Objects {
+		named[object.Name] = true
+	}
+	return func(name string) bool { return named[norm.NFC.String(name)] || madeUpName.MatchString(name) }
+}
+
+func (m *Movie) notAnObject(name, role string) error {
+	const mostListed = 8 // so that the message stays a line or two
+	var listed []string
+	for _, object := range m.Objects[:min(len(m.Objects), mostListed)] {
+		listed = append(listed, fmt.Sprintf("%.40q", object.Name))
+	}
+	help := "; its objects are " + strings.Join(listed, ", ")
+	switch more := len(m.Objects) - mostListed; {
+	case len(m.Objects) == 0:
+		help = `; it names no objects, so use a name that perception gives, such as "object-1"`
+	case more > 0:
+		help += fmt.Sprintf(" and %d more", more)
+	}
+	return fmt.Errorf("%.40q is named as %s, but this movie has no such object%s", name, role, cmp.Or((&directory{movie: m}).hint(name, nil), help))
+}
+
+// readCast reads which objects move themselves and which are fixed, unless lists are given in their place.
+func (r *reader) readCast(header fields, given *Cast) (err error) {
+	cast := *cmp.Or(given, &Cast{})
+	if cast.Agents == nil {
+		if cast.Agents, err = r.castList(header, "agents", agentRole); err != nil {
+			return err
 		}
-		return names, nil
 	}
+	if cast.Fixed == nil {
+		if cast.Fixed, err = r.castList(header, "fixed", fixedRole); err != nil {
+			return err
+		}
+	}
+	return r.movie.Recast(cast)
+}
+
+// castList returns the names under one key, or nil if it has none. A file may use the word for a remark of its own,
+// such as "agents": 2, so only in a list of texts is an unknown name an error.
+func (r *reader) castList(header fields, key, role string) ([]string, error) {
 	v, ok := header.given(key)
 	if !ok {
 		return nil, nil
 	}
-	list, err := items(v, key)
-	if err != nil || slices.ContainsFunc(list, func(item jsonscan.Value) bool { return item.Kind != jsonscan.String && item.Kind != jsonscan.Number }) {
-		// A file may use the word for a remark of its own, such as "agents": 2.
+	isObject := r.movie.objectTest()
+	list, notList := items(v, key)
+	stranger := slices.IndexFunc(list, func(item jsonscan.Value) bool {
+		return item.Kind != jsonscan.String && item.Kind != jsonscan.Number || !isObject(item.Text)
+	})
+	allTexts := v.Kind == jsonscan.List && !slices.ContainsFunc(list, func(item jsonscan.Value) bool { return item.Kind != jsonscan.String })
+	switch {
+	case stranger >= 0 && allTexts:
+		return nil, list[stranger].Errorf("%v", r.movie.notAnObject(list[stranger].Text, role))
+	case stranger >= 0 || notList != nil:
 		r.warnf(`line %d: %q is ignored, since it is not a list of objects' names`, v.Line, key)
 		return nil, nil
 	}
-	for _, item := range list {
-		if err := add(norm.NFC.String(item.Text)); err != nil {
-			return nil, item.Errorf("%v", err)
-		}
+	names := make([]string, len(list))
+	for i, item := range list {
+		names[i] = item.Text
 	}
 	return names, nil
 }

@@ -10,6 +10,9 @@ type Analysis struct {
 	FPS      float64  `json:"fps"`
 	Frames   int      `json:"frames"`
 	Settings Settings `json:"settings"`
+	// Agents and Fixed are the movie's lists of those names, or those given in their place. They are nil where there was none.
+	Agents []string `json:"agents,omitzero"`
+	Fixed  []string `json:"fixed,omitzero"`
 	// LexiconHash identifies the definitions by which the events were found.
 	LexiconHash string `json:"lexicon_hash"`
 	// Verbs lists the verbs that were looked for, found or not.

@@ -56,7 +56,7 @@ or tab-delimited NAME.txt. Movies without labels are passed over.`,
 	flags.BoolVar(&run.snap, "snap", false, "move coders' times to the boundaries of frames")
 	flags.IntVar(&run.bootstrap.Resamples, "resamples", 1000, "how often to resample the clips for the intervals")
 	flags.Uint64Var(&run.bootstrap.Seed, "seed", 1, "seed for the resampling")
-	for _, perceiving := range []string{"keep", "sensitivity", "fps", "y-axis", "ground", "tolerance", "friction"} {
+	for _, perceiving := range []string{"keep", "sensitivity", "fps", "y-axis", "ground", "tolerance", "friction", "agent", "fixed", "no-agents", "no-fixed"} {
 		command.MarkFlagsMutuallyExclusive("results", perceiving)
 	}
 	return command

@@ -68,7 +68,7 @@ func newImportCommand() *cobra.Command {
 	f.from = addChoice(command, "from", "format of the inputs", append([]string{"auto"}, importer.Formats...)...)
 	flags := command.Flags()
 	flags.StringVar(&f.out, "out", "", "write the movie to this `file`, gzipped if it ends in .gz")
-	flags.StringVar(&f.mapping, "map", "", "mapping `file`: limbs, balls, boxes, people, scenery and inputs")
+	flags.StringVar(&f.mapping, "map", "", "mapping `file`: limbs, balls, boxes, people, scenery, agents and inputs")
 	flags.StringVar(&f.name, "name", "", "the movie's name")
 	flags.Float64Var(&f.confidence, "min-confidence", 0, "points under this confidence count as not seen (DeepLabCut 0.6, OpenPose 0.3, SLEAP 0.2)")
 	flags.StringVar(&f.options.Skeleton, "skeleton", "", "what the keypoints are, in order: "+strings.Join(pose.SkeletonNames(), ", "))
@@ -138,6 +138,9 @@ func (f *importFlags) overrule(m *importer.Mapping, paths []string, confidenceGi
 	o := f.overrides()
 	m.Name, m.FPS, m.Tolerance = cmp.Or(f.name, m.Name), cmp.Or(o.FPS, m.FPS), cmp.Or(o.Tolerance, m.Tolerance)
 	m.Ground.Ground = cmp.Or(o.Ground, m.Ground.Ground)
+	if o.Cast != nil {
+		m.Recast(*o.Cast)
+	}
 	given, err := f.givenOptions(confidenceGiven)
 	if err != nil {
 		return err

@@ -13,10 +13,13 @@ import (
 const stdinName = "stdin"
 
 // movieFlags are the flags that override what a movie file says.
-type movieFlags struct{ given movie.Overrides }
+type movieFlags struct {
+	given movie.Overrides
+	names *castFlags
+}
 
 func addMovieFlags(command *cobra.Command) *movieFlags {
-	f := &movieFlags{}
+	f := &movieFlags{names: addCastFlags(command)}
 	add := func(name, kind, usage string, set func(string) error, completions ...string) {
 		command.Flags().Var(&movieFlag{kind: kind, set: func(text string) error {
 			if err := set(text); err != nil {
@@ -79,7 +82,11 @@ func (f *movieFlags) setGround(text string) error {
 	return nil
 }
 
-func (f *movieFlags) overrides() movie.Overrides { return f.given }
+func (f *movieFlags) overrides() movie.Overrides {
+	o := f.given
+	o.Cast = f.names.cast()
+	return o
+}
 
 // load reads the movie at path, or on standard input for "-".
 func (f *movieFlags) load(command *cobra.Command, path string) (*movie.Movie, []movie.Warning, error) {

@@ -36,7 +36,7 @@ func (v *viewReport) start(command *cobra.Command, flags *batchFlags, options ab
 	v.site, v.options = viewer.NewSite(command.Context(), v.folder, flags.jobs.count()), options
 	v.overrides = func(a *timeline.Analysis) movie.Overrides {
 		if saved {
-			return movie.Overrides{FPS: a.FPS, YAxis: a.Settings.YAxis}
+			return movie.Overrides{FPS: a.FPS, YAxis: a.Settings.YAxis, Cast: &movie.Cast{Agents: a.Agents, Fixed: a.Fixed}}
 		}
 		return flags.overrides()
 	}

@@ -32,6 +32,9 @@ type Mapping struct {
 	// Objects groups segments by patterns of their ids, in place of the inputs' own groups.
 	Objects map[string][]string `json:"objects"`
 	Tags    map[string][]string `json:"tags"`
+	// Agents and Fixed name objects, as in a movie.
+	Agents []Name `json:"agents"`
+	Fixed  []Name `json:"fixed"`
 }
 
 // Input is one file or folder.
@@ -92,10 +95,16 @@ func (n *Name) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func texts(names []Name) []string {
-	all := make([]string, len(names))
+func texts(names []Name) []string { return retyped[string](names) }
+
+// retyped converts a list of names. Nil stays nil.
+func retyped[To, From ~string](names []From) []To {
+	if names == nil {
+		return nil
+	}
+	all := make([]To, len(names))
 	for i, name := range names {
-		all[i] = string(name)
+		all[i] = To(name)
 	}
 	return all
 }
@@ -204,6 +213,16 @@ func (o *Options) fillFrom(other Options) {
 	o.MinConfidence, o.Picture = cmp.Or(o.MinConfidence, other.MinConfidence), cmp.Or(o.Picture, other.Picture)
 	o.Task, o.Plane, o.Up = cmp.Or(o.Task, other.Task), cmp.Or(o.Plane, other.Plane), cmp.Or(o.Up, other.Up)
 	o.Include, o.Exclude = slices.Concat(o.Include, other.Include), slices.Concat(o.Exclude, other.Exclude)
+}
+
+// Recast puts the lists that c has in place of the mapping's.
+func (m *Mapping) Recast(c movie.Cast) {
+	if c.Agents != nil {
+		m.Agents = retyped[Name](c.Agents)
+	}
+	if c.Fixed != nil {
+		m.Fixed = retyped[Name](c.Fixed)
+	}
 }
 
 // Overrule puts the settings and the people that are given in place of the mapping's top level.
