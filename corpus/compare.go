@@ -41,6 +41,8 @@ type Comparison struct {
 	Pairs []Pair
 	// Verbs counts events by verb, and Relations counts frames by relation.
 	Verbs, Relations map[string]Counts
+	// Kinds counts, by labelled kind of support, the frames that got that kind and those that did not.
+	Kinds map[string]Counts
 	// Objects counts the labelled objects that were found with exactly their segments, and those that were not.
 	Objects Counts
 	// Disagreements are in order of time.
@@ -69,6 +71,8 @@ type Disagreement struct {
 	Event    int      `json:"-"`
 	Relation string   `json:"relation,omitempty"`
 	Args     []string `json:"args,omitempty"`
+	// Kind is set where the relation was labelled with this kind, and was not found with it.
+	Kind string `json:"kind,omitempty"`
 	// Object is a labelled object that was not found with exactly its segments.
 	Object string `json:"object,omitempty"`
 	timeline.Span
@@ -85,6 +89,9 @@ func (d Disagreement) String() string {
 	for _, role := range d.Roles {
 		args = append(args, role.Name+"="+role.Object)
 	}
+	if d.Kind != "" {
+		return fmt.Sprintf("%s(%s) not found as %s", d.Relation, strings.Join(args, ", "), d.Kind)
+	}
 	return fmt.Sprintf("%s %s(%s)", d.Fault, cmp.Or(d.Verb, d.Relation), strings.Join(args, ", "))
 }
 
@@ -94,16 +101,18 @@ func (d Disagreement) String() string {
 // event matches a labelled one with the same verb and the labelled roles if their keys are within 0.2 s
 // plus the label's slack, or, for a label with a period, if they overlap by half their union; the matching
 // is one to one and as large as can be. Labels that list no verbs are taken to cover the ten standard
-// verbs and any other that they use. Relations are compared frame by frame, for movable objects.
+// verbs and any other that they use. Relations are compared frame by frame, for movable objects, and
+// so is each kind that a label gives. Partial labels say nothing of events whose patient matches no labelled object.
 func Compare(labels *timeline.Labels, analysis *timeline.Analysis) *Comparison {
 	if analysis == nil {
 		analysis = &timeline.Analysis{}
 	}
-	c := &Comparison{Names: map[string]string{movie.GroundName: movie.GroundName}, Verbs: map[string]Counts{}, Relations: map[string]Counts{}}
+	c := &Comparison{Names: map[string]string{movie.GroundName: movie.GroundName}, Verbs: map[string]Counts{}, Relations: map[string]Counts{}, Kinds: map[string]Counts{}}
 	c.compareObjects(labels, analysis)
 	c.compareEvents(labels, analysis)
 	if labels.Relations != nil {
 		c.compareRelations(labels, analysis)
+		c.compareKinds(labels, analysis)
 	}
 	slices.SortStableFunc(c.Disagreements, func(a, b Disagreement) int { return cmp.Compare(a.Frame, b.Frame) })
 	return c

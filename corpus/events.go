@@ -20,9 +20,13 @@ func (c *Comparison) compareEvents(labels *timeline.Labels, analysis *timeline.A
 		}
 	}
 	found := c.renamed(analysis.Events)
+	covered := func(j int) bool {
+		_, listed := c.Names[analysis.Events[j].Roles.Get("patient")]
+		return slices.Contains(verbs, found[j].Verb) && (listed || !labels.Partial)
+	}
 	ofLabelled, ofFound := pairing.Maximum(len(labels.Events), len(found), func(i, j int) (float64, bool) {
 		labelled := labels.Events[i]
-		if labelled.Verb != found[j].Verb || !slices.Contains(verbs, labelled.Verb) || !hasRoles(found[j], labelled.Roles) {
+		if labelled.Verb != found[j].Verb || !covered(j) || !hasRoles(found[j], labelled.Roles) {
 			return 0, false
 		}
 		frames, close := rubric.Offset(labelled, found[j], labels.FPS)
@@ -43,7 +47,7 @@ func (c *Comparison) compareEvents(labels *timeline.Labels, analysis *timeline.A
 		}
 	}
 	for j, e := range found {
-		if ofFound[j] == pairing.Unpaired && slices.Contains(verbs, e.Verb) && !excused(e, labels.Unscored) {
+		if ofFound[j] == pairing.Unpaired && covered(j) && !excused(e, labels.Unscored) {
 			c.Verbs[e.Verb] = c.Verbs[e.Verb].Add(Counts{False: 1})
 			c.Disagreements = append(c.Disagreements, Disagreement{Fault: False, Verb: e.Verb, Roles: e.Roles, Event: j, Span: e.Span, Frame: e.Key})
 		}

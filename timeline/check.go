@@ -40,7 +40,7 @@ func (l *Labels) check() error {
 		checkEach("verbs", l.Verbs, checkName),
 		checkEach("objects", l.Objects, func(o LabelledObject) error { return checkObject(o.Name, named) }),
 		checkEach("events", l.Events, LabelledEvent.check),
-		checkEach("relations", l.Relations, func(r Relation) error { return r.check(maxFrame) }),
+		checkEach("relations", l.Relations, func(r Relation) error { return cmp.Or(r.check(maxFrame), checkName(cmp.Or(r.Kind, r.Relation))) }),
 		checkEach("unscored", l.Unscored, Unscored.check))
 }
 

@@ -12,10 +12,12 @@ type Labels struct {
 	// Tags are words by which scores are broken down.
 	Tags []string `json:"tags"`
 	// Verbs, unless nil, lists the only verbs that were labelled.
-	Verbs   []string         `json:"verbs,omitzero"`
+	Verbs []string `json:"verbs,omitzero"`
+	// Partial says that only the events that befall the listed Objects were labelled.
+	Partial bool             `json:"partial,omitempty"`
 	Objects []LabelledObject `json:"objects"`
 	Events  []LabelledEvent  `json:"events"`
-	// Relations is nil where relations were not labelled, and empty where none holds.
+	// Relations is nil where relations were not labelled, and empty where none holds. A Kind is scored where one is given.
 	Relations []Relation `json:"relations,omitzero"`
 	Unscored  []Unscored `json:"unscored,omitzero"`
 }

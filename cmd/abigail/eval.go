@@ -52,7 +52,7 @@ or tab-delimited NAME.txt. Movies without labels are passed over.`,
 	flags.StringVar(&run.labels, "labels", "", "take the labels from this folder or file (`path`), not from beside the movies")
 	flags.StringArrayVar(&run.results, "results", nil, "score the analyses in this `folder`, and perceive nothing (repeatable)")
 	flags.StringVar(&run.keep, "keep", "", "keep the analyses and a manifest in this `folder`, and reuse those that are there")
-	flags.StringSliceVar(&run.failUnder, "fail-under", nil, "exit with status 1 below this `score`: a number for all four figures, or such as main=0.98,lift=0.9")
+	flags.StringSliceVar(&run.failUnder, "fail-under", nil, "exit with status 1 below this `score`: a number for all figures of the summary, or such as main=0.98,lift=0.9")
 	flags.BoolVar(&run.snap, "snap", false, "move coders' times to the boundaries of frames")
 	flags.IntVar(&run.bootstrap.Resamples, "resamples", 1000, "how often to resample the clips for the intervals")
 	flags.Uint64Var(&run.bootstrap.Seed, "seed", 1, "seed for the resampling")

@@ -1,10 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -36,7 +37,7 @@ func evalSpoil(l *timeline.Labels, random *rand.Rand) *timeline.Analysis {
 		}
 		a.Objects = append(a.Objects, timeline.Object{Name: "found-" + o.Name, Segments: o.Segments})
 	}
-	verbs := rubric.StandardVerbs()
+	verbs := append(rubric.StandardVerbs(), rubric.EverydayVerbs()...)
 	for _, e := range l.Events {
 		for range random.IntN(4) {
 			found := timeline.Event{Verb: e.Verb, Key: shift(e.Key)}
@@ -50,12 +51,15 @@ func evalSpoil(l *timeline.Labels, random *rand.Rand) *timeline.Analysis {
 		}
 	}
 	for _, r := range l.Relations {
-		found := timeline.Relation{Relation: r.Relation, Span: timeline.Span{Start: shift(r.Start), End: shift(r.End)}}
+		found := timeline.Relation{Relation: r.Relation, Kind: r.Kind, Span: timeline.Span{Start: shift(r.Start), End: shift(r.End)}}
 		for _, name := range r.Args {
 			found.Args = append(found.Args, rename(name))
 		}
 		if sometimes() {
 			slices.Reverse(found.Args)
+		}
+		if r.Kind != "" && sometimes() {
+			found.Kind = "resting"
 		}
 		a.Relations = append(a.Relations, found)
 	}
@@ -79,10 +83,34 @@ func evalWriteSpoilt(t *testing.T, folder, results string) {
 	}
 }
 
+// evalMixedLabels returns a folder in which some labels are partial and some list no verbs. Its movies are empty files.
+func evalMixedLabels(t *testing.T) string {
+	clips, err := corpus.Find(testenv.Shared(t, "everyday", "household"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	folder := t.TempDir()
+	for i, clip := range clips {
+		labels, err := timeline.ReadLabels(clip.Labels)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if labels.Partial = i%2 == 0; i%5 == 0 {
+			labels.Verbs = nil
+		}
+		stem := filepath.Join(folder, clip.Name)
+		if err := errors.Join(atomicfile.Write(stem+".labels.json", labels.Write), os.WriteFile(stem+".json", nil, 0o666)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return folder
+}
+
 func TestEvalAgreesWithTheReferenceScorer(t *testing.T) {
 	python, scorer := testenv.Program(t, "python3"), testenv.Shared(t, "score.py")
 	labels, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "movies"), "*", "*.labels.json"))
-	folders := []string{testenv.Shared(t, "real", "movies")}
+	mixed := evalMixedLabels(t)
+	folders := []string{testenv.Shared(t, "real", "movies"), testenv.Shared(t, "everyday"), mixed}
 	for _, path := range labels {
 		folders = append(folders, filepath.Dir(path))
 	}
@@ -113,8 +141,18 @@ func TestEvalAgreesWithTheReferenceScorer(t *testing.T) {
 				got = append(got, fmt.Sprintf("%s=%.3f", name, *figure))
 			}
 		}
-		_, table, _ := bytes.Cut(reference, []byte(" F1\n"))
-		if got, want := strings.Join(got, " "), strings.Join(strings.Fields(string(table)), " "); got != want {
+		_, table, _ := strings.Cut(strings.TrimSpace(string(reference)), " F1\n")
+		lines := strings.Split(table, "\n")
+		want := strings.Fields(lines[len(lines)-1])
+		for _, line := range lines[:len(lines)-1] {
+			want = append(want, strings.Join(strings.Fields(line), " "))
+		}
+		if folder == mixed { // its rows also count the everyday verbs in labels without "verbs", which the reference's do not
+			isEveryday := func(row string) bool { return slices.Contains(rubric.EverydayVerbs(), strings.Fields(row)[0]) }
+			got, want = slices.DeleteFunc(got, isEveryday), slices.DeleteFunc(want, isEveryday)
+		}
+		slices.Sort(got)
+		if slices.Sort(want); !slices.Equal(got, want) {
 			t.Errorf("%s:\n got %s\nwant %s", folder, got, want)
 		}
 	}

@@ -21,6 +21,11 @@ func MainVerbs() []string { return []string{"lift", "put-down", "throw", "drop"}
 // OtherVerbs returns the other six standard verbs.
 func OtherVerbs() []string { return []string{"catch", "give", "push", "hit", "fall", "bounce"} }
 
+// EverydayVerbs returns the eight verbs of walls, hooks, containers and causers. They are not among the standard ones.
+func EverydayVerbs() []string {
+	return []string{"hang", "stick", "lean", "put-in", "take-out", "dump", "knock-over", "kick"}
+}
+
 // StandardVerbs returns the main verbs, then the others.
 func StandardVerbs() []string { return append(MainVerbs(), OtherVerbs()...) }
 

@@ -150,6 +150,9 @@ func (t *teller) relationFault(d corpus.Disagreement) {
 	if d.Relation == timeline.Supported {
 		title = t.ourName(d.Args[0]) + " supported"
 	}
+	if d.Kind != "" {
+		title, text = title+" as "+d.Kind, "Labelled as "+d.Kind+", but not found to be."
+	}
 	if d.Fault == corpus.False {
 		text = "Found, but not labelled."
 	}

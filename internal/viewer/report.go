@@ -85,17 +85,23 @@ type headline struct {
 	Interval      score.Interval
 }
 
-// Headlines returns the four summary figures.
+// Headlines returns the summary figures that are shown.
 func (p *reportPage) Headlines() []headline {
 	meanings := score.Summary[string]{
 		Main: "F1 of lift, put-down, throw and drop", Other: "F1 of the other six standard verbs",
 		Relations: "lowest F1 of the four relations", Objects: "share of objects found exactly",
+		Everyday: "F1 of the eight everyday verbs", Kinds: "mean recall of the kinds of support",
 	}
 	var list []headline
 	for i, name := range score.SummaryNames() {
 		list = append(list, headline{name, meanings.List()[i], p.Summary.List()[i], p.SummaryIntervals.List()[i]})
 	}
-	return list
+	return score.Shown(p.Report, list)
+}
+
+// TagFigures returns a tag's figure for each of the headlines.
+func (p *reportPage) TagFigures(tag score.TagRow) []score.Figure {
+	return score.Shown(p.Report, tag.List())
 }
 
 // Level returns the confidence of the intervals.

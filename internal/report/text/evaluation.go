@@ -29,12 +29,13 @@ func Evaluation(w io.Writer, r *score.Report) error {
 		fmt.Fprintln(w)
 	}
 	interval := fmt.Sprintf("%.0f%% interval", 100*r.Bootstrap.Level)
+	names := score.Shown(r, score.SummaryNames())
 	table.WriteAll(w, [][][]string{
 		table.Of(r.Sensitivity, []string{"variation", "movies changed", "events", "frames of support"}, func(v score.VariationRow) []string {
 			return append([]string{v.Variation}, table.Cells(v.Clips, v.Events, v.SupportFrames)...)
 		}),
-		table.Of(r.Tags, append([]string{"tag", "movies"}, score.SummaryNames()...), func(t score.TagRow) []string {
-			return append([]string{t.Tag, fmt.Sprint(t.Movies)}, table.Cells(t.List()...)...)
+		table.Of(r.Tags, append([]string{"tag", "movies"}, names...), func(t score.TagRow) []string {
+			return append([]string{t.Tag, fmt.Sprint(t.Movies)}, table.Cells(score.Shown(r, t.List())...)...)
 		}),
 		confusionTable(r),
 		table.Of(r.Timing, []string{"timing error (ms)", "matches", "mean (+ is late)", "mean size", "median size", "largest"}, func(t score.Timing) []string {
@@ -42,10 +43,13 @@ func Evaluation(w io.Writer, r *score.Report) error {
 		}),
 		scoreTable("verb", interval, r.Verbs),
 		scoreTable("relation (frames)", interval, r.Relations),
+		table.Of(r.Kinds, []string{"kind of support (frames)", "hit", "missed", "recall", interval}, func(k score.KindRow) []string {
+			return []string{k.Name, fmt.Sprint(k.Hit), fmt.Sprint(k.Missed), k.Recall.String(), k.RecallInterval.String()}
+		}),
 		{
-			append([]string{"summary"}, score.SummaryNames()...),
-			append([]string{"score"}, table.Cells(r.Summary.List()...)...),
-			append([]string{interval}, table.Cells(r.SummaryIntervals.List()...)...),
+			append([]string{"summary"}, names...),
+			append([]string{"score"}, table.Cells(score.Shown(r, r.Summary.List())...)...),
+			append([]string{interval}, table.Cells(score.Shown(r, r.SummaryIntervals.List())...)...),
 		},
 	})
 	_, err := fmt.Fprintf(w, "movies: %d, failed: %d, disagreements: %d, mean F1 of the verbs: %s\n", r.Movies, r.Failures, r.Disagreements(), r.MeanVerbF1)

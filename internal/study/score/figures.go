@@ -41,7 +41,7 @@ func (i Interval) String() string {
 	return i[0].String() + " to " + i[1].String()
 }
 
-// Summary holds something of each of the four headline figures.
+// Summary holds something of each of the headline figures.
 type Summary[T any] struct {
 	// Main is the F1 over lift, put-down, throw and drop, and Other that over the other six standard verbs.
 	Main  T `json:"main"`
@@ -50,13 +50,24 @@ type Summary[T any] struct {
 	Relations T `json:"relations"`
 	// Objects is the share of labelled objects that were found exactly.
 	Objects T `json:"objects"`
+	// Everyday is the F1 over the eight everyday verbs, in the clips whose labels say that they cover them.
+	Everyday T `json:"everyday"`
+	// Kinds is the mean, over the labelled kinds of support, of the share of their frames that get them.
+	Kinds T `json:"kinds"`
 }
 
 // SummaryNames returns the names of the headline figures, in the order of [Summary.List].
-func SummaryNames() []string { return []string{"main", "other", "relations", "objects"} }
+func SummaryNames() []string {
+	return []string{"main", "other", "relations", "objects", "everyday", "kinds"}
+}
 
-// List returns the four in order.
-func (s Summary[T]) List() []T { return []T{s.Main, s.Other, s.Relations, s.Objects} }
+// alwaysShown is how many of the headline figures, from the first, are shown even with nothing to score.
+const alwaysShown = 4
+
+// List returns the figures in order.
+func (s Summary[T]) List() []T {
+	return []T{s.Main, s.Other, s.Relations, s.Objects, s.Everyday, s.Kinds}
+}
 
 // key names something that is counted.
 type key struct {
@@ -70,12 +81,14 @@ const (
 	ofVerb subject = iota
 	ofRelation
 	ofObjects
+	ofEveryday
+	ofKind
 )
 
-var objectsKey = key{of: ofObjects}
+var objectsKey, everydayKey = key{of: ofObjects}, key{of: ofEveryday}
 
 // The standard keys come first, in these ranges of indices.
-const mainEnd, otherEnd, relationsEnd, standardEnd = 4, 10, 14, 15
+const mainEnd, otherEnd, relationsEnd, objectsAt, everydayAt, standardEnd = 4, 10, 14, 14, 15, 16
 
 func standardKeys() []key {
 	var keys []key
@@ -85,7 +98,7 @@ func standardKeys() []key {
 	for _, relation := range []string{timeline.Supported, timeline.Supports, timeline.Contacts, timeline.Attached} {
 		keys = append(keys, key{ofRelation, relation})
 	}
-	return append(keys, objectsKey)
+	return append(keys, objectsKey, everydayKey)
 }
 
 // entry is one clip's counts for the key with an index.
@@ -115,12 +128,22 @@ func (t totals) sum() (sum corpus.Counts) {
 	return sum
 }
 
-func (t totals) summary() Summary[Figure] {
+// summary needs the keys to which the indices refer.
+func (t totals) summary(keys []key) Summary[Figure] {
 	lowest := math.NaN()
 	for _, counts := range t[otherEnd:relationsEnd] {
 		if f1 := counts.F1(); math.IsNaN(lowest) || f1 < lowest {
 			lowest = f1
 		}
 	}
-	return Summary[Figure]{Figure(t[:mainEnd].sum().F1()), Figure(t[mainEnd:otherEnd].sum().F1()), Figure(lowest), Figure(t[relationsEnd].Recall())}
+	var shares, kinds float64
+	for i, counts := range t {
+		if keys[i].of == ofKind && counts != (corpus.Counts{}) {
+			shares, kinds = shares+counts.Recall(), kinds+1
+		}
+	}
+	return Summary[Figure]{
+		Main: Figure(t[:mainEnd].sum().F1()), Other: Figure(t[mainEnd:otherEnd].sum().F1()), Relations: Figure(lowest),
+		Objects: Figure(t[objectsAt].Recall()), Everyday: Figure(t[everydayAt].F1()), Kinds: Figure(shares / kinds),
+	}
 }

@@ -38,6 +38,8 @@ type Scored struct {
 	clips.File
 	LabelsPath string
 	Labels     *timeline.Labels
+	// VerbsAssumed marks labels that had no list of verbs, and were given one.
+	VerbsAssumed bool
 	// Result is nil if the clip could not be analysed.
 	Result     *perceiver.Result
 	Comparison *corpus.Comparison
@@ -112,7 +114,7 @@ func (j *Judge) Score(file clips.File, result *perceiver.Result) Scored {
 	if s.Labels = g.labels; g.coding != nil {
 		s.Labels = j.fromCoding(&g, analysis)
 	} else if s.Labels.Verbs == nil {
-		s.Labels.Verbs = slices.Concat(rubric.StandardVerbs(), j.used)
+		s.Labels.Verbs, s.VerbsAssumed = slices.Concat(rubric.StandardVerbs(), j.used), true
 	}
 	if j.Verbs != nil {
 		s.Labels.Verbs = slices.DeleteFunc(s.Labels.Verbs, func(verb string) bool { return !slices.Contains(j.Verbs, verb) })

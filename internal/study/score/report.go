@@ -37,6 +37,7 @@ type Report struct {
 	Bootstrap   Bootstrap      `json:"bootstrap"`
 	Verbs       []Row          `json:"verbs"`
 	Relations   []Row          `json:"relations"`
+	Kinds       []KindRow      `json:"kinds"`
 	Tags        []TagRow       `json:"tags"`
 	Confusion   []Confusion    `json:"confusion"`
 	Timing      []Timing       `json:"timing"`
@@ -55,6 +56,15 @@ type Row struct {
 	PrecisionInterval Interval `json:"precision_interval"`
 	RecallInterval    Interval `json:"recall_interval"`
 	F1Interval        Interval `json:"f1_interval"`
+}
+
+// KindRow is the score of one kind of support, in labelled frames.
+type KindRow struct {
+	Name           string   `json:"name"`
+	Hit            int      `json:"hit"`
+	Missed         int      `json:"missed"`
+	Recall         Figure   `json:"recall"`
+	RecallInterval Interval `json:"recall_interval"`
 }
 
 // TagRow is the score of the clips that have a tag.
@@ -98,16 +108,16 @@ func (t *Tally) Report(provenance batch.Provenance, b Bootstrap) (*Report, error
 	}
 	r := &Report{
 		Format: Format, Provenance: provenance, ResultLexicons: jsonrows.List(t.lexicons), Movies: t.movies, Failures: t.failures,
-		Summary: t.all.summary(), Unsought: t.unsought, Bootstrap: b, Sensitivity: t.variations, tally: t,
-		Verbs: []Row{}, Relations: []Row{}, Tags: []TagRow{}, Confusion: []Confusion{}, Timing: []Timing{},
+		Summary: t.all.summary(t.keys), Unsought: t.unsought, Bootstrap: b, Sensitivity: t.variations, tally: t,
+		Verbs: []Row{}, Relations: []Row{}, Kinds: []KindRow{}, Tags: []TagRow{}, Confusion: []Confusion{}, Timing: []Timing{},
 	}
 	headline := func(i int) Interval {
-		return b.interval(drawn, func(d totals) float64 { return float64(d.summary().List()[i]) })
+		return b.interval(drawn, func(d totals) float64 { return float64(d.summary(t.keys).List()[i]) })
 	}
-	r.SummaryIntervals = Summary[Interval]{headline(0), headline(1), headline(2), headline(3)}
+	r.SummaryIntervals = Summary[Interval]{headline(0), headline(1), headline(2), headline(3), headline(4), headline(5)}
 	r.addRows(drawn)
 	for _, tag := range slices.Sorted(maps.Keys(t.tags)) {
-		r.Tags = append(r.Tags, TagRow{tag, t.tags[tag].clips, t.tags[tag].counts.summary()})
+		r.Tags = append(r.Tags, TagRow{tag, t.tags[tag].clips, t.tags[tag].counts.summary(t.keys)})
 	}
 	names := r.ConfusionNames()
 	for _, labelled := range names {
@@ -136,9 +146,12 @@ func (r *Report) addRows(drawn []totals) {
 			continue
 		}
 		row := Row{k.name, c, Figure(c.Precision()), Figure(c.Recall()), Figure(c.F1()), of(corpus.Counts.Precision), of(corpus.Counts.Recall), of(corpus.Counts.F1)}
-		if k.of == ofRelation {
+		switch k.of {
+		case ofRelation:
 			r.Relations = append(r.Relations, row)
-		} else {
+		case ofKind:
+			r.Kinds = append(r.Kinds, KindRow{k.name, c.Hit, c.Missed, row.Recall, row.RecallInterval})
+		default:
 			r.Verbs, r.MeanVerbF1 = append(r.Verbs, row), r.MeanVerbF1+row.F1
 		}
 	}
@@ -173,6 +186,18 @@ func timingOf(verb string, offsets map[int]int) Timing {
 		seen += sizes[size]
 	}
 	return t
+}
+
+// Shown picks, from something of each headline figure, what is shown to people.
+// The figures that need labels of their own are left out where the corpus has none.
+func Shown[T any](r *Report, all []T) []T {
+	var shown []T
+	for i, figure := range r.Summary.List() {
+		if i < alwaysShown || figure.Defined() {
+			shown = append(shown, all[i])
+		}
+	}
+	return shown
 }
 
 // Figure returns a headline figure, or the F1 of a verb or relation, by its name.

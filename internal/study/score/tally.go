@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"os"
 	"slices"
@@ -119,6 +120,14 @@ func (t *Tally) addCounts(s Scored) []entry {
 	}
 	for relation, counts := range s.Comparison.Relations {
 		add(key{ofRelation, relation}, counts)
+	}
+	for _, kind := range slices.Sorted(maps.Keys(s.Comparison.Kinds)) { // sorted, since their shares are summed in this order
+		add(key{ofKind, kind}, s.Comparison.Kinds[kind])
+	}
+	for _, verb := range rubric.EverydayVerbs() {
+		if counts, scored := s.Comparison.Verbs[verb]; scored && !s.VerbsAssumed {
+			add(everydayKey, counts)
+		}
 	}
 	if s.Result == nil && len(s.Labels.Events) == 0 {
 		add(key{ofVerb, rubric.MainVerbs()[0]}, corpus.Counts{Missed: 1}) // or failing would be a perfect score

@@ -58,7 +58,7 @@ func Vary(base *timeline.Analysis, again func(Setting, float64) (*timeline.Analy
 			continue
 		}
 		for _, d := range corpus.Compare(labels, varied).Disagreements {
-			if d.Relation == timeline.Contacts || d.Relation == timeline.Attached {
+			if d.Relation == timeline.Contacts || d.Relation == timeline.Attached || d.Kind != "" {
 				continue
 			}
 			change := Change{"lost", d.Verb, d.Roles, d.Relation, d.Args, d.Object, d.Span}
