@@ -8,6 +8,7 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/abigail/abigail/internal/importer/drawing"
@@ -38,6 +39,9 @@ func merge(m Mapping, inputs []*input, notes *drawing.Drawing) (*movie.Movie, er
 	}
 	if err := fill(result, m, inputs); err != nil {
 		return nil, err
+	}
+	if result.Tolerance == 0 {
+		setTolerance(result, inputs, notes)
 	}
 	setFloor(result, m.Ground.Ground, notes)
 	for _, doubt := range result.Doubts() {
@@ -161,6 +165,21 @@ func dustless(v float64) float64 {
 		return round
 	}
 	return v
+}
+
+// setTolerance takes the widest that the drawings call for. A tracker's noise may call for more, so with one it is left to be estimated.
+func setTolerance(result *movie.Movie, inputs []*input, notes *drawing.Drawing) {
+	widest := 0.0
+	for _, in := range inputs {
+		if in.Format != formatSVG {
+			return
+		}
+		widest = max(widest, in.drawing.Tolerance**cmp.Or(in.Scale, new(1.0)))
+	}
+	if widest > 0 {
+		result.Tolerance, _ = strconv.ParseFloat(fmt.Sprintf("%.3g", min(widest, movie.MaxCoordinate)), 64)
+		notes.Notef("lines within %g of each other count as touching, since their strokes do; --tolerance changes that", result.Tolerance)
+	}
 }
 
 // setFloor takes the floor that was given, or else finds it and says so.

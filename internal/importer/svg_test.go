@@ -2,6 +2,7 @@ package importer
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 )
 
@@ -91,8 +92,60 @@ func TestSVGFromMatplotlib(t *testing.T) {
 }
 
 func TestSVGObjects(t *testing.T) {
-	imported(t, one("s", ""), svgFrames(`<g id="scene"><g id="table"><line x2="9"/><line y2="9"/></g><circle id="ball" cx="50" r="2"/>
-		<circle id="head" cx="30" r="2"/><line id="neck" x1="30" y1="2" x2="30" y2="9"/></g>`)).expectObjects(t, "table", "ball")
+	scene := func(x int) string {
+		return fmt.Sprintf(`<g id="scene"><g id="table"><line x2="9"/><line y2="9"/></g><circle id="ball" cx="50" r="2"/>
+			<g transform="translate(%d)"><circle id="head" cx="30" r="2"/><line id="neck" x1="30" y1="2" x2="30" y2="9"/></g>
+			<line id="wall" x1="70" x2="70" y2="50"/><line id="hook" x1="70" y1="9" x2="75" y2="9"/></g>`, x)
+	}
+	imported(t, one("s", ""), svgFrames(scene(0))).expectObjects(t, "table", "ball", "head", "neck", "wall", "hook")
+	imported(t, one("s", ""), svgFrames(scene(0), scene(5))).expectObjects(t, "table", "ball", "wall", "hook")
+
+	// The cup always touches something, but parts from each.
+	const shelves = `<line id="low" y1="50" x2="20" y2="50"/><line id="high" x1="50" y1="30" x2="70" y2="30"/>`
+	imported(t, one("s", ""), svgFrames(shelves+`<rect id="cup" y="40" width="9" height="10"/>`, shelves+`<rect id="cup" x="50" y="20" width="9" height="10"/>`)).
+		expectObjects(t, "low", "high", "cup")
+
+	imported(t, one("s", ""), svgFrames(`<line id="Line 1" x2="9"/><line id="Vector_2" y2="9"/><line id="path12" x2="9" y2="9"/><line id="rod" x2="-9"/>`)).
+		expectObjects(t, "rod")
+}
+
+func TestSVGTolerance(t *testing.T) {
+	shelf := func(look string) string { return `<line y1="50" x2="100" y2="50" ` + look + `/>` }
+	box := func(gap float64, look string) string {
+		return fmt.Sprintf(`<rect x="10" y="%g" width="20" height="20" %s/>`, 30-gap, look)
+	}
+	const thin, thick = `stroke="red"`, `style="stroke: red; stroke-width: 9px"`
+	for name, c := range map[string]struct {
+		frames  []string
+		mapping string
+		want    float64
+	}{
+		"the usual stroke":          {[]string{shelf(thin) + box(0, thin)}, "", 1.25},
+		"thick meets thin":          {[]string{shelf(thick) + box(4, thin)}, "", 5},
+		"thick is clear of thin":    {[]string{shelf(thick) + box(6, thin)}, "", 1.25},
+		"no stroke by default":      {[]string{shelf(`stroke-width="9"`) + box(4, "")}, "", 0},
+		"a gap too fine to see":     {[]string{shelf("") + box(0.05, "")}, "", 0.127},
+		"inherited and zoomed":      {[]string{`<g stroke="red" stroke-width="2" transform="scale(3)"><line x2="9" stroke-width="wide"/></g>`}, "", 7.5},
+		"not zoomed":                {[]string{`<line x2="9" stroke="red" transform="scale(4)" vector-effect="non-scaling-stroke"/>`}, "", 1.25},
+		"scaled on import":          {[]string{shelf(thick) + box(4, thin)}, `"scale": 2`, 10},
+		"given":                     {[]string{shelf(thick) + box(4, thin)}, `"tolerance": 0.5`, 0.5},
+		"a circle between corners":  {[]string{shelf("") + `<circle r="40" transform="translate(50 10) rotate(11.25)"/>`}, "", 0.961},
+		"an arc between corners":    {[]string{shelf("") + `<path d="M40 0A40 40 0 0 1 -40 0" transform="translate(50 10) rotate(11.25)"/>`}, "", 0.961},
+		"a curve between corners":   {[]string{shelf("") + `<path d="M20 41Q50 65 80 25"/>`}, "", 1.25},
+		"a gap that lasts":          {[]string{shelf(thick) + box(4, thin), shelf(thick) + box(4, thin)}, "", 5},
+		"a gap in passing":          {[]string{shelf(thick) + box(4, thin), shelf(thick) + box(2, thin)}, "", 0},
+		"a ball that meets exactly": {slices.Repeat([]string{shelf(thick) + `<circle cx="50" cy="40" r="10"/>`}, 2), "", 0},
+		"a movie with no gap":       {[]string{shelf(thin) + box(0, thin), shelf(thin) + box(0, thin)}, "", 0},
+	} {
+		if got := imported(t, one("s", c.mapping), svgFrames(c.frames...)).Tolerance; got != c.want {
+			t.Errorf("%s: the tolerance is %g, want %g", name, got, c.want)
+		}
+	}
+	withTracks := svgFrames(shelf(thick) + box(4, thin))
+	withTracks["t.csv"] = "frame,segment,x1,y1,x2,y2\n0,a,0,0,1,1\n"
+	if got := imported(t, `{"inputs": [{"path": "s"}, {"path": "t.csv"}]}`, withTracks).Tolerance; got != 0 {
+		t.Errorf("beside a tracker's output the tolerance is %g, and is not left to be estimated", got)
+	}
 }
 
 func TestBadSVG(t *testing.T) {

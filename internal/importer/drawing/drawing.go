@@ -18,6 +18,8 @@ type Drawing struct {
 	Frames int
 	// FPS is the rate that the input states, or 0.
 	FPS float64
+	// Tolerance is the distance within which lines look as if they touch, or 0 if that is not known.
+	Tolerance float64
 	// Notes tell the user what was assumed, chosen or left out.
 	Notes []Note
 }

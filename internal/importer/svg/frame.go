@@ -25,6 +25,8 @@ type shape struct {
 	// groups are the named groups around the shape, from the outside in.
 	groups []string
 	paths  [][]movie.Point
+	// stroke is the width of its line on the page, and sag how far its curves stray from the paths that stand for them.
+	stroke, sag float64
 }
 
 // scope is what an element inherits.
@@ -208,7 +210,8 @@ func (p *page) draw(a *attributes, s scope) error {
 		return a.Errorf("%w", err)
 	}
 	if s.tag = a.Name; s.visible() {
-		s.paths = paths
+		zoom := s.toPage.zoom()
+		s.paths, s.stroke, s.sag = paths, s.strokeWidth(a.diagonal(), zoom), a.sag*zoom
 	}
 	p.shapes = append(p.shapes, s.shape)
 	return nil

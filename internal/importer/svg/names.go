@@ -22,6 +22,8 @@ var (
 	plotID = pattern(`^(figure|axes|patch|line2d|text|legend|[xy]tick|matplotlib\.axis|\w*Collection)_\d+$`)
 	// layerID matches the default names of layers.
 	layerID = pattern(`(?i)^(layer|ebene|calque|capa)[ _]?\d+$`)
+	// defaultName matches what Figma and Sketch call a shape until it is renamed. It serves to follow a shape, but says nothing of what it is.
+	defaultName = pattern(`^(Vector|Line|Path|Rectangle|Ellipse|Oval|Polygon|Shape|Union|Subtract)([ _-](\d+|Copy))*$`)
 	// escape matches Illustrator's way to write a character in an id, and suffix its way to keep ids apart.
 	escape = pattern(`_x[0-9A-Fa-f]{2,4}_`)
 	suffix = pattern(`_\d+_$`)

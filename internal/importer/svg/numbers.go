@@ -118,6 +118,9 @@ func (m affine) direction(p movie.Point) movie.Point { return m.x.Scale(p.X).Add
 
 func (m affine) apply(p movie.Point) movie.Point { return m.direction(p).Add(m.origin) }
 
+// zoom returns the factor by which lengths grow, as a mean over all directions.
+func (m affine) zoom() float64 { return math.Sqrt(math.Abs(m.x.Cross(m.y))) }
+
 // times returns the transform in which inner acts first.
 func (m affine) times(inner affine) affine {
 	return affine{m.direction(inner.x), m.direction(inner.y), m.apply(inner.origin)}

@@ -3,20 +3,21 @@ package svg
 import (
 	"slices"
 
+	"github.com/abigail/abigail/internal/base/disjoint"
 	"github.com/abigail/abigail/movie"
 )
 
 const (
 	// touchShare is the gap, as a share of the smaller shape's size, within which two shapes may be drawn as joined.
 	touchShare = 0.05
-	// touchFrames is how many frames are sampled to see whether a shape ever stands alone.
+	// touchFrames is how many frames are sampled to see which shapes touch.
 	touchFrames = 16
 	// touchBudget bounds the segments among which that is tried, since all pairs are compared.
 	touchBudget = 2000
 )
 
-// nameObjects makes an object of each named group of several shapes, and of each named shape that is ever clear of the other shapes.
-// A shape that always touches others may be a limb or a table's leg, and is left for perception to group.
+// nameObjects makes an object of each named group of several shapes, and of each named shape outside such a group.
+// But shapes that never part and that move may be the limbs of one figure, and are left for perception to group.
 func (r *reader) nameObjects(things []*thing) {
 	wrappers := 0
 	for len(things) > 0 && !slices.ContainsFunc(things, func(t *thing) bool {
@@ -38,11 +39,53 @@ func (r *reader) nameObjects(things []*thing) {
 			t.object, loose, size = "", append(loose, t), size+len(t.segments(t.views[0].frame))
 		}
 	}
-	for _, t := range loose {
-		if size <= touchBudget && t.id == t.first.owner && t.standsAlone(loose) {
-			t.object = t.id
+	if slices.ContainsFunc(loose, (*thing).named) {
+		nameLoose(loose, size)
+	}
+}
+
+// named reports whether a thing has a name to itself.
+func (t *thing) named() bool { return t.id == t.first.owner }
+
+// nameLoose names the shapes that are in no group. They have size segments in all.
+func nameLoose(loose []*thing, size int) {
+	clusters := disjoint.New(len(loose))
+	bound := make([]bool, len(loose))
+	for i, t := range loose {
+		if bound[i] = size > touchBudget; bound[i] {
+			clusters.Join(0, i)
+			continue
+		}
+		for j, other := range loose {
+			if i != j && t.keepsTouching(other) {
+				clusters.Join(i, j)
+				bound[i] = true
+			}
 		}
 	}
+	for _, cluster := range clusters.Members() {
+		still := !slices.ContainsFunc(cluster, func(i int) bool { return loose[i].moves() })
+		for _, i := range cluster {
+			t := loose[i]
+			if t.named() && (!bound[i] || still && !defaultName().MatchString(t.id)) {
+				t.object = t.id
+			}
+		}
+	}
+}
+
+func (t *thing) moves() bool {
+	return slices.ContainsFunc(t.views, func(v view) bool { return !slices.EqualFunc(v.paths, t.views[0].paths, slices.Equal) })
+}
+
+// keepsTouching reports whether a thing touches another in every frame that is sampled.
+func (t *thing) keepsTouching(other *thing) bool {
+	for i := 0; i < len(t.views); i += 1 + len(t.views)/touchFrames {
+		if frame := t.views[i].frame; !touch(t.segments(frame), other.segments(frame)) {
+			return false
+		}
+	}
+	return true
 }
 
 func (t *thing) segments(frame int) []movie.Segment {
@@ -55,17 +98,6 @@ func (t *thing) segments(frame int) []movie.Segment {
 		}
 	}
 	return all
-}
-
-func (t *thing) standsAlone(among []*thing) bool {
-	for i := 0; i < len(t.views); i += 1 + len(t.views)/touchFrames {
-		frame := t.views[i].frame
-		own := t.segments(frame)
-		if !slices.ContainsFunc(among, func(other *thing) bool { return other != t && touch(own, other.segments(frame)) }) {
-			return true
-		}
-	}
-	return false
 }
 
 // touch reports whether two shapes meet, or the first lies within the bounds of the second, as an eye does in a head.

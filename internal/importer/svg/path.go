@@ -25,10 +25,12 @@ type pen struct {
 	// control is the last control point, and degree that curve's degree, or 0 after anything but a curve.
 	control movie.Point
 	degree  int
+	// sag is the furthest that a curve has strayed from its pieces.
+	sag float64
 }
 
-// parsePath returns the subpaths of a "d" attribute.
-func parsePath(data string) ([]drawing.Outline, error) {
+// tracePath returns the pen that has drawn the subpaths of a "d" attribute.
+func tracePath(data string) pen {
 	p := pen{cursor: cursor{rest: data}}
 	var command byte
 	for p.more() {
@@ -42,7 +44,7 @@ func parsePath(data string) ([]drawing.Outline, error) {
 		}
 		p.obey(command)
 	}
-	return p.outlines, p.err
+	return p
 }
 
 func (p *pen) obey(command byte) {
@@ -98,16 +100,23 @@ func (p *pen) lineTo(to movie.Point) {
 // curve draws a Bézier curve through de Casteljau's construction.
 func (p *pen) curve(controls ...movie.Point) {
 	from, degree := p.at, len(controls)
-	for piece := 1; piece < curvePieces; piece++ {
+	at := func(piece float64) movie.Point {
 		points := append([]movie.Point{from}, controls...)
 		for n := degree; n > 0; n-- {
 			for i := range n {
-				points[i] = movie.Segment{A: points[i], B: points[i+1]}.At(float64(piece) / curvePieces)
+				points[i] = movie.Segment{A: points[i], B: points[i+1]}.At(piece / curvePieces)
 			}
 		}
-		p.lineTo(points[0])
+		return points[0]
 	}
-	p.lineTo(controls[degree-1])
+	for piece := 1.0; piece <= curvePieces; piece++ {
+		chord, middle := movie.Segment{A: p.at, B: at(piece)}, at(piece-0.5)
+		if piece == curvePieces {
+			chord.B = controls[degree-1] // exactly, so that a closed path closes
+		}
+		p.sag = max(p.sag, chord.Closest(middle).Sub(middle).Len())
+		p.lineTo(chord.B)
+	}
 	p.control, p.degree = controls[degree-2], degree
 }
 
@@ -130,6 +139,7 @@ func (p *pen) arc(radii movie.Point, tilt float64, large, sweep bool, to movie.P
 		if !sweep {
 			turn = -turn
 		}
+		p.sag = max(p.sag, arcSag(max(rx, ry)*grow, turn/arcPieces))
 		middle := p.at.Add(to).Scale(0.5)
 		for piece := 1; piece < arcPieces; piece++ {
 			q := centre.Add(half.Sub(centre).Rotate(turn * float64(piece) / arcPieces))

@@ -16,7 +16,9 @@ import (
 type attributes struct {
 	*source.Element
 	viewport movie.Point
-	err      error
+	// sag is set by [attributes.outlines]: how far the curves stray from the outlines.
+	sag float64
+	err error
 }
 
 func (a *attributes) length(name string, whole float64) float64 {
@@ -28,6 +30,9 @@ func (a *attributes) length(name string, whole float64) float64 {
 func (a *attributes) point(x, y string) movie.Point {
 	return movie.Point{X: a.length(x, a.viewport.X), Y: a.length(y, a.viewport.Y)}
 }
+
+// diagonal is what a percentage is of, in a length that has no direction.
+func (a *attributes) diagonal() float64 { return a.viewport.Len() / math.Sqrt2 }
 
 func (a *attributes) blame(name string, err error) {
 	if err != nil && a.err == nil {
@@ -46,11 +51,12 @@ func (a *attributes) outlines() []drawing.Outline {
 			o = drawing.Rectangle(corner, corner.Add(size))
 		}
 	case "circle":
-		r := a.length("r", a.viewport.Len()/math.Sqrt2)
-		o = drawing.Ellipse(a.point("cx", "cy"), movie.Point{X: r, Y: r})
+		r := a.length("r", a.diagonal())
+		o, a.sag = drawing.Ellipse(a.point("cx", "cy"), movie.Point{X: r, Y: r}), arcSag(r, roundSide)
 	case "ellipse":
 		r := a.point("rx", "ry")
 		o = drawing.Ellipse(a.point("cx", "cy"), movie.Point{X: cmp.Or(r.X, r.Y), Y: cmp.Or(r.Y, r.X)})
+		a.sag = arcSag(max(r.X, r.Y), roundSide)
 	case "polyline", "polygon":
 		values, err := numbers(a.Get("points"))
 		if err == nil && len(values)%2 != 0 {
@@ -62,12 +68,19 @@ func (a *attributes) outlines() []drawing.Outline {
 		}
 		o.Closed = a.Name == "polygon"
 	case "path":
-		outlines, err := parsePath(a.Get("d"))
-		a.blame("d", err)
-		return outlines
+		drawn := tracePath(a.Get("d"))
+		a.sag = drawn.sag
+		a.blame("d", drawn.err)
+		return drawn.outlines
 	}
 	return []drawing.Outline{o}
 }
+
+// roundSide is the angle that one side of a circle spans, in radians.
+const roundSide = 2 * math.Pi / drawing.RoundSides
+
+// arcSag returns how far an arc strays from its chord.
+func arcSag(radius, angle float64) float64 { return math.Abs(radius) * (1 - math.Cos(angle/2)) }
 
 // closingGap is how near a path must end to its start, as a share of its size, to be closed there. Editors round relative steps.
 const closingGap = 1e-3

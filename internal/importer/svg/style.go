@@ -1,6 +1,7 @@
 package svg
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/abigail/abigail/internal/importer/source"
@@ -50,10 +51,15 @@ func (s styleSheet) property(e *source.Element, name string) string {
 	return value
 }
 
-// look is what decides whether a shape shows. Each element inherits it from its parent.
+// look is what decides whether a shape shows, and how wide its stroke is. Each element inherits it from its parent.
 type look struct {
 	removed, hidden     bool
 	unfilled, unstroked bool
+	// inked is set once a stroke has a colour, which by default it has not. width is the stroke-width as it is written.
+	inked bool
+	width string
+	// unscaled keeps the stroke at its width under any transform. It alone is not inherited.
+	unscaled bool
 }
 
 func (l look) visible() bool { return !l.removed && !l.hidden && !(l.unfilled && l.unstroked) }
@@ -70,5 +76,24 @@ func (l look) of(e *source.Element, s styleSheet) look {
 	inherit(&l.hidden, "visibility", func(v string) bool { return v != "visible" })
 	inherit(&l.unfilled, "fill", func(v string) bool { return v == "none" })
 	inherit(&l.unstroked, "stroke", func(v string) bool { return v == "none" })
+	inherit(&l.inked, "stroke", func(v string) bool { return v != "none" && v != "transparent" })
+	if width := s.property(e, "stroke-width"); width != "" {
+		if n, err := length(width, 1); err == nil && n >= 0 { // a browser passes over any other
+			l.width = width
+		}
+	}
+	l.unscaled = s.property(e, "vector-effect") == "non-scaling-stroke"
 	return l
+}
+
+// strokeWidth returns the stroke's width on the page, or 0 if there is none. A percentage is of whole.
+func (l look) strokeWidth(whole, zoom float64) float64 {
+	if !l.inked {
+		return 0
+	}
+	width, _ := length(cmp.Or(l.width, "1"), whole) // of has checked it
+	if l.unscaled {
+		return width
+	}
+	return width * zoom
 }

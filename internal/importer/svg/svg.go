@@ -84,6 +84,7 @@ func (r *reader) finish(frames []frame) error {
 		return err
 	}
 	r.nameObjects(things)
+	r.drawing.Tolerance = tolerance(things, frames)
 	for _, t := range things {
 		if err := r.drawThing(t); err != nil {
 			return err

@@ -1,0 +1,115 @@
+package svg
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/abigail/abigail/movie"
+)
+
+const (
+	// hairline is the gap that no one sees, as a share of the picture's diagonal: about a pixel on a screen.
+	hairline = 0.001
+	// gapMargin is the ratio of the tolerance to the widest gap that it must close, so that this gap is no close call.
+	gapMargin = 1.25
+	// roundingShare is the share of a gap, or of a hairline, that is put down to the rounding of coordinates.
+	roundingShare = 0.01
+	// gapBudget bounds the distances that are measured, to about a second's work. The gaps found by then stand for the rest.
+	gapBudget = 50_000_000
+)
+
+// tolerance returns the distance between centre lines within which the things that look as if they touch do,
+// or 0 if none is called for. In a movie it covers only gaps that last, since a passing one may be noise,
+// which perception measures better. In a single picture it also covers the usual stroke, by which a foot may miss the floor.
+func tolerance(things []*thing, frames []frame) float64 {
+	g := gauge{budget: gapBudget}
+	if len(frames) == 1 {
+		return gapMargin * max(g.widestGap(things, frames[0].Frame, frames[0].Frame), usualStroke(things))
+	}
+	widest := 0.0
+	for i := 1; i < len(frames); i += 1 + len(frames)/touchFrames {
+		widest = max(widest, g.widestGap(things, frames[i-1].Frame, frames[i].Frame))
+	}
+	return gapMargin * widest
+}
+
+// usualStroke returns the width that half of the things' strokes do not pass.
+func usualStroke(things []*thing) float64 {
+	widths := []float64{0}
+	for _, t := range things {
+		widths = append(widths, t.first.stroke)
+	}
+	slices.Sort(widths)
+	return widths[len(widths)/2]
+}
+
+// gauge measures gaps until its budget is spent.
+type gauge struct{ budget int }
+
+// inked is a thing in two frames.
+type inked struct {
+	object     string
+	now, later []movie.Segment
+	// spread is how far from the segments its ink may lie, and box holds all of that ink now.
+	spread float64
+	box    movie.Box
+}
+
+// widestGap returns the widest gap between two things whose ink meets and whose outlines do not, of those that are the same in both frames.
+func (g *gauge) widestGap(things []*thing, now, later int) float64 {
+	var all []inked
+	var whole []movie.Segment
+	for _, t := range things {
+		k := inked{object: t.object, now: t.segments(now), later: t.segments(later), spread: t.first.stroke/2 + t.first.sag}
+		if len(k.now) > 0 && len(k.later) > 0 {
+			box, margin := movie.Bounds(k.now), movie.Point{X: k.spread, Y: k.spread}
+			k.box = movie.Box{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}
+			all, whole = append(all, k), append(whole, movie.Segment{A: box.Min, B: box.Max})
+		}
+	}
+	picture := movie.Bounds(whole)
+	unseen, widest := hairline*picture.Max.Sub(picture.Min).Len(), 0.0
+	slices.SortStableFunc(all, func(a, b inked) int { return cmp.Compare(a.box.Min.X, b.box.Min.X) })
+	for i, a := range all {
+		for _, b := range all[i+1:] {
+			if g.budget--; g.budget < 0 || b.box.Min.X > a.box.Max.X+unseen {
+				break
+			}
+			if oneObject := a.object != "" && a.object == b.object; oneObject || !a.box.Near(b.box, unseen) {
+				continue
+			}
+			reach := a.spread + b.spread + unseen
+			least, gap := g.gaps(a.now, b.now, reach)
+			if meet := least <= roundingShare*unseen; meet || gap == 0 {
+				continue
+			}
+			if _, next := g.gaps(a.later, b.later, reach); math.Abs(next-gap) <= roundingShare*gap {
+				widest = max(widest, gap, unseen)
+			}
+		}
+	}
+	return widest
+}
+
+// gaps returns the least and the greatest distance of a corner from the other outline, among the corners within reach of it.
+func (g *gauge) gaps(a, b []movie.Segment, reach float64) (least, furthest float64) {
+	least = reach
+	for _, pair := range [2][2][]movie.Segment{{a, b}, {b, a}} {
+		for _, s := range pair[0] {
+			if g.budget -= 2 * len(pair[1]); g.budget < 0 {
+				return 0, 0
+			}
+			for _, corner := range [2]movie.Point{s.A, s.B} {
+				nearest := math.Inf(1)
+				for _, other := range pair[1] {
+					nearest = min(nearest, other.Closest(corner).Sub(corner).Len())
+				}
+				if nearest <= reach {
+					least, furthest = min(least, nearest), max(furthest, nearest)
+				}
+			}
+		}
+	}
+	return least, furthest
+}
