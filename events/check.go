@@ -1,6 +1,7 @@
 package events
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,7 +48,7 @@ func (c *checker) definition(d *definition) (err error) {
 	if d.body != nil {
 		return nil
 	}
-	if _, taken := c.predicateIndex[d.Name]; taken && !d.Verb {
+	if index, taken := c.predicateIndex[d.Name]; taken && !d.Verb && !c.predicates[index].Yields {
 		return d.Pos.Errorf("%s is a predicate, and cannot be redefined; choose another name", d.Name)
 	}
 	if c.open = append(c.open, d); len(c.open) > maxDepth {
@@ -202,12 +203,15 @@ func (n *node) withOperands(operands ...*node) *node {
 
 func (c *checker) call(n *node, s scope) error {
 	e := n.source
-	if index, ok := c.predicateIndex[e.Name]; ok {
+	if index, ok := c.predicateIndex[e.Name]; ok && !c.hidden(c.predicates[index], e, s.owner) {
 		n.predicate = index
-		return c.arguments(n, s, c.predicates[index].Params)
+		return cmp.Or(c.arguments(n, s, c.predicates[index].Params), c.checkThreshold(e, c.predicates[index].Unit))
 	}
 	if n.callee = c.resolve(e, s.owner); n.callee == nil {
 		return e.Pos.Errorf("expected a predicate or a definition, found the unknown name %q%s", e.Name, suggest.Hint(e.Name, c.callableNames()))
+	}
+	if err := c.checkThreshold(e, ""); err != nil {
+		return err
 	}
 	if at := slices.Index(c.open, n.callee); at >= 0 {
 		var cycle []string
@@ -227,6 +231,19 @@ func (c *checker) call(n *node, s scope) error {
 		}
 	}
 	return c.arguments(n, s, params)
+}
+
+// hidden reports whether a call means a definition, although a predicate has that name. A definition's call
+// to its own name means the predicate, and so does a call that only the predicate fits.
+func (c *checker) hidden(p Signature, call *syntax.Expr, caller *definition) bool {
+	if !p.Yields || call.Bounds != nil && p.Unit != "" {
+		return false
+	}
+	own := c.resolve(call, caller)
+	if own == nil || own == caller || builtinTexts()[syntax.OneLine(caller.Text)] {
+		return false
+	}
+	return len(own.Params) == len(call.Args) || len(p.Params) != len(call.Args)
 }
 
 func (c *checker) callableNames() []string {

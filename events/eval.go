@@ -77,6 +77,9 @@ func union(a, b spans) spans {
 }
 
 func (m *matcher) callFrames(n *node, args binding, possibly bool) spans {
+	if n.compares() {
+		return m.compared(n, args, possibly)
+	}
 	if n.callee == nil {
 		facts := m.ask(n.predicate, args)
 		switch {

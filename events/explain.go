@@ -43,6 +43,8 @@ type Step struct {
 	Failed bool `json:"failed,omitempty"`
 	// Where gives the objects that were chosen for the step's "exists" variables.
 	Where timeline.Roles `json:"where,omitempty"`
+	// Measured gives the quantities that the step compares, as they were in its frames.
+	Measured []Measurement `json:"measured,omitempty"`
 	// Steps holds the phases of a step that has phases itself, such as a call to another verb.
 	Steps []Step `json:"steps,omitempty"`
 }
@@ -110,26 +112,30 @@ func (t moment) of(n *node, operand int) moment {
 // steps traces a formula that is known to hold at the moment, from the top down.
 func (m *matcher) steps(n *node, b *binding, t moment) []Step {
 	if n.key == noKey && t.key != Anywhere || n.op == syntax.Key && !n.passesKey() {
-		return []Step{m.step(n, m.parts(n, b, moment{t.Span, Anywhere}), t)}
+		return []Step{m.step(n, b, m.parts(n, b, moment{t.Span, Anywhere}), t)}
 	}
 	parts := m.parts(n, b, t)
 	if n.op == syntax.Sequence || n.op == syntax.Or && !n.state || n.op == syntax.Exists && !n.state {
 		return parts
 	}
-	return []Step{m.step(n, parts, t)}
+	return []Step{m.step(n, b, parts, t)}
 }
 
-// step describes n. A single part that covers the same frames adds nothing but its witnesses.
-func (m *matcher) step(n *node, parts []Step, t moment) Step {
+// step describes n. A single part that covers the same frames adds nothing but its witnesses and measurements.
+func (m *matcher) step(n *node, b *binding, parts []Step, t moment) Step {
 	step := Step{Condition: n.condition(), Span: t.Span, Key: t.key != Anywhere, Steps: parts}
 	step.Failed = slices.ContainsFunc(m.failed, n.lacks) || slices.ContainsFunc(parts, func(part Step) bool { return part.Failed })
 	if len(parts) == 1 && parts[0].Span == t.Span {
-		step.Where, step.Steps = parts[0].Where, parts[0].Steps
+		step.Where, step.Measured, step.Steps = parts[0].Where, parts[0].Measured, parts[0].Steps
+	}
+	if len(parts) == 0 {
+		step.Measured = m.measurements(n, b, t.Span)
 	}
 	if n.op == syntax.And {
-		step.Steps = nil
+		step.Measured, step.Steps = nil, nil
 		for _, part := range parts {
 			step.Where, step.Steps = append(step.Where, part.Where...), append(step.Steps, part.Steps...)
+			step.Measured = withMeasurements(step.Measured, part.Measured...)
 		}
 	}
 	return step

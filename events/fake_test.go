@@ -1,6 +1,7 @@
 package events_test
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -17,6 +18,8 @@ var signatures = []events.Signature{
 	{Name: "p", Params: []events.Param{{Name: "x", Sort: events.Object | events.Part}}},
 	{Name: "q", Params: []events.Param{{Name: "x", Sort: events.Object | events.Part}}},
 	{Name: "r", Params: []events.Param{{Name: "x", Sort: events.Object | events.Part}}},
+	{Name: "heat", Params: []events.Param{{Name: "x", Sort: events.Object | events.Part}}, Unit: "degrees", Yields: true},
+	{Name: "new", Params: []events.Param{{Name: "x", Sort: events.Object}}, Yields: true},
 	{Name: "colour", Params: []events.Param{{Name: "x", Sort: events.Object}, {Name: "hue", Sort: events.Word, Words: []string{"red", "green"}}}},
 }
 
@@ -65,13 +68,20 @@ func (s *fakeSource) term(name string) events.Term {
 }
 
 // draw adds a fact from a picture with a character a frame: # is true, ? is unknown, and all else is false.
+// For a quantity, a digit is its value, and ! is one that is not a number.
 func (s *fakeSource) draw(picture, predicate string, args ...string) {
 	var fact events.Fact
 	for _, arg := range args {
 		fact.Args = append(fact.Args, s.term(arg))
 	}
 	all := timeline.Span{End: len(picture) - 1}
-	fact.True = timeline.Where(all, func(f int) bool { return picture[f] == '#' })
+	fact.True = timeline.Where(all, func(f int) bool { return strings.IndexByte("#!0123456789", picture[f]) >= 0 })
+	fact.Value = func(f int) float64 {
+		if picture[f] == '!' {
+			return math.NaN()
+		}
+		return float64(picture[f] - '0')
+	}
 	fact.Unknown = timeline.Where(all, func(f int) bool { return picture[f] == '?' })
 	if len(fact.True)+len(fact.Unknown) > 0 {
 		s.facts[predicate] = append(s.facts[predicate], fact)

@@ -39,6 +39,18 @@ func Builtin() []File {
 	return files
 }
 
+// builtinTexts knows the built-in definitions by their text, so that they keep their meaning in a lexicon that was printed and read back.
+var builtinTexts = sync.OnceValue(func() map[string]bool {
+	texts := map[string]bool{}
+	for _, file := range Builtin() {
+		definitions, _ := syntax.Parse(file.Name, file.Text) // a test parses them
+		for _, d := range definitions {
+			texts[syntax.OneLine(d.Text)] = true
+		}
+	}
+	return texts
+})
+
 // Lexicon is a set of checked definitions. It never changes, and is safe for concurrent use.
 type Lexicon struct {
 	predicates  []Signature

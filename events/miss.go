@@ -38,6 +38,8 @@ type Miss struct {
 	// Elsewhere lists the frames in which the failed condition does hold of these objects, if it is a state.
 	// For a bound on a duration, it lists those of the state that is bounded.
 	Elsewhere []timeline.Span `json:"elsewhere"`
+	// Measured gives the quantities that the failed condition compares: in the step that lacks it, or else in the whole movie.
+	Measured []Measurement `json:"measured,omitempty"`
 }
 
 // Verdict says whether a verb applies anywhere in a movie.
@@ -193,6 +195,7 @@ func (m *matcher) miss(v *verb, at int) *Miss {
 		Failed: failed.condition(), Unknown: len(near.doubtful) > 0, Elsewhere: []timeline.Span{},
 	}
 	if near.formula == nil {
+		miss.Measured = m.measurements(failed, new(blankBinding()), m.everyFrame()[0])
 		return miss
 	}
 	b, intervals := m.illustrate(v, near, at)
@@ -206,6 +209,13 @@ func (m *matcher) miss(v *verb, at int) *Miss {
 	m.failed = near.failed
 	miss.Roles = m.roles(v.params, &b)
 	miss.Steps = m.steps(near.formula, &b, moment{m.date(intervals, shape).Span, Anywhere})
+	if failed.measures {
+		known := b
+		if !includes(v.Body, failed.source) {
+			known = blankBinding() // the condition has the variables of a helper
+		}
+		miss.Measured = m.measurements(failed, &known, failedSpan(miss.Steps, m.everyFrame()[0]))
+	}
 	if failed.op == syntax.Lasting {
 		failed = failed.operands[0]
 	}
@@ -213,6 +223,14 @@ func (m *matcher) miss(v *verb, at int) *Miss {
 		miss.Elsewhere = append(miss.Elsewhere, m.frames(failed, &b, false)...)
 	}
 	return miss
+}
+
+// failedSpan returns the frames of the innermost step that failed first, or whole if none did.
+func failedSpan(steps []Step, whole timeline.Span) timeline.Span {
+	if i := slices.IndexFunc(steps, func(s Step) bool { return s.Failed }); i >= 0 {
+		return failedSpan(steps[i].Steps, steps[i].Span)
+	}
+	return whole
 }
 
 // lacks reports whether n is written with the condition, or is a weakened call that leads to it.

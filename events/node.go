@@ -95,6 +95,8 @@ type node struct {
 
 	// state marks a formula that is true or false frame by frame.
 	state bool
+	// measures marks one in which a quantity is compared, perhaps through calls.
+	measures bool
 	// free is the variables that it mentions, and binds those for which its predicates can propose values.
 	free, binds slots
 	// needs lists the calls, alternatives and quantifiers that must each hold at some time for the formula to hold.
@@ -124,9 +126,10 @@ type definition struct {
 // newNode completes a node from its operator and operands.
 func newNode(n node) *node {
 	n.size, n.depth, n.state = 1, 1, true
+	n.measures = n.compares()
 	for _, operand := range n.inner() {
 		n.size, n.depth = n.size+operand.size, max(n.depth, operand.depth+1)
-		n.state = n.state && operand.state
+		n.state, n.measures = n.state && operand.state, n.measures || operand.measures
 	}
 	switch n.op {
 	case syntax.Call, syntax.Equal, syntax.True, syntax.Not, syntax.And, syntax.Or, syntax.Exists:

@@ -45,14 +45,22 @@ const Free = -1
 type Fact struct {
 	Args []Term
 	timeline.Truth
+	// Value is set for a quantity, and gives it in each frame that is True. NaN says that it is unknown there.
+	// In a frame that is neither True nor Unknown the quantity has no value, and meets no comparison.
+	Value func(frame int) float64 `json:"-"`
 }
 
-// Signature declares a predicate that a [Source] answers.
+// Signature declares a predicate or a quantity that a [Source] answers.
 type Signature struct {
 	Name   string
 	Params []Param
 	// Doc says in one sentence when the predicate holds.
 	Doc string
+	// Unit, if set, makes it a quantity, which a definition compares with a number, as in speed(x) > 2. Its facts have a Value.
+	Unit string
+	// Yields lets a lexicon use the name for a definition of its own, so that one written before the predicate existed
+	// keeps its meaning. The built-in definitions still mean the predicate.
+	Yields bool
 }
 
 // Param is one parameter of a predicate.

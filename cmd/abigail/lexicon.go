@@ -67,6 +67,8 @@ type lexiconPredicate struct {
 	// Params holds each parameter's name, or the words that it can be.
 	Params []string `json:"params"`
 	Doc    string   `json:"doc"`
+	// Unit is set for a quantity.
+	Unit string `json:"unit,omitempty"`
 }
 
 func newLexiconReport(paths, names []string) (*lexiconReport, error) {
@@ -93,7 +95,7 @@ func newLexiconReport(paths, names []string) (*lexiconReport, error) {
 		report.Source = strings.Join(texts, "\n")
 	}
 	for _, signature := range predicates.Signatures() {
-		predicate := lexiconPredicate{Name: signature.Name, Doc: signature.Doc}
+		predicate := lexiconPredicate{Name: signature.Name, Doc: signature.Doc, Unit: signature.Unit}
 		for _, param := range signature.Params {
 			if param.Sort == events.Word {
 				if len(param.Words) > 0 {
@@ -121,7 +123,11 @@ func (r *lexiconReport) writeVerbs(w io.Writer) error {
 
 func (r *lexiconReport) writePredicates(w io.Writer) error {
 	for _, p := range r.Predicates {
-		if _, err := fmt.Fprintf(w, "%s(%s)\n    %s\n", p.Name, strings.Join(p.Params, ", "), p.Doc); err != nil {
+		comparison := ""
+		if p.Unit != "" {
+			comparison = " > NUMBER, in " + p.Unit
+		}
+		if _, err := fmt.Fprintf(w, "%s(%s)%s\n    %s\n", p.Name, strings.Join(p.Params, ", "), comparison, p.Doc); err != nil {
 			return err
 		}
 	}

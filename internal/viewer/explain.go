@@ -70,9 +70,16 @@ func flatten(steps []events.Step, depth int) []step {
 		if len(s.Where) > 0 {
 			text += ", where " + listRoles(s.Where)
 		}
-		flat = append(append(flat, step{Text: text, Depth: depth, Span: &s.Span}), flatten(s.Steps, depth+1)...)
+		flat = append(append(flat, step{Text: withMeasured(text, s.Measured), Depth: depth, Span: &s.Span}), flatten(s.Steps, depth+1)...)
 	}
 	return flat
+}
+
+func withMeasured(text string, measured []events.Measurement) string {
+	for _, m := range measured {
+		text += "; " + m.String()
+	}
+	return text
 }
 
 // whyNot adds to a note how near a verb came to applying at a frame.
@@ -97,6 +104,6 @@ func (t *teller) whyNot(n *note, verb string, frame int) {
 	if len(miss.Roles) > 0 {
 		n.Text = append(n.Text, listRoles(miss.Roles))
 	}
-	n.Steps = append(flatten(miss.Steps, 0), step{Text: "✕ " + miss.Failed.Text, Failed: true})
+	n.Steps = append(flatten(miss.Steps, 0), step{Text: withMeasured("✕ "+miss.Failed.Text, miss.Measured), Failed: true})
 	n.Source = "The condition is at " + miss.Failed.Position
 }

@@ -160,7 +160,7 @@ var prefixes = map[string]Op{"not": Not, "sometime": Sometime, "never": Never, "
 
 // unary = ("not" | "sometime" | "never" | "whole") unary | quantifier alternatives | "(" formula ")"
 //
-//	| "true" | "false" | term ("=" | "!=") term | name "(" [term {"," term}] ")"
+//	| "true" | "false" | term ("=" | "!=") term | name "(" [term {"," term}] ")" [threshold]
 func (p *parser) unary() *Expr {
 	defer p.restore(p.depth)
 	p.deeper()
@@ -206,6 +206,8 @@ func (p *parser) call() *Expr {
 	switch {
 	case first.is("key") || first.is("optional"):
 		p.fail(first.pos.Errorf(`%s must begin a phase: write it after "=", ";" or "("`, first))
+	case first.kind == number && p.ahead.isSign():
+		p.fail(first.pos.Errorf("expected the quantity first and the number last, as in speed(x) > 2"))
 	case !first.isName() || first.isKeyword():
 		p.expected("a condition, such as moving(x)")
 	case p.ahead.isName():
@@ -215,7 +217,11 @@ func (p *parser) call() *Expr {
 	}
 	p.take()
 	args := p.list(first.text, p.term)
+	var bounds []Bound
+	if p.token.isSign() {
+		bounds = []Bound{p.threshold()}
+	}
 	e := p.build(Call, first)
-	e.Name, e.Args = first.text, args
+	e.Name, e.Args, e.Bounds = first.text, args, bounds
 	return e
 }

@@ -92,6 +92,10 @@ func (p *parser) since(first token) string {
 
 func (t token) opensDefinition() bool { return t.is("verb") || t.is("define") || t.is("minor") }
 
+func (t token) isSign() bool {
+	return slices.ContainsFunc([]string{"<", "<=", "=", "!=", ">=", ">"}, t.is)
+}
+
 func (t token) isKeyword() bool { return t.kind == bareName && slices.Contains(Keywords, t.text) }
 
 // definition = ("define" | ["minor"] "verb") name "(" [name {"," name}] ")" "=" formula
@@ -162,7 +166,7 @@ func (p *parser) list(owner string, item func() Term) []Term {
 
 // bounds = comparison duration | duration "to" duration
 func (p *parser) bounds() []Bound {
-	if slices.ContainsFunc([]string{"<", "<=", "=", ">=", ">"}, p.token.is) {
+	if p.token.isSign() && !p.token.is("!=") {
 		return []Bound{p.duration(p.take().text)}
 	}
 	if p.token.kind != number {
@@ -178,6 +182,29 @@ func (p *parser) bounds() []Bound {
 	return []Bound{least, most}
 }
 
+// threshold = ("<" | "<=" | ">=" | ">") number
+func (p *parser) threshold() Bound {
+	sign := p.take()
+	if sign.is("=") || sign.is("!=") {
+		p.fail(sign.pos.Errorf(`expected "<", "<=", ">=" or ">", found %s; a measurement is never exact`, sign))
+	}
+	amount, err := strconv.ParseFloat(p.token.text, 64)
+	if p.token.kind != number || err != nil {
+		p.expected(fmt.Sprintf("a number after %s", sign))
+	}
+	p.take()
+	operators := slices.Concat(Keywords, Relations)
+	switch next := p.token; {
+	case next.is(",") && p.ahead.kind == number:
+		p.fail(next.pos.Errorf(`expected a decimal point, as in "1.5", found ","`))
+	case slices.ContainsFunc([]string{"s", "ms", "frame", "frames"}, next.is):
+		p.fail(sign.pos.Errorf(`to bound a duration, write "lasting" before %s`, sign))
+	case next.kind == bareName && suggest.Hint(next.text, operators) == "":
+		p.fail(next.pos.Errorf("expected the number alone, found %s after it; each quantity has one unit, which is not written", next))
+	}
+	return Bound{Comparison: sign.text, Amount: amount}
+}
+
 // duration = number ("s" | "ms" | "frame" | "frames")
 func (p *parser) duration(comparison string) Bound {
 	amount, err := strconv.ParseFloat(p.token.text, 64)
@@ -187,6 +214,8 @@ func (p *parser) duration(comparison string) Bound {
 	pos := p.take().pos
 	b := Bound{Comparison: comparison, Amount: amount}
 	switch {
+	case amount < 0:
+		p.fail(pos.Errorf("a duration cannot be negative"))
 	case p.accept("s"):
 	case p.accept("ms"):
 		b.Amount /= 1000

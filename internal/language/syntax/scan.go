@@ -68,6 +68,8 @@ func continuesName(r rune) bool {
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
+func inNumber(r rune) bool { return isDigit(r) || r == '.' }
+
 func endsLine(r rune) bool { return r == '\n' || r == '\r' }
 
 // Normal returns the form in which names are compared.
@@ -141,8 +143,9 @@ func (s *scanner) next() (token, error) {
 	case startsName(r):
 		s.skip(continuesName)
 		t.kind, t.text = bareName, Normal(s.text[t.start:s.offset])
-	case isDigit(r) || r == '.':
-		s.skip(func(r rune) bool { return isDigit(r) || r == '.' })
+	case inNumber(r) || r == '-' && s.offset+1 < len(s.text) && inNumber(rune(s.text[s.offset+1])):
+		s.advance()
+		s.skip(inNumber)
 		t.kind, t.text = number, s.text[t.start:s.offset]
 	case r == '`':
 		t.kind = quotedName
@@ -192,7 +195,7 @@ func (s *scanner) symbol(r rune) (string, error) {
 	advice := map[rune]string{
 		'&': `; write "and"`, '∧': `; write "and"`, '|': `; write "or"`, '∨': `; write "or"`,
 		'!': `; write "not"`, '¬': `; write "not"`, '~': `; write "not"`, '∃': `; write "exists"`, '◇': `; write "sometime"`,
-		'\'': "; a word stands in double quotes", '/': `; a comment begins with "#"`, '-': "; a duration cannot be negative",
+		'\'': "; a word stands in double quotes", '/': `; a comment begins with "#"`,
 		'{': "; a lexicon holds definitions such as: verb sink(patient) = descending(patient)",
 	}
 	return "", pos.Errorf("unexpected character %q%s", r, advice[r])

@@ -43,7 +43,7 @@ type Op uint8
 
 // The kinds of expression.
 const (
-	Call  Op = iota // Name(Args)
+	Call  Op = iota // Name(Args), or with [Bounds] the comparison of a quantity with a number
 	Equal           // Args[0] = Args[1]
 	True
 	Not
@@ -73,11 +73,11 @@ type Expr struct {
 	Text string
 }
 
-// Bound limits a duration.
+// Bound limits a duration or a quantity.
 type Bound struct {
 	// Comparison is one of <, <=, =, >= and >.
 	Comparison string
-	// Amount is in seconds, unless InFrames is set.
+	// Amount is in the quantity's unit. For a duration it is in seconds, unless InFrames is set.
 	Amount   float64
 	InFrames bool
 }

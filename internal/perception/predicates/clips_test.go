@@ -2,6 +2,7 @@ package predicates_test
 
 import (
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -24,13 +25,13 @@ func must[T any](value T, err error) T {
 
 var played = map[string]*movie.Movie{}
 
-// clip returns the still picture "room", or plays NAME or NAME-CONDITION from the storyboards of the verbs.
+// clip returns the still picture "room" or "upturned", or plays NAME or NAME-CONDITION from the storyboards of the verbs.
 func clip(t *testing.T, name string) *movie.Movie {
 	if played[name] != nil {
 		return played[name]
 	}
-	if name == "room" {
-		m, _, err := movie.ReadFile(testenv.Path("examples", "lexicons", "room.json"), movie.Overrides{})
+	if name == "room" || name == "upturned" {
+		m, _, err := movie.ReadFile(testenv.Path("examples", "lexicons", name+".json"), movie.Overrides{})
 		return must(m, err)
 	}
 	file, condition, _ := strings.Cut(name, "-")
@@ -69,9 +70,10 @@ func observe(t *testing.T, m *movie.Movie) events.Source {
 	return predicates.New(must(observation.Observe(t.Context(), m, observation.Options{})))
 }
 
-// ask returns the truth of a call such as `travels(box, "up")`, in which _ stands for anything.
+// ask returns the truth of a call such as `travels(box, "up")` or `speed(box) > 2`, in which _ stands for anything.
 func ask(t *testing.T, source events.Source, call string) (truth timeline.Truth) {
 	t.Helper()
+	call, least, _ := strings.Cut(call, " > ")
 	name, list, _ := strings.Cut(strings.TrimSuffix(call, ")"), "(")
 	var pattern []events.Term
 	for arg := range strings.SplitSeq(list, ", ") {
@@ -89,6 +91,11 @@ func ask(t *testing.T, source events.Source, call string) (truth timeline.Truth)
 		pattern = append(pattern, term)
 	}
 	for _, fact := range source.Facts(name, pattern) {
+		if least != "" {
+			fact.True = timeline.Where(timeline.Span{End: source.Frames() - 1}, func(f int) bool {
+				return fact.True.Contains(f) && fact.Value(f) > must(strconv.ParseFloat(least, 64))
+			})
+		}
 		truth.True, truth.Unknown = truth.True.Union(fact.True), truth.Unknown.Union(fact.Unknown)
 	}
 	return truth

@@ -41,8 +41,19 @@ type History struct {
 	entities []int
 }
 
+// gives reports whether the domain states facts of a predicate itself.
+func (d *Domain) gives(predicate string) bool {
+	return slices.ContainsFunc(d.given, func(f fact) bool { return f.predicate == predicate })
+}
+
+// perceived leaves out the predicates that yield their names to the domain's own.
+func (d *Domain) perceived(signatures []events.Signature) []events.Signature {
+	return slices.DeleteFunc(slices.Clone(signatures), func(s events.Signature) bool { return s.Yields && d.gives(s.Name) })
+}
+
 // Check reports a precondition that a movie cannot answer.
 func (d *Domain) Check(signatures []events.Signature) error {
+	signatures = d.perceived(signatures)
 	known := fields.Names{Kind: "predicate"}
 	for _, s := range signatures {
 		known.Add(s.Name)
@@ -51,9 +62,11 @@ func (d *Domain) Check(signatures []events.Signature) error {
 		for _, pre := range p.preconditions {
 			i, ok := known.Index(pre.predicate)
 			switch {
-			case !ok && slices.ContainsFunc(d.given, func(f fact) bool { return f.predicate == pre.predicate }):
+			case !ok && d.gives(pre.predicate):
 			case !ok:
 				return d.file.Errorf(pre.at, "%v (\"abigail lexicon --predicates\" lists what can be perceived)", known.Unknown(pre.predicate))
+			case signatures[i].Unit != "":
+				return d.file.Errorf(pre.at, "%s is a quantity, and a precondition must be true or false", pre.predicate)
 			case slices.ContainsFunc(signatures[i].Params, func(p events.Param) bool { return p.Sort == events.Word }):
 				return d.file.Errorf(pre.at, "%s takes a quoted word, and a precondition takes only roles", pre.predicate)
 			case len(signatures[i].Params) != len(pre.roles):
@@ -180,7 +193,7 @@ func (h *History) edges() []edge {
 	for i, entity := range h.entities {
 		numbers[entity] = int32(i + 1)
 	}
-	for _, s := range h.world.Signatures {
+	for _, s := range h.engine.domain.perceived(h.world.Signatures) {
 		if !h.engine.domain.tests(s.Name) {
 			continue
 		}

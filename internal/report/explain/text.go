@@ -160,6 +160,9 @@ func steps(all []events.Step, depth int) string {
 			outcome = "no "
 		}
 		fmt.Fprintf(&out, "%s%s  %-*s  %s%s  (%s)\n", indent, outcome, spanWidth, frames(step.Span), step.Text, where, step.Position)
+		for _, measured := range step.Measured {
+			fmt.Fprintf(&out, "%s     %-*s  %s\n", indent, spanWidth, "", measured)
+		}
 		out.WriteString(steps(step.Steps, depth+1))
 	}
 	return out.String()
@@ -180,6 +183,9 @@ func miss(verb string, m *events.Miss, at int) string {
 		outcome = "cannot be known, since something is out of view,"
 	}
 	fmt.Fprintf(&out, "The first condition that %s is:\n  %s  (%s)\n", outcome, m.Failed.Text, m.Failed.Position)
+	for _, measured := range m.Measured {
+		fmt.Fprintf(&out, "In %s, %s.\n", frames(measured.Span), measured)
+	}
 	if len(m.Elsewhere) > 0 {
 		spans := make([]string, len(m.Elsewhere))
 		for i, span := range m.Elsewhere {

@@ -50,7 +50,7 @@ func (t Task) Record(name string, source events.Source, objects []timeline.Objec
 	own := *labels
 	own.Verbs, own.Events, own.Relations = []string{syntax.Normal(t.Verb)}, eventsOf(labels, t.Verb), nil
 	c := &Clip{name, source.Frames(), source.FPS(), source.Entities(), objects, map[string][]events.Fact{}, &own}
-	for _, predicate := range t.Predicates {
+	for _, predicate := range withoutQuantities(t.Predicates) {
 		choices := make([][]events.Term, len(predicate.Params))
 		for i, param := range predicate.Params {
 			if param.Sort != events.Word {
@@ -66,6 +66,11 @@ func (t Task) Record(name string, source events.Source, objects []timeline.Objec
 		}
 	}
 	return c
+}
+
+// withoutQuantities returns the predicates that are true or false. Thresholds for the others are not learned.
+func withoutQuantities(predicates []events.Signature) []events.Signature {
+	return slices.DeleteFunc(slices.Clone(predicates), func(p events.Signature) bool { return p.Unit != "" })
 }
 
 // wordsOf returns the words that a parameter can take. One that takes any word is tried with the clips' tags.

@@ -43,7 +43,7 @@ func (l *literal) mentions(role int) bool { return slices.Contains(l.args, argum
 // vocabulary lists the literals that can be said of the roles, the plainest first.
 func vocabulary(predicates []events.Signature, roles []string, clips []*Clip) []literal {
 	var plain, roundabout []literal
-	for _, predicate := range predicates {
+	for _, predicate := range withoutQuantities(predicates) {
 		choices := make([][]argument, len(predicate.Params))
 		for i, param := range predicate.Params {
 			choices[i] = argumentsFor(param, roles, clips)
