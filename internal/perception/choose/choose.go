@@ -171,8 +171,8 @@ func (c *Chooser) revise(i int) timeline.Spans {
 	c.centreHandovers(i, stretches)
 	for n := range stretches {
 		s := &stretches[n]
-		// Whether a thing is borne is for the linear program to say, and no matter of prices.
-		weighed := s.Kind != model.Borne && s.RunnerUp.Kind != model.Borne && s.RunnerUp.Kind != model.Unexplained
+		// That a thing is borne is the linear program's answer, and a runner-up that it might refute is no rival.
+		weighed := s.Kind != model.Borne && !refutable(s.RunnerUp) && s.RunnerUp.Kind != model.Unexplained
 		s.Doubtful = weighed && s.Margin < prices.closeCall && c.Lasts(s.Span, evidence.RestTime)
 	}
 	c.cast(i, stretches)
