@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -35,22 +36,30 @@ func addReasonerOutputs(command *cobra.Command, pictured string, formats ...stri
 
 // check refuses, before any work is done, an output that would replace an input or another output.
 func (o *reasonerOutputs) check(sources []string, more ...string) error {
-	if kind := strings.ToLower(filepath.Ext(o.picture)); o.picture != "" && kind != ".svg" && kind != ".png" {
-		return usagef("--picture %s: the name must end in .svg or .png", o.picture)
+	return cmp.Or(checkPictureName(o.picture), checkOutputs(sources, append([]string{o.out, o.picture}, more...)...))
+}
+
+func checkPictureName(path string) error {
+	if kind := strings.ToLower(filepath.Ext(path)); path != "" && kind != ".svg" && kind != ".png" {
+		return usagef("--picture %s: the name must end in .svg or .png", path)
 	}
-	return checkOutputs(sources, append([]string{o.out, o.picture}, more...)...)
+	return nil
+}
+
+// writePicture writes a canvas in the form that the path's extension names.
+func writePicture(path string, picture *draw.Canvas) error {
+	return atomicfile.Write(path, func(w io.Writer) error {
+		if strings.EqualFold(filepath.Ext(path), ".png") {
+			return picture.WritePNG(w, reasonerPixelScale)
+		}
+		return picture.WriteSVG(w)
+	})
 }
 
 // reasonerWrite draws the picture, if one was asked for, and then writes the result: as JSON, or else by calling text.
 func reasonerWrite[T any](command *cobra.Command, o *reasonerOutputs, result T, picture func() *draw.Canvas, text func(io.Writer) error) error {
 	if o.picture != "" {
-		err := atomicfile.Write(o.picture, func(w io.Writer) error {
-			if strings.EqualFold(filepath.Ext(o.picture), ".png") {
-				return picture().WritePNG(w, reasonerPixelScale)
-			}
-			return picture().WriteSVG(w)
-		})
-		if err != nil {
+		if err := writePicture(o.picture, picture()); err != nil {
 			return err
 		}
 	}

@@ -3,8 +3,10 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,21 +24,24 @@ import (
 func init() { commands = append(commands, newSimulateCommand) }
 
 type simulateFlags struct {
-	out, log, conditions string
-	examples             *reasonerExamples
-	jobs                 *jobsFlag
+	out, log, conditions, picture string
+	examples                      *reasonerExamples
+	jobs                          *jobsFlag
 }
 
 func newSimulateCommand() *cobra.Command {
 	var f simulateFlags
 	command := &cobra.Command{
-		Use:   "simulate STORYBOARD.json",
+		Use:   "simulate STORYBOARD.json|FOLDER",
 		Short: "Make a labelled movie from a storyboard",
 		Long: "Simulate plays a storyboard: agents take their steps, and physics moves what they let go.\n" +
-			"It writes MOVIE.json and, beside it, MOVIE.labels.json. A table of conditions gives one clip for each row.",
+			"It writes MOVIE.json and, beside it, MOVIE.labels.json. A table of conditions gives one clip for each row,\n" +
+			"and a folder gives the clips of every storyboard in it.",
 		Example: "  abigail simulate --example pass --out pass.json\n" +
 			"  abigail simulate --example lift --save .\n" +
 			"  abigail simulate lift.json --out clips\n" +
+			"  abigail simulate --example placement --out kit\n" +
+			"  abigail simulate boards --out clips --picture trouble.png\n" +
 			"  abigail simulate --example cannon --out cannon.json --log cannon-log.json",
 		Args: cobra.MaximumNArgs(1),
 		RunE: f.run,
@@ -44,6 +49,7 @@ func newSimulateCommand() *cobra.Command {
 	command.Flags().StringVar(&f.out, "out", "", "write the movie to this .json or .json.gz `path`, or else into this folder (default: standard output, without labels)")
 	command.Flags().StringVar(&f.log, "log", "", "write the simulator's events and energy balance to this JSON `file`")
 	command.Flags().StringVar(&f.conditions, "conditions", "", "take the table of conditions from this CSV `file`")
+	command.Flags().StringVar(&f.picture, "picture", "", "if a storyboard cannot be played, draw that moment in this .svg or .png `file`")
 	f.examples = addReasonerExamples(command, storyboard.Examples(), thesis.Names()...)
 	f.jobs = addJobsFlag(command)
 	return command
@@ -57,13 +63,18 @@ type simulation struct {
 
 func (f *simulateFlags) run(command *cobra.Command, args []string) error {
 	if (len(args) == 1) == (f.examples.name != "") {
-		return usagef("give either a storyboard file or --example")
+		return usagef("give either a storyboard file, a folder or --example")
 	}
-	if err := f.examples.check(); err != nil {
+	if err := cmp.Or(f.examples.check(), checkPictureName(f.picture)); err != nil {
 		return err
 	}
 	if slices.Contains(thesis.Names(), f.examples.name) {
 		return f.runModel(command, f.examples.name)
+	}
+	if len(args) == 1 {
+		if info, err := os.Stat(args[0]); err == nil && info.IsDir() {
+			return f.runFolder(command, args[0])
+		}
 	}
 	file, err := f.examples.read(command, args)
 	if err != nil {
@@ -77,6 +88,46 @@ func (f *simulateFlags) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	return f.perform(command, args, simulations)
+}
+
+// runFolder plays every storyboard in a folder. It passes over JSON files that say they are something else.
+func (f *simulateFlags) runFolder(command *cobra.Command, folder string) error {
+	if f.out == "" || f.out == "-" || namesMovie(f.out) || f.log != "" {
+		return usagef("%s is a folder, so give --out FOLDER for its clips, and no --log", folder)
+	}
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return inputs.Located(folder, err)
+	}
+	var paths []string
+	var simulations []simulation
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		if entry.IsDir() || strings.HasPrefix(entry.Name(), ".") || !strings.EqualFold(filepath.Ext(path), ".json") {
+			continue
+		}
+		if kind := inputs.KindOf(path); kind != inputs.Unstated && kind != "storyboard" {
+			continue
+		}
+		file, err := f.examples.read(command, []string{path})
+		if err != nil {
+			return err
+		}
+		more, err := f.plan(command, file)
+		if err != nil {
+			return err
+		}
+		paths, simulations = append(paths, path), append(simulations, more...)
+	}
+	if paths == nil {
+		return fmt.Errorf("%s: no storyboards (NAME.json) in this folder", folder)
+	}
+	return f.perform(command, paths, simulations)
+}
+
+func namesMovie(path string) bool {
+	lower := strings.ToLower(path)
+	return strings.HasSuffix(lower, ".json") || strings.HasSuffix(lower, ".gz")
 }
 
 // runModel films one of the thesis's models.
@@ -115,14 +166,14 @@ func (f *simulateFlags) plan(command *cobra.Command, file reasonerFile) ([]simul
 			stem = "clip"
 		}
 		if err := storyboard.CheckFileName(v.Name); err != nil {
-			return nil, fmt.Errorf("%s: %w", v.Where(file.name), err)
+			return nil, v.Locate(file.name, err)
 		}
 		var s simulation
 		s, v.Name = f.paths(stem, v.Condition)
 		s.play = func(ctx context.Context) (*stage.Clip, error) {
 			clip, err := stage.Play(ctx, v.Storyboard)
 			if err != nil {
-				return nil, fmt.Errorf("%s: %w", v.Where(file.name), err)
+				return nil, v.Locate(file.name, err)
 			}
 			return clip, nil
 		}
@@ -142,13 +193,13 @@ func (f *simulateFlags) paths(stem, condition string) (s simulation, name string
 		return folder + name + "-" + condition + base[len(name):]
 	}
 	s.movie, s.log = f.out, marked(f.log)
-	switch lower := strings.ToLower(f.out); {
+	switch {
 	case f.out == "" && f.log != "":
 		return s, stem
 	case f.out == "" || f.out == "-":
 		s.movie = "-"
 		return s, stem
-	case !strings.HasSuffix(lower, ".json") && !strings.HasSuffix(lower, ".gz"):
+	case !namesMovie(f.out):
 		s.movie = filepath.Join(f.out, stem+".json")
 	}
 	s.movie = marked(s.movie)
@@ -164,6 +215,9 @@ func simulateLabelsPath(moviePath string) string {
 func (f *simulateFlags) checkOutputs(sources []string, simulations []simulation) error {
 	if f.out == "-" && f.log == "-" {
 		return usagef("standard output can take the movie or the log, not both")
+	}
+	if err := checkOutputs(sources, f.picture, f.log); err != nil {
+		return err
 	}
 	named := map[string]bool{}
 	for _, s := range simulations {
@@ -202,7 +256,7 @@ func (f *simulateFlags) perform(command *cobra.Command, args []string, simulatio
 			return o
 		}, func(s simulation, o outcome) error {
 			if o.err != nil {
-				return o.err
+				return f.illustrate(o.err)
 			}
 			return done(s, o.clip)
 		})
@@ -213,6 +267,21 @@ func (f *simulateFlags) perform(command *cobra.Command, args []string, simulatio
 		}
 	}
 	return each(func(s simulation, clip *stage.Clip) error { return s.write(command, clip) })
+}
+
+// illustrate draws the moment of a refusal if --picture asks for that, and returns the error with a word on the picture.
+func (f *simulateFlags) illustrate(err error) error {
+	refusal, ok := errors.AsType[*stage.Refusal](err)
+	switch {
+	case !ok:
+		return err
+	case f.picture == "":
+		return fmt.Errorf("%w (--picture FILE.png shows that moment)", err)
+	}
+	if failure := writePicture(f.picture, refusal.Picture()); failure != nil {
+		return errors.Join(err, failure)
+	}
+	return fmt.Errorf("%w (see %s)", err, f.picture)
 }
 
 // write stores the parts of a clip, and names a movie's file on standard error.

@@ -3,6 +3,7 @@ package plots
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -73,7 +74,7 @@ func Make(ctx context.Context, o Options, index int) (*stage.Clip, *storyboard.S
 		}
 		var clip *stage.Clip
 		if clip, err = stage.Play(ctx, board); err == nil {
-			err = p.check(clip.Labels)
+			err = p.check(clip)
 		}
 		if err == nil || ctx.Err() != nil {
 			return clip, board, ctx.Err()
@@ -95,9 +96,12 @@ func (p plot) draw(random *rand.Rand) *storyboard.Storyboard {
 	return &d.Storyboard
 }
 
-func (p plot) check(labels *timeline.Labels) error {
+func (p plot) check(clip *stage.Clip) error {
+	if clip.Improvised {
+		return errors.New("it cannot be played as it is laid out")
+	}
 	for verb := range strings.FieldsSeq(p.shows) {
-		if !slices.ContainsFunc(labels.Events, func(e timeline.LabelledEvent) bool { return e.Verb == verb }) {
+		if !slices.ContainsFunc(clip.Labels.Events, func(e timeline.LabelledEvent) bool { return e.Verb == verb }) {
 			return fmt.Errorf("it shows no %s", verb)
 		}
 	}

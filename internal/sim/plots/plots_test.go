@@ -35,7 +35,7 @@ func TestMostLayoutsWorkAtOnce(t *testing.T) {
 		for seed := range uint64(tries) {
 			clip, err := stage.Play(t.Context(), p.draw(rand.New(rand.NewPCG(seed, 1))))
 			if err == nil {
-				err = p.check(clip.Labels)
+				err = p.check(clip)
 			}
 			if err != nil {
 				faults = append(faults, err)

@@ -3,6 +3,7 @@ package puppet
 
 import (
 	"math"
+	"slices"
 
 	"github.com/abigail/abigail/internal/sim/sketch"
 	"github.com/abigail/abigail/movie"
@@ -14,6 +15,12 @@ type Pose struct {
 	Tip movie.Point
 	// Wrist is the direction in which a hand points, in radians. What is held turns with it.
 	Wrist float64
+
+	// Other and OtherWrist are the same for a person's other hand. As Engaged runs from 0 to 1, that hand goes there
+	// from where it hangs idle. Swapped says which of the two drawn arms it is.
+	Other               movie.Point
+	OtherWrist, Engaged float64
+	Swapped             bool
 
 	// X is where a person stands, and Feet are the ends of its legs.
 	X    float64
@@ -27,6 +34,14 @@ type Pose struct {
 	// Straight runs from 0 to 1 as a person straightens every joint. At 1, both facings give the same picture.
 	Straight float64
 }
+
+// Swap gives each hand the part of the other. It leaves the picture as it is if the other hand is fully engaged.
+func (p *Pose) Swap() {
+	p.Tip, p.Other, p.Wrist, p.OtherWrist, p.Swapped = p.Other, p.Tip, p.OtherWrist, p.Wrist, !p.Swapped
+}
+
+// engagement returns the share of the way to Other that the other hand has gone. A person who turns round lowers it.
+func (p Pose) engagement() float64 { return Ease(p.Engaged) * (1 - p.Straight) }
 
 // Figure is the build of an agent.
 type Figure interface {
@@ -96,7 +111,7 @@ const (
 	headSides = 8
 )
 
-// Person is a stick figure with one working arm.
+// Person is a stick figure.
 type Person struct {
 	Height  float64
 	HasFeet bool
@@ -129,11 +144,12 @@ func (f Person) ArmLength() float64 { return arm * f.Height }
 // Sink returns how far a crouch lowers the hips.
 func (f Person) Sink(crouch float64) float64 { return crouch * deepest * f.Height }
 
-// hip sinks as the hand goes below it. It is never so low that a knee would be in the floor,
+// hip sinks as a hand goes below it. It is never so low that a knee would be in the floor,
 // nor so high that a foot would leave its place.
 func (f Person) hip(p Pose) movie.Point {
 	h, bent := f.Height, 1-p.Straight
-	sink := bent * max(f.Sink(p.Crouch), f.Sink(1-(p.Tip.Y-p.Air)/(standing*h)))
+	sinkFor := func(hand movie.Point) float64 { return f.Sink(1 - (hand.Y-p.Air)/(standing*h)) }
+	sink := bent * max(f.Sink(p.Crouch), sinkFor(p.Tip), p.engagement()*sinkFor(p.Other))
 	hip := movie.Point{X: p.X - p.Facing*sink/4, Y: p.Air + (leg-bent*(leg-standing))*h - sink}
 	raised := func(share float64) movie.Point { return hip.Add(movie.Point{Y: share * sink}) }
 	hip = raised(least(func(share float64) bool {
@@ -146,14 +162,17 @@ func (f Person) hip(p Pose) movie.Point {
 	return hip
 }
 
-// spine returns the direction of the torso, which leans just so far as to bring the hand within easy reach.
+// spine returns the direction of the torso, which leans just so far as to bring the hands within easy reach.
 func (f Person) spine(p Pose, hip movie.Point) movie.Point {
-	to := p.Tip.Sub(hip)
-	bearing := math.Atan2(p.Facing*to.X, to.Y)
-	if bearing < -math.Pi/2 {
-		bearing += 2 * math.Pi
+	leanFor := func(hand movie.Point) float64 {
+		to := hand.Sub(hip)
+		bearing := math.Atan2(p.Facing*to.X, to.Y)
+		if bearing < -math.Pi/2 {
+			bearing += 2 * math.Pi
+		}
+		return min(max(bearing-opposite(torso*f.Height, to.Len(), ease*arm*f.Height), 0), maxLean)
 	}
-	lean := min(max(bearing-opposite(torso*f.Height, to.Len(), ease*arm*f.Height), 0), maxLean)
+	lean := max(leanFor(p.Tip), p.engagement()*leanFor(p.Other))
 	if p.Lean < 0 && lean == 0 {
 		lean = p.Lean
 	}
@@ -182,7 +201,7 @@ func joint(root, end movie.Point, length, side float64) movie.Point {
 	return root.Add(span.Unit().Rotate(side * math.Acos(min(span.Len()/length, 1))).Scale(length / 2))
 }
 
-// Draw returns the torso, neck, head, working arm, other arm, legs and any feet.
+// Draw returns the torso, neck, head, arms, legs and any feet.
 func (f Person) Draw(p Pose) []movie.Segment {
 	h, hip := f.Height, f.hip(p)
 	up := f.spine(p, hip)
@@ -190,8 +209,12 @@ func (f Person) Draw(p Pose) []movie.Segment {
 	chin := shoulder.Add(up.Scale(neck * h))
 	out := sketch.Line(hip, shoulder, chin)
 	out = append(out, sketch.Ring(chin.Add(up.Scale(headRadius*h)), headRadius*h, headSides, math.Atan2(-up.X, up.Y)+math.Pi/headSides)...)
-	out = append(out, limb(shoulder, p.Tip, arm*h, -p.Facing)...)
-	out = append(out, limb(shoulder, f.idleHand(p, shoulder), arm*h, -p.Facing)...)
+	first, second := p.Tip, f.otherHand(p, shoulder)
+	if p.Swapped {
+		first, second = second, first
+	}
+	out = append(out, limb(shoulder, first, arm*h, -p.Facing)...)
+	out = append(out, limb(shoulder, second, arm*h, -p.Facing)...)
 	for _, ankle := range p.Feet {
 		out = append(out, limb(hip, ankle, leg*h, p.Facing)...)
 		if f.HasFeet {
@@ -202,6 +225,35 @@ func (f Person) Draw(p Pose) []movie.Segment {
 	return out
 }
 
+// Trunk returns the torso and the legs of a pose, with a line through the head.
+func (f Person) Trunk(p Pose) []movie.Segment {
+	h, hip := f.Height, f.hip(p)
+	crown := hip.Add(f.spine(p, hip).Scale((torso + neck + 2*headRadius) * h))
+	brow := crown.Add(movie.Point{X: p.Facing * headRadius * h})
+	return slices.Concat(sketch.Line(hip, crown, brow), limb(hip, p.Feet[0], leg*h, p.Facing), limb(hip, p.Feet[1], leg*h, p.Facing))
+}
+
+// otherHand lies between its idle place and Other, and never beyond the arm's length.
+func (f Person) otherHand(p Pose, shoulder movie.Point) movie.Point {
+	idle := f.idleHand(p, shoulder)
+	if p.engagement() == 0 {
+		return idle
+	}
+	way := movie.Segment{A: idle, B: p.Other}.At(p.engagement()).Sub(shoulder)
+	return shoulder.Add(way.Unit().Scale(min(way.Len(), f.ArmLength())))
+}
+
+// Toes returns how far the front of a foot lies ahead of the end of its leg.
+func (f Person) Toes() float64 {
+	if f.HasFeet {
+		return foot * f.Height
+	}
+	return 0
+}
+
+// Highest returns the greatest height that a hand can reach.
+func (f Person) Highest() float64 { return (standing + torso + arm) * f.Height }
+
 // idleHand hangs a little behind the shoulder, swings against the legs, and stays clear of the floor.
 func (f Person) idleHand(p Pose, shoulder movie.Point) movie.Point {
 	h, bent := f.Height, 1-p.Straight
@@ -211,11 +263,15 @@ func (f Person) idleHand(p Pose, shoulder movie.Point) movie.Point {
 	return hand
 }
 
-// Shortfall returns how far the hand or a foot lies beyond its limb's reach.
+// Shortfall returns how far a hand or a foot lies beyond its limb's reach.
 func (f Person) Shortfall(p Pose) float64 {
 	hip := f.hip(p)
 	shoulder := hip.Add(f.spine(p, hip).Scale(torso * f.Height))
-	return max(0, p.Tip.Sub(shoulder).Len()-arm*f.Height, p.Feet[0].Sub(hip).Len()-leg*f.Height, p.Feet[1].Sub(hip).Len()-leg*f.Height)
+	farthest := p.Tip.Sub(shoulder).Len()
+	if p.engagement() == 1 {
+		farthest = max(farthest, p.Other.Sub(shoulder).Len())
+	}
+	return max(0, farthest-arm*f.Height, p.Feet[0].Sub(hip).Len()-leg*f.Height, p.Feet[1].Sub(hip).Len()-leg*f.Height)
 }
 
 // Upright returns where the shoulder would be if the person bent only as the pose asks, and not to reach.

@@ -16,19 +16,31 @@ import (
 type cue struct {
 	*stage
 	storyboard.Step
-	name  string
+	site  storyboard.Site
 	actor *agent
 	tick  func()
+	// fetching is set while the actor goes to take hold of a thing, and aimsAtOtherHand if the goal is carried by that.
+	fetching, aimsAtOtherHand bool
+}
+
+// planned reports whether the step seeks its own stance and route. Others go straight from where the agent stands, if they can.
+func (c *cue) planned() bool {
+	a := c.actor
+	if t := c.thingNamed(c.Thing); t != nil && (t.spec.Kind == storyboard.Pole || t.spec.In != "") {
+		return true
+	}
+	return c.furnished || c.Do == storyboard.Place && c.Thing != "" || c.Do == storyboard.Move && c.To != "" || c.bothHands() || a.help != nil || a.otherGrip != nil || slices.Contains([]storyboard.Action{
+		storyboard.Hang, storyboard.Stick, storyboard.Lean, storyboard.PutIn, storyboard.TakeOut, storyboard.Pour, storyboard.Slip}, c.Do)
 }
 
 // run takes the steps of a track, one after another.
-func (c *cue) run(track string, steps []storyboard.Step) {
+func (c *cue) run(track storyboard.Site, steps []storyboard.Step) {
 	for i, step := range steps {
 		if c.err != nil {
 			return
 		}
-		next := &cue{stage: c.stage, Step: step, name: storyboard.StepName(track, i, step), tick: c.tick}
-		c.latest = next.name
+		next := &cue{stage: c.stage, Step: step, site: track.Step(i, step), tick: c.tick}
+		c.latest = next.site
 		start := c.now()
 		next.perform()
 		if step.Label != nil {
@@ -43,7 +55,8 @@ func (c *cue) perform() {
 		if c.actor = c.agentNamed(c.Agent); !c.engage(c.actor) {
 			return
 		}
-		defer func() { c.actor.busy = "" }()
+		defer func() { c.actor.busy = false }()
+		c.actor.choose(c.thingNamed(c.Thing))
 	}
 	map[storyboard.Action]func(){
 		storyboard.Walk: c.walk, storyboard.Face: c.face, storyboard.Jump: c.jump, storyboard.Rest: c.rest,
@@ -51,20 +64,22 @@ func (c *cue) perform() {
 		storyboard.Turn: c.turn, storyboard.Place: c.place, storyboard.Release: c.release, storyboard.Give: c.give,
 		storyboard.Throw: c.throw, storyboard.Catch: c.catch, storyboard.Push: c.push, storyboard.Hit: c.hit,
 		storyboard.Pose: c.pose, storyboard.Wait: c.wait, storyboard.Together: c.together,
+		storyboard.Hang: c.hang, storyboard.Stick: c.stick, storyboard.Lean: c.lean, storyboard.PutIn: c.putIn, storyboard.TakeOut: c.takeOut,
+		storyboard.Pour: c.pour, storyboard.Kick: c.kick, storyboard.KnockOver: c.knockOver, storyboard.Slip: c.slip,
 	}[c.Do]()
 }
 
 // engage claims an agent for this step.
 func (c *cue) engage(a *agent) bool {
-	if a.busy != "" {
-		c.fail("%q is still busy with %s; an agent can be in only one track at a time", a.name, a.busy)
+	if a.busy {
+		c.fail("%q is still busy with %s; an agent can be in only one track at a time", a.name, a.step.Name)
 		return false
 	}
-	a.busy = c.name
+	a.step, a.busy = c.site, true
 	return true
 }
 
-func (c *cue) fail(format string, args ...any) { c.failAt(c.name, format, args...) }
+func (c *cue) fail(format string, args ...any) { c.refuse(c.site, trouble{}, format, args...) }
 
 // together runs each track as a coroutine, so that all of them pose their agents before each tick.
 func (c *cue) together() {
@@ -72,7 +87,7 @@ func (c *cue) together() {
 	for i, steps := range c.Tracks {
 		next, stop := iter.Pull(func(yield func(struct{}) bool) {
 			track := &cue{stage: c.stage, tick: func() { yield(struct{}{}) }}
-			track.run(storyboard.TrackName(c.name, i), steps)
+			track.run(c.site.Track(i), steps)
 		})
 		defer stop()
 		running = append(running, next)
@@ -163,23 +178,32 @@ func pace(distance float64) float64 { return 0.2 + 1.25*math.Sqrt(math.Abs(dista
 // seconds returns the step's own duration, or else the usual one.
 func (c *cue) seconds(usual float64) float64 { return storyboard.Or(c.Seconds, usual) }
 
+func (s *stage) withinReach(a *agent, p movie.Point) bool {
+	pose := a.Pose
+	pose.Tip = p
+	return a.figure.Shortfall(pose) <= overreach
+}
+
 // canReach reports whether an agent can put its hand at a point from where it stands, and fails the step if not.
 func (c *cue) canReach(a *agent, p movie.Point, what string) bool {
 	pose := a.Pose
 	pose.Tip = p
 	if short := a.figure.Shortfall(pose); short > overreach {
-		c.fail("%s is out of reach for %q by %.2f m; walk closer first, or bring it nearer", what, a.name, short)
+		c.refuse(c.site, trouble{spot: &p}, "%s is out of reach for %q by %.2f m; %s", what, a.name, short, a.remedy(p))
 	}
 	if p.Y < -overreach {
-		c.fail("%s is below the floor", what)
+		c.refuse(c.site, trouble{spot: &p}, "%s is below the floor; keep it higher", what)
 	}
 	return c.err == nil
 }
 
 // held returns what the actor holds, and fails the step if that is nothing.
 func (c *cue) held() *grip {
-	if c.actor.grip == nil {
-		c.fail(`%q holds nothing; grasp a thing first (place lets go unless it has "keep": true)`, c.actor.name)
+	switch a := c.actor; {
+	case a.grip == nil && a.emptied != "":
+		c.fail(`%q holds nothing, having let go of %s; grasp it again, or give a step that puts it somewhere "keep": true`, a.name, a.emptied)
+	case a.grip == nil:
+		c.fail(`%q holds nothing; grasp or lift a thing first`, a.name)
 	}
 	return c.actor.grip
 }
@@ -196,6 +220,8 @@ func (c *cue) emptyHanded(a *agent) bool {
 func (c *cue) loose() *thing {
 	t := c.thingNamed(c.Thing)
 	switch {
+	case t.spec.IsBuilt():
+		c.fail(`%q is part of the room and never moves; name a loose thing`, t.name)
 	case t.fixed:
 		c.fail(`%q is fixed; give it "fixed": false`, t.name)
 	case t.posedBy != "":
@@ -210,10 +236,18 @@ func (c *cue) loose() *thing {
 func (c *cue) unheld() *thing {
 	t := c.loose()
 	if holders := c.holders(t); len(holders) > 0 {
-		c.fail("%q is held by %q", t.name, holders[0].name)
+		c.fail("%q is held by %q; place or release it first", t.name, holders[0].name)
 		return nil
 	}
 	return t
+}
+
+// unstuck reports whether a thing is free to be pushed, and fails the step if not.
+func (c *cue) unstuck(t *thing) bool {
+	if t.bond != nil {
+		c.fail("%q is stuck fast; lift it off first", t.name)
+	}
+	return c.err == nil
 }
 
 // locate returns the x of the thing or agent with a name.

@@ -1,7 +1,6 @@
 package stage
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -93,11 +92,29 @@ func (c *cue) reach() {
 		c.moveHand(movie.Point{X: storyboard.Or(c.X, a.settling().X), Y: storyboard.Or(c.Y, a.settling().Y)})
 		return
 	}
-	out := a.outward(c.Side)
-	to := meeting(c.body(c.thingNamed(c.Thing)), out, c.Level).Add(out.Scale(storyboard.Or(c.Gap, 0)))
-	if c.emptyHanded(a) && c.canReach(a, to, fmt.Sprintf("%q", c.Thing)) {
-		c.approach(a, to, out, c.Seconds)
+	point := func(facing float64) []movie.Point {
+		out := a.facing(facing).outward(c.Side)
+		return []movie.Point{meeting(c.body(c.thingNamed(c.Thing)), out, c.Level).Add(out.Scale(storyboard.Or(c.Gap, 0)))}
 	}
+	if c.emptyHanded(a) && c.getAt(quote(c.Thing), point) {
+		c.approach(a, point(a.Facing)[0], a.outward(c.Side), c.Seconds)
+	}
+}
+
+// facing returns a copy of an agent that faces a way.
+func (a *agent) facing(facing float64) *agent {
+	turned := *a
+	turned.Facing = facing
+	return &turned
+}
+
+// getAt walks the actor to some points if the first is out of reach, and reports whether the step can go on.
+func (c *cue) getAt(what string, points func(facing float64) []movie.Point) bool {
+	a := c.actor
+	if !c.withinReach(a, points(a.Facing)[0]) {
+		c.comeWithinReach(what, points)
+	}
+	return c.canReach(a, points(a.Facing)[0], what)
 }
 
 func (c *cue) moveHand(to movie.Point) {
@@ -108,14 +125,16 @@ func (c *cue) moveHand(to movie.Point) {
 
 func (c *cue) grasp() {
 	if t := c.loose(); t != nil {
-		c.takeHold(c.actor, t, c.Seconds)
+		c.fetch(t, "", c.Seconds)
 	}
 }
 
-func (c *cue) takeHold(a *agent, t *thing, seconds *float64) {
-	out := a.outward(c.Side)
-	to := meeting(c.body(t), out, c.Level)
-	if !c.emptyHanded(a) || !c.canReach(a, to, fmt.Sprintf("%q", t.name)) {
+// takeHold brings a hand to a point of a thing, from the direction out, and closes it.
+func (c *cue) takeHold(a *agent, t *thing, to, out movie.Point, seconds *float64) {
+	if holders := c.holders(t); len(holders) > 0 && holders[0].otherGrip != nil {
+		c.fail("%q is held by %q, who has two things in hand; place or release one first", t.name, holders[0].name)
+	}
+	if !c.canReach(a, to, quote(t.name)) {
 		return
 	}
 	c.approach(a, to, out, seconds)
@@ -149,30 +168,51 @@ func (c *cue) seize(a *agent, t *thing, out movie.Point) {
 	c.world.Switch(t.index, planar.Kinematic, movie.Point{}, 0)
 }
 
-// letGo opens an agent's hand. Unless another holds the thing, it goes on at a velocity.
-func (c *cue) letGo(a *agent, velocity movie.Point, spin float64) {
+// letGo opens an agent's hand. Unless another holds the thing, or it is stuck, it goes on at a velocity.
+func (c *cue) letGo(a *agent, velocity movie.Point, spin float64) *truth.Hold {
 	t, hold := a.grip.thing, &c.take.Holds[a.grip.hold]
 	hold.End, hold.Speed, a.grip = c.now(), velocity.Len(), nil
-	if len(c.holders(t)) == 0 {
+	a.help, a.emptied, t.mover = nil, quote(t.name)+" in "+c.site.Name, c.site
+	switch {
+	case len(c.holders(t)) > 0:
+	case t.bond != nil:
+		c.world.Switch(t.index, planar.Kinematic, movie.Point{}, 0)
+	default:
 		c.world.Switch(t.index, planar.Dynamic, velocity, spin)
 	}
 	c.note("release", t, a.name)
+	return hold
 }
 
 func (c *cue) lift() {
-	a := c.actor
-	if c.Thing != "" && (a.grip == nil || a.grip.thing.name != c.Thing) {
-		if t := c.loose(); t != nil {
-			c.takeHold(a, t, nil)
-		}
+	a, g := c.actor, c.inHand("")
+	if g == nil {
+		return
 	}
-	if c.err == nil && c.held() != nil {
-		c.moveHand(a.settling().Add(movie.Point{X: storyboard.Or(c.DX, 0), Y: storyboard.Or(c.DY, liftHeight)}))
+	to := a.settling().Add(movie.Point{X: storyboard.Or(c.DX, 0), Y: storyboard.Or(c.DY, liftHeight)})
+	mounted := g.thing.bond != nil || c.hookOf(g.thing, c.body(g.thing).Pose) != nil
+	unspecified := c.DX == nil && c.DY == nil
+	switch {
+	case mounted:
+		from := a.settling()
+		if c.pickUp(); !unspecified {
+			c.moveHand(a.settling().Add(to.Sub(from)))
+		}
+	case unspecified && (!c.withinReach(a, to) || c.planned() && !c.newRouter().opens(stop{Centre: to, Angle: a.Wrist})):
+		c.improvised = true
+		c.pickUp()
+		c.raise()
+	default:
+		c.moveHand(to)
 	}
 }
 
 // move places the centre of what is held, or else the hand itself.
 func (c *cue) move() {
+	if c.To != "" {
+		c.moveOver()
+		return
+	}
 	a := c.actor
 	from := a.settling()
 	if a.grip != nil {
@@ -219,8 +259,9 @@ func (c *cue) releaseThing(t *thing) {
 	case len(holders) != 1:
 		c.fail(`%q is held by %d agents; release needs exactly one, or an "agent"`, t.name, len(holders))
 	case c.engage(holders[0]):
+		holders[0].choose(t)
 		c.open(holders[0])
-		holders[0].busy = ""
+		holders[0].busy = false
 	}
 }
 
@@ -230,11 +271,33 @@ func (c *cue) open(a *agent) {
 	t := a.grip.thing
 	out := a.grip.out.Rotate(c.body(t).Angle)
 	c.letGo(a, movie.Point{}, 0)
-	if c.borne(t) || len(c.holders(t)) > 0 {
+	switch {
+	case t.bond != nil && t.bond.face.Y > 0:
+		c.glide(a, a.settling().Add(movie.Point{X: math.Copysign(standoff, a.strayFrom(a.Tip.X)), Y: -2 * standoff}), 0, pace(2*standoff))
+	case c.furnished && c.touchesAny(t):
+		if out.X == 0 || c.wallBetween(a.Tip.X, a.Tip.X+2*standoff*out.X) != nil {
+			out.X = math.Copysign(1, a.strayFrom(c.body(t).Centre.X))
+		}
 		c.withdraw(a, out)
-	} else {
+	case c.borne(t) || len(c.holders(t)) > 0:
+		c.withdraw(a, out)
+	default:
 		c.pause(2 * dwell)
 	}
+}
+
+// strayFrom returns the offset from x to where an agent stands, or to where a hand began.
+func (a *agent) strayFrom(x float64) float64 {
+	if a.person != nil {
+		return a.X - x
+	}
+	return a.home.Tip.X - x
+}
+
+func (s *stage) touchesAny(t *thing) bool {
+	return slices.ContainsFunc(s.things, func(other *thing) bool {
+		return other != t && planar.Gap(s.body(t).Outline(), s.body(other).Outline(), snap) < snap
+	})
 }
 
 // withdraw moves a hand away from a thing, as far as the arm allows.
@@ -256,10 +319,11 @@ func (c *cue) give() {
 	if giver == taker {
 		c.fail("%q cannot give a thing to itself", giver.name)
 	}
+	taker.choose(nil)
 	if c.err != nil || !c.emptyHanded(taker) || !c.engage(taker) {
 		return
 	}
-	defer func() { taker.busy = "" }()
+	defer func() { taker.busy = false }()
 	at := giver.offering().Add(taker.offering()).Scale(0.5)
 	if giver.person != nil && taker.person == nil {
 		at = giver.offering()
@@ -268,7 +332,8 @@ func (c *cue) give() {
 	}
 	at = movie.Point{X: storyboard.Or(c.X, at.X), Y: storyboard.Or(c.Y, at.Y)}
 	c.moveHand(g.tipFor(planar.Pose{Centre: at, Angle: c.body(g.thing).Angle}))
-	c.takeHold(taker, g.thing, nil)
+	out := taker.outward(c.Side)
+	c.takeHold(taker, g.thing, meeting(c.body(g.thing), out, nil), out, nil)
 	if c.err == nil {
 		c.open(giver)
 	}

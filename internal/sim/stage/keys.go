@@ -22,7 +22,8 @@ func (c *cue) pose() {
 	}
 	c.land(t, truth.None, c.now(), c.body(t).Centre.Y)
 	c.world.Switch(t.index, planar.Kinematic, movie.Point{}, 0)
-	t.key, t.posedBy = new(c.body(t).Pose), c.name
+	t.key, t.posedBy = new(c.body(t).Pose), c.site.Name
+	t.mover = c.site
 	c.eachKey(func(key storyboard.Key) func(float64) {
 		from := *t.key
 		to := keyed(key, from)

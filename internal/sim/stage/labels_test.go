@@ -23,7 +23,7 @@ func TestEventsAreLabelled(t *testing.T) {
 		{box, hand, `{"do": "push", "thing": "box", "dx": 0.3}`, "push hand box"},
 		{box, hand, `{"do": "hit", "thing": "box", "speed": 2, "angle": 70}`, "hit hand box, fall box"},
 		{`{"name": "ball", "kind": "ball", "y": 1, "velocity": [0, 0]}`, "", "", "fall ball, bounce ball ground, fall ball"},
-		{`{"name": "cup", "kind": "cup", "x": 1, "width": 0.4}, {"name": "box", "kind": "box"}`, hand, lift + `{"do": "place", "on": "cup"}`, "lift hand box ground, put-down hand box cup"},
+		{`{"name": "cup", "kind": "cup", "x": 1, "width": 0.4}, {"name": "box", "kind": "box"}`, hand, lift + `{"do": "place", "on": "cup"}`, "lift hand box ground, put-down hand box cup, put-in hand box cup"},
 		{`{"name": "bin", "kind": "cup", "width": 0.6, "height": 0.5, "fixed": true}, {"name": "ball", "kind": "ball", "x": -0.17, "y": 0.78, "velocity": [2.9, -4.4]}`, "", "",
 			"bounce ball bin, fall ball"},
 		{`{"name": "ball", "kind": "ball"}`, hand, `{"do": "push", "thing": "ball", "dx": 0.2}`, ""},

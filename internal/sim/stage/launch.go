@@ -2,7 +2,6 @@ package stage
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -16,6 +15,8 @@ import (
 const (
 	throwAngle, hitAngle = 50, 30 // degrees above the horizontal
 	hitSpeed             = 3      // m/s
+	// swingShare keeps a hand or a foot slower than what it sends off, so that it never catches up.
+	swingShare = 0.8
 	// strokeLength is the way over which a hand gathers speed: in metres for a hand, and for a person of the usual height.
 	strokeLength = 0.26
 	// fastestThrow, in m/s, bounds the speed that aiming may call for.
@@ -43,12 +44,11 @@ func (c *cue) stroke(length float64, velocity movie.Point) {
 
 func (c *cue) throw() {
 	g, a := c.held(), c.actor
-	if g == nil {
+	if g == nil || !c.isAlone(g) {
 		return
 	}
-	if len(c.holders(g.thing)) > 1 {
-		c.fail("%q is also held by another agent, who must release it first", g.thing.name)
-		return
+	if c.furnished {
+		c.pickUp()
 	}
 	target, aimed := c.target(g)
 	facing := -a.outward("").X
@@ -59,7 +59,7 @@ func (c *cue) throw() {
 	direction.X *= cmp.Or(facing, a.Facing)
 	start, length := a.settling(), strokeLength
 	if a.person != nil {
-		length *= a.person.Height / personHeight
+		length *= a.person.Height / storyboard.PersonHeight
 		start = a.person.Before(a.Pose, 0.2, 0.7).Sub(direction.Scale(length / 2))
 	}
 	start.Y += c.needed(start.Sub(a.Tip), direction.X*length)
@@ -168,33 +168,42 @@ func struck(events []planar.Event, body int) bool {
 // push moves a frictionless fingertip against a thing. Whether that slides, rolls or tips is up to the dynamics.
 func (c *cue) push() {
 	a, t, distance := c.actor, c.unheld(), *c.DX
-	if t == nil || !c.emptyHanded(a) {
+	if t == nil || !c.emptyHanded(a) || !c.unstuck(t) {
 		return
 	}
 	out := movie.Point{X: -math.Copysign(1, distance)}
 	level := c.Level
-	if level == nil && c.board.Things[t.index-1].Kind != storyboard.Ball {
+	if level == nil && !c.isBall(t) {
 		box := c.bounds(t)
 		level = new(max(pushLevel, min(lowestPush/(box.Max.Y-box.Min.Y), 0.5)))
 	}
 	to := meeting(c.body(t), out, level).Add(out.Scale(2 * planar.Touching))
-	if !c.canReach(a, to, fmt.Sprintf("%q", t.name)) {
+	if !c.getAt(quote(t.name), func(float64) []movie.Point {
+		return []movie.Point{to, to.Add(movie.Point{X: math.Copysign(min(math.Abs(distance), armsLengthPush*storyboard.PersonHeight), distance)})}
+	}) {
 		return
 	}
 	c.approach(a, to, out, nil)
 	if !c.arrived(a, t) {
 		return
 	}
-	finger, start := &c.world.Bodies[a.finger], c.now()
-	finger.Motion, finger.Only = planar.Kinematic, t.index
-	if a.person != nil && math.Abs(distance) > armsLengthPush*a.person.Height {
-		c.stride(distance)
-	} else {
-		c.moveHand(a.settling().Add(movie.Point{X: distance}))
-	}
-	finger.Motion = planar.Absent
-	c.take.Pushes = append(c.take.Pushes, truth.Hold{Agent: a.index, Thing: t.index, Start: start, End: c.now()})
+	c.withFinger(t, func() {
+		if a.person != nil && math.Abs(distance) > armsLengthPush*a.person.Height {
+			c.stride(distance)
+		} else {
+			c.moveHand(a.settling().Add(movie.Point{X: distance}))
+		}
+	})
 	c.withdraw(a, out)
+}
+
+// withFinger lets the actor's fingertip meet a thing during a movement, and records that as a push.
+func (c *cue) withFinger(t *thing, move func()) {
+	finger, start := &c.world.Bodies[c.actor.finger], c.now()
+	finger.Motion, finger.Only, t.mover = planar.Kinematic, t.index, c.site
+	move()
+	finger.Motion = planar.Absent
+	c.take.Pushes = append(c.take.Pushes, truth.Hold{Agent: c.actor.index, Thing: t.index, Start: start, End: c.now()})
 }
 
 // hit swings at a thing, and gives it the step's velocity as an impulse at the moment of touch.
@@ -203,19 +212,18 @@ func (c *cue) hit() {
 	if t == nil || !c.emptyHanded(a) {
 		return
 	}
-	out := a.outward(c.Side)
-	if out.X == 0 {
-		out = movie.Point{X: -a.toward(c.body(t).Centre.X)}
+	if !c.getAt(quote(t.name), func(facing float64) []movie.Point {
+		out := c.sideways(t, facing)
+		touch := meeting(c.body(t), out, nil)
+		return []movie.Point{touch, touch.Sub(out.Scale(standoff))}
+	}) {
+		return
 	}
+	out := c.sideways(t, a.Facing)
 	speed := storyboard.Or(c.Speed, hitSpeed)
 	velocity := movie.Point{X: speed}.Rotate(storyboard.Radians(storyboard.Or(c.Angle, hitAngle)))
 	velocity.X *= -out.X
 	to := meeting(c.body(t), out, nil)
-	if !c.canReach(a, to, fmt.Sprintf("%q", t.name)) {
-		return
-	}
-	// The hand is slower than what it sends off, so that it never catches up.
-	const swingShare = 0.8
 	swing, length := out.Scale(-max(swingShare*math.Abs(velocity.X), speed/4)), strokeLength*2/3
 	c.approach(a, to.Add(out.Scale(length)), out, nil)
 	c.stroke(length, swing)
@@ -223,7 +231,20 @@ func (c *cue) hit() {
 		return
 	}
 	c.note("hit", t, a.name)
-	t.key = nil
-	c.world.Switch(t.index, planar.Dynamic, velocity, storyboard.Radians(storyboard.Or(c.Spin, 0)))
+	c.launch(t, velocity)
 	c.take.Hits = append(c.take.Hits, truth.Hold{Agent: a.index, Thing: t.index, Start: c.now(), End: c.now(), Speed: speed})
+}
+
+// sideways returns the direction from a thing to the hand with which the actor, facing a way, strikes it.
+func (c *cue) sideways(t *thing, facing float64) movie.Point {
+	if out := c.actor.facing(facing).outward(c.Side); out.X != 0 {
+		return out
+	}
+	return movie.Point{X: -c.actor.toward(c.body(t).Centre.X)}
+}
+
+// launch sends a struck thing off at a velocity, and with the step's spin.
+func (c *cue) launch(t *thing, velocity movie.Point) {
+	t.key, t.mover = nil, c.site
+	c.world.Switch(t.index, planar.Dynamic, velocity, storyboard.Radians(storyboard.Or(c.Spin, 0)))
 }

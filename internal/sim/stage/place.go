@@ -1,7 +1,6 @@
 package stage
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -13,12 +12,18 @@ import (
 
 // place carries the held thing up, across and down onto its goal, and lets go.
 func (c *cue) place() {
-	g := c.held()
+	g := c.inHand("")
 	if g == nil {
 		return
 	}
-	goal, ok := c.destination(g)
-	if !ok || !c.canReach(c.actor, g.tipFor(goal), fmt.Sprintf("the place for %q at x = %.2f", g.thing.name, goal.Centre.X)) {
+	base, angle := c.destination(g)
+	if base == g.thing {
+		c.fail("%q cannot be placed on itself", base.name)
+		return
+	}
+	goal, plain := c.plainSpot(g, base, angle)
+	if !plain {
+		c.placeFreely(base, angle)
 		return
 	}
 	from := g.poseFor(c.actor.Pose)
@@ -47,35 +52,50 @@ func (c *cue) place() {
 	}
 }
 
-// destination returns the pose in which the held thing is to rest.
-func (c *cue) destination(g *grip) (planar.Pose, bool) {
-	b, base := *c.body(g.thing), c.things[0]
-	x := middle(c.bounds(g.thing))
-	if c.On != "" && c.On != movie.GroundName {
+// destination returns what the held thing is to rest on, and at which angle.
+func (c *cue) destination(g *grip) (base *thing, angle float64) {
+	b, base := c.body(g.thing), c.things[0]
+	if c.On != "" {
 		base = c.thingNamed(c.On)
-		x = middle(c.bounds(base))
-	} else if c.On == "" && c.X == nil {
+	} else if c.X == nil {
 		base = c.beneath(g.thing)
 	}
-	if base == g.thing {
-		c.fail("%q cannot be placed on itself", base.name)
-		return b.Pose, false
-	}
 	if c.Angle != nil {
-		b.Angle += math.Remainder(storyboard.Radians(*c.Angle)-b.Angle, 2*math.Pi)
-	} else {
-		b.Angle = b.Shape.Level(b.Angle)
+		return base, b.Angle + math.Remainder(storyboard.Radians(*c.Angle)-b.Angle, 2*math.Pi)
+	}
+	if g.thing.spec.Kind == storyboard.Plank && c.planned() { // taken from a wall, it is not stood on its edge
+		return base, c.aligned(g.thing, 0)
+	}
+	return base, b.Shape.Level(b.Angle)
+}
+
+// plainSpot returns the pose in which the held thing is to rest, and whether the actor can simply put it there from above.
+func (c *cue) plainSpot(g *grip, base *thing, angle float64) (planar.Pose, bool) {
+	b, x := *c.body(g.thing), middle(c.bounds(g.thing))
+	if b.Angle = angle; c.On != "" && base.index != 0 {
+		x = middle(c.bounds(base))
 	}
 	pose, err := c.restingPose(b, storyboard.Or(c.X, x), base)
-	if err != nil {
-		c.fail("%q: %v", g.thing.name, err)
+	taken := slices.ContainsFunc(c.obstacles(g.thing), func(other *thing) bool {
+		ours, theirs := b.Shape.Outline(pose), c.body(other).Outline()
+		return planar.Overlap(ours, theirs) || planar.Encloses(theirs, ours)
+	})
+	if err != nil || taken || !c.withinReach(c.actor, g.tipFor(pose)) {
+		return pose, false
 	}
-	for _, other := range c.obstacles(g.thing) {
-		if ours, theirs := b.Shape.Outline(pose), c.body(other).Outline(); planar.Overlap(ours, theirs) || planar.Encloses(theirs, ours) {
-			c.fail(`there %q would overlap %q; change "x", or place it "on" that`, g.thing.name, other.name)
-		}
-	}
-	return pose, c.err == nil
+	return pose, len(c.holders(g.thing)) > 1 || !c.planned() && c.openAbove(g, pose)
+}
+
+// openAbove reports whether the held thing can come straight down to a pose, from the height at which it crosses over to it.
+// The top of that way is left out, since the thing cuts the corner there.
+func (c *cue) openAbove(g *grip, goal planar.Pose) bool {
+	a, r, end := c.actor, c.newRouter(), g.stopFor(goal)
+	fall := a.settling().Y + c.rise(g.thing, g.poseFor(a.Pose), goal) - end.Centre.Y - headroom/2
+	r.cargo = r.about(g.thing)
+	r.obstacles = slices.DeleteFunc(r.obstacles, func(o obstacle) bool { return !o.fixed }) // what is loose may give way
+	return fall <= 0 || r.everywhere(end, shifted(end, up.Scale(fall)), func(at stop) bool {
+		return r.free(at, planar.Skin/10, a.X) && c.withinReach(a, at.Centre)
+	})
 }
 
 // beneath returns the first thing that lies under the centre of a carried one and would stop it on its way down, or the floor.
@@ -92,10 +112,10 @@ func (s *stage) beneath(carried *thing) *thing {
 
 // obstacles returns the floor and all things but one and what rides on it.
 func (s *stage) obstacles(carried *thing) []*thing {
-	riding := map[*thing]bool{carried: true}
-	for stack := []*thing{carried}; len(stack) > 0; stack = stack[1:] {
+	riding, settingUp := map[*thing]bool{carried: true}, s.frames == nil
+	for stack := []*thing{carried}; len(stack) > 0 && !settingUp; stack = stack[1:] {
 		for _, t := range s.things {
-			if !t.fixed && !riding[t] && planar.RestsOn(s.body(t).Outline(), s.body(stack[0]).Outline()) {
+			if !t.fixed && t.bond == nil && !riding[t] && planar.RestsOn(s.body(t).Outline(), s.body(stack[0]).Outline()) {
 				riding[t], stack = true, append(stack, t)
 			}
 		}

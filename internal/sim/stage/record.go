@@ -8,8 +8,10 @@ import (
 	"github.com/abigail/abigail/internal/sim/dynamics/planar"
 	"github.com/abigail/abigail/internal/sim/journal"
 	"github.com/abigail/abigail/internal/sim/sketch"
+	"github.com/abigail/abigail/internal/sim/storyboard"
 	"github.com/abigail/abigail/internal/sim/truth"
 	"github.com/abigail/abigail/movie"
+	"github.com/abigail/abigail/timeline"
 )
 
 func pair(p movie.Point) []float64 { return []float64{p.X, p.Y} }
@@ -55,6 +57,7 @@ func (s *stage) watch() {
 		default:
 			t.flight.Top = max(t.flight.Top, y)
 		}
+		s.checkBond(t)
 		s.checkClear(t)
 	}
 }
@@ -81,12 +84,26 @@ func (s *stage) checkClear(t *thing) {
 		if other == t || !s.world.Overlapping(t.index, other.index) {
 			continue
 		}
-		step := s.latest
-		for _, a := range slices.Concat(s.holders(other), s.holders(t)) {
-			step = s.blame(a)
-		}
-		s.failAt(step, "at %.2f s %q would overlap %q near %s; change the path, or clear the way", s.now(), t.name, other.name, show(b.Centre))
+		spot := planar.Nearest(b.Outline(), s.body(other).Outline())
+		s.refuse(s.culprit(t, other), trouble{spot: &spot}, "at %.2f s %q would overlap %q near %s; change the path, or clear the way",
+			s.now(), t.name, other.name, show(spot))
 	}
+}
+
+// culprit returns the step that forces two things together: the one that drives either, or else the nearest thing
+// that is driven, as when a held box squeezes a ball into a wall.
+func (s *stage) culprit(t, other *thing) storyboard.Site {
+	site, least := t.mover, math.Inf(1)
+	for _, driver := range slices.Concat([]*thing{t, other}, s.things) {
+		b := s.body(driver)
+		if b.Motion != planar.Kinematic || b.Speed() == 0 {
+			continue
+		}
+		if gap := min(planar.Gap(b.Outline(), s.body(t).Outline(), least), planar.Gap(b.Outline(), s.body(other).Outline(), least)); gap < min(least, berth) {
+			site, least = driver.mover, gap
+		}
+	}
+	return site
 }
 
 // shoot adds a frame to the movie and to the take.
@@ -100,11 +117,23 @@ func (s *stage) shoot() {
 		}
 	}
 	for _, a := range s.agents {
-		state.Tips = append(state.Tips, a.Tip)
+		state.Tips = append(state.Tips, a.tips())
 		picture = append(picture, a.figure.Draw(a.Pose)...)
 	}
 	s.frames, s.take.Frames = append(s.frames, sketch.Round(picture)), append(s.take.Frames, state)
 	s.log.Energy = append(s.log.Energy, s.world.Balance(s.initial))
+}
+
+// tips returns the points with which an agent may be acting.
+func (a *agent) tips() []movie.Point {
+	tips := []movie.Point{a.Tip}
+	if a.Engaged > 0 {
+		tips = append(tips, a.Other)
+	}
+	if a.kicking != nil {
+		tips = append(tips, a.kicking.Add(movie.Point{X: a.Facing * a.person.Toes()}))
+	}
+	return tips
 }
 
 // wrap turns what was recorded into a clip.
@@ -124,13 +153,18 @@ func (s *stage) wrap() (*Clip, error) {
 	}
 	labels.Movie, labels.Tags = m.Name, append([]string{}, s.board.Tags...)
 	for i, object := range m.Objects {
-		labels.Objects[i].Segments = object.Segments
+		name := object.Name
+		if i+1 < len(s.things) && s.take.Things[i+1].Part {
+			name = s.things[i+1].spec.On
+		}
+		whole := &labels.Objects[slices.IndexFunc(labels.Objects, func(o timeline.LabelledObject) bool { return o.Name == name })]
+		whole.Segments = slices.Sorted(slices.Values(slices.Concat(whole.Segments, object.Segments)))
 	}
 	if s.board.Anonymous {
 		m.Objects = nil
 	}
 	disturb(m, s.board.Jitter, s.board.Missing, random)
-	return &Clip{m, labels, s.log}, nil
+	return &Clip{m, labels, s.log, s.improvised}, nil
 }
 
 // objects names the segments of a frame, in the order in which shoot draws them.
@@ -145,8 +179,8 @@ func (s *stage) objects() []movie.Object {
 		}
 		objects = append(objects, object)
 	}
-	for _, t := range s.board.Things {
-		add(t.Name, t.Tags, len(t.Outline()))
+	for _, t := range s.things[1:] {
+		add(t.name, t.spec.Tags, len(s.body(t).Outline()))
 	}
 	for i, a := range s.agents {
 		add(a.name, s.board.Agents[i].Tags, len(a.figure.Draw(a.Pose)))

@@ -1,8 +1,8 @@
 package stage
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 
@@ -20,38 +20,40 @@ const (
 	reboundLoss = 0.25
 	// snap is how near, in metres, a thing must be given to a surface to be set down on it.
 	snap = 0.002
-	// The defaults of agents, in metres.
-	personHeight, handLength, handLevel = 1.7, 0.16, 1.2
+	// The defaults of a hand, in metres.
+	handLength, handLevel = 0.16, 1.2
 )
 
-func newStage(ctx context.Context, board *storyboard.Storyboard) (*stage, error) {
+func newStage(ctx context.Context, board *storyboard.Storyboard) *stage {
 	fps := storyboard.Or(board.FPS, defaultFPS)
 	s := &stage{
-		ctx: ctx, board: board, log: journal.New(board.Name), ticksPerFrame: int(math.Ceil(tickRate / fps)), latest: "before the first step",
+		ctx: ctx, board: board, log: journal.New(board.Name), ticksPerFrame: int(math.Ceil(tickRate / fps)),
+		latest: storyboard.Site{Name: "before the first step"},
 		world:  &planar.World{Loss: reboundLoss, Bodies: []planar.Body{planar.Floor(floorFriction)}},
 		things: []*thing{{name: movie.GroundName, fixed: true}},
 		take:   truth.Take{FPS: fps, Things: []truth.Thing{{Name: movie.GroundName, Base: truth.None}}},
 	}
 	s.dt = 1 / (fps * float64(s.ticksPerFrame))
-	for i, spec := range board.Things {
-		if err := s.addThing(spec); err != nil {
-			return nil, fmt.Errorf("thing %d (%q): %w", i+1, spec.Name, err)
-		}
+	for _, spec := range board.Fitted() {
+		s.addThing(spec)
 	}
-	for i, spec := range board.Things {
-		if err := s.checkStart(s.things[i+1], spec); err != nil {
-			return nil, fmt.Errorf("thing %d (%q): %w", i+1, spec.Name, err)
-		}
+	for i, spec := range board.Agents {
+		s.addAgent(spec, spec.Site(i))
+	}
+	for _, t := range s.things[1:] {
+		s.checkStart(t)
+	}
+	for _, a := range s.agents {
+		s.inspectAgent(a)
 	}
 	for i, t := range s.things {
-		s.take.Things[i].Body = *s.body(t)
-	}
-	for _, spec := range board.Agents {
-		s.addAgent(spec)
+		if s.take.Things[i].Body = *s.body(t); t.bond != nil {
+			s.take.Things[i].Body.Motion = planar.Dynamic // the take has its bond
+		}
 	}
 	start := s.world.Balance(0)
 	s.initial = start.Kinetic + start.Potential
-	return s, nil
+	return s
 }
 
 func (s *stage) thingNamed(name string) *thing {
@@ -72,7 +74,7 @@ func (s *stage) agentNamed(name string) *agent {
 	return nil
 }
 
-func (s *stage) addThing(spec storyboard.Thing) error {
+func (s *stage) addThing(spec storyboard.Thing) {
 	shape, centre := planar.NewShape(spec.Outline())
 	velocity := storyboard.Or(spec.Velocity, [2]float64{})
 	b := planar.Body{Shape: shape, Pose: planar.Pose{Centre: centre, Angle: storyboard.Radians(spec.Angle)},
@@ -81,25 +83,93 @@ func (s *stage) addThing(spec storyboard.Thing) error {
 	if !spec.IsFixed() {
 		b.Motion = planar.Dynamic
 	}
-	base, x := s.things[0], storyboard.Or(spec.X, middle(movie.Bounds(b.Outline())))
-	if spec.On != "" && spec.On != movie.GroundName {
-		base = s.thingNamed(spec.On)
-		x = storyboard.Or(spec.X, middle(s.bounds(base)))
+	t := &thing{name: spec.Name, index: len(s.things), fixed: spec.IsFixed(), spec: spec, mover: spec.Site(len(s.things) - 1)}
+	s.world.Bodies = append(s.world.Bodies, b)
+	base, m := s.setUp(t)
+	if m != nil {
+		s.refuse(t.mover, m.trouble, "%s", m.reason)
 	}
-	var err error
-	if spec.Y == nil {
-		b.Pose, err = s.restingPose(b, x, base)
-	} else {
-		base = s.hang(&b, x, *spec.Y)
-	}
-	record := truth.Thing{Name: spec.Name, Movable: !spec.IsFixed(), Base: truth.None}
-	if base != nil {
+	record := truth.Thing{Name: spec.Name, Movable: !t.fixed, Base: truth.None, Container: spec.IsContainer(),
+		Built: spec.Kind == storyboard.Wall || spec.Kind == storyboard.Ceiling, Part: spec.Kind == storyboard.Hook && s.board.Anonymous}
+	if base != nil && !record.Built {
 		record.Base = base.index
 	}
-	s.things = append(s.things, &thing{name: spec.Name, index: len(s.things), fixed: spec.IsFixed()})
-	s.world.Bodies = append(s.world.Bodies, b)
-	s.take.Things = append(s.take.Things, record)
-	return err
+	s.furnished = s.furnished || spec.IsBuilt() || spec.HasHandle()
+	s.things, s.take.Things = append(s.things, t), append(s.take.Things, record)
+}
+
+// setUp gives a new thing its first pose, and returns what it stands or hangs on, if anything.
+func (s *stage) setUp(t *thing) (base *thing, m *misfit) {
+	spec, b := t.spec, s.body(t)
+	base = s.thingNamed(cmp.Or(spec.Base(), movie.GroundName))
+	switch host := base.spec.Kind; {
+	case spec.Kind == storyboard.Hook:
+		b.Centre = b.Centre.Add(movie.Point{X: *spec.X, Y: *spec.Y})
+		if span := s.bounds(base); !span.Near(s.bounds(t), snap) {
+			m = s.misfit(t, b.Pose, `it misses %q, which runs from %s to %s; change "x" or "y"`, base.name, show(span.Min), show(span.Max))
+		}
+	case host == storyboard.Hook:
+		b.Pose, m = s.hanging(t, base)
+	case host == storyboard.Wall || host == storyboard.Ceiling:
+		if b.Pose, m = s.sticking(t, base, s.board.Indoors(middle(s.bounds(base))), spec.X, spec.Y); !t.fixed {
+			b.Motion = planar.Kinematic
+			s.stickOn(t, base)
+		}
+	case spec.Against != "":
+		goal := s.thingNamed(spec.Against)
+		b.Pose, m = s.leaning(t, goal, base, s.board.Indoors(middle(s.bounds(goal))))
+	case spec.In != "" && spec.X == nil:
+		b.Pose, m = s.inside(t, base)
+	case spec.Y != nil:
+		base = s.suspend(b, storyboard.Or(spec.X, middle(s.bounds(t))), *spec.Y)
+	default:
+		m = s.setOn(t, base)
+	}
+	return base, m
+}
+
+// setOn lowers a new thing onto a base. If it has no x and the middle is taken, it goes to the nearest free spot.
+func (s *stage) setOn(t, base *thing) *misfit {
+	b, x := s.body(t), middle(s.bounds(t))
+	if base.index != 0 {
+		x = s.slot(t, base)
+	}
+	pose, err := s.restingPose(*b, storyboard.Or(t.spec.X, x), base)
+	if err != nil {
+		pose.Centre.Y += s.bounds(base).Max.Y - s.bounds(t).Min.Y
+		return s.misfit(t, pose, "%v", err)
+	}
+	if b.Pose = pose; t.spec.X == nil && t.spec.On != "" && s.overlapped(t) != nil {
+		free, ok := s.freeSpot(t, base, b.Angle, x)
+		if !ok {
+			return s.misfit(t, pose, `it overlaps %q, and there is no other room on %q; give that a greater "width", or each thing on it an "x"`, s.overlapped(t).name, base.name)
+		}
+		b.Pose, s.improvised = free, true
+	}
+	return nil
+}
+
+// slot returns the middle of a base, or, where several things without an x would all stand there, a thing's place
+// when they are spread along it from left to right.
+func (s *stage) slot(t, base *thing) float64 {
+	span := s.bounds(base)
+	var count, rank, before, total float64
+	for _, spec := range s.board.Things {
+		straddles := spec.Kind == storyboard.Table || spec.Kind == storyboard.Polygon || spec.Angle != 0 // it may stand over another
+		if spec.On != base.name || spec.X != nil || spec.Against != "" || spec.IsFixed() || straddles {
+			continue
+		}
+		width := size(movie.Bounds(spec.Outline())).X
+		if count++; spec.Name == t.name {
+			rank, before = count, total+width/2
+		}
+		total += width
+	}
+	if count < 2 || rank == 0 || total > size(span).X || base.spec.IsContainer() || base.spec.Kind == storyboard.Polygon {
+		return middle(span)
+	}
+	s.improvised = true
+	return span.Min.X + before + rank*(size(span).X-total)/(count+1)
 }
 
 func middle(b movie.Box) float64 { return (b.Min.X + b.Max.X) / 2 }
@@ -116,8 +186,8 @@ func (s *stage) restingPose(b planar.Body, x float64, base *thing) (planar.Pose,
 	return b.Pose, nil
 }
 
-// hang puts a body about x with its lowest point at y. If that is on a surface, it returns the thing beneath.
-func (s *stage) hang(b *planar.Body, x, y float64) *thing {
+// suspend puts a body about x with its lowest point at y. If that is on a surface, it returns the thing beneath.
+func (s *stage) suspend(b *planar.Body, x, y float64) *thing {
 	box := movie.Bounds(b.Outline())
 	b.Centre = b.Centre.Add(movie.Point{X: x - middle(box), Y: y - box.Min.Y})
 	for _, t := range s.things {
@@ -129,24 +199,35 @@ func (s *stage) hang(b *planar.Body, x, y float64) *thing {
 	return nil
 }
 
-// checkStart refuses a thing that overlaps an earlier one, or floats without saying so.
-func (s *stage) checkStart(t *thing, spec storyboard.Thing) error {
-	outline, touches := s.body(t).Outline(), false
-	for _, other := range s.things {
+// overlapped returns an earlier thing that a thing overlaps, or nil. Fixed things may overlap each other.
+func (s *stage) overlapped(t *thing) *thing {
+	ours := s.body(t).Outline()
+	for _, other := range s.things[:t.index] {
 		theirs := s.body(other).Outline()
-		if other.index < t.index && !(t.fixed && other.fixed) && (planar.Overlap(outline, theirs) || planar.Encloses(theirs, outline) || planar.Encloses(outline, theirs)) {
-			return fmt.Errorf(`it overlaps %q; move it, or put it "on" that`, other.name)
+		if !(t.fixed && other.fixed) && (planar.Overlap(ours, theirs) || planar.Encloses(theirs, ours) || planar.Encloses(ours, theirs)) {
+			return other
 		}
-		touches = touches || other != t && planar.Gap(outline, theirs, snap) < snap
-	}
-	if !touches && !t.fixed && spec.Velocity == nil {
-		return errors.New(`it floats in mid-air; put it "on" something, make it "fixed", or give it a "velocity" such as [0, 0] to let it fall`)
 	}
 	return nil
 }
 
-func (s *stage) addAgent(spec storyboard.Agent) {
-	a := &agent{name: spec.Name, index: len(s.agents), finger: len(s.world.Bodies)}
+// checkStart refuses a thing that overlaps an earlier one, or floats without saying so.
+func (s *stage) checkStart(t *thing) {
+	if other := s.overlapped(t); other != nil {
+		spot, remedy := planar.Nearest(s.body(t).Outline(), s.body(other).Outline()), `give one of them another "x"`
+		if !t.spec.IsBuilt() && !other.spec.IsBuilt() && !t.fixed {
+			remedy += `, or put it "on" that`
+		}
+		s.refuse(t.mover, trouble{spot: &spot}, "it overlaps %q near %s; %s", other.name, show(spot), remedy)
+	}
+	if !t.fixed && t.spec.Velocity == nil && !s.touchesAny(t) {
+		s.refuse(t.mover, trouble{spot: new(s.body(t).Centre)},
+			`it floats in mid-air; put it "on" something, make it "fixed", or give it a "velocity" such as [0, 0] to let it fall`)
+	}
+}
+
+func (s *stage) addAgent(spec storyboard.Agent, site storyboard.Site) {
+	a := &agent{name: spec.Name, index: len(s.agents), finger: len(s.world.Bodies), step: site, strained: site}
 	facing, wrist := 1.0, 0.0
 	switch spec.Facing {
 	case storyboard.Left:
@@ -155,7 +236,7 @@ func (s *stage) addAgent(spec storyboard.Agent) {
 		wrist = -math.Pi / 2
 	}
 	if spec.Kind == storyboard.Person {
-		a.person = &puppet.Person{Height: storyboard.Or(spec.Size, personHeight), HasFeet: spec.Style == "feet"}
+		a.person = &puppet.Person{Height: storyboard.Or(spec.Size, storyboard.PersonHeight), HasFeet: spec.Style == "feet"}
 		a.figure, a.Pose = a.person, a.person.Standing(spec.X, facing)
 	} else {
 		a.figure = puppet.Hand{Length: storyboard.Or(spec.Size, handLength), Style: spec.Style}

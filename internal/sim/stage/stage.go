@@ -20,6 +20,8 @@ type Clip struct {
 	Movie  *movie.Movie
 	Labels *timeline.Labels
 	Log    *journal.Log
+	// Improvised is set if the stage chose a place, a route or a hand that the storyboard does not spell out.
+	Improvised bool
 }
 
 const (
@@ -35,21 +37,22 @@ const (
 )
 
 // Play makes the clip of a storyboard. The same storyboard always gives the same clip.
+// A step that cannot be taken, or a thing that cannot start as it is described, gives a [Refusal].
 func Play(ctx context.Context, board *storyboard.Storyboard) (*Clip, error) {
 	if err := board.Check(); err != nil {
 		return nil, err
 	}
-	s, err := newStage(ctx, board)
-	if err != nil {
-		return nil, err
+	s := newStage(ctx, board)
+	if s.err != nil {
+		return nil, s.err
 	}
 	s.shoot()
-	c := &cue{stage: s, name: "before the first step", tick: s.tick}
+	c := &cue{stage: s, site: s.latest, tick: s.tick}
 	if s.still(0) {
 		c.pause(margin)
 	}
-	c.run("", board.Steps)
-	s.latest = "after the last step"
+	c.run(storyboard.Site{}, board.Steps)
+	s.latest.Name = "after the last step"
 	c.until(patience, func() bool { return s.still(0) })
 	c.pause(margin)
 	if s.err != nil {
@@ -70,8 +73,10 @@ type stage struct {
 	dt            float64
 	ticksPerFrame int
 	ticks         int
-	latest        string // the step that began last
+	latest        storyboard.Site // the step that began last
 	err           error
+	// furnished is set if there is a wall, a ceiling, a hook or a handle, around which routes must be planned.
+	furnished, improvised bool
 
 	take    truth.Take
 	frames  []movie.Frame
@@ -84,6 +89,10 @@ type thing struct {
 	name  string
 	index int
 	fixed bool
+	spec  storyboard.Thing // as fitted to the room
+	bond  *bond
+	// mover is the step that last held, posed or struck it, or else its own entry.
+	mover storyboard.Site
 	// key, unless nil, is the pose that key poses give it for the end of this tick. posedBy names that step.
 	key     *planar.Pose
 	posedBy string
@@ -100,11 +109,21 @@ type agent struct {
 	puppet.Pose
 	home, before puppet.Pose // at the start of the clip, and of this tick
 	// drift is a velocity of the tip that dies away by itself, as after a throw.
-	drift  movie.Point
-	grip   *grip
-	placed *thing // what it put down and let go, until it next takes hold
-	finger int    // the body with which it pushes
-	busy   string // the step that it is taking
+	drift movie.Point
+	grip  *grip
+	// otherGrip is the other hand's on a thing of its own, and help its place on the same thing. While rising, it is on its way to act.
+	otherGrip, help *grip
+	rising          bool
+	kicking         *movie.Point // the foot that is in a kick
+	placed          *thing       // what it put down and let go, until it next takes hold
+	finger          int          // the body with which it pushes
+	// step is the last that it began, or else its own entry. It is busy until that ends.
+	step storyboard.Site
+	busy bool
+	// strained is the step in which it last moved.
+	strained storyboard.Site
+	// emptied says in which step it last let go of what, for a message.
+	emptied string
 }
 
 // grip ties a thing to an agent's tip.
@@ -136,12 +155,6 @@ func (s *stage) bounds(t *thing) movie.Box { return movie.Bounds(s.body(t).Outli
 
 func (s *stage) now() float64 { return float64(s.ticks) * s.dt }
 
-func (s *stage) failAt(step, format string, args ...any) {
-	if s.err == nil {
-		s.err = fmt.Errorf("%s: %s", step, fmt.Sprintf(format, args...))
-	}
-}
-
 // still reports whether the thing at an index is at rest, or, for 0, whether every thing is.
 func (s *stage) still(index int) bool {
 	for _, t := range s.things {
@@ -152,8 +165,11 @@ func (s *stage) still(index int) bool {
 	return true
 }
 
-// borne reports whether a thing touches another, or the floor, from above.
+// borne reports whether a thing touches another, or the floor, from above, or hangs on a hook.
 func (s *stage) borne(t *thing) bool {
+	if s.hookOf(t, s.body(t).Pose) != nil {
+		return true
+	}
 	for _, other := range s.things {
 		if other != t && planar.RestsOn(s.body(t).Outline(), s.body(other).Outline()) {
 			return true
@@ -166,7 +182,7 @@ func (s *stage) borne(t *thing) bool {
 func (s *stage) holders(t *thing) []*agent {
 	var holders []*agent
 	for _, a := range s.agents {
-		if a.grip != nil && a.grip.thing == t {
+		if a.gripOn(t) != nil {
 			holders = append(holders, a)
 		}
 	}
@@ -190,10 +206,16 @@ func (s *stage) tick() {
 	}
 	for _, a := range s.agents {
 		s.steer(&s.world.Bodies[a.finger], planar.Pose{Centre: a.Tip})
+		if a.Pose != a.before {
+			a.strained = a.step
+		}
 		a.before = a.Pose
 	}
 	s.world.Advance(s.dt)
 	s.ticks++
+	for _, a := range s.agents {
+		s.moveOtherHand(a)
+	}
 	s.watch()
 	if s.ticks%s.ticksPerFrame == 0 {
 		s.inspect()
@@ -211,16 +233,21 @@ func (s *stage) carry(t *thing) {
 		return
 	}
 	leader := holders[0]
+	if g := leader.otherGrip; g != nil && g.thing == t && len(holders) == 1 {
+		s.steer(s.body(t), g.poseAt(stop{Centre: leader.Other, Angle: leader.OtherWrist}))
+		return
+	}
 	for _, a := range holders {
 		if a.Tip != a.before.Tip || a.Wrist != a.before.Wrist {
 			leader = a
 		}
 	}
-	pose := leader.grip.poseFor(leader.Pose)
+	t.mover = leader.step
+	pose := leader.gripOn(t).poseFor(leader.Pose)
 	s.steer(s.body(t), pose)
 	for _, a := range holders {
 		if a != leader {
-			a.Tip, a.Wrist = a.grip.tipFor(pose), pose.Angle-a.grip.twist
+			a.Tip, a.Wrist = a.gripOn(t).tipFor(pose), pose.Angle-a.gripOn(t).twist
 		}
 	}
 }
@@ -242,25 +269,46 @@ func (s *stage) inspect() {
 	case s.ctx.Err() != nil:
 		s.err = s.ctx.Err()
 	case s.now() > storyboard.MaxSeconds:
-		s.failAt(s.latest, "the clip would last over %d s, which is the limit", storyboard.MaxSeconds)
+		s.refuse(s.latest, trouble{}, "the clip would last over %d s, which is the limit", storyboard.MaxSeconds)
 	case len(s.frames)*len(s.frames[0]) > maxSegmentFrames:
-		s.failAt(s.latest, `the clip would have over %d segments in all its frames, which is the limit; lower "fps"`, maxSegmentFrames)
+		s.refuse(s.latest, trouble{}, `the clip would have over %d segments in all its frames, which is the limit; lower "fps"`, maxSegmentFrames)
 	}
 	for _, a := range s.agents {
-		if a.figure.Shortfall(a.Pose) > overreach {
-			s.failAt(s.blame(a), "at %.2f s the pose is out of reach for %q, whose hand is at %s; walk closer first", s.now(), a.name, show(a.Tip))
+		s.inspectAgent(a)
+	}
+}
+
+func (s *stage) inspectAgent(a *agent) {
+	hand := trouble{spot: new(a.Tip)}
+	if a.figure.Shortfall(a.Pose) > overreach {
+		s.refuse(a.strained, hand, "at %.2f s the pose is out of reach for %q, whose hand is at %s; %s", s.now(), a.name, show(a.Tip), a.remedy(a.Tip))
+	}
+	if a.Tip.Y < -overreach {
+		s.refuse(a.strained, hand, "at %.2f s the hand of %q would go through the floor; keep it higher", s.now(), a.name)
+	}
+	if a.person == nil {
+		return
+	}
+	for _, t := range s.things {
+		if t.spec.Kind != storyboard.Wall && t.spec.Kind != storyboard.Ceiling {
+			continue
 		}
-		if a.Tip.Y < -overreach {
-			s.failAt(s.blame(a), "at %.2f s the hand of %q would go through the floor", s.now(), a.name)
+		if trunk, built := a.person.Trunk(a.Pose), s.body(t).Outline(); planar.Overlap(trunk, built) || planar.Encloses(built, trunk) {
+			spot := planar.Nearest(trunk, built)
+			s.refuse(a.strained, trouble{spot: &spot}, "at %.2f s %q would be in %q, near %s; stay further from it, or move it", s.now(), a.name, t.name, show(spot))
 		}
 	}
 }
 
-func (s *stage) blame(a *agent) string {
-	if a.busy != "" {
-		return a.busy
+// remedy says how a point that is out of an agent's reach could be brought within it.
+func (a *agent) remedy(p movie.Point) string {
+	switch {
+	case a.person != nil && p.Y > highestCarry*a.person.Height:
+		return fmt.Sprintf(`keep it under %.2f m, or give the person a greater "size"`, highestCarry*a.person.Height)
+	case a.otherGrip != nil || a.help != nil:
+		return "walk closer first, or use one hand at a time"
 	}
-	return s.latest
+	return "walk closer first, or bring it nearer"
 }
 
 func show(p movie.Point) string { return fmt.Sprintf("(%.2f, %.2f)", p.X, p.Y) }

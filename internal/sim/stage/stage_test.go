@@ -90,7 +90,7 @@ func TestThingsEndWhereTheScriptSendsThem(t *testing.T) {
 func TestImpossibleStepsAreNamed(t *testing.T) {
 	const lift = `{"do": "lift", "thing": "box"}, `
 	for _, c := range [][4]string{
-		{`{"name": "box", "kind": "box", "x": 3}`, ann, `{"do": "grasp", "thing": "box"}`, `step 1 (grasp): "box" is out of reach for "ann" by 1.8`},
+		{`{"name": "box", "kind": "box", "x": 3}`, ann, `{"do": "reach", "x": 3, "y": 1}`, `step 1 (reach): the point (3.00, 1.00) is out of reach for "ann" by 1.7`},
 		{`{"name": "box", "kind": "box", "y": 1}`, "", "", `thing 1 ("box"): it floats`},
 		{box + `, {"name": "cup", "kind": "cup", "on": "table", "x": 2}`, "", "", `thing 3 ("cup"): at x = 2.00 it would float beside "table"`},
 		{box + `, {"name": "cup", "kind": "cup", "on": "table", "x": 0.7}`, "", "", `thing 3 ("cup"): it overlaps "box"`},

@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -30,7 +31,7 @@ const (
 // hasLegs reports whether the actor is a person, and fails the step if not.
 func (c *cue) hasLegs() bool {
 	if c.actor.person == nil {
-		c.fail("%q is a hand and has no legs; use move", c.actor.name)
+		c.fail(`%q is a hand and has no legs; make it a "person", or use move, hit or release`, c.actor.name)
 	}
 	return c.err == nil
 }
@@ -43,6 +44,15 @@ func (c *cue) walk() {
 	x := storyboard.Or(c.X, a.X+storyboard.Or(c.DX, 0))
 	if c.To != "" {
 		x = c.locate(c.To)
+	}
+	if wall := c.wallBetween(a.X, x); wall != nil && wall.name != c.To && (c.To == "" || c.thingNamed(c.To) == nil || c.thingNamed(c.To).spec.On != wall.name) {
+		c.refuse(c.site, trouble{spot: &movie.Point{X: middle(c.bounds(wall)), Y: a.person.Height / 2}},
+			`%q would walk through %q, which is at x = %.2f; stop short of it, or move it`, a.name, wall.name, middle(c.bounds(wall)))
+		return
+	}
+	if c.planned() && (a.grip != nil || c.To != "") && (c.To != "" || !c.draggable(a.grip.thing, x-a.X)) {
+		c.walkPlanned(x)
+		return
 	}
 	if a.grip == nil && !c.Backward {
 		c.turnRound(a.toward(x), turnSeconds)
@@ -57,6 +67,28 @@ func (c *cue) walk() {
 		c.straighten(x - a.X)
 	}
 	c.stride(x - a.X)
+}
+
+// walkPlanned walks to x, or to what is there, by a route that keeps any load clear.
+func (c *cue) walkPlanned(x float64) {
+	a, h, facing := c.actor, c.actor.person.Height, c.actor.toward(x)
+	if c.Backward || a.otherGrip != nil {
+		facing = a.Facing
+	}
+	if c.To == "" {
+		c.goTo([]puppet.Pose{a.standing(x, facing)}, fmt.Sprintf("to x = %.2f", x))
+		return
+	}
+	var stances []puppet.Pose
+	for i := range maxStances {
+		stances = append(stances, a.standing(x-facing*(c.standOff(h)+2*stanceStep*h*float64(i)), facing))
+	}
+	c.goTo(stances, "to "+quote(c.To))
+}
+
+// failToTurn fails a step in which a person would have to turn round with a thing in each hand.
+func (c *cue) failToTurn() {
+	c.fail("%q cannot turn round with a thing in each hand; place or release one first", c.actor.name)
 }
 
 // draggable reports whether a thing rests on something, and would still lie on that some distance along.
@@ -90,18 +122,29 @@ func (c *cue) standOff(height float64) float64 {
 	}
 	box := c.bounds(t)
 	half := (box.Max.X - box.Min.X) / 2
-	if t.fixed {
+	switch {
+	case t.spec.Kind == storyboard.Ceiling:
+		return 0
+	case t.spec.IsBuilt():
+		return half + easyWork*height
+	case t.fixed:
 		return min(max(half+beforeFurniture*height, beforeThing*height), farthestMiddle*height)
 	}
 	return half + beforeThing*height
 }
 
-// stride walks a distance, and takes the hand along.
+// stride walks a distance, and takes the hands along.
 func (c *cue) stride(distance float64) {
 	a := c.actor
 	gait, start := a.person.Walk(a.Pose, distance), a.X
-	c.shift(a, c.seconds(gait.Seconds()), func(u float64) planar.Pose {
+	seconds := gait.Seconds()
+	if c.Do == storyboard.Walk || c.Do == storyboard.Push && c.world.Bodies[a.finger].Motion != planar.Absent {
+		seconds = c.seconds(seconds) // a walk to where some other step is done keeps its own pace
+	}
+	c.shift(a, seconds, func(u float64) planar.Pose {
+		last := a.X
 		gait.Apply(&a.Pose, u)
+		a.Other.X += a.X - last
 		return planar.Pose{Centre: movie.Point{X: a.X - start}}
 	})
 }
@@ -119,7 +162,15 @@ func (c *cue) face() {
 		c.glide(a, a.settling(), a.turnToward(movie.Point{X: facing}), c.seconds(turnSeconds))
 		return
 	}
-	c.turnRound(facing, c.seconds(turnSeconds))
+	switch {
+	case facing == a.Facing:
+	case a.otherGrip != nil:
+		c.failToTurn()
+	case a.grip != nil && c.planned():
+		c.goTo([]puppet.Pose{a.standing(a.X, facing)}, "round")
+	default:
+		c.turnRound(facing, c.seconds(turnSeconds))
+	}
 }
 
 // turnRound reverses a person by way of the straight pose, which has no front, so that no segment jumps.
@@ -170,6 +221,9 @@ func (c *cue) jump() {
 		return
 	}
 	a, start := c.actor, c.actor.Pose
+	if a.otherGrip != nil {
+		c.fail("%q cannot jump with a thing in each hand; place or release one first", a.name)
+	}
 	height, distance := storyboard.Or(c.DY, jumpHeight), storyboard.Or(c.DX, 0)
 	speed, depth := math.Sqrt(2*planar.Gravity*height), a.person.Sink(jumpCrouch)
 	bend := func(seconds float64, crouch func(u float64) float64) {
@@ -194,6 +248,11 @@ func (c *cue) rest() {
 	a, to := c.actor, c.actor.home.Tip
 	if a.person != nil {
 		to = a.person.Standing(a.X, a.Facing).Tip
+	}
+	if a.grip != nil && c.planned() {
+		c.pickUp()
+		c.followIn(c.Seconds, c.newRouter().route(a.Pose, a.stop(), stop{Centre: to, Angle: a.Wrist}))
+		return
 	}
 	c.glide(a, to, 0, c.seconds(pace(to.Sub(a.Tip).Len())))
 }

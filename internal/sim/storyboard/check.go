@@ -39,24 +39,27 @@ func (b *Storyboard) Check() error {
 	case count > maxCast:
 		return fmt.Errorf("there are %d things and agents, and the limit is %d", count, maxCast)
 	}
-	var c cast
+	c := cast{specs: map[string]Thing{}}
 	for i, thing := range b.Things {
 		if err := cmp.Or(c.fresh(thing.Name), c.checkThing(thing)); err != nil {
-			return fmt.Errorf("thing %d (%q): %w", i+1, thing.Name, err)
+			return thing.Site(i).Fault(err)
 		}
-		c.things = append(c.things, thing.Name)
+		c.things, c.specs[thing.Name] = append(c.things, thing.Name), thing
 	}
 	for i, agent := range b.Agents {
 		if err := cmp.Or(c.fresh(agent.Name), checkAgent(agent)); err != nil {
-			return fmt.Errorf("agent %d (%q): %w", i+1, agent.Name, err)
+			return agent.Site(i).Fault(err)
 		}
 		c.agents = append(c.agents, agent.Name)
 	}
-	return c.checkSteps("", b.Steps)
+	return c.checkSteps(Site{}, b.Steps)
 }
 
 // cast holds the names that have been declared.
-type cast struct{ things, agents []string }
+type cast struct {
+	things, agents []string
+	specs          map[string]Thing
+}
 
 func (c cast) surfaces() []string { return append([]string{movie.GroundName}, c.things...) }
 func (c cast) everyone() []string { return append(c.surfaces(), c.agents...) }
@@ -74,26 +77,89 @@ func (c cast) fresh(name string) error {
 }
 
 func (c cast) checkThing(t Thing) error {
-	if err := required("kind", t.Kind, slices.Sorted(maps.Keys(models))...); err != nil {
+	if advice, known := otherKinds[t.Kind]; known {
+		return fmt.Errorf(`"kind" cannot be %q; use %s`, t.Kind, advice)
+	}
+	if err := cmp.Or(required("kind", t.Kind, slices.Sorted(maps.Keys(models))...), c.earlier("on", t.On), c.earlier("in", t.In),
+		c.earlier("against", t.Against), c.checkContainer("in", t.In), c.checkMounting(t)); err != nil {
 		return err
 	}
 	switch {
-	case t.On != "" && t.Y != nil:
+	case t.In != "" && (t.On != "" || t.Y != nil || t.Against != ""):
+		return errors.New(`a thing that is "in" another takes no "on", "y" or "against"`)
+	case t.Against != "" && (t.X != nil || t.Y != nil || t.Angle != 0):
+		return errors.New(`"against" decides where a thing is, so leave out "x", "y" and "angle"`)
+	case t.Handle && t.Open:
+		return errors.New(`give "handle" or "open", not both`)
+	case t.Side != "" && t.Kind != Hook && !t.HasHandle():
+		return errors.New(`"side" is the way that a handle opens, and it has none`)
+	case t.On != "" && t.Y != nil && c.specs[t.On].Kind != Wall && t.Kind != Hook:
 		return errors.New(`give "on" or "y", not both`)
 	case t.Kind == Shelf && t.On == "" && t.Y == nil:
 		return errors.New(`a shelf needs "y", its height above the floor`)
 	case t.IsFixed() && (t.Velocity != nil || t.Spin != 0):
 		return errors.New(`a fixed thing cannot move; add "fixed": false`)
-	case t.On != "" && !slices.Contains(c.surfaces(), t.On):
-		return fmt.Errorf(`"on" must name a thing that is listed earlier, not %q%s`, t.On, suggest.Hint(t.On, c.surfaces()))
 	}
 	velocity := Or(t.Velocity, [2]float64{})
+	common, own := "name kind tags friction bounce", models[t.Kind].placed+" "+models[t.Kind].takes
+	if !t.IsBuilt() {
+		common += " x y on in against angle fixed velocity spin"
+	}
 	return cmp.Or(
-		only(t, "a "+string(t.Kind), "name kind tags x y on angle fixed friction bounce velocity spin", models[t.Kind].takes),
+		only(t, "a "+string(t.Kind), common, own), oneOf("side", t.Side, Left, Right),
 		within("x", t.X, -extent, extent), within("y", t.Y, 0, extent), within("angle", &t.Angle, -maxDegrees, maxDegrees),
 		within("width", t.Width, minSize, maxSize), within("height", t.Height, minSize, maxSize), within("sides", t.Sides, 3, maxCorners),
 		within("friction", t.Friction, 0, 10), within("bounce", t.Bounce, 0, 1), within("spin", &t.Spin, -maxDegrees, maxDegrees),
 		within("velocity", new(math.Hypot(velocity[0], velocity[1])), 0, maxSpeed), checkPoints(t))
+}
+
+// otherKinds says how to make some things that have no kind of their own.
+var otherKinds = map[Kind]string{
+	"apple": `a "ball" with "width": 0.08 and "bounce": 0.1`, "basket": `a "bowl"`, "bin": `a "box" with "open": true`,
+	"crate": `a "box" with "open": true`, "mug": `a "cup"`, "nail": `a "hook"`, "peg": `a "hook"`, "stick": `a "pole"`,
+	"ladder": `a "pole"`, "stool": `a small "table"`, "tray": `a "plank"`, "poster": `a small "plank"`,
+	"picture": `a "box" with "handle": true`,
+}
+
+func (c cast) earlier(field, name string) error {
+	if name != "" && !slices.Contains(c.surfaces(), name) {
+		return fmt.Errorf(`%q must name a thing that is listed earlier, not %q%s`, field, name, suggest.Hint(name, c.surfaces()))
+	}
+	return nil
+}
+
+func (c cast) checkContainer(field, name string) error {
+	if name != "" && !c.specs[name].IsContainer() {
+		return fmt.Errorf(`%q must name a container, and %q is none; use a bowl, a cup, or a box or bag with "open": true`, field, name)
+	}
+	return nil
+}
+
+// Hangable refuses a thing that has nothing to hang by.
+func (t Thing) Hangable() error {
+	if !t.HasHandle() {
+		return fmt.Errorf(`%q has no handle to hang by; make it a bag that is not "open", or give a box, ball, bottle or plank "handle": true`, t.Name)
+	}
+	return nil
+}
+
+// checkMounting covers the parts of the room, and the things that start on them.
+func (c cast) checkMounting(t Thing) error {
+	switch host := c.specs[t.On].Kind; {
+	case t.Kind == Wall && t.X == nil:
+		return errors.New(`a wall needs "x"`)
+	case t.Kind == Hook && host != Wall && host != Ceiling:
+		return errors.New(`a hook must be "on" a wall or a ceiling that is listed earlier`)
+	case host == Wall && t.X != nil, host == Hook && t.X != nil:
+		return fmt.Errorf(`%q decides where it is, so leave out "x"`, t.On)
+	case t.Against == movie.GroundName:
+		return errors.New(`nothing leans "against" the floor; name a wall or a piece of furniture`)
+	case c.specs[t.On].IsBuilt() && (t.Velocity != nil || t.Spin != 0 || t.Against != ""):
+		return fmt.Errorf(`what starts on a %s takes no "velocity", "spin" or "against"`, host)
+	case host == Hook:
+		return t.Hangable()
+	}
+	return nil
 }
 
 func checkPoints(t Thing) error {

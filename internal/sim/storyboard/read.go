@@ -5,19 +5,18 @@ import (
 	"cmp"
 	"embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/abigail/abigail/internal/base/jsonfile"
-	"github.com/abigail/abigail/internal/base/suggest"
+	"github.com/abigail/abigail/internal/base/jsonscan"
 	"github.com/abigail/abigail/internal/base/textenc"
 )
 
@@ -56,12 +55,15 @@ type Variant struct {
 	Condition string
 }
 
-// Where names the variant in a message about the file.
-func (v Variant) Where(file string) string {
-	if v.Condition == "" {
-		return file
+// Locate puts the file, the line of any [Fault] and the condition before an error.
+func (v Variant) Locate(file string, err error) error {
+	if fault, ok := errors.AsType[*Fault](err); ok && fault.Line > 0 {
+		file += ":" + strconv.Itoa(fault.Line)
 	}
-	return fmt.Sprintf("%s: condition %q", file, v.Condition)
+	if v.Condition == "" {
+		return fmt.Errorf("%s: %w", file, err)
+	}
+	return fmt.Errorf("%s: condition %q: %w", file, v.Condition, err)
 }
 
 // Read decodes and checks the content of the file called name, and returns a variant for each row of its table of
@@ -84,8 +86,9 @@ func Read(name string, data []byte, table []Condition) ([]Variant, error) {
 	if head.Format != Format && head.Format != "" {
 		return nil, fmt.Errorf(`%s: "format" is %q, and this version of abigail reads storyboards of %q`, name, head.Format, Format)
 	}
+	var rows []jsonscan.Value // where the conditions stand, if they are the file's own
 	if table == nil {
-		table = head.Conditions
+		table, rows = head.Conditions, member(scan(data), "conditions").Items
 	}
 	names, err := rowNames(table)
 	if err != nil {
@@ -97,17 +100,21 @@ func Read(name string, data []byte, table []Condition) ([]Variant, error) {
 	variants := make([]Variant, len(table))
 	for i, row := range table {
 		variants[i] = Variant{new(Storyboard), names[i]}
-		if err := variants[i].read(name, data, row); err != nil {
+		var written jsonscan.Value
+		if rows != nil {
+			written = rows[i]
+		}
+		if err := variants[i].read(name, data, row, written); err != nil {
 			return nil, err
 		}
 	}
 	return variants, nil
 }
 
-func (v Variant) read(file string, data []byte, row Condition) error {
-	data, err := substitute(file, data, row)
+func (v Variant) read(file string, data []byte, row Condition, written jsonscan.Value) error {
+	text, err := substitute(file, data, row, written)
 	if err == nil {
-		err = jsonfile.Decode(file, data, v.Storyboard)
+		err = text.decode(file, v.Storyboard)
 	}
 	switch {
 	case err != nil && v.Condition != "":
@@ -116,7 +123,7 @@ func (v Variant) read(file string, data []byte, row Condition) error {
 		return err
 	}
 	if err := v.Check(); err != nil {
-		return fmt.Errorf("%s: %w", v.Where(file), err)
+		return v.Locate(file, err)
 	}
 	v.Format, v.Conditions = Format, nil
 	for _, column := range slices.Sorted(maps.Keys(row)) {
@@ -176,36 +183,4 @@ func CheckFileName(name string) error {
 		return fmt.Errorf(`the name %q goes into a file's name, so keep it under %d bytes, without /\:*?"<>| and not ending in .labels`, name, longest)
 	}
 	return nil
-}
-
-var (
-	jsonString  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"`) })
-	placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^"\$([\pL_][\pL\pN_-]*)"$`) })
-)
-
-// substitute puts a row's values in the place of each "$column". Every line keeps its number.
-func substitute(file string, data []byte, row Condition) ([]byte, error) {
-	var out bytes.Buffer
-	done := 0
-	for _, at := range jsonString().FindAllIndex(data, -1) {
-		match := placeholder().FindSubmatch(data[at[0]:at[1]])
-		if match == nil {
-			continue
-		}
-		column := string(match[1])
-		value, known := row.cell(column)
-		if !known {
-			return nil, fmt.Errorf(`%s:%d: "$%s" needs a column %q in the table of conditions%s`, file,
-				bytes.Count(data[:at[0]], []byte("\n"))+1, column, column, suggest.Hint(column, slices.Sorted(maps.Keys(row))))
-		}
-		out.Write(data[done:at[0]])
-		if err := json.Compact(&out, value); err != nil {
-			return nil, fmt.Errorf("%s: column %q: %w", file, column, err)
-		}
-		if out.Len() > 2*maxBytes {
-			return nil, fmt.Errorf("%s: with its conditions put in, the storyboard is over the limit of %d MiB", file, 2*maxBytes>>20)
-		}
-		done = at[1]
-	}
-	return append(out.Bytes(), data[done:]...), nil
 }

@@ -23,11 +23,11 @@ var grammars = map[Action]grammar{
 	Face:     {"agent side to seconds", "side to", "side/to"},
 	Jump:     {"agent dx dy", "", ""},
 	Reach:    {"agent thing side level gap x y seconds", "thing x y", "thing/x thing/y"},
-	Grasp:    {"agent thing side level seconds", "thing", ""},
-	Lift:     {"agent thing side level dx dy seconds", "", ""},
-	Move:     {"agent x y dx dy seconds", "x y dx dy", "x/dx y/dy"},
+	Grasp:    {"agent thing side level hands seconds", "thing", ""},
+	Lift:     {"agent thing side level hands dx dy seconds", "", ""},
+	Move:     {"agent to x y dx dy seconds", "to x y dx dy", "x/dx y/dy to/x to/y to/dx to/dy"},
 	Turn:     {"agent angle seconds", "angle", ""},
-	Place:    {"agent on x angle keep seconds", "", ""},
+	Place:    {"agent thing on x angle hands keep seconds", "", ""},
 	Release:  {"agent thing", "", ""},
 	Throw:    {"agent to x y speed angle spin", "to x speed", "to/x to/y to/speed x/speed y/speed"},
 	Catch:    {"agent thing side", "thing", ""},
@@ -38,6 +38,23 @@ var grammars = map[Action]grammar{
 	Pose:     {"agent thing keys linear", "keys", "agent/thing"},
 	Wait:     {"agent seconds until thing", "seconds until", ""},
 	Together: {"tracks", "tracks", ""},
+
+	Hang:      {"agent thing on hands keep seconds", "on", ""},
+	Stick:     {"agent thing on x y hands keep seconds", "on", "x/y"},
+	Lean:      {"agent thing against on hands keep seconds", "against", ""},
+	PutIn:     {"agent thing in hands keep seconds", "in", ""},
+	TakeOut:   {"agent thing from hands", "thing", ""},
+	Pour:      {"agent thing in on angle hands", "", "in/on"},
+	Kick:      {"agent thing to speed angle spin", "thing", ""},
+	KnockOver: {"agent thing side", "thing", ""},
+	Slip:      {"agent thing to x dx hands", "", "to/x to/dx x/dx"},
+}
+
+// otherWords names the steps for some verbs that are no step themselves.
+var otherWords = map[Action]string{
+	"put": `"place" or "put-in"`, "put-down": `"place"`, "put-on": `"place"`, "pick-up": `"lift"`, "take": `"lift" or "take-out"`,
+	"take-down": `"lift"`, "unhook": `"lift"`, "drop": `"release", or "slip" while walking`, "let-slip": `"slip"`, "dump": `"pour"`,
+	"carry": `"lift" and then "walk"`, "topple": `"knock-over"`, "knock": `"knock-over"`, "attach": `"stick"`, "go": `"walk"`,
 }
 
 // HasAgent reports whether an agent takes the step, named or not.
@@ -46,14 +63,14 @@ func (s Step) HasAgent() bool {
 	return s.Do != Wait && s.Do != Together && !byThing
 }
 
-func (c cast) checkSteps(track string, steps []Step) error {
+func (c cast) checkSteps(track Site, steps []Step) error {
 	for i, step := range steps {
-		name := StepName(track, i, step)
+		site := track.Step(i, step)
 		if err := c.checkStep(step); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
+			return site.Fault(err)
 		}
 		for j, inner := range step.Tracks {
-			if err := c.checkSteps(TrackName(name, j), inner); err != nil {
+			if err := c.checkSteps(site.Track(j), inner); err != nil {
 				return err
 			}
 		}
@@ -62,13 +79,19 @@ func (c cast) checkSteps(track string, steps []Step) error {
 }
 
 func (c cast) checkStep(s Step) error {
+	if advice, known := otherWords[Action(strings.ReplaceAll(string(s.Do), " ", "-"))]; known {
+		return fmt.Errorf(`"do" cannot be %q; use %s`, s.Do, advice)
+	}
 	if err := required("do", s.Do, slices.Sorted(maps.Keys(grammars))...); err != nil {
 		return err
+	}
+	if s.Do == Place && s.In != "" {
+		return errors.New(`place takes no "in"; use "put-in"`)
 	}
 	if len(s.Tracks) > maxCast {
 		return fmt.Errorf("there are %d tracks, and the limit is %d", len(s.Tracks), maxCast)
 	}
-	return cmp.Or(checkGrammar(s), c.checkNames(s), checkNumbers(s), checkKeys(s), c.checkLabel(s.Label))
+	return cmp.Or(checkGrammar(s), c.checkNames(s), c.checkGoal(s), checkNumbers(s), checkKeys(s), c.checkLabel(s.Label))
 }
 
 func checkGrammar(s Step) error {
@@ -106,11 +129,35 @@ func (c cast) checkNames(s Step) error {
 	switch s.Do {
 	case Give:
 		targets = c.agents
-	case Face, Hit:
+	case Move:
+		targets = c.things
+	case Face, Hit, KnockOver:
 		sides = sides[:2]
 	}
 	return cmp.Or(oneOf("to", s.To, targets...), oneOf("on", s.On, c.surfaces()...),
+		oneOf("in", s.In, c.things...), oneOf("from", s.From, c.things...), oneOf("against", s.Against, c.things...),
 		oneOf("side", s.Side, sides...), oneOf("until", s.Until, UntilRest, UntilImpact))
+}
+
+// checkGoal refuses a goal of the wrong kind for its step.
+func (c cast) checkGoal(s Step) error {
+	goal := c.specs[s.On]
+	hasHook := slices.ContainsFunc(c.things, func(name string) bool { return c.specs[name].Kind == Hook && c.specs[name].On == s.On })
+	switch {
+	case s.Thing != "" && slices.Contains([]string{s.On, s.In, s.From, s.Against, s.To}, s.Thing):
+		return fmt.Errorf("%q is named twice; a thing cannot be its own goal or source", s.Thing)
+	case s.Do == Hang && goal.Kind != Hook && !hasHook:
+		return fmt.Errorf(`%q is no hook and has none; add a thing of kind "hook" that is "on" a wall or a ceiling, and hang it on that`, s.On)
+	case s.Do == Stick && (!goal.IsFixed() || goal.Kind == Hook):
+		return fmt.Errorf(`nothing can be stuck on %q; name a wall, a ceiling or another thing that is "fixed"`, s.On)
+	case s.Do != Hang && s.Do != Stick && goal.IsBuilt():
+		return fmt.Errorf(`nothing can rest "on" a %s; use "hang", "stick", or "lean" with "against"`, goal.Kind)
+	case s.Do == Hang && s.Thing != "":
+		return c.specs[s.Thing].Hangable()
+	case s.Do == Pour:
+		return cmp.Or(c.checkContainer("thing", s.Thing), c.checkContainer("in", s.In), within("angle", s.Angle, 1, 180))
+	}
+	return cmp.Or(c.checkContainer("in", s.In), c.checkContainer("from", s.From))
 }
 
 func checkNumbers(s Step) error {
@@ -128,7 +175,7 @@ func checkNumbers(s Step) error {
 		within("dx", s.DX, -extent, extent), within("dy", s.DY, -extent, extent),
 		within("angle", s.Angle, -maxDegrees, maxDegrees), within("spin", s.Spin, -maxDegrees, maxDegrees),
 		within("speed", s.Speed, 0.1, maxSpeed), within("seconds", s.Seconds, shortest, MaxSeconds),
-		within("level", s.Level, 0, 1), within("gap", s.Gap, 0, extent))
+		within("level", s.Level, 0, 1), within("hands", s.Hands, 1, 2), within("gap", s.Gap, 0, extent))
 }
 
 func checkKeys(s Step) error {

@@ -4,7 +4,6 @@ package storyboard
 
 import (
 	"encoding/json"
-	"strconv"
 )
 
 // Format is the value of a storyboard file's "format" field.
@@ -48,6 +47,12 @@ const (
 	Table   Kind = "table"
 	Shelf   Kind = "shelf"
 	Polygon Kind = "polygon"
+	Bag     Kind = "bag"
+	Bowl    Kind = "bowl"
+	Pole    Kind = "pole"
+	Wall    Kind = "wall"
+	Ceiling Kind = "ceiling"
+	Hook    Kind = "hook"
 )
 
 // The kinds of agent.
@@ -61,17 +66,24 @@ type Thing struct {
 	Name string   `json:"name"`
 	Kind Kind     `json:"kind"`
 	Tags []string `json:"tags,omitempty"`
-	// X is the middle of its width, and Y its lowest point. Without Y it rests On another thing, or on the floor.
-	X     *float64 `json:"x,omitempty"`
-	Y     *float64 `json:"y,omitempty"`
-	On    string   `json:"on,omitempty"`
-	Angle float64  `json:"angle,omitempty"`
+	// X is the middle of its width, and Y its lowest point; those of a hook are its tip's. Without Y it rests On or In
+	// another thing, or on the floor. On a hook it hangs, and on a wall or a ceiling it is stuck.
+	X  *float64 `json:"x,omitempty"`
+	Y  *float64 `json:"y,omitempty"`
+	On string   `json:"on,omitempty"`
+	In string   `json:"in,omitempty"`
+	// Against is what it leans on.
+	Against string  `json:"against,omitempty"`
+	Angle   float64 `json:"angle,omitempty"`
 
 	Width  *float64     `json:"width,omitempty"`
 	Height *float64     `json:"height,omitempty"`
 	Sides  *int         `json:"sides,omitempty"`
 	Points [][2]float64 `json:"points,omitempty"`
 	Open   bool         `json:"open,omitempty"`
+	Handle bool         `json:"handle,omitempty"`
+	// Side is the way that a hook points, or that a handle opens.
+	Side Direction `json:"side,omitempty"`
 
 	Fixed    *bool    `json:"fixed,omitempty"`
 	Friction *float64 `json:"friction,omitempty"`
@@ -79,6 +91,8 @@ type Thing struct {
 	// Velocity, even if zero, says that the thing is meant to start in motion or in mid-air.
 	Velocity *[2]float64 `json:"velocity,omitempty"`
 	Spin     float64     `json:"spin,omitempty"`
+
+	Line int `json:"-"` // in its file, or 0
 }
 
 // Direction is a way to face, or a side of a thing.
@@ -92,6 +106,22 @@ const (
 	Top   Direction = "top"
 )
 
+// Sign returns -1 for Left, and otherwise 1.
+func (d Direction) Sign() float64 {
+	if d == Left {
+		return -1
+	}
+	return 1
+}
+
+// Toward returns the side on which an offset lies.
+func Toward(offset float64) Direction {
+	if offset < 0 {
+		return Left
+	}
+	return Right
+}
+
 // Agent is a stick figure or a hand on its own.
 type Agent struct {
 	Name   string    `json:"name"`
@@ -103,6 +133,8 @@ type Agent struct {
 	// Size is a person's height or a hand's length.
 	Size  *float64 `json:"size,omitempty"`
 	Style string   `json:"style,omitempty"`
+
+	Line int `json:"-"` // in its file, or 0
 }
 
 // Action is what a step does.
@@ -129,6 +161,16 @@ const (
 	Pose     Action = "pose"
 	Wait     Action = "wait"
 	Together Action = "together"
+
+	Hang      Action = "hang"
+	Stick     Action = "stick"
+	Lean      Action = "lean"
+	PutIn     Action = "put-in"
+	TakeOut   Action = "take-out"
+	Pour      Action = "pour"
+	Kick      Action = "kick"
+	KnockOver Action = "knock-over"
+	Slip      Action = "slip"
 )
 
 // What a wait can last until.
@@ -139,11 +181,14 @@ const (
 
 // Step is one action. Each action takes only some of the fields.
 type Step struct {
-	Do    Action `json:"do"`
-	Agent string `json:"agent,omitempty"`
-	Thing string `json:"thing,omitempty"`
-	To    string `json:"to,omitempty"`
-	On    string `json:"on,omitempty"`
+	Do      Action `json:"do"`
+	Agent   string `json:"agent,omitempty"`
+	Thing   string `json:"thing,omitempty"`
+	To      string `json:"to,omitempty"`
+	On      string `json:"on,omitempty"`
+	In      string `json:"in,omitempty"`
+	From    string `json:"from,omitempty"`
+	Against string `json:"against,omitempty"`
 
 	X       *float64 `json:"x,omitempty"`
 	Y       *float64 `json:"y,omitempty"`
@@ -157,6 +202,7 @@ type Step struct {
 	Side Direction `json:"side,omitempty"`
 	// Level is how far up a thing's side the hand meets it, from 0 to 1.
 	Level    *float64 `json:"level,omitempty"`
+	Hands    *int     `json:"hands,omitempty"`
 	Gap      *float64 `json:"gap,omitempty"`
 	Keep     bool     `json:"keep,omitempty"`
 	Backward bool     `json:"backward,omitempty"`
@@ -167,6 +213,8 @@ type Step struct {
 
 	Label *Label `json:"label,omitempty"`
 	Note  string `json:"note,omitempty"`
+
+	Line int `json:"-"` // in its file, or 0
 }
 
 // Key is a pose to be reached at a time from the start of its step. What it leaves out stays as it was.
@@ -196,14 +244,3 @@ func Or[T any](field *T, otherwise T) T {
 	}
 	return otherwise
 }
-
-// StepName names the step at an index, within the track whose name is given or else at the top.
-func StepName(track string, index int, step Step) string {
-	if track != "" {
-		track += ", "
-	}
-	return track + "step " + strconv.Itoa(index+1) + " (" + string(step.Do) + ")"
-}
-
-// TrackName names a track of a "together" step.
-func TrackName(step string, index int) string { return step + ", track " + strconv.Itoa(index+1) }

@@ -41,12 +41,17 @@ func (l *labeller) findEvents() {
 			l.excuse(h.Thing, l.frameAt(h.End), l.frameAt(h.End), hit, push)
 		}
 	}
+	for _, h := range l.Kicks {
+		l.kicking(h)
+	}
 	for i := range l.Flights {
 		l.landing(i)
 	}
 	for thing, t := range l.Things {
 		if t.Movable {
 			l.unclearMotion(thing)
+			l.toppling(thing)
+			l.pouring(thing)
 		}
 	}
 }
@@ -105,12 +110,20 @@ func (l *labeller) handling(h Hold) {
 	aloft := timeline.Where(whole, func(frame int) bool { return !l.states[frame][h.Thing].nearlyBorne })
 	for i, span := range aloft {
 		if span.Start > whole.Start {
-			l.transfer(lift, "source", h, span, l.lastBorne(h.Thing, span.Start-1, whole.Start, -1), span.Start, true)
+			resting := l.lastBorne(h.Thing, span.Start-1, whole.Start, -1)
+			if verb, _ := l.mounting(h.Thing, resting); verb != "" {
+				l.excuse(h.Thing, resting, l.clearOf(h.Thing, span), lift)
+			} else {
+				l.containing(takeOut, h, span, resting, l.transfer(lift, "source", h, span, resting, span.Start, true))
+			}
 		}
 		if span.End < whole.End {
 			left := i == len(aloft)-1 && !math.IsInf(h.End, 1) &&
 				l.centre(h.Thing, l.frameAt(h.End+moment)).Sub(l.centre(h.Thing, whole.End)).Len() < lenient.reach
-			l.transfer(putDown, "goal", h, span, l.lastBorne(h.Thing, span.End+1, whole.End, 1), span.End, left)
+			resting := l.lastBorne(h.Thing, span.End+1, whole.End, 1)
+			if !l.mounted(h, span.End, resting, left) {
+				l.containing(putIn, h, span, resting, l.transfer(putDown, "goal", h, span, resting, span.End, left))
+			}
 		}
 	}
 }
@@ -124,7 +137,8 @@ func (l *labeller) lastBorne(thing, frame, limit, step int) int {
 }
 
 // transfer labels a lift or a put-down. The thing rests in one frame and is clear in another, at one end of its time aloft.
-func (l *labeller) transfer(verb, role string, h Hold, aloft timeline.Span, resting, clear int, plain bool) {
+// It returns the event, or nil if that is unscored.
+func (l *labeller) transfer(verb, role string, h Hold, aloft timeline.Span, resting, clear int, plain bool) *timeline.LabelledEvent {
 	first, last := min(resting, clear), max(resting, clear)
 	height := 0.0
 	for frame := aloft.Start; frame <= aloft.End; frame++ {
@@ -137,7 +151,7 @@ func (l *labeller) transfer(verb, role string, h Hold, aloft timeline.Span, rest
 			clear += step
 		}
 		l.excuse(h.Thing, min(resting, clear), max(resting, clear), verb)
-		return
+		return nil
 	}
 	var bases []timeline.Role
 	for other := range l.Things {
@@ -153,6 +167,7 @@ func (l *labeller) transfer(verb, role string, h Hold, aloft timeline.Span, rest
 	if float64(last-first) > moment*l.FPS {
 		event.Slack = (last - first) / 2
 	}
+	return event
 }
 
 // leaving labels how a hold ends in mid-air: with a throw or a drop.
@@ -229,10 +244,10 @@ func (l *labeller) landing(index int) {
 func (l *labeller) unclearMotion(thing int) {
 	for frame := 1; frame < len(l.Frames); frame++ {
 		s, way := l.states[frame][thing], l.centre(thing, frame).Sub(l.centre(thing, frame-1))
-		held := slices.ContainsFunc(l.Holds, func(h Hold) bool { return h.Thing == thing && l.during(h, frame) })
+		held := l.isHeld(thing, frame)
 		switch {
 		case l.Frames[frame].Posed[thing]:
-			l.excuse(thing, frame, frame, Verbs()...)
+			l.excuse(thing, frame, frame, allVerbs()...)
 		case s.rides:
 			l.excuse(thing, frame, frame, lift, putDown, throw, drop, catch, give)
 		case held && s.nearlyBorne && math.Abs(way.X) > stir/2:

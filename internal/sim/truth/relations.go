@@ -53,6 +53,8 @@ type state struct {
 	rides bool
 	// near says that it is within lenient reach of another thing.
 	near bool
+	// rests says how each thing that it touches would bear it.
+	rests []rest
 }
 
 // verdict is the outcome of all readings of a group.
@@ -85,6 +87,7 @@ func (l *labeller) relate(ctx context.Context) error {
 			mark(l.doubts, frame, v.doubts...)
 			for i, member := range g.members {
 				states[member] = v.states[i]
+				l.markKinds(member, frame, v, v.states[i].rests)
 			}
 		}
 		l.states = append(l.states, states)
@@ -102,13 +105,17 @@ func mark(spans map[fact]timeline.Spans, frame int, facts ...fact) {
 
 // relateHands covers hands that are at a thing without holding it. Only a push shows that they touch.
 func (l *labeller) relateHands(s *scene, frame int) {
-	for agent, tip := range l.Frames[frame].Tips {
+	for agent, tips := range l.Frames[frame].Tips {
+		var points []movie.Segment
+		for _, tip := range tips {
+			points = append(points, movie.Segment{A: tip, B: tip})
+		}
 		for thing, t := range l.Things {
 			acts := func(h Hold) bool { return h.Agent == agent && h.Thing == thing && l.during(h, frame) }
 			if !t.Movable || slices.ContainsFunc(l.Holds, acts) {
 				continue
 			}
-			gap := planar.Gap([]movie.Segment{{A: tip, B: tip}}, s.outlines[thing], nearHand)
+			gap := planar.Gap(points, s.outlines[thing], nearHand)
 			if gap >= nearHand {
 				continue
 			}
@@ -142,10 +149,13 @@ func (l *labeller) blurChanges() {
 			}
 		}
 	}
+	for _, h := range l.Kicks {
+		doubt(symmetric(timeline.Contacts, h.Thing, l.cast(h.Agent)), l.frameAt(h.Start)-1, l.frameAt(h.Start)+1)
+	}
 	for _, flight := range l.Flights {
 		if flight.Surface != None {
 			before := int(flight.End * l.FPS)
-			doubt(symmetric(timeline.Contacts, flight.Thing, flight.Surface), min(before, len(l.Frames)-1), before+1)
+			doubt(symmetric(timeline.Contacts, flight.Thing, l.whole(flight.Surface)), min(before, len(l.Frames)-1), before+1)
 		}
 	}
 }
@@ -175,6 +185,9 @@ func (s *scene) judge(g group) verdict {
 		} else {
 			v.doubts = append(v.doubts, f)
 		}
+		if f.relation == timeline.Supports && f.a < len(s.Things) && s.Things[f.a].Built {
+			v.doubts = append(v.doubts, s.foundations(f)...)
+		}
 		if f.relation == timeline.Supports && f.a >= len(s.Things) {
 			if s.Agents[f.a-len(s.Things)].Stands { // whether the floor holds what a person holds is a matter of convention
 				v.doubts = append(v.doubts, fact{timeline.Supports, 0, f.b})
@@ -188,6 +201,17 @@ func (s *scene) judge(g group) verdict {
 	return v
 }
 
+// foundations returns the supports that one by a wall or a ceiling may imply: those by the floor and the rest of the room.
+// The floor is left out for a thing that stands on it anyway.
+func (s *scene) foundations(f fact) (facts []fact) {
+	for i, t := range s.Things {
+		if t.Built && i != f.a || i == 0 && s.gaps[f.b][0] >= strict.reach {
+			facts = append(facts, fact{timeline.Supports, i, f.b})
+		}
+	}
+	return facts
+}
+
 // weigh fills in whether each member of a group is borne by other things.
 func (s *scene) weigh(g group, states []state) {
 	read := func(grips []grip) [2][]bool {
@@ -196,11 +220,12 @@ func (s *scene) weigh(g group, states []state) {
 	asItIs := read(g.grips)
 	for i, member := range g.members {
 		supported := asItIs
-		if others := slices.DeleteFunc(slices.Clone(g.grips), func(held grip) bool { return held.thing == member }); len(others) < len(g.grips) {
+		if others := slices.DeleteFunc(slices.Clone(g.grips), func(held grip) bool { return held.thing == member && !s.isBond(held) }); len(others) < len(g.grips) {
 			supported = read(others)
 		}
 		states[i].borne, states[i].nearlyBorne = supported[0][member], supported[0][member] || supported[1][member]
 		states[i].near = len(g.members)+len(g.fixed) > 1
+		states[i].rests = s.rests(g, member)
 	}
 }
 
@@ -221,20 +246,27 @@ func (s *scene) facts(g group, grips []grip, r reading) []fact {
 		}
 		for _, other := range slices.Concat(g.members, g.fixed) {
 			if (other < member || !s.Things[other].Movable) && s.gaps[member][other] < r.reach {
-				facts = append(facts, symmetric(timeline.Contacts, member, other))
+				facts = append(facts, symmetric(timeline.Contacts, member, s.whole(other)))
 			}
 		}
 	}
-	if !slices.Contains(supported, true) {
-		return facts
-	}
 	for _, removed := range candidates {
+		if !slices.Contains(supported, true) || s.whole(removed) != removed {
+			continue
+		}
 		without := s.supported(g, grips, removed, r)
 		for _, member := range g.members {
-			if member != removed && supported[member] && !without[member] {
+			if member != removed && supported[member] && (!without[member] || s.liesIn(member, removed, grips)) {
 				facts = append(facts, fact{timeline.Supports, removed, member})
 			}
 		}
 	}
-	return facts
+	return slices.Compact(slices.SortedFunc(slices.Values(facts), fact.compare))
+}
+
+// liesIn reports whether a thing that nothing holds lies in a container. That supports it, though its floor has
+// no thickness, and what is beneath would catch the thing at once.
+func (s *scene) liesIn(thing, container int, grips []grip) bool {
+	return container < len(s.Things) && s.isIn(thing, container, s.frame) && s.gaps[thing][container] < strict.reach &&
+		!slices.ContainsFunc(grips, func(g grip) bool { return g.thing == thing })
 }

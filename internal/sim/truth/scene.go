@@ -17,8 +17,10 @@ type scene struct {
 	gaps [][]float64
 }
 
-// grip is a hold on a thing by an agent that [Take.cast] numbered, or by None for key poses.
+// grip is a hold on a thing: by an agent that [Take.cast] numbered, by the thing to which it is stuck, or by None for key poses.
 type grip struct{ agent, thing int }
+
+func (t *Take) isBond(g grip) bool { return g.agent != None && g.agent < len(t.Things) }
 
 // group is a set of movable things that touch or nearly do, with the fixed things that they meet and the grips on them.
 type group struct {
@@ -87,6 +89,11 @@ func (s *scene) gripsOn(things []int) []grip {
 			grips = append(grips, grip{s.cast(h.Agent), h.Thing})
 		}
 	}
+	for _, b := range s.Bonds {
+		if s.between(b.Start, b.End, s.frame) && slices.Contains(things, b.Thing) {
+			grips = append(grips, grip{b.To, b.Thing})
+		}
+	}
 	for _, thing := range things {
 		if s.Frames[s.frame].Posed[thing] {
 			grips = append(grips, grip{None, thing})
@@ -112,7 +119,10 @@ func (s *scene) supported(g group, grips []grip, removed int, r reading) []bool 
 	for _, thing := range slices.Concat(g.members, g.fixed) {
 		b := s.Things[thing].Body
 		b.Pose = s.Frames[s.frame].Poses[thing]
-		held := func(h grip) bool { return h.thing == thing && (removed == None || h.agent != removed) }
+		held := func(h grip) bool {
+			gone := removed != None && h.agent == removed || s.isBond(h) && slices.Contains(s.bases([]int{h.agent}), removed)
+			return h.thing == thing && !gone
+		}
 		if thing == removed || slices.Contains(s.bases([]int{thing}), removed) {
 			b.Motion = planar.Absent
 		} else if slices.ContainsFunc(grips, held) {

@@ -24,10 +24,11 @@ type Take struct {
 	Things []Thing
 	Agents []Agent
 	Frames []Frame
-	// Each of these is in the order in which they ended, but for Holds, which is in the order of their starts.
-	Holds, Pushes, Hits []Hold
-	Flights             []Flight
-	Declared            []Declared
+	// Each of these is in the order in which they ended, but for Holds and Bonds, which are in the order of their starts.
+	Holds, Pushes, Hits, Kicks []Hold
+	Bonds                      []Bond
+	Flights                    []Flight
+	Declared                   []Declared
 }
 
 // Thing is a rigid object.
@@ -37,6 +38,12 @@ type Thing struct {
 	Movable bool
 	// Base is what it was stood on, or None. A fixed thing would fall without its base.
 	Base int
+	// Container marks an outline that is a [planar.Hollow].
+	Container bool
+	// Built marks a wall or a ceiling. Whether the floor or another such thing holds it up is a matter of convention.
+	Built bool
+	// Part marks a fixed thing that the labels do not tell from its base.
+	Part bool
 }
 
 // Agent is a person or a hand.
@@ -51,15 +58,22 @@ type Frame struct {
 	Poses []planar.Pose
 	// Posed marks the things that key poses move, with no cause in the picture.
 	Posed []bool
-	Tips  []movie.Point
+	// Tips has, for each agent, the hands and any foot with which it may be acting.
+	Tips [][]movie.Point
 }
 
 // Hold is a time in which an agent acts on a thing. One that outlasts the clip ends at infinity.
 type Hold struct {
 	Agent, Thing int
 	Start, End   float64
-	// Speed is the thing's as the hand leaves it, in m/s.
+	// Speed is the thing's as the hand leaves it, against the agent's own body, in m/s.
 	Speed float64
+}
+
+// Bond is a time in which a thing is stuck to a fixed one. One that outlasts the clip ends at infinity.
+type Bond struct {
+	Thing, To  int
+	Start, End float64
 }
 
 // Flight is a time in which only gravity acts on a thing. One that outlasts the clip ends at infinity.
@@ -83,9 +97,17 @@ type Declared struct {
 const (
 	lift, putDown, throw, drop, catch = "lift", "put-down", "throw", "drop", "catch"
 	give, push, hit, fall, bounce     = "give", "push", "hit", "fall", "bounce"
+
+	hang, stick, lean, putIn, takeOut = "hang", "stick", "lean", "put-in", "take-out"
+	dump, knockOver, kick             = "dump", "knock-over", "kick"
 )
 
-// Verbs returns the verbs that are labelled in every clip.
+// allVerbs returns the verbs that are labelled in every clip.
+func allVerbs() []string {
+	return append(Verbs(), hang, stick, lean, putIn, takeOut, dump, knockOver, kick)
+}
+
+// Verbs returns the ten standard verbs.
 func Verbs() []string {
 	return []string{lift, putDown, throw, drop, catch, give, push, hit, fall, bounce}
 }
@@ -97,8 +119,10 @@ type labeller struct {
 	states [][]state
 	// holds says when each relation holds, and doubts when the picture does not decide.
 	holds, doubts map[fact]timeline.Spans
-	events        []timeline.LabelledEvent
-	unscored      map[matter]timeline.Spans
+	// kinds says when each direct support is of each kind.
+	kinds    map[support]timeline.Spans
+	events   []timeline.LabelledEvent
+	unscored map[matter]timeline.Spans
 }
 
 // matter is the question whether a verb befalls a thing.
@@ -109,15 +133,18 @@ type matter struct {
 
 // Label returns a take's labels, without their names of the movie and of segments. Objects are the things, then the agents.
 func Label(ctx context.Context, take *Take) (*timeline.Labels, error) {
-	l := &labeller{Take: take, holds: map[fact]timeline.Spans{}, doubts: map[fact]timeline.Spans{}, unscored: map[matter]timeline.Spans{}}
+	l := &labeller{Take: take, holds: map[fact]timeline.Spans{}, doubts: map[fact]timeline.Spans{},
+		kinds: map[support]timeline.Spans{}, unscored: map[matter]timeline.Spans{}}
 	if err := l.relate(ctx); err != nil {
 		return nil, err
 	}
 	l.findEvents()
-	labels := &timeline.Labels{Format: timeline.LabelsFormat, FPS: l.FPS, Frames: len(l.Frames), Verbs: Verbs(),
+	labels := &timeline.Labels{Format: timeline.LabelsFormat, FPS: l.FPS, Frames: len(l.Frames), Verbs: allVerbs(),
 		Events: append([]timeline.LabelledEvent{}, l.events...), Relations: []timeline.Relation{}}
 	for _, t := range l.Things[1:] {
-		labels.Objects = append(labels.Objects, timeline.LabelledObject{Name: t.Name, Movable: t.Movable})
+		if !t.Part {
+			labels.Objects = append(labels.Objects, timeline.LabelledObject{Name: t.Name, Movable: t.Movable})
+		}
 	}
 	for _, a := range l.Agents {
 		labels.Objects = append(labels.Objects, timeline.LabelledObject{Name: a.Name, Agent: true})
@@ -144,9 +171,7 @@ func (l *labeller) declared(d Declared) timeline.LabelledEvent {
 // list writes out the relations and all that is unscored, in a fixed order.
 func (l *labeller) list(labels *timeline.Labels) {
 	for _, f := range slices.SortedFunc(maps.Keys(l.holds), fact.compare) {
-		for _, span := range l.holds[f] {
-			labels.Relations = append(labels.Relations, timeline.Relation{Relation: f.relation, Args: l.args(f), Span: span})
-		}
+		labels.Relations = append(labels.Relations, l.stretches(f)...)
 	}
 	for _, f := range slices.SortedFunc(maps.Keys(l.doubts), fact.compare) {
 		for _, span := range l.doubts[f] {
@@ -164,9 +189,17 @@ func (l *labeller) list(labels *timeline.Labels) {
 // name returns the name of a thing, or of the agent that [Take.cast] numbered.
 func (t *Take) name(index int) string {
 	if index < len(t.Things) {
-		return t.Things[index].Name
+		return t.Things[t.whole(index)].Name
 	}
 	return t.Agents[index-len(t.Things)].Name
+}
+
+// whole returns the thing of which one is a part, and any other index as it is.
+func (t *Take) whole(index int) int {
+	if index != None && index < len(t.Things) && t.Things[index].Part {
+		return t.Things[index].Base
+	}
+	return index
 }
 
 // cast numbers an agent after the things.
@@ -182,9 +215,11 @@ func (t *Take) around(first, last, more int) timeline.Spans {
 	return timeline.Spans{{Start: max(first-more, 0), End: min(last+more, len(t.Frames)-1)}}
 }
 
-func (t *Take) during(h Hold, frame int) bool {
+func (t *Take) during(h Hold, frame int) bool { return t.between(h.Start, h.End, frame) }
+
+func (t *Take) between(start, end float64, frame int) bool {
 	time := float64(frame)/t.FPS + 1e-9 // a frame at the very moment of a change shows what follows it
-	return h.Start <= time && time < h.End
+	return start <= time && time < end
 }
 
 func (t *Take) centre(thing, frame int) movie.Point { return t.Frames[frame].Poses[thing].Centre }

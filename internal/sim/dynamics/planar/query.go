@@ -75,6 +75,59 @@ func Descent(outline, onto []movie.Segment) (float64, bool) {
 	return least, !math.IsInf(least, 1)
 }
 
+// Approach is [Descent] for an outline that comes from afar in any direction, given as a unit vector.
+func Approach(outline, onto []movie.Segment, direction movie.Point) (float64, bool) {
+	turn := Pose{Angle: -math.Pi/2 - math.Atan2(direction.Y, direction.X)}
+	return Descent(turn.Place(outline), turn.Place(onto))
+}
+
+// Place returns segments turned about the origin by the pose's angle, and then moved by its centre.
+func (p Pose) Place(segments []movie.Segment) []movie.Segment {
+	return (&Shape{edges: segments}).Outline(p)
+}
+
+// Touch is a place where an outline meets a face of another, or a corner of another meets its face.
+type Touch struct {
+	// Normal is the way in which the outline is pressed at Point.
+	Point, Normal movie.Point
+}
+
+// Touches returns where an outline is within reach of another. Two corners that meet have no normal, and are left out.
+func Touches(outline, other []movie.Segment, reach float64) (touches []Touch) {
+	sweep := func(corners, edges []movie.Segment, sign float64) {
+		for _, s := range corners {
+			for _, edge := range edges {
+				for _, corner := range [2]movie.Point{s.A, s.B} {
+					if c, near := against(corner, edge, reach); near && !c.atCorner {
+						touches = append(touches, Touch{corner, c.normal.Scale(sign)})
+					}
+				}
+			}
+		}
+	}
+	sweep(outline, other, 1)
+	sweep(other, outline, -1)
+	return touches
+}
+
+// Nearest returns the point of an outline that is nearest to another outline, or a point where the two cross.
+func Nearest(outline, other []movie.Segment) (nearest movie.Point) {
+	least := math.Inf(1)
+	for _, s := range outline {
+		for _, g := range other {
+			if p, crosses := s.Intersection(g); crosses {
+				return p
+			}
+			for _, p := range [4]movie.Point{s.A, s.B, s.Closest(g.A), s.Closest(g.B)} {
+				if gap := g.Closest(p).Sub(p).Len(); gap < least {
+					nearest, least = p, gap
+				}
+			}
+		}
+	}
+	return nearest
+}
+
 // Touching is the widest gap at which two outlines that the dynamics has brought together still touch.
 // It is under two Skins, so that what lies in a cup does not touch the table through it.
 const Touching = 1.5 * Skin
@@ -93,10 +146,10 @@ func Overlap(a, b []movie.Segment) bool { return Gap(a, b, Skin/10) < Skin/10 }
 
 // Encloses reports whether an outline is a closed loop around another that does not cross it.
 func Encloses(loop, inner []movie.Segment) bool {
-	if loop[0].A != loop[len(loop)-1].B {
-		return false
-	}
-	p, inside := inner[0].A, false
+	return loop[0].A == loop[len(loop)-1].B && surrounds(loop, inner[0].A)
+}
+
+func surrounds(loop []movie.Segment, p movie.Point) (inside bool) {
 	for _, edge := range loop {
 		if (edge.A.Y > p.Y) != (edge.B.Y > p.Y) && edge.At((p.Y-edge.A.Y)/(edge.B.Y-edge.A.Y)).X > p.X {
 			inside = !inside
