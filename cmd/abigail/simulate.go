@@ -97,7 +97,7 @@ func (f *simulateFlags) runFolder(command *cobra.Command, folder string) error {
 	}
 	entries, err := os.ReadDir(folder)
 	if err != nil {
-		return inputs.Located(folder, err)
+		return clips.Located(folder, err)
 	}
 	var paths []string
 	var simulations []simulation
@@ -106,7 +106,7 @@ func (f *simulateFlags) runFolder(command *cobra.Command, folder string) error {
 		if entry.IsDir() || strings.HasPrefix(entry.Name(), ".") || !strings.EqualFold(filepath.Ext(path), ".json") {
 			continue
 		}
-		if kind := inputs.KindOf(path); kind != inputs.Unstated && kind != "storyboard" {
+		if kind := clips.KindOf(path); kind != clips.Unstated && kind != "storyboard" {
 			continue
 		}
 		file, err := f.examples.read(command, []string{path})
