@@ -72,6 +72,10 @@ func Match(observed *Observation, options Options) (*timeline.Analysis, error) {
 	return analysis, nil
 }
 
+// Warnings says, each time with its remedy, if things move and no agent was found,
+// if two tracks seem to swap, and if much of the movie stays unexplained.
+func (o *Observation) Warnings() []string { return (*observation.Observation)(o).Warnings() }
+
 // Source answers the predicates of the event language, for use with the methods of an [events.Lexicon].
 // Each source serves one goroutine.
 func (o *Observation) Source() events.Source { return predicates.New((*observation.Observation)(o)) }
@@ -89,13 +93,16 @@ var builtin = sync.OnceValues(func() (*events.Lexicon, error) {
 })
 
 func settings(o *observation.Observation) timeline.Settings {
-	m := o.Movie()
-	s := timeline.Settings{YAxis: "up", GroundEstimated: m.Ground.Estimated, Tolerance: o.Tracks().Tolerance, Jitter: o.Tracks().Jitter, Friction: o.Friction()}
+	m, floor := o.Movie(), o.FloorAt(0)
+	s := timeline.Settings{
+		YAxis: "up", GroundEstimated: floor.Estimated, Tolerance: o.Tracks().Tolerance, Jitter: o.Tracks().Jitter,
+		Friction: o.Friction(), CameraMoves: o.Shot().Moves(),
+	}
 	if m.YDown {
 		s.YAxis = "down"
 	}
-	if !m.Ground.Absent {
-		s.Ground = new(m.FilePoint(movie.Point{Y: m.Ground.Level}).Y)
+	if !floor.Absent {
+		s.Ground = new(m.FilePoint(movie.Point{Y: floor.Level}).Y)
 	}
 	return s
 }

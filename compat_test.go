@@ -74,3 +74,12 @@ func lost(old, now json.RawMessage) string {
 	}
 	return ""
 }
+
+func read(t *testing.T, path string) *movie.Movie {
+	t.Helper()
+	m, _, err := movie.ReadFile(path, movie.Overrides{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}

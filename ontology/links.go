@@ -169,9 +169,9 @@ func (w *world) linkJoint(j movie.Joint) {
 	}
 }
 
-// hangingSlope is the tangent of the angle, 14°, within which a pivot of a hypothesised scene is straight above what hangs from it.
+// hangingSlope is the tangent of the angle, 31°, within which a pivot of a hypothesised scene is straight above what hangs from it.
 // A real thing's mass is not spread as its lines are, and a hook meets a handle only roughly where their lines do.
-const hangingSlope = 0.25
+const hangingSlope = 0.6
 
 // plumbAbove moves a pivot straight above a centre of mass, if it is nearly so.
 func plumbAbove(pivot, centre movie.Point) movie.Point {

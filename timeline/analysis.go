@@ -36,6 +36,8 @@ type Settings struct {
 	Jitter          float64  `json:"jitter"`
 	// Friction is the coefficient assumed wherever nothing calls for more.
 	Friction float64 `json:"friction"`
+	// CameraMoves says that the camera's motion was taken out. Ground is then that of the first frame.
+	CameraMoves bool `json:"camera_moves,omitempty"`
 }
 
 // Object is a whole thing: a person is one object, however many limbs.

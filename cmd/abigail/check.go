@@ -25,7 +25,7 @@ type checkResult struct {
 func newCheckCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check MOVIE...",
-		Short: "Report what is wrong or doubtful in movie files, without analysing them",
+		Short: "Report what is wrong or doubtful in movie files",
 		Long: "Check reads movies, or all those in a folder, and reports their size, their warnings and their errors.\n" +
 			"The exit status is 1 if any has an error, or with --strict a warning.",
 		Example: "  abigail check movie.json\n  abigail check --strict --format json clips/",

@@ -90,7 +90,7 @@ func (f *explainFlags) explainObject(command *cobra.Command, path string, o *obs
 		return usagef("--object needs --at, with a frame from 0 to %d", last)
 	}
 	frame := max(f.at, 0)
-	holding, err := explain.Object(new(ontology.Engine), o.SceneAt(frame), o.Movie().Declared, f.object, frame)
+	holding, err := explain.Object(new(ontology.Engine), o, f.object, frame)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/base/textenc"
 	"github.com/abigail/abigail/internal/perception/observation"
+	"github.com/abigail/abigail/movie"
 	"github.com/spf13/cobra"
 )
 
@@ -43,6 +44,9 @@ func (f *observeFlags) observe(command *cobra.Command, path string) (*observatio
 	o, err := observation.Observe(command.Context(), m, observation.Options{Friction: f.friction})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	for _, text := range o.Warnings() {
+		warn(command, movie.Warning{File: path, Message: text}.String())
 	}
 	return o, nil
 }

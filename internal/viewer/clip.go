@@ -75,9 +75,20 @@ func newClip(ctx context.Context, m *movie.Movie, options abigail.Options, label
 		return clip, err
 	}
 	return Clip{
-		Stage: depict.New(m, analysis, (*observation.Observation)(observed).SceneAt), Analysis: analysis,
+		Stage: stageOf(m, analysis, (*observation.Observation)(observed)), Analysis: analysis,
 		Lexicon: options.Lexicon, Source: observed.Source(), Labels: labels,
 	}, nil
+}
+
+// stageOf draws the movie as it was given. A floor is drawn only if perception assumed one, and it keeps its place in the picture.
+func stageOf(m *movie.Movie, analysis *timeline.Analysis, o *observation.Observation) *depict.Stage {
+	shown := *m
+	shown.Ground.Absent = o.Ground().Absent || o.Shot().Moves()
+	stage := depict.New(&shown, analysis, o.SceneAt)
+	if o.Shot().Moves() {
+		stage.Project = func(frame int, p movie.Point) movie.Point { return o.Shot().View(frame).Point(p) }
+	}
+	return stage
 }
 
 func isLabelled(verb string, labels *timeline.Labels) bool {

@@ -63,6 +63,9 @@ func (s *Stage) Mechanics(frame int) (*Mechanics, error) {
 		Segments: scene.Segments, Layers: slices.Repeat([]int{-1}, len(scene.Segments)),
 		Joints: s.joints(scene), Shifts: make([]movie.Segment, len(scene.Segments)),
 	}
+	if s.Project != nil {
+		defer m.project(func(p draw.Point) draw.Point { return s.Project(frame, p) })
+	}
 	for layer, segments := range scene.Model.Layers {
 		for _, i := range segments {
 			m.Layers[i] = layer
@@ -78,6 +81,24 @@ func (s *Stage) Mechanics(frame int) (*Mechanics, error) {
 		s.fall(m, verdict.Motion)
 	}
 	return m, nil
+}
+
+// project moves all marks from the scene into the picture.
+func (m *Mechanics) project(point func(draw.Point) draw.Point) {
+	vector := func(v draw.Point) draw.Point { return point(v).Sub(point(draw.Point{})) }
+	m.Segments = slices.Clone(m.Segments)
+	for i, g := range m.Segments {
+		m.Segments[i] = movie.Segment{A: point(g.A), B: point(g.B)}
+		m.Shifts[i] = movie.Segment{A: vector(m.Shifts[i].A), B: vector(m.Shifts[i].B)}
+	}
+	for i := range m.Joints {
+		m.Joints[i].At = point(m.Joints[i].At)
+	}
+	for _, arrows := range [...][]Arrow{m.Forces, m.Falls} {
+		for i, arrow := range arrows {
+			arrows[i] = Arrow{point(arrow.From), vector(arrow.Vector)}
+		}
+	}
 }
 
 // verdict prefers forces that use little of the friction. With all of it, a table's feet may as well press apart, which only puzzles.

@@ -97,7 +97,11 @@ func (s *Shot) Trails(c *draw.Canvas, during timeline.Span) {
 		segments := s.Stage.sceneAt(frame).Segments
 		for i, actor := range s.Stage.Actors {
 			unbroken := len(ways[i]) == during.End-frame
-			if p := s.View.At(centre(segmentsIn(segments, actor.Segments))); !actor.Agent && unbroken && s.Panel.Contains(p) {
+			at := centre(segmentsIn(segments, actor.Segments))
+			if s.Stage.Project != nil { // as the last frame shows the scenery
+				at = s.Stage.Project(during.End, at)
+			}
+			if p := s.View.At(at); !actor.Agent && unbroken && s.Panel.Contains(p) {
 				ways[i] = append(ways[i], p)
 			}
 		}

@@ -16,6 +16,8 @@ import (
 type Stage struct {
 	Movie  *movie.Movie
 	Actors []Actor
+	// Project, if set, takes a point of a frame's scene to where a moving camera shows it.
+	Project func(frame int, p draw.Point) draw.Point
 
 	sceneAt func(frame int) *ontology.Scene
 	engine  ontology.Engine

@@ -29,9 +29,13 @@ const (
 // Shot is a movie as a still, level camera would have seen it.
 type Shot struct {
 	// Movie is the one that was given, if the camera keeps still.
-	Movie *movie.Movie
-	views []View
+	Movie  *movie.Movie
+	views  []View
+	middle movie.Point
 }
+
+// Middle returns the middle of the scenery, if the camera moves.
+func (s *Shot) Middle() movie.Point { return s.middle }
 
 // Moves reports whether the camera moves.
 func (s *Shot) Moves() bool { return s.views != nil }
@@ -60,7 +64,7 @@ func Steady(ctx context.Context, m *movie.Movie) (*Shot, error) {
 		return shot, err
 	}
 	level(views, world)
-	steadied := *m
+	steadied, middle := *m, geom.Centre(movie.Bounds(world))
 	steadied.Frames = make([]movie.Frame, len(m.Frames))
 	for f, frame := range m.Frames {
 		back := views[f].inverse()
@@ -72,11 +76,11 @@ func Steady(ctx context.Context, m *movie.Movie) (*Shot, error) {
 	switch {
 	case m.Ground.Estimated:
 		steadied.Ground = steadied.EstimateGround()
-	case !m.Ground.Absent: // a stated floor is that of the first frame, beneath the middle of the picture
-		beneath := movie.Point{X: geom.Centre(movie.Bounds(m.Frames[0])).X, Y: m.Ground.Level}
+	case !m.Ground.Absent: // a stated floor is that of the first frame, beneath the middle of the scenery
+		beneath := movie.Point{X: views[0].Point(middle).X, Y: m.Ground.Level}
 		steadied.Ground.Level = views[0].inverse().Point(beneath).Y
 	}
-	return &Shot{&steadied, views}, nil
+	return &Shot{&steadied, views, middle}, nil
 }
 
 // follow fits a view to every frame, and returns the scenery's place in the world. It returns nil if the scenery is lost.

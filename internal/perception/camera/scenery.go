@@ -29,7 +29,7 @@ const (
 	// or stacked moves as one without any camera, and so does a head that floats just above its neck.
 	apartShare = 0.1
 	// witnessShare is the share of the camera's moves that must have such witnesses.
-	witnessShare = 0.7
+	witnessShare = 0.6
 	// clearGain is how many times more a moving camera must keep in place than a still one does.
 	clearGain = 3
 )

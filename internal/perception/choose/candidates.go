@@ -19,6 +19,10 @@ const (
 	unfit = 3
 	// strayTime is how long, in seconds, a tracker may misplace a hand that holds.
 	strayTime = 0.25
+	// plumbSlope is the tangent of the angle, 14°, by which a thing may hang aslant, since its mass is not spread as its lines are.
+	plumbSlope = 0.25
+	// hostRatio is how many times larger than a thing the scenery must be that it is put on by sticking. Its equals stand beside it.
+	hostRatio = 3
 	// wanderShare is the share of its size by which the place where a thing is fastened may wander. Any further, it rolls.
 	wanderShare = 0.15
 )
@@ -165,8 +169,11 @@ func (m *menu) addFree() {
 	for _, a := range t.Approaches {
 		other := a.Other(m.index)
 		if other == ontology.Floor || !m.IsAgent(other) && !t.Bound && (m.Things[other].Immobile || !m.seekingAgents) {
-			touching = touching.Union(a.Where(func(s *evidence.Sample) bool {
+			near := a.Where(func(s *evidence.Sample) bool {
 				return s.Overlap == evidence.Separate && s.Gap <= evidence.PartingGap*a.Tolerance
+			})
+			touching = touching.Union(slices.DeleteFunc(near, func(run timeline.Span) bool { // nothing topples on its own load
+				return other != ontology.Floor && !m.Things[other].Immobile && m.beneath(m.index, other, run.Start) && m.beneath(m.index, other, run.End)
 			}))
 		}
 	}
@@ -179,7 +186,7 @@ func (m *menu) addFree() {
 			case !touching.Contains(f):
 				rents[f] = prices.free + misfit(sigmas, prices.worstMisfit) + max(0, prices.coincidence+prices.held-m.hold[f])
 			case !t.Moving.Contains(f):
-				rents[f] = prices.free + misfit(min(sigmas, unfit), prices.worstMisfit)
+				rents[f] = prices.free + misfit(sigmas, prices.worstMisfit)
 			case t.Shift(f-1, f).Y < 0:
 				rents[f] = prices.free
 			default:
@@ -293,34 +300,54 @@ func (m *menu) addAllowances() {
 
 // addStuck adds a pivot and a weld to another thing.
 func (m *menu) addStuck(partner int) {
-	t, rents, pivots := m.thing, m.rents(never), m.rents(never)
+	t, host := m.thing, &m.Things[partner]
+	welds, pivots := m.rents(never), m.rents(never)
 	for _, a := range t.Approaches {
 		if a.Other(m.index) != partner || a.Tip != evidence.Whole {
 			continue
 		}
 		for _, run := range m.fastenings(a, partner) {
-			rent := prices.unneeded
-			if need := m.need(run); t.Immobile && need > 0 {
-				rent = 0
-			} else if need > prices.newFastening && (m.Things[partner].Size > t.Size || !m.Things[partner].Immobile) && !t.Bound {
-				rent = prices.surface / 2
+			need := m.need(run)
+			rent := func(price float64) float64 {
+				switch {
+				case t.Immobile && need > 0:
+					return 0
+				case t.Bound: // which rides in a box that moves, and may or may not be joined to it
+					return prices.unneeded
+				case need > price:
+					return prices.surface
+				}
+				return never
 			}
-			if fill(rents, timeline.Spans{run}, rent); !m.faceToFace(partner, run.End) {
-				fill(pivots, timeline.Spans{run}, rent)
+			// What is put somewhere is glued neither to what it only crosses there, nor to its equal.
+			if t.Immobile || !host.Immobile || a.At(run.End).Overlap == evidence.Separate && m.sceneryAround(partner) > hostRatio*t.Size {
+				fill(welds, timeline.Spans{run}, rent(prices.newWeld))
+			}
+			if m.mayHang(partner, run.End) {
+				fill(pivots, timeline.Spans{run}, rent(prices.newPivot))
 			}
 		}
 	}
 	denied := m.denied(movie.Attached, partner, m.index)
 	m.add(candidate{State: model.State{Kind: model.Stuck, Partner: partner, Turns: true}, rents: fill(pivots, denied, never), change: prices.fastening, lasting: true})
-	m.add(candidate{State: model.State{Kind: model.Stuck, Partner: partner}, rents: fill(rents, denied, never), change: prices.fastening + prices.weld, lasting: true})
+	m.add(candidate{State: model.State{Kind: model.Stuck, Partner: partner}, rents: fill(welds, denied, never), change: prices.fastening + prices.weld, lasting: true})
 }
 
-// faceToFace reports whether a side of the thing lies along its partner in a frame, which leaves it nothing to turn on.
-func (m *menu) faceToFace(partner, frame int) bool {
-	theirs, reach := m.Outline(partner, frame, nil), evidence.PartingGap*m.Tracks.Tolerance
-	return m.thing.Bound || slices.ContainsFunc(m.Outline(m.index, frame, nil), func(s movie.Segment) bool {
-		return s.Len() > max(wanderShare*m.thing.Size, 2*reach) && max(geom.DistanceTo(theirs, s.A), geom.DistanceTo(theirs, s.B), geom.DistanceTo(theirs, s.At(0.5))) <= reach
-	})
+// mayHang reports whether the thing meets its partner straight above its own centre in a frame, or to both sides of there, and with no side that lies along it,
+// which would leave it nothing to turn on.
+func (m *menu) mayHang(partner, frame int) bool {
+	t, reach := m.thing, evidence.PartingGap*m.Tracks.Tolerance
+	own, theirs := m.Outline(m.index, frame, nil), m.Outline(partner, frame, nil)
+	flush := func(s movie.Segment) bool {
+		return s.Len() > max(wanderShare*t.Size, 2*reach) && max(geom.DistanceTo(theirs, s.A), geom.DistanceTo(theirs, s.B), geom.DistanceTo(theirs, s.At(0.5))) <= reach
+	}
+	// outermost returns the way from the centre to the meeting that is furthest up to one side.
+	outermost := func(side float64) movie.Point {
+		return geom.Meet(own, theirs, never, t.Centre(frame).Add(movie.Point{X: side, Y: 1}.Scale(t.Size))).On.Sub(t.Centre(frame))
+	}
+	left, right := outermost(-1), outermost(1)
+	plumb := left.X <= plumbSlope*left.Y && right.X >= -plumbSlope*right.Y
+	return !t.Bound && min(left.Y, right.Y) > 0 && plumb && !slices.ContainsFunc(own, flush)
 }
 
 // fastenings returns the stretches in which the thing keeps one point on its partner.
@@ -355,13 +382,24 @@ func (m *menu) addFixed() {
 		if fill(fixed.rents, t.Present, prices.unneeded); t.Bound || slices.ContainsFunc(t.Present, func(span timeline.Span) bool { return m.need(span) > 0 }) {
 			fill(fixed.rents, t.Present, 0)
 		}
-		fixed.change += prices.smallFixture * (1 - t.Size/m.largestNear(m.index))
+		smallness := 1 - t.Size/m.sceneryAround(m.index)
+		fixed.change += prices.smallFixture * smallness * smallness
 		m.add(fixed)
 		return
 	}
 	fill(fixed.rents, m.surfaces(), prices.surface)
 	if !t.Bound { // what is drawn beneath a thing leaves no room for a surface that is not
-		fill(fixed.rents, m.onScenery(m.index), never)
+		for _, run := range t.Ledges {
+			f, beneath := clock.Middle(run), movie.Bounds(m.Outline(m.index, clock.Middle(run), nil)).Min.Y-m.Tracks.Tolerance
+			fill(fixed.rents, clock.Clip(m.Touching(m.index, func(other int) bool {
+				return other == ontology.Floor || m.Things[other].Immobile && !m.IsAgent(other) && movie.Bounds(m.Outline(other, f, nil)).Min.Y < beneath
+			}), run), never)
+		}
+		for _, c := range m.list { // nor does a hook or a wall that it could be fastened to
+			if c.Kind == model.Stuck && m.Things[c.Partner].Immobile {
+				fill(fixed.rents, timeline.Where(m.All(), func(f int) bool { return c.rents[f] <= prices.surface }), never)
+			}
+		}
 	}
 	m.add(fixed)
 }
@@ -369,6 +407,9 @@ func (m *menu) addFixed() {
 // surfaces returns the frames in which the thing is on a surface that is not drawn, and that it has been seen to need.
 func (m *menu) surfaces() timeline.Spans {
 	t := m.thing
+	if m.neverLifted() {
+		return t.Ledges
+	}
 	var found timeline.Spans
 	var levels []int // a frame on each surface
 	if t.Bound {
@@ -383,10 +424,6 @@ func (m *menu) surfaces() timeline.Spans {
 		alone := timeline.Where(ledge, func(f int) bool {
 			return m.unmet[f] > 0 && (m.hold[f] == never || !t.Moving.Contains(f) && !t.Moving.Contains(f+1))
 		})
-		if t.Bound && ledge == m.All() &&
-			!slices.ContainsFunc(t.Moving, func(run timeline.Span) bool { return t.Strays(ledge.Start, run.End) }) {
-			return t.Ledges // a real hand does not keep a thing at one height from first to last
-		}
 		for _, reach := range m.spread(alone, ledge) {
 			need := 0.0
 			for _, span := range clock.Clip(alone, reach) {
@@ -405,6 +442,16 @@ func (m *menu) surfaces() timeline.Spans {
 		}
 	}
 	return found
+}
+
+// neverLifted reports whether a tracker's box keeps one height from the first frame to the last. No real hand would hold it so,
+// though a walker might, whose box is far larger.
+func (m *menu) neverLifted() bool {
+	const walkerRatio = 3
+	t := m.thing
+	return t.Bound && slices.Equal(t.Ledges, timeline.Spans{m.All()}) &&
+		!slices.ContainsFunc(t.Moving, func(run timeline.Span) bool { return t.Strays(0, run.End) }) &&
+		!slices.ContainsFunc(m.Partners(m.index), func(j int) bool { return m.IsAgent(j) && m.Things[j].Size > walkerRatio*t.Size })
 }
 
 // spread extends some frames of a ledge for as long as the thing stays at their height.
@@ -434,13 +481,23 @@ func (m *menu) spread(frames timeline.Spans, ledge timeline.Span) timeline.Spans
 	return out
 }
 
-// largestNear returns the size of the largest among a thing and those that it touches and that never move.
-func (c *Chooser) largestNear(i int) float64 {
-	largest := c.Things[i].Size
-	for _, other := range c.Partners(i) {
-		if t := &c.Things[other]; t.Immobile && !t.Jointed {
-			largest = max(largest, t.Size)
+// sceneryAround returns the size of the largest among a thing that never moves and all such things that it meets, directly or not.
+func (c *Chooser) sceneryAround(i int) float64 {
+	if size, known := c.scenery[i]; known {
+		return size
+	}
+	largest, linked := c.Tracks.Tolerance, []int{i}
+	c.scenery[i] = 0
+	for n := 0; n < len(linked); n++ {
+		largest = max(largest, c.Things[linked[n]].Size)
+		for _, j := range c.Partners(linked[n]) {
+			if _, seen := c.scenery[j]; !seen && c.Things[j].Immobile && !c.Things[j].Jointed {
+				linked, c.scenery[j] = append(linked, j), 0
+			}
 		}
 	}
-	return max(largest, c.Tracks.Tolerance)
+	for _, j := range linked {
+		c.scenery[j] = largest
+	}
+	return largest
 }

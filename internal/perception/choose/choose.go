@@ -29,6 +29,8 @@ type Chooser struct {
 	declarations  []Declaration
 	// tied holds, for each thing, the frames in which a declared joint may bear it.
 	tied map[int]timeline.Spans
+	// scenery remembers the answers of sceneryAround.
+	scenery map[int]float64
 	// refuted holds the frames in which each claim is forbidden.
 	refuted map[claim]timeline.Spans
 }
@@ -48,7 +50,7 @@ type Givens struct {
 // New takes the first step, and returns a chooser whose story has its touches and no states yet.
 func New(story *model.Story, solver model.Solver) *Chooser {
 	story.Roles = make([]model.Role, len(story.Things))
-	c := &Chooser{Story: story, solver: solver, tied: map[int]timeline.Spans{}, refuted: map[claim]timeline.Spans{}}
+	c := &Chooser{Story: story, solver: solver, tied: map[int]timeline.Spans{}, scenery: map[int]float64{}, refuted: map[claim]timeline.Spans{}}
 	for _, group := range c.Groups {
 		c.findTouches(group.Approaches)
 	}

@@ -69,6 +69,8 @@ func (t *trellis) passage(from, to int, resting bool) float64 {
 		price += rounded(prices.handover)
 	case a.InHand() && b.Kind == model.Free, a.Kind == model.Free && b.InHand():
 		price += rounded(prices.release)
+	case min(a.Kind, b.Kind) == model.Free && max(a.Kind, b.Kind) == model.Unexplained:
+		price += rounded(prices.launch)
 	}
 	return price
 }
@@ -81,7 +83,7 @@ func (t *trellis) step(row, from []float64, at int) {
 		cheapest = min(cheapest, cost+t.change(j, resting))
 	}
 	for j, cost := range from {
-		if cost+t.change(j, resting) > cheapest+prices.handover { // no surcharge can make up for that
+		if cost+t.change(j, resting) > cheapest+max(prices.handover, prices.release, prices.launch) { // no surcharge can make up for that
 			continue
 		}
 		for k := range row {

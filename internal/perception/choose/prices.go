@@ -43,9 +43,11 @@ type priceList struct {
 	handover, release float64
 	// jolt is paid by a hold for each rebound from a surface that the hand does not share.
 	jolt float64
+	// launch is added where a flight begins or ends in what is unexplained.
+	launch float64
 	// midRest is added where a surface, a fastening or an allowance would come or go while the thing keeps still.
 	midRest float64
-	// smallFixture is added to fix a thing that never moves, in full for a tiny one and not at all for the largest:
+	// smallFixture is added to fix a thing that never moves, in full for a tiny one and not at all for the largest around:
 	// a wall is fixed before a stick is welded to it.
 	smallFixture float64
 	// weld is added for a fastening that does not turn, which assumes more than one that does.
@@ -53,7 +55,7 @@ type priceList struct {
 
 	// What must be saved before something unseen is assumed.
 
-	newSurface, newFastening, agency float64
+	newSurface, newPivot, newWeld, agency float64
 	// outset is paid by a thing that is no agent for each time that it sets off undisturbed.
 	outset float64
 
@@ -70,8 +72,8 @@ type priceList struct {
 
 var prices = priceList{
 	surface: 0.1, allowance: 0.02, hidden: 0.4, held: 0.5, limb: 0.4, lostHand: 1.5, goneHand: 12, stray: 3.8, coincidence: 1.5, stillness: 0.08, jolt: 5, free: 0.6, riding: 0.8, unneeded: 2.7, driven: 1.4, unexplained: 3.5,
-	change: 1, handover: 2, release: 1, fastening: 3, granting: 0.2, midRest: 20, smallFixture: 10, weld: 0.3,
-	newSurface: 3, newFastening: 12, agency: 5, outset: 10,
+	change: 1, handover: 2, release: 1, launch: 4, fastening: 2, granting: 0.2, midRest: 20, smallFixture: 10, weld: 0.3,
+	newSurface: 3, newPivot: 12, newWeld: 25, agency: 5, outset: 10,
 	touch: 1, nearby: 0.4, together: 1,
 	worstMisfit: 6, worstGap: 2, closeCall: 0.5,
 }

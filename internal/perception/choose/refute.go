@@ -1,7 +1,6 @@
 package choose
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -9,17 +8,11 @@ import (
 	"github.com/abigail/abigail/internal/base/disjoint"
 	"github.com/abigail/abigail/internal/perception/clock"
 	"github.com/abigail/abigail/internal/perception/model"
-	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
 )
 
-const (
-	// surveyTime is the step, in seconds, at which a story is first tested while things move and its model stays the same.
-	surveyTime = 0.2
-	// mostOrders is the size of a collapse up to which each of its things is tried as the first to be repaired.
-	// In a larger one the lowest is, since what is done for it is often enough for those on top.
-	mostOrders = 5
-)
+// surveyTime is the step, in seconds, at which a story is first tested while things move and its model stays the same.
+const surveyTime = 0.2
 
 // collapse is a stretch in which the linear program does not support some things, although their states say that it does.
 type collapse struct {
@@ -51,8 +44,12 @@ func (c *Chooser) search(ctx context.Context, members, open []int) error {
 		for _, fallen := range collapses {
 			untested = untested.Append(fallen.Span)
 			for _, things := range c.separate(fallen) {
-				if err := c.repair(members, collapse{fallen.Span, things}, menus, repaired); err != nil {
+				refuted, err := c.repair(members, collapse{fallen.Span, things}, menus)
+				if err != nil {
 					return err
+				}
+				for _, failed := range refuted {
+					c.refuted[failed], repaired[failed.thing] = c.refuted[failed].Union(timeline.Spans{fallen.Span}), true
 				}
 			}
 		}
@@ -140,114 +137,4 @@ func (c *Chooser) menusAfter(collapses []collapse) func(thing int) []candidate {
 		}
 		return menus[i]
 	}
-}
-
-// offer is a state that a thing could take for all of a collapse, and what that would cost.
-type offer struct {
-	model.State
-	cost float64
-}
-
-// offers lists a thing's states for a stretch, the cheapest first.
-func (c *Chooser) offers(candidates []candidate, span timeline.Span) []offer {
-	var list []offer
-	for _, candidate := range candidates {
-		cost := candidate.change
-		for _, rent := range candidate.rents[span.Start : span.End+1] {
-			cost += c.weight() * min(rent, prices.unexplained) // a state that fits most of the stretch is still worth trying
-		}
-		if candidate.rents[clock.Middle(span)] < never {
-			list = append(list, offer{candidate.State, rounded(cost)})
-		}
-	}
-	slices.SortStableFunc(list, func(a, b offer) int { return cmp.Compare(a.cost, b.cost) })
-	return list
-}
-
-// plan is one way to make a collapse stand.
-type plan struct {
-	cost float64
-	// refuted lists the claims that were tried on the way and failed.
-	refuted []claim
-}
-
-// repair finds the cheapest way to make a collapse stand, and forbids the states that fail on the way to it. A cup that
-// falls with its tray is not at fault, so nothing is forbidden to a thing that stands once the others have been seen to.
-func (c *Chooser) repair(members []int, fallen collapse, menus func(thing int) []candidate, repaired map[int]bool) error {
-	frame := clock.Middle(fallen.Span)
-	order := slices.Clone(fallen.things)
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(c.Things[i].Centre(frame).Y, c.Things[j].Centre(frame).Y) })
-	firsts := order
-	if len(order) > mostOrders {
-		firsts = order[:1]
-	}
-	offers := func(i int) []offer { return c.offers(menus(i), fallen.Span) }
-	best := plan{cost: never}
-	for _, first := range firsts {
-		rest := slices.DeleteFunc(slices.Clone(order), func(i int) bool { return i == first })
-		next, err := c.tryOrder(c.around(members, fallen.things, frame), append([]int{first}, rest...), frame, offers)
-		if err != nil {
-			return err
-		}
-		if next.cost < best.cost || best.refuted == nil {
-			best = next
-		}
-	}
-	for _, failed := range best.refuted {
-		c.refuted[failed], repaired[failed.thing] = c.refuted[failed].Union(timeline.Spans{fallen.Span}), true
-	}
-	return nil
-}
-
-// around returns the members that are linked to some things by nearness in a frame. No others can change their support.
-func (c *Chooser) around(members, things []int, frame int) []int {
-	linked := map[int]bool{}
-	for queue := slices.Clone(things); len(queue) > 0; queue = queue[1:] {
-		if i := queue[0]; i != ontology.Floor && !linked[i] {
-			linked[i] = true
-			for _, a := range c.Things[i].Approaches {
-				if a.At(frame) != nil {
-					queue = append(queue, a.Other(i))
-				}
-			}
-		}
-	}
-	if len(c.declarations) > 0 { // a declared joint may span a wider gap
-		return members
-	}
-	return slices.Sorted(maps.Keys(linked))
-}
-
-// tryOrder gives each thing that is still unsupported, in turn, the cheapest state in which it stands. It leaves the story as it was.
-func (c *Chooser) tryOrder(members, order []int, frame int, offers func(i int) []offer) (plan, error) {
-	var result plan
-	question, falling := model.Question{Members: members}, order
-	for _, i := range order {
-		if !slices.Contains(falling, i) {
-			continue
-		}
-		saved := c.Roles[i]
-		defer func() { c.Roles[i] = saved }()
-		failed := saved.At(frame).State
-		result.refuted = append(result.refuted, claim{i, failed})
-		for _, o := range offers(i) {
-			if o.State == failed {
-				continue
-			}
-			c.cast(i, []model.Stretch{{Span: clock.At(frame), State: o.State}})
-			if !refutable(o.State) && len(order) == 1 {
-				return result, nil
-			}
-			answer, err := c.solver.Ask(question, frame)
-			if err != nil {
-				return result, err
-			}
-			if falling = c.refutedBy(answer, frame); !slices.Contains(falling, i) {
-				result.cost += o.cost
-				break
-			}
-			result.refuted = append(result.refuted, claim{i, o.State})
-		}
-	}
-	return result, nil
 }

@@ -120,25 +120,34 @@ func (c *Chooser) settle(a *evidence.Approach, run timeline.Span) timeline.Span 
 	return timeline.Span{Start: trim(run.Start, 1), End: trim(run.End, -1)}
 }
 
-// screen takes out the touches of a thing with what lies beneath the floor of its container. Lines have no thickness,
+// screen gives to a thing's container its touches with what lies beneath the container's floor. Lines have no thickness,
 // so the picture shows an apple on the table as much as in the bowl.
 func (c *Chooser) screen(i int) {
-	for _, inner := range c.Roles[i].Touches {
-		container := inner.Other(i)
-		if container == ontology.Floor || c.Things[container].Jointed || c.Things[container].Solid {
+	for _, a := range c.Things[i].Approaches {
+		container := a.Other(i)
+		if a.Tip != evidence.Whole || container == ontology.Floor || c.Things[container].Solid {
 			continue
 		}
+		near := a.Where(func(s *evidence.Sample) bool {
+			return s.Overlap == evidence.Separate && s.Gap <= evidence.PartingGap*a.Tolerance
+		})
+		var inside timeline.Spans
 		for _, outer := range c.Roles[i].Touches {
 			surface := outer.Other(i)
 			if surface == container || surface != ontology.Floor && c.Things[surface].Jointed {
 				continue
 			}
-			for _, run := range outer.Intersect(inner.Spans) {
+			for _, run := range outer.Intersect(near) {
 				if c.liesBetween(container, i, surface, clock.Middle(run)) {
 					whole, _ := outer.At(run.Start)
 					outer.Spans = outer.Subtract(timeline.Spans{clock.Widen(run, c.Count(evidence.GripTime), timeline.Spans{whole})})
+					inside = inside.Union(timeline.Spans{run})
 				}
 			}
+		}
+		if inside != nil {
+			inside = inside.Subtract(c.Touching(i, func(other int) bool { return other == container }))
+			c.addTouch(&model.Touch{A: a.A, B: a.B, Segment: evidence.Whole, Spans: inside, Approach: a})
 		}
 	}
 }

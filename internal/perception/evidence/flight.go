@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/perception/clock"
+	"github.com/abigail/abigail/timeline"
 )
 
 // A movie has no units, so the pull of gravity is judged from the sizes of things, in sizes a second squared.
@@ -22,9 +23,12 @@ const (
 	dragShare = 0.2
 	// hovering is the misfit of flight for a thing that does not fall at all.
 	hovering = 4
-	// In a cartoon, things rise and fall at one speed. cartoonish is the misfit of that, brisk the least such speed
-	// in the thing's own sizes a second, and evenShare how much it may vary.
-	cartoonish, brisk, evenShare = 1.7, 1.5, 0.05
+	// cartoonish is the misfit of rising or falling at one speed, as things do in a cartoon.
+	cartoonish = 1.7
+	// brisk is the least such speed upward, in the thing's own sizes a second, and evenRise the share by which it may vary.
+	brisk, evenRise = 1.5, 0.05
+	// sinking and evenFall are the same downward, which needs no push and so less proof.
+	sinking, evenFall = 0.5, 0.15
 	// glimpse is the misfit where too little is seen to tell.
 	glimpse = 2
 )
@@ -49,7 +53,7 @@ func (e *Evidence) guessGravity() float64 {
 // so that a bounce or a release nearby does not count against it.
 func (e *Evidence) flight(t *Thing, gravity float64) []float32 {
 	// The window is as short as lets a sag stand out from the noise, since flights between two bounces are short too.
-	short, long := e.Count(min(GripTime, max(ImpactTime, math.Sqrt(noiseBound*math.Sqrt(6)*t.Error/gravity)))), e.Count(GripTime)
+	short := e.Count(min(GripTime, max(ImpactTime, math.Sqrt(noiseBound*math.Sqrt(6)*t.Error/gravity))))
 	misfits := slices.Repeat([]float32{hovering}, e.Frames)
 	lower := func(from, to int, misfit float64) {
 		for f := from; f <= to; f++ {
@@ -57,18 +61,18 @@ func (e *Evidence) flight(t *Thing, gravity float64) []float32 {
 		}
 	}
 	for _, seen := range t.Present {
-		if seen.Len() <= 2*long {
+		if seen.Len() <= 2*e.Count(GripTime) {
 			lower(seen.Start, seen.End, glimpse)
 		}
-		for _, span := range clock.Clip(t.Stirring, seen) {
+		// A flight starts from the last place at which the thing was held or borne, so the first frame of a window is not yet part of it.
+		after := func(frame int) int { return frame + min(1, frame-seen.Start) }
+		for _, span := range clock.Clip(t.Stirring, timeline.Span{Start: seen.Start + short, End: seen.End - short}) {
 			for f := span.Start; f <= span.End; f++ {
-				if f-short >= seen.Start && f+short <= seen.End {
-					lower(f-short, f+short, t.parabola(f, short, gravity*e.Seconds(short)*e.Seconds(short), t.ErrorAt(f)))
-				}
-				if f-long >= seen.Start && f+long <= seen.End && t.glides(f-long, f, f+long, e.Seconds(long)) {
-					lower(f-long, f+long, cartoonish)
-				}
+				lower(after(f-short), f+short, t.parabola(f, short, gravity*e.Seconds(short)*e.Seconds(short), t.ErrorAt(f)))
 			}
+		}
+		for _, span := range e.glides(t, seen) {
+			lower(after(span.Start), span.End, cartoonish)
 		}
 	}
 	for _, gap := range e.Lasting(slices.Clone(t.guessed), ImpactTime) { // an interpolated path is no evidence against flight
@@ -89,9 +93,33 @@ func (t *Thing) parabola(frame, half int, sag, sigma float64) float64 {
 	return math.Hypot(max(0, math.Log(sag/-bend.Y))/gravitySpread, bend.X/(noise+dragShare*fall))
 }
 
-// glides reports whether a thing rises or sinks briskly and evenly over two steps that each take so many seconds.
-func (t *Thing) glides(from, via, to int, seconds float64) bool {
+// glides returns the stretches of a sighting in which a thing rises or sinks at one speed, and starts or stops at once.
+// A hand has one speed too in the middle of a move, but eases into it and out.
+func (e *Evidence) glides(t *Thing, seen timeline.Span) timeline.Spans {
+	const abruptShare = 0.5 // of its speed
+	long, short := e.Count(GripTime), e.Count(ImpactTime)
+	var out timeline.Spans
+	for _, span := range clock.Clip(t.Moving, timeline.Span{Start: seen.Start + long, End: seen.End - long}) {
+		for _, run := range timeline.Where(span, func(f int) bool { return t.even(f-long, f, f+long, e.Seconds(long)) }) {
+			run = timeline.Span{Start: run.Start - long, End: run.End + long}
+			pace := t.shift(run.Start, run.End).by.Scale(float64(short) / float64(run.Len()-1))
+			abrupt := func(from int) bool {
+				return from < seen.Start || from+short > seen.End || t.shift(from, from+short).by.Sub(pace).Len() > abruptShare*pace.Len()
+			}
+			// The step next to the run may be only partly within it.
+			if abrupt(run.Start-short) || abrupt(run.End) || abrupt(run.Start-2*short) && abrupt(run.End+short) && short < long {
+				out = out.Append(run)
+			}
+		}
+	}
+	return out
+}
+
+// even reports whether a thing rises or sinks evenly over two steps that each take so many seconds.
+func (t *Thing) even(from, via, to int, seconds float64) bool {
 	first, second := t.shift(from, via), t.shift(via, to)
 	bend := second.minus(first)
-	return math.Abs(first.by.Y) >= brisk*t.Size*seconds && bend.by.Len()+bend.doubt.Len() <= evenShare*first.by.Len()
+	speed := first.by.Y / (t.Size * seconds)
+	uneven := (bend.by.Len() + bend.doubt.Len()) / first.by.Len()
+	return speed >= brisk && uneven <= evenRise || speed <= -sinking && uneven <= evenFall
 }

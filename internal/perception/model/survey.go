@@ -12,13 +12,15 @@ import (
 
 // Answer is what the linear program says of one frame, in terms of things.
 type Answer struct {
+	// Stable and Supports are set only if supporters were asked for.
+	Stable bool
 	// Unsupported is in ascending order.
 	Unsupported []int
 	Supports    []ontology.Supporter
 }
 
 func (a Answer) equal(b Answer) bool {
-	return slices.Equal(a.Unsupported, b.Unsupported) && slices.Equal(a.Supports, b.Supports)
+	return a.Stable == b.Stable && slices.Equal(a.Unsupported, b.Unsupported) && slices.Equal(a.Supports, b.Supports)
 }
 
 // Solver puts the frames of a story to the linear program.
@@ -68,7 +70,7 @@ func Solve(engine *ontology.Engine, scene *ontology.Scene, supporters bool) (ans
 			answer.Unsupported = append(answer.Unsupported, n)
 		}
 	}
-	answer.Supports = support.Supports
+	answer.Stable, answer.Supports = support.Stable, support.Supports
 	return answer, err
 }
 

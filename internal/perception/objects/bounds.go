@@ -190,17 +190,22 @@ func findLeaps(path []vec, size float64, longest int) timeline.Spans {
 }
 
 // findPicture returns the edges at which a tracker's boxes are cut off, and infinity on a side where none is. An edge is the
-// outermost place of any box, if one of them stays exactly there while its opposite side moves on.
+// outermost place of any box, if one of them stays exactly there while its opposite side moves on, and one comes or goes there.
 func (f *follower) findPicture(bodies []body) movie.Box {
 	const leastGrowth = 0.1 // share of its size
 	sides := func(b movie.Box) [4]float64 { return [4]float64{-b.Min.X, -b.Min.Y, b.Max.X, b.Max.Y} }
-	outermost, limits := sides(movie.Bounds(nil)), sides(movie.Bounds(nil))
+	outermost := sides(movie.Bounds(nil))
+	limits, exits := outermost, outermost
 	for _, b := range bodies {
 		var arrival [4]movie.Box // for each side, the box when that side came to its present place
 		var stayed [4]int
 		for t := range f.movie.Frames {
 			box, seen, _ := f.boxIn(b, t)
+			passing := t > 0 && !f.movie.Frames[t-1][b.Segments[0]].Seen() || t+1 < len(f.movie.Frames) && !f.movie.Frames[t+1][b.Segments[0]].Seen()
 			for k, at := range sides(box) {
+				if passing {
+					exits[k] = max(exits[k], at)
+				}
 				if stayed[k]++; seen < len(b.Segments) || at != sides(arrival[k])[k] {
 					arrival[k], stayed[k] = box, 0
 				}
@@ -212,7 +217,7 @@ func (f *follower) findPicture(bodies []body) movie.Box {
 		}
 	}
 	for k := range limits {
-		if limits[k] < outermost[k]-roughestDrawn*f.noise.size {
+		if min(limits[k], exits[k]) < outermost[k]-roughestDrawn*f.noise.size {
 			limits[k] = math.Inf(1)
 		}
 	}

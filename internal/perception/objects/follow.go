@@ -9,6 +9,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -16,6 +17,9 @@ import (
 const (
 	// touchSigmas is how many standard deviations of the remaining error the tolerance covers.
 	touchSigmas = 3
+	// A single picture shows no noise to go by, and is drawn by eye. Lines in it touch within strokeShare of its size,
+	// the width of a stroke, or within sketchShare of its smallest object's outline if that is less.
+	strokeShare, sketchShare = 0.004, 0.025
 	// checkEvery is how many cheap steps may pass between two looks at the context.
 	checkEvery = 1024
 )
@@ -108,6 +112,9 @@ func (f *follower) tolerance(objects []Object) (finest, widest float64) {
 	}
 	// A curve drawn with many short segments is no finer than a square of the same outline.
 	finest = max(f.noise.fine, fineShare*smallest/4)
+	if len(f.movie.Frames) == 1 && f.movie.Model == nil && len(objects) > 0 {
+		finest = max(finest, min(strokeShare*geom.Diagonal(movie.Bounds(f.movie.Frames[0])), sketchShare*smallest))
+	}
 	return finest, max(finest, touchSigmas*math.Hypot(worst, second))
 }
 

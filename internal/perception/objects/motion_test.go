@@ -92,14 +92,14 @@ func TestBouncesStaySharp(t *testing.T) {
 func TestShortGapsAreFilledAndLongOnesAreNot(t *testing.T) {
 	truth := slide(30, 4, func(time float64) float64 { return min(time, 2) * min(time, 2) / 2 })
 	m := tracker{}.watch(truth)
-	for _, gap := range []timeline.Span{{Start: 20, End: 25}, {Start: 58, End: 62}, {Start: 80, End: 95}, {Start: 119, End: 120}} {
+	for _, gap := range []timeline.Span{{Start: 20, End: 25}, {Start: 58, End: 62}, {Start: 65, End: 111}, {Start: 119, End: 120}} {
 		for t := gap.Start; t <= gap.End; t++ {
 			m.Frames[t] = hidden(m.Frames[t])
 		}
 	}
 	tracks := follow(t, m)
 	o := tracks.Objects[0]
-	if want := (timeline.Spans{{End: 79}, {Start: 96, End: 120}}); !slices.Equal(o.Present, want) || o.Seen.Len() != 121-29 {
+	if want := (timeline.Spans{{End: 64}, {Start: 112, End: 120}}); !slices.Equal(o.Present, want) || o.Seen.Len() != 121-60 {
 		t.Fatalf("present in %v, want %v; seen in %v", o.Present, want, o.Seen)
 	}
 	if got, want := tracks.Segments(0, 22, nil)[0].A, truth.Frames[22][0].A; got.Sub(want).Len() > 0.002 {
@@ -109,7 +109,7 @@ func TestShortGapsAreFilledAndLongOnesAreNot(t *testing.T) {
 		t.Error("an absent object has segments")
 	}
 	for frame := 58; frame <= 62; frame++ {
-		if o.Poses[frame].Centre.X > o.Poses[70].Centre.X {
+		if o.Poses[frame].Centre.X > o.Poses[115].Centre.X {
 			t.Errorf("in frame %d it overshoots the place where it stops unseen", frame)
 		}
 	}
@@ -128,10 +128,10 @@ func TestGapsKeepBouncesAndParabolas(t *testing.T) {
 			}
 		}
 		tracks := follow(t, m)
-		if want := (timeline.Spans{{End: 81}, {Start: 104, End: 120}}); !slices.Equal(tracks.Objects[0].Present, want) {
-			t.Fatalf("present in %v, want %v: a long gap is filled only on one parabola", tracks.Objects[0].Present, want)
+		if want := (timeline.Spans{{End: 120}}); !slices.Equal(tracks.Objects[0].Present, want) {
+			t.Fatalf("present in %v, want %v", tracks.Objects[0].Present, want)
 		}
-		if worst := worstError(tracks, 0, &movie.Movie{Frames: truth.Frames[:82]}); !(worst < 0.001+8*noise.white) {
+		if worst := worstError(tracks, 0, truth); !(worst < 0.003+8*noise.white) {
 			t.Errorf("with %+v the ball is up to %g off", noise, worst)
 		}
 	}

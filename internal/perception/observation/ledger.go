@@ -17,6 +17,8 @@ const (
 	Collides = "collides"
 	// RestsOn says that B is the chief of the things, agents aside, that A stands or hangs on.
 	RestsOn = "rests-on"
+	// unstable has no arguments, and holds the frames that do not balance under their model.
+	unstable = "unstable"
 )
 
 // Link is the arguments of a relation. For timeline.Supported, A and B are the same.

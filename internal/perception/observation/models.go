@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/abigail/abigail/internal/perception/model"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
 )
@@ -12,8 +11,8 @@ import (
 // Models returns the layer and joint model of every frame, in stretches, and whether the scene is stable under it.
 func (o *Observation) Models() []timeline.ModelStretch {
 	var falling timeline.Spans
-	for i, frames := range o.falling() {
-		falling = falling.Union(frames.Subtract(o.story.Roles[i].In(model.Hidden, model.Unexplained))) // which the model grounds
+	for _, fact := range o.Facts(unstable) {
+		falling = fact.Spans
 	}
 	var out []timeline.ModelStretch
 	builder := o.newBuilder()

@@ -36,6 +36,7 @@ type Observation struct {
 	shot           *camera.Shot
 	story          *model.Story
 	objects        []timeline.Object
+	declarations   []choose.Declaration
 	facts, unknown ledger
 }
 
@@ -44,7 +45,11 @@ var engines = sync.Pool{New: func() any { return new(ontology.Engine) }}
 
 // Observe explains a movie. It keeps the movie, and does not change it.
 func Observe(ctx context.Context, m *movie.Movie, options Options) (*Observation, error) {
-	return observe(ctx, m, options, true)
+	o, err := observe(ctx, m, options, true)
+	if err != nil {
+		return nil, err
+	}
+	return o, nil
 }
 
 // observe goes on from the story to its relations only if asked to, since finding what supports what can take far longer.
@@ -73,15 +78,15 @@ func observe(ctx context.Context, m *movie.Movie, options Options, relations boo
 	if m.Model != nil {
 		err = o.followGiven(ctx, engine, givens.Agents, relations)
 	} else if givens.Declarations, err = o.resolveDeclarations(); err == nil {
+		o.declarations = givens.Declarations
 		if err = chooser.Choose(ctx, givens); err == nil && relations {
 			err = o.record(ctx, chooser, solver)
 		}
 	}
-	if err != nil {
-		return nil, err
+	if err == nil && relations {
+		o.recordUnknown()
 	}
-	o.recordUnknown()
-	return o, nil
+	return o, err
 }
 
 // validate refuses what no stage can work on, and returns the friction.
@@ -134,6 +139,15 @@ func (o *Observation) Shot() *camera.Shot { return o.shot }
 
 // Ground returns the floor that was assumed.
 func (o *Observation) Ground() movie.Ground { return o.story.Ground }
+
+// FloorAt returns the floor as the movie's own frame shows it, beneath the middle of the scenery.
+func (o *Observation) FloorAt(frame int) movie.Ground {
+	floor := o.story.Ground
+	if o.shot.Moves() && !floor.Absent {
+		floor.Level = o.shot.View(frame).Point(movie.Point{X: o.shot.Middle().X, Y: floor.Level}).Y
+	}
+	return floor
+}
 
 // Tracks returns the objects' cleaned geometry.
 func (o *Observation) Tracks() *objects.Tracks { return o.story.Tracks }

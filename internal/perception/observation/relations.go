@@ -85,6 +85,9 @@ func (o *Observation) recordJoints(joints []model.Joint) {
 }
 
 func (o *Observation) recordAnswer(members []int, span timeline.Span, a model.Answer, touches map[int][]*model.Touch) {
+	if !a.Stable {
+		o.facts.add(key{name: unstable}, span)
+	}
 	direct := map[[2]int]bool{}
 	for _, s := range a.Supports {
 		direct[[2]int{s.By, s.Of}] = s.Direct

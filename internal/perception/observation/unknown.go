@@ -5,6 +5,7 @@ import (
 
 	"github.com/abigail/abigail/internal/perception/clock"
 	"github.com/abigail/abigail/internal/perception/model"
+	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
 )
@@ -21,6 +22,13 @@ func (o *Observation) recordUnknown() {
 		}
 	}
 	o.unknown.subtract(&o.facts)
+	var denied ledger
+	for _, d := range o.declarations {
+		if d.Assumption == movie.Attached && !d.Holds {
+			denied.add(key{timeline.Attached, Link{A: d.A, B: d.B}}, d.Spans...)
+		}
+	}
+	o.unknown.subtract(&denied)
 }
 
 // withholdDoubtful moves to the unknown what only a doubtful state asserts. It returns, for each thing,

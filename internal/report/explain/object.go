@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/suggest"
+	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
+	"github.com/abigail/abigail/timeline"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -18,6 +20,8 @@ type Holding struct {
 	// Seen is false while the object is out of view. Nothing else is known then.
 	Seen      bool `json:"seen"`
 	Supported bool `json:"supported"`
+	// Reading is the state that perception chose for it, with the runner-up. It is nil under a given model.
+	Reading *observation.Reading `json:"reading,omitempty"`
 	// Touches lists what it meets on one layer or is joined to, and the ground if it stands on that.
 	Touches []string `json:"touches"`
 	// Supporters lists each thing without which it would fall, the nearest first.
@@ -62,12 +66,9 @@ type inquiry struct {
 
 const nobody = -2
 
-// Object explains the named object in a scene, which is that frame of a movie with those declarations.
-func Object(engine *ontology.Engine, scene *ontology.Scene, declared []movie.Declaration, name string, frame int) (*Holding, error) {
-	if scene.Tolerance == 0 {
-		settled := *scene
-		settled.Tolerance, scene = ontology.DefaultTolerance(scene.Segments), &settled
-	}
+// Object explains the named object in one frame of an observation.
+func Object(engine *ontology.Engine, o *observation.Observation, name string, frame int) (*Holding, error) {
+	scene, declared := o.SceneAt(frame), o.Movie().Declared
 	q := &inquiry{engine: engine, scene: scene, owner: slices.Repeat([]int{nobody}, len(scene.Segments))}
 	object, err := q.find(name)
 	if err != nil {
@@ -80,6 +81,7 @@ func Object(engine *ontology.Engine, scene *ontology.Scene, declared []movie.Dec
 	if !h.Seen {
 		return h, nil
 	}
+	h.Reading = o.ReadingAt(object, frame)
 	if q.support, err = engine.Support(scene); err != nil {
 		return nil, fmt.Errorf("frame %d: %w", frame, err)
 	}
@@ -104,7 +106,7 @@ func Object(engine *ontology.Engine, scene *ontology.Scene, declared []movie.Dec
 	if h.Assumptions, err = q.weigh(object, concerned); err != nil {
 		return nil, fmt.Errorf("frame %d: %w", frame, err)
 	}
-	h.Touches = q.touches(object, h.Assumptions)
+	h.Touches = touches(o, object, frame)
 	return h, nil
 }
 
@@ -149,18 +151,21 @@ func (q *inquiry) supportedBy(object int) []string {
 	return names
 }
 
-func (q *inquiry) touches(object int, assumptions []Assumption) []string {
+// touches names what the timeline has an object in contact with, the floor first.
+func touches(o *observation.Observation, object, frame int) []string {
+	var others []int
+	for _, fact := range o.Facts(timeline.Contacts) {
+		if (fact.A == object || fact.B == object) && fact.Contains(frame) {
+			others = append(others, fact.A+fact.B-object)
+		}
+	}
+	slices.Sort(others)
 	names := []string{}
-	onFloor := func(s int) bool {
-		segment := q.scene.Segments[s]
-		return min(segment.A.Y, segment.B.Y) <= q.scene.Ground.Level+q.scene.Tolerance
-	}
-	if !q.scene.Ground.Absent && slices.ContainsFunc(q.visible(q.scene.Objects[object].Segments), onFloor) {
-		names = append(names, movie.GroundName)
-	}
-	for _, a := range assumptions {
-		if at := slices.Index(a.Objects, q.name(object)); at >= 0 && len(a.Objects) == 2 && !slices.Contains(names, a.Objects[1-at]) {
-			names = append(names, a.Objects[1-at])
+	for _, other := range slices.Compact(others) {
+		if other == ontology.Floor {
+			names = append(names, movie.GroundName)
+		} else {
+			names = append(names, o.Objects()[other].Name)
 		}
 	}
 	return names

@@ -1,10 +1,12 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -27,12 +29,17 @@ func (h *Holding) String() string {
 	switch {
 	case !h.Seen:
 		return fmt.Sprintf("%s is out of view in frame %d, so what holds it up is unknown.\n", h.Object, h.Frame)
+	case h.Reading != nil && h.Reading.Unknown:
+		fmt.Fprintf(&out, "Whether %s is supported in frame %d is unknown, and what follows is only the cheapest account.", h.Object, h.Frame)
 	case h.Supported:
 		fmt.Fprintf(&out, "%s is supported in frame %d.", h.Object, h.Frame)
 	default:
 		fmt.Fprintf(&out, "%s is not supported in frame %d: let go from rest, it would sink.", h.Object, h.Frame)
 	}
 	fmt.Fprintf(&out, " It touches %s, and holds up %s.\n", list(h.Touches), brief(h.HoldsUp))
+	if h.Reading != nil {
+		writeReading(&out, h.Reading)
+	}
 	if h.Supported {
 		out.WriteString("\nWhat holds it up:\n")
 		h.writeSupporters(&out)
@@ -50,6 +57,44 @@ func (h *Holding) String() string {
 		fmt.Fprintf(&out, "  %s\n", d)
 	}
 	return out.String()
+}
+
+// writeReading says which state was chosen, and which came next.
+func writeReading(out *strings.Builder, r *observation.Reading) {
+	fmt.Fprintf(out, "\nIts state: %s.\n", account(r.State, r.OnUndrawn))
+	if r.Inferred {
+		out.WriteString("  It is out of view, and its place follows from where it is before and after.\n")
+	}
+	if r.RunnerUp != nil {
+		fmt.Fprintf(out, "  The runner-up, dearer by %g: %s.\n", *r.Margin, account(*r.RunnerUp, false))
+	}
+	if r.Close {
+		out.WriteString("  That is a close call, so the relations on which the two differ are unknown.\n")
+	}
+}
+
+// account puts a state in words.
+func account(a observation.Account, onUndrawn bool) string {
+	switch a.Kind {
+	case "free":
+		return "free, in flight or toppling"
+	case "borne":
+		return "borne by " + cmp.Or(a.Partner, "what it touches")
+	case "held":
+		return "held by " + a.Partner
+	case "stuck":
+		return "stuck to " + a.Partner
+	case "fixed":
+		if onUndrawn {
+			return "on a surface that is not drawn"
+		}
+		return "fixed, on or by something that is not drawn"
+	case "driven":
+		return "an agent, which moves itself"
+	case "hidden":
+		return "borne by something that is out of view"
+	}
+	return "unexplained, since neither flight, nor a hand, nor a surface fits"
 }
 
 func (h *Holding) writeSupporters(out *strings.Builder) {
@@ -180,7 +225,7 @@ func miss(verb string, m *events.Miss, at int) string {
 	}
 	outcome := "fails"
 	if m.Unknown {
-		outcome = "cannot be known, since something is out of view,"
+		outcome = "cannot be known, since something is out of view or in doubt,"
 	}
 	fmt.Fprintf(&out, "The first condition that %s is:\n  %s  (%s)\n", outcome, m.Failed.Text, m.Failed.Position)
 	for _, measured := range m.Measured {

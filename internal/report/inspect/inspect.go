@@ -9,6 +9,7 @@ import (
 
 	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/perception/objects"
+	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 )
@@ -70,7 +71,7 @@ func sightings(m *movie.Movie) []int {
 	return seen
 }
 
-// Examine warns of segments that are never seen, and compares a given model with the first frame.
+// Examine warns of segments that are never seen and of what perception has doubts about, and compares a given model with the first frame.
 // A contradiction is an error in a scene, and a warning in a longer movie, whose noise perception may yet remove.
 func Examine(ctx context.Context, m *movie.Movie) (warnings []string, err error) {
 	seen := sightings(m)
@@ -83,7 +84,11 @@ func Examine(ctx context.Context, m *movie.Movie) (warnings []string, err error)
 		warnings = append(warnings, fmt.Sprintf("%s never seen, the first being segment %s", suggest.Plural(never, "segment"), name))
 	}
 	if m.Model == nil {
-		return warnings, nil
+		if len(m.Frames) == 1 { // in which nothing moves
+			return warnings, nil
+		}
+		doubts, err := observation.Examine(ctx, m)
+		return append(warnings, doubts...), err
 	}
 	scene := ontology.Scene{Segments: m.Frames[0], SegmentIDs: m.SegmentIDs, Objects: m.Objects, Ground: m.Ground, Tolerance: m.Tolerance, Model: *m.Model}
 	if len(m.Frames) == 1 {

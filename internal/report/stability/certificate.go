@@ -62,13 +62,16 @@ func (r rounder) round(x float64) float64 {
 	return rounded
 }
 
-func (s *Subject) vector(p movie.Point, r rounder) [2]float64 {
+// vector converts a force or a velocity to the file's axes.
+func (s *Subject) vector(v movie.Point, r rounder) [2]float64 { return s.inFile(s.view.Vector(v), r) }
+
+func (s *Subject) inFile(p movie.Point, r rounder) [2]float64 {
 	p = s.movie.FilePoint(p)
 	return [2]float64{r.round(p.X), r.round(p.Y)}
 }
 
 // turn converts a counterclockwise quantity to the file's axes, where it changes sign as y does.
-func (s *Subject) turn(x float64, r rounder) float64 { return s.vector(movie.Point{Y: x}, r)[1] }
+func (s *Subject) turn(x float64, r rounder) float64 { return s.inFile(movie.Point{Y: x}, r)[1] }
 
 // unit returns the length, and so the weight, of the shortest segment that is more than a dot.
 func (s *Subject) unit() float64 {
@@ -101,7 +104,7 @@ func (s *Subject) forces(found []ontology.Force) []Force {
 	place, force, torque := newRounder(unit, motionDigits), newRounder(unit, forceDigits), newRounder(unit*unit, forceDigits)
 	forces := make([]Force, len(found))
 	for k, f := range found {
-		forces[k] = Force{Kind: "contact", On: f.On, At: s.vector(f.At, place), Force: s.vector(f.Vector, force), Torque: s.turn(f.Torque, torque)}
+		forces[k] = Force{Kind: "contact", On: f.On, At: s.inFile(s.view.Point(f.At), place), Force: s.vector(f.Vector, force), Torque: s.turn(f.Torque, torque)}
 		if f.Joint {
 			forces[k].Kind = "joint"
 		}

@@ -22,7 +22,9 @@ type Report struct {
 	// Falls lists the objects that were supported until then, and are no longer.
 	Falls []string `json:"falls,omitzero"`
 	// Unseen lists the objects that the frame does not show.
-	Unseen    []string   `json:"unseen,omitzero"`
+	Unseen []string `json:"unseen,omitzero"`
+	// Unknown names the objects whose support perception leaves open in this frame. For them the model is only its best guess.
+	Unknown   []string   `json:"unknown,omitempty"`
 	Objects   []Object   `json:"objects"`
 	Relations []Relation `json:"relations"`
 	Loads     []Load     `json:"loads"`
@@ -76,7 +78,7 @@ const PaperTest = "paper"
 
 // Describe returns the whole report. Solver is the name of the engine's solver, and test that of the test of support.
 func (s *Subject) Describe(engine *ontology.Engine, solver, test string) (*Report, error) {
-	r := &Report{Format: Format, Movie: s.movie.Name, Frame: s.frame, Settings: s.settings(solver, test), Relations: []Relation{}}
+	r := &Report{Format: Format, Movie: s.movie.Name, Frame: s.frame, Settings: s.settings(solver, test), Relations: []Relation{}, Unknown: s.unknown}
 	judge := engine.Support
 	if test == PaperTest {
 		judge = engine.PaperSupport
@@ -114,7 +116,7 @@ func (s *Subject) settings(solver, test string) Settings {
 	if s.scene.Hypothesised {
 		settings.Model = "hypothesised"
 	}
-	if ground := s.whole.Ground; !ground.Absent {
+	if ground := s.floor; !ground.Absent {
 		settings.Ground = new(s.turn(ground.Level, newRounder(s.unit(), motionDigits)))
 	}
 	return settings

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/suggest"
+	"github.com/abigail/abigail/internal/perception/camera"
 	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
@@ -19,6 +20,11 @@ type Subject struct {
 	// whole is the scene as drawn, and scene is what is left of it without the removed objects.
 	whole, scene *ontology.Scene
 	removed      []int
+	// view takes the scene to the frame as the file has it, in which the floor is at that level.
+	view  camera.View
+	floor movie.Ground
+	// unknown names the objects whose support the timeline leaves open.
+	unknown []string
 }
 
 // Request says which scene of a movie is meant.
@@ -37,11 +43,12 @@ func Choose(ctx context.Context, m *movie.Movie, r Request) (*Subject, error) {
 	if r.Frame < 0 || r.Frame >= len(m.Frames) {
 		return nil, fmt.Errorf("there is no frame %d; the frames are 0 to %d", r.Frame, len(m.Frames)-1)
 	}
-	whole, err := sceneOf(ctx, m, r)
+	s := &Subject{movie: m, frame: r.Frame, view: camera.Still, floor: m.Ground}
+	whole, err := s.sceneOf(ctx, m, r)
 	if err != nil {
 		return nil, err
 	}
-	s := &Subject{movie: m, frame: r.Frame, whole: whole, scene: whole}
+	s.whole, s.scene = whole, whole
 	for _, name := range r.Without {
 		o, err := s.find(name)
 		if err != nil {
@@ -57,39 +64,45 @@ func Choose(ctx context.Context, m *movie.Movie, r Request) (*Subject, error) {
 	return s, nil
 }
 
-func sceneOf(ctx context.Context, m *movie.Movie, r Request) (*ontology.Scene, error) {
+func (s *Subject) sceneOf(ctx context.Context, m *movie.Movie, r Request) (*ontology.Scene, error) {
 	observed := func(m *movie.Movie) (*ontology.Scene, error) {
 		o, err := observation.Observe(ctx, m, observation.Options{Friction: r.Friction})
 		if err != nil {
 			return nil, err
+		}
+		s.view, s.floor = o.Shot().View(r.Frame), o.FloorAt(r.Frame)
+		for i, object := range o.Objects() {
+			if !o.Absent(i).Contains(r.Frame) && o.SupportUnknown(i, r.Frame) {
+				s.unknown = append(s.unknown, object.Name)
+			}
 		}
 		return o.SceneAt(r.Frame), nil
 	}
 	if m.Model == nil || len(m.Declared) > 0 || m.Tolerance == 0 && len(m.Frames) > 1 { // several frames show their jitter
 		return observed(m)
 	}
-	s := &ontology.Scene{
+	scene := &ontology.Scene{
 		Segments: m.Frames[r.Frame], SegmentIDs: m.SegmentIDs, Objects: m.Objects,
 		Ground: m.Ground, Tolerance: m.Tolerance, Model: *m.Model,
 	}
-	if s.Tolerance == 0 {
-		s.Tolerance = ontology.DefaultTolerance(s.Segments)
+	if scene.Tolerance == 0 {
+		scene.Tolerance = ontology.DefaultTolerance(scene.Segments)
 	}
 	if r.Friction != nil {
-		s.Model.Friction = *r.Friction
+		scene.Model.Friction = *r.Friction
 	}
-	if err := s.Check(); err != nil {
+	if err := scene.Check(); err != nil {
 		return nil, fmt.Errorf("frame %d: %w", r.Frame, err)
 	}
 	named := 0
 	for _, o := range m.Objects {
 		named += len(o.Segments)
 	}
-	if named == len(s.Segments) || r.VerdictOnly && len(r.Without) == 0 {
-		return s, nil
+	if named == len(scene.Segments) || r.VerdictOnly && len(r.Without) == 0 {
+		return scene, nil
 	}
 	exact := *m
-	exact.Tolerance = s.Tolerance
+	exact.Tolerance = scene.Tolerance
 	return observed(&exact)
 }
 

@@ -30,6 +30,9 @@ func (t Text) WriteReport(w io.Writer, r *Report) error {
 	if r.Without != nil {
 		head += fmt.Sprintf("without %s, what falls: %s\n", strings.Join(r.Without, " and "), cmp.Or(strings.Join(r.Falls, ", "), "nothing"))
 	}
+	if r.Unknown != nil {
+		head += "support is unknown, and the model only a guess, for: " + strings.Join(r.Unknown, ", ") + "\n"
+	}
 	if r.Unseen != nil {
 		head += "not in this frame: " + strings.Join(r.Unseen, ", ") + "\n"
 	}

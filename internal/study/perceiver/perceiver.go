@@ -67,7 +67,7 @@ func (p *Perceiver) Perceive(ctx context.Context, in *batch.Input) (*Result, err
 	if err != nil {
 		return nil, err
 	}
-	result, err := p.perceive(ctx, m)
+	result, err := p.perceive(ctx, in, m)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", in.Path, err)
 	}
@@ -85,10 +85,13 @@ func (p *Perceiver) Encode(ctx context.Context, in *batch.Input) ([]byte, error)
 	return out.Bytes(), err
 }
 
-func (p *Perceiver) perceive(ctx context.Context, m *movie.Movie) (*Result, error) {
+func (p *Perceiver) perceive(ctx context.Context, in *batch.Input, m *movie.Movie) (*Result, error) {
 	observation, err := abigail.Observe(ctx, m, p.Options)
 	if err != nil {
 		return nil, err
+	}
+	for _, text := range observation.Warnings() {
+		in.Warnings = append(in.Warnings, movie.Warning{File: in.Path, Message: text}.String())
 	}
 	result := &Result{}
 	if result.Analysis, err = abigail.Match(observation, p.Options); err != nil {

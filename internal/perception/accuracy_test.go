@@ -1,4 +1,4 @@
-package abigail_test
+package perception_test
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/corpus"
+	"github.com/abigail/abigail/internal/perception/film"
 	"github.com/abigail/abigail/internal/rubric"
 	"github.com/abigail/abigail/internal/testenv"
 	"github.com/abigail/abigail/movie"
@@ -38,7 +39,7 @@ func TestAccuracyOnMotionCaptureWithThePatientHalfHidden(t *testing.T) {
 			score(t, testenv.Shared(t, "real", "movies"), c.need, func(m *movie.Movie) {
 				patient, run := m.Objects[len(m.Objects)-1], int(c.seconds*m.FPS)
 				for start := run; start < len(m.Frames); start += 2 * run {
-					sketch{m}.hide(patient.Name, start, min(start+run, len(m.Frames))-1)
+					film.Sketch{Movie: m}.Hide(patient.Name, start, min(start+run, len(m.Frames))-1)
 				}
 			})
 		})

@@ -1,4 +1,4 @@
-package abigail_test
+package perception_test
 
 import (
 	"fmt"

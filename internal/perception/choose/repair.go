@@ -1,0 +1,199 @@
+package choose
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/abigail/abigail/internal/perception/clock"
+	"github.com/abigail/abigail/internal/perception/evidence"
+	"github.com/abigail/abigail/internal/perception/model"
+	"github.com/abigail/abigail/ontology"
+	"github.com/abigail/abigail/timeline"
+)
+
+// mostOrders is the size of a collapse up to which each of its things is tried as the first to be repaired.
+// In a larger one the lowest is, since what is done for it is often enough for those on top.
+const mostOrders = 5
+
+// mending is the search for the cheapest way to make one collapse stand. It asks about the frame in the middle.
+type mending struct {
+	*Chooser
+	span     timeline.Span
+	frame    int
+	question model.Question
+	menus    func(thing int) []candidate
+}
+
+// tactic is one way to go about it.
+type tactic struct {
+	// order has the things that fall, in the order in which they are seen to.
+	order []int
+	// host, unless it is the floor, is scenery that is fixed beforehand. A wall of one line stands alone, and not with a picture on it.
+	host int
+}
+
+// plan is where a tactic leads.
+type plan struct {
+	cost float64
+	// refuted lists the claims that were tried on the way and failed.
+	refuted []claim
+}
+
+// repair finds the cheapest way to make a collapse stand, and returns the states that fail on the way to it. A cup that
+// falls with its tray is not at fault, so nothing is forbidden to a thing that stands once the others have been seen to.
+func (c *Chooser) repair(members []int, fallen collapse, menus func(thing int) []candidate) ([]claim, error) {
+	m := mending{Chooser: c, span: fallen.Span, frame: clock.Middle(fallen.Span), menus: menus}
+	m.question.Members = m.around(members, fallen.things)
+	var best plan
+	for n, a := range m.tactics(fallen.things) {
+		next, err := m.try(a)
+		if err != nil {
+			return nil, err
+		}
+		if n == 0 || next.cost < best.cost {
+			best = next
+		}
+	}
+	if len(fallen.things) > mostOrders {
+		return best.refuted, nil
+	}
+	// What the others need depends on the state that the first then takes, which only its whole story can tell.
+	first := best.refuted[0].thing
+	return slices.DeleteFunc(best.refuted, func(c claim) bool { return c.thing != first }), nil
+}
+
+func (m *mending) tactics(things []int) []tactic {
+	order := slices.Clone(things)
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(m.Things[i].Centre(m.frame).Y, m.Things[j].Centre(m.frame).Y) })
+	if len(order) > mostOrders {
+		return []tactic{{order: order, host: ontology.Floor}}
+	}
+	var list []tactic
+	for _, first := range order {
+		led := m.outward(first, order)
+		list = append(list, tactic{order: led, host: ontology.Floor})
+		for _, a := range m.Things[first].Approaches {
+			host := a.Other(first)
+			if host == ontology.Floor || a.At(m.frame) == nil || slices.Contains(order, host) || m.Things[first].Moving.Contains(m.frame) {
+				continue
+			}
+			if t := &m.Things[host]; t.Immobile && t.Size > m.Things[first].Size && m.Roles[host].At(m.frame).Kind == model.Borne {
+				list = append(list, tactic{order: led, host: host})
+			}
+		}
+	}
+	return list
+}
+
+// outward orders some things by how many steps from neighbour to neighbour they are from the first.
+func (m *mending) outward(first int, things []int) []int {
+	led := []int{first}
+	for n := 0; n < len(led); n++ {
+		for _, i := range things {
+			if !slices.Contains(led, i) && slices.ContainsFunc(m.Things[i].Approaches, func(a *evidence.Approach) bool { return a.Other(i) == led[n] && a.At(m.frame) != nil }) {
+				led = append(led, i)
+			}
+		}
+	}
+	return led
+}
+
+// around returns the members that are linked to some things by nearness. No others can change their support.
+func (m *mending) around(members, things []int) []int {
+	if len(m.declarations) > 0 { // a declared joint may span a wider gap
+		return members
+	}
+	linked := map[int]bool{}
+	for queue := slices.Clone(things); len(queue) > 0; queue = queue[1:] {
+		if i := queue[0]; i != ontology.Floor && !linked[i] {
+			linked[i] = true
+			for _, a := range m.Things[i].Approaches {
+				if a.At(m.frame) != nil {
+					queue = append(queue, a.Other(i))
+				}
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(linked))
+}
+
+// offer is a state that a thing could take for all of the collapse, and what that would cost.
+type offer struct {
+	model.State
+	cost float64
+}
+
+// offers lists a thing's states, the cheapest first.
+func (m *mending) offers(i int) []offer {
+	var list []offer
+	for _, candidate := range m.menus(i) {
+		cost := candidate.change
+		for _, rent := range candidate.rents[m.span.Start : m.span.End+1] {
+			cost += m.weight() * min(rent, prices.stray) // a state that fits most of the stretch is still worth trying
+		}
+		if candidate.rents[m.frame] < never {
+			list = append(list, offer{candidate.State, rounded(cost)})
+		}
+	}
+	slices.SortStableFunc(list, func(a, b offer) int { return cmp.Compare(a.cost, b.cost) })
+	return list
+}
+
+// try gives each thing that is still unsupported, in turn, the cheapest state in which it stands. It leaves the story as it was.
+func (m *mending) try(a tactic) (result plan, err error) {
+	saved, falling := map[int]model.Role{}, a.order
+	defer func() {
+		for i, role := range saved {
+			m.Roles[i] = role
+		}
+	}()
+	// assume puts a thing in a state, and notes what falls then.
+	assume := func(i int, state model.State) error {
+		if _, done := saved[i]; !done {
+			saved[i] = m.Roles[i]
+		}
+		m.cast(i, []model.Stretch{{Span: clock.At(m.frame), State: state}})
+		if !refutable(state) && slices.Equal(a.order, []int{i}) {
+			falling = nil
+			return nil
+		}
+		answer, err := m.solver.Ask(m.question, m.frame)
+		falling = m.refutedBy(answer, m.frame)
+		return err
+	}
+	if a.host != ontology.Floor {
+		fixed := model.State{Kind: model.Fixed}
+		result.refuted = append(result.refuted, claim{a.host, m.Roles[a.host].At(m.frame).State})
+		for _, c := range m.menus(a.host) {
+			if c.State == fixed {
+				result.cost = c.change
+			} else {
+				result.refuted = append(result.refuted, claim{a.host, c.State})
+			}
+		}
+		if err := assume(a.host, fixed); err != nil {
+			return result, err
+		}
+	}
+	for _, i := range a.order {
+		if !slices.Contains(falling, i) {
+			continue
+		}
+		failed := m.Roles[i].At(m.frame).State
+		result.refuted = append(result.refuted, claim{i, failed})
+		for _, o := range m.offers(i) {
+			if o.State != failed {
+				if err := assume(i, o.State); err != nil {
+					return result, err
+				}
+				if !slices.Contains(falling, i) {
+					result.cost += o.cost
+					break
+				}
+			}
+			result.refuted = append(result.refuted, claim{i, o.State})
+		}
+	}
+	return result, nil
+}
