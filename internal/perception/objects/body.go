@@ -202,7 +202,7 @@ func (b *body) hinges() []hinge {
 		hinges, hosts[l.b] = append(hinges, hinge{ends, l.b, l.t}), true
 	}
 	movesHost := func(h hinge) float64 {
-		return score(slices.ContainsFunc(h.ends, func(end int) bool { return hosts[end/2] }))
+		return oneIf(slices.ContainsFunc(h.ends, func(end int) bool { return hosts[end/2] }))
 	}
 	slices.SortStableFunc(hinges, func(g, h hinge) int { return cmp.Compare(movesHost(h), movesHost(g)) })
 	return hinges

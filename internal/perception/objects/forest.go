@@ -1,0 +1,149 @@
+package objects
+
+import (
+	"cmp"
+	"slices"
+)
+
+// mostRounds bounds the growth of the forest. A round joins a good share of the pieces that are left,
+// and a figure with outlined limbs, hands and a hat takes about eight.
+const mostRounds = 24
+
+// joint is a candidate: a part, the host that it would belong to, and the bones at which they meet.
+type joint struct {
+	part, host *piece
+	own, other *bone
+	role       role
+	// preference, from 0 to below 1, orders the joints of one role.
+	preference float64
+}
+
+func (j joint) score() float64 { return float64(j.role) + j.preference }
+
+// growForest joins pieces by their best joints until none is left, and returns the pieces that remain.
+//
+// It is Borůvka's method, in which each round lets every piece take its best joint. A joint changes what its
+// two pieces are, so the others of those pieces wait to be scored again. Bodies are built before they are given
+// their appendages, since only a whole figure shows what is its head and what it holds.
+func (a *assembly) growForest() []*piece {
+	pieces := a.pieces()
+	for round := 0; round < mostRounds && !a.cancelled(); round++ {
+		joints := a.bestJoints(pieces)
+		if len(joints) == 0 {
+			break
+		}
+		taken, grown := map[*piece]bool{}, map[*piece]bool{}
+		for _, j := range joints {
+			if !j.role.builds() && j.role != joints[0].role {
+				break
+			}
+			secondHead := j.role == head && grown[j.host]
+			if taken[j.part] || grown[j.part] || taken[j.host] || secondHead {
+				continue
+			}
+			taken[j.part], grown[j.host] = true, true
+			a.join(j)
+		}
+		pieces = a.pieces()
+	}
+	return pieces
+}
+
+// bestJoints returns the best joint of each piece that has any, the highest scores first.
+func (a *assembly) bestJoints(pieces []*piece) []joint {
+	var joints []joint
+	for _, p := range pieces {
+		if p == nil {
+			continue
+		}
+		var best joint
+		consider := func(j joint) {
+			if j.role != apart && j.score() > best.score() {
+				best = j
+			}
+		}
+		for _, l := range p.links {
+			j := joint{part: p, host: pieces[a.groups.Find(l.b)], own: a.boneOf[l.a], other: a.boneOf[l.b]}
+			j.role, j.preference = a.scoreLink(j, l)
+			consider(j)
+		}
+		for _, d := range p.bonds {
+			j := joint{part: p, host: pieces[a.groups.Find(d.b.segment)], own: d.a, other: d.b}
+			j.role, j.preference = a.scoreBond(j, d)
+			consider(j)
+		}
+		if best.role != apart {
+			joints = append(joints, best)
+		}
+	}
+	slices.SortStableFunc(joints, func(j, k joint) int { return cmp.Compare(k.score(), j.score()) })
+	return joints
+}
+
+// join makes a joint, and notes the role that it gives the part.
+func (a *assembly) join(j joint) {
+	a.groups.Join(j.own.segment, j.other.segment)
+	if j.role == limb {
+		j.own.joints++
+		j.other.joints++
+	}
+	if j.role == head || j.role == hand {
+		for _, s := range j.part.segments {
+			if b := a.boneOf[s]; b != nil {
+				b.head, b.hand = j.role == head, j.role == hand
+			}
+		}
+	}
+}
+
+// role is what a part would be to its host. It is also the joint's score: a later role beats an earlier one.
+type role int
+
+const (
+	apart role = iota
+
+	// Appendages.
+	companion // it goes wherever its host goes, and is neither carried nor held
+	worn      // a hat or a dress
+	foot      // a shoe or a wheel
+	hand      // a mitten, a gripper or a suction cup
+	head
+
+	// What builds a body.
+	crossing // strokes that cross
+	planted  // a stroke that cannot stand, on what is under it
+	limb     // an end that lies inside an outline
+	bracket  // a slab that juts from a wall: a peg, a shelf or a ceiling
+	fastened // a stroke that cannot stand, on what is beside or above it
+	pendant  // an outline on a cord
+	sole     // a stroke on the floor, and one that rises from its end
+	frame    // a slab that is a leg or a side of a board
+	swivel   // corners that travel together and turn
+)
+
+// builds reports whether the role makes a body, as against adding to one.
+func (r role) builds() bool { return r > head }
+
+// prefer turns reasons, the weightiest first and each from 0 to 1, into a preference.
+func prefer(reasons ...float64) float64 {
+	sum, weight := 0.0, 0.5
+	for _, reason := range reasons {
+		sum, weight = sum+weight*reason, weight/2
+	}
+	return sum
+}
+
+func oneIf(good bool) float64 {
+	if good {
+		return 1
+	}
+	return 0
+}
+
+// share returns a's share of the sum of two measures, which makes a reason of a comparison.
+func share(a, b float64) float64 {
+	if a == 0 {
+		return 0
+	}
+	return a / (a + b)
+}
