@@ -26,11 +26,12 @@ type assembly struct {
 	// boneOf gives each segment's bone. It is nil for a segment that is named or never seen.
 	boneOf []*bone
 	bonds  []bond
+	ties   []tie
 }
 
 // assemble partitions the segments into objects. Closed outlines and chains of strokes are the first pieces.
 // The places at which pieces stay together are candidate joints, and the best forest of those makes the objects.
-func (f *follower) assemble() disjoint.Sets {
+func (f *follower) assemble() (disjoint.Sets, []tie) {
 	n := len(f.segments)
 	a := &assembly{follower: f, groups: disjoint.New(n), closed: make([]bool, n), joined: make([]bool, 2*n), picture: make([]movie.Segment, n)}
 	for i, s := range f.segments {
@@ -50,7 +51,9 @@ func (f *follower) assemble() disjoint.Sets {
 	}
 	a.joinStrokes()
 	a.findBones()
+	a.markAfloat(a.pieces())
 	pieces := a.pieces()
+	a.markAfloat(pieces) // and what only those bear
 	a.findBonds(pieces)
 	rungs := a.joinSpans(pieces)
 	a.findUprights()
@@ -58,7 +61,7 @@ func (f *follower) assemble() disjoint.Sets {
 	for _, l := range rungs {
 		a.groups.Join(l.a, l.b)
 	}
-	return a.groups
+	return a.groups, a.ties
 }
 
 func (a *assembly) open(segment int) bool {

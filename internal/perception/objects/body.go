@@ -9,11 +9,18 @@ import (
 	"github.com/abigail/abigail/movie"
 )
 
+// tie is a joint that was chosen between two pieces of an object, given by a segment of each. Their lines need not touch.
+type tie struct {
+	a, b  int
+	turns bool
+}
+
 // body is an object with the links between its own segments.
-// In its links and corners, a segment is numbered by its place in Segments.
+// In its links, ties and corners, a segment is numbered by its place in Segments.
 type body struct {
 	movie.Object
 	links []link
+	ties  []tie
 	// given holds the joints of the movie's model, and a weld for each segment of a rigid group.
 	given []movie.Joint
 	// corners lists the ends that meet at each corner, and each free end by itself.
@@ -21,7 +28,7 @@ type body struct {
 }
 
 // bodies makes a body of each group, except of segments that are neither named nor ever seen.
-func (f *follower) bodies(groups disjoint.Sets) []body {
+func (f *follower) bodies(groups disjoint.Sets, ties []tie) []body {
 	var bodies []body
 	index, place := make([]int, len(groups)), make([]int, len(groups))
 	for root, segments := range groups.Members() {
@@ -50,6 +57,11 @@ func (f *follower) bodies(groups disjoint.Sets) []body {
 		if b := shared(l.a, l.b); b != nil {
 			l.a, l.b = place[l.a], place[l.b]
 			b.links = append(b.links, l)
+		}
+	}
+	for _, t := range ties {
+		if b := shared(t.a, t.b); b != nil {
+			b.ties = append(b.ties, tie{place[t.a], place[t.b], t.turns})
 		}
 	}
 	for _, j := range givenJoints(f.movie.Model) {
@@ -116,6 +128,9 @@ func (b *body) oneOutline() bool {
 
 // bends reports whether the body has limbs that turn at their joints.
 func (b *body) bends() bool {
+	if slices.ContainsFunc(b.ties, func(t tie) bool { return t.turns }) {
+		return true
+	}
 	return !b.oneOutline() && slices.ContainsFunc(b.links, func(l link) bool { return l.turns })
 }
 
@@ -165,6 +180,11 @@ func (b *body) parts(articulated bool) [][]int {
 	for _, l := range b.links {
 		if !l.turns && len(b.given) == 0 { // a given model is complete
 			welded.Join(l.a, l.b)
+		}
+	}
+	for _, t := range b.ties {
+		if !t.turns && len(b.given) == 0 {
+			welded.Join(t.a, t.b)
 		}
 	}
 	parts := slices.DeleteFunc(welded.Members(), func(list []int) bool { return len(list) == 0 })

@@ -30,13 +30,16 @@ type bone struct {
 	// size is the diameter of the circle about its centre that holds it.
 	size float64
 
-	// borne is set if the floor or another thing bears its piece before any joint is made.
-	borne bool
-	// uprights are the slabs that stand square to it as its legs or sides.
+	// afloat is set if nothing bears its piece before any joint is made.
+	afloat bool
+	// uprights are the slabs that stand square to it as its legs or sides, and board is what it is an upright of.
 	uprights []*bone
-	// head and hand say in what role it has joined a figure, and joints counts the limb joints that it has.
-	head, hand bool
-	joints     int
+	board    *bone
+	// head, hand and trunk say what it has become in a figure, and joints counts the joints of limbs at it.
+	head, hand, trunk bool
+	joints            int
+	// neighbours counts all the bones that it has been joined to, other than as a hand.
+	neighbours int
 }
 
 // findBones makes a bone of each outline, and of each other segment that is seen and not named.
@@ -71,6 +74,9 @@ func (a *assembly) newBone(ends []int, closed bool) bone {
 		p, s := endOf(a.picture, end), a.picture[end/2]
 		if k%(1+(len(ends)-1)/mostCorners) == 0 {
 			b.corners = append(b.corners, p)
+		}
+		if a.joined[end] {
+			b.neighbours += len(a.corners.mates(end)) - 1
 		}
 		b.box, b.changes = b.box.Union(movie.Box{Min: p, Max: p}), b.changes || a.segments[end/2].changes
 		b.centre, mass = b.centre.Add(s.At(0.5).Sub(b.corners[0]).Scale(s.Len())), mass+s.Len()
@@ -171,6 +177,17 @@ func (b *bone) setIn(other *bone) bool {
 	return false
 }
 
+// endsRound reports whether a stroke passes through one of the bone's two ends.
+func (b *bone) endsRound(stroke *bone) bool {
+	half := b.axis.Scale((b.length - b.width) / 2)
+	return max(stroke.depth(b.middle.Sub(half)), stroke.depth(b.middle.Add(half))) >= -b.width/2
+}
+
+// framed reports whether the bone is a board with two legs or sides, or one of those.
+func (b *bone) framed() bool {
+	return len(b.uprights) > 1 || b.board != nil && len(b.board.uprights) > 1
+}
+
 // endsAt reports whether p is within margin of one of the bone's two ends, measured along its axis.
 func (b *bone) endsAt(p movie.Point, margin float64) bool {
 	return math.Abs(p.Sub(b.middle).Dot(b.axis)) >= b.length/2-margin
@@ -188,5 +205,5 @@ func (b *bone) plain(margin float64) bool {
 
 // resembles reports whether two outlines have as many corners, and the same size to within margin.
 func (b *bone) resembles(c *bone, margin float64) bool {
-	return b.closed && c.closed && len(b.corners) == len(c.corners) && math.Abs(b.size-c.size) <= margin
+	return b.closed && c.closed && len(b.corners) == len(c.corners) && math.Abs(b.size-c.size) <= margin && b.slender(limbAspect) == c.slender(limbAspect)
 }

@@ -47,16 +47,15 @@ func (d bond) reversed() bond {
 	return d
 }
 
-// findBonds compares each bone that moves, or that nothing bears, with its neighbours in other pieces.
+// findBonds compares each bone that moves, or whose piece lies on nothing, with its neighbours in other pieces.
 // Under a given model the bodies and their joints are known, and there are no bonds.
 func (a *assembly) findBonds(pieces []*piece) {
-	items := make([]boxItem, len(a.bones))
-	for k := range a.bones {
-		b := &a.bones[k]
-		b.borne, items[k] = pieces[a.groups.Find(b.segment)].borne(), boxItem{b.box, b.size, k}
-	}
 	if a.movie.Model != nil {
 		return
+	}
+	items := make([]boxItem, len(a.bones))
+	for k := range a.bones {
+		items[k] = boxItem{a.bones[k].box, a.bones[k].size, k}
 	}
 	var tree boxTree
 	tree.build(items)
@@ -66,7 +65,7 @@ func (a *assembly) findBonds(pieces []*piece) {
 		if a.interrupted(k) {
 			return
 		}
-		if b.borne && !b.changes {
+		if p := pieces[a.groups.Find(b.segment)]; (p.onFloor || p.lies) && !b.changes {
 			continue
 		}
 		reach := widestFloat*min(b.size, pieces[a.groups.Find(b.segment)].size()) + a.noise.stray()
@@ -250,7 +249,7 @@ func (a *assembly) pivot(b, c *bone, guess movie.Point) (p, q anchor) {
 			limit := max(wildSquares*median(misfits), square(a.noise.stray()))
 			equations = slices.DeleteFunc(equations, func(e equation) bool { return misfit(e) > limit })
 		}
-		prior := complex((square(leastTurn)+square(a.noise.total/b.size))*float64(len(equations)), 0)
+		prior := complex((square(leastTurn)+square(a.noise.stray()/2/b.size))*float64(len(equations)), 0)
 		uu, vv, uv, uo, vo := prior, prior, 0i, 0i, 0i
 		for _, e := range equations {
 			cu, cv := cmplx.Conj(e.u), cmplx.Conj(e.v)

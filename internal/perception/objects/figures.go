@@ -16,6 +16,8 @@ const (
 	largestTrunk = 4
 	// headCone is the cosine of the largest angle, 45 degrees, between the vertical and the way from a body to its head.
 	headCone = 0.7
+	// largestHead is the height of a head with its hat, as a share of the height of the rest.
+	largestHead = 0.5
 	// largestHand is the size of a hand as a share of its forearm's. One that has a twin on another arm may be twice that.
 	largestHand = 0.42
 	// largestFoot is the height of a shoe or a wheel, as a share of the height of what it bears above the floor.
@@ -31,13 +33,15 @@ func (a *assembly) scoreBond(j joint, d bond) (role, float64) {
 	heavier, near := share(j.host.mass, j.part.mass), 1-share(d.gap, j.own.size)
 	switch {
 	case a.isLimb(j, d):
-		return limb, prefer(oneIf(d.turns || d.travels), oneIf(j.other.slender(limbAspect)), heavier)
-	case a.isHead(j, d):
-		return head, prefer(j.part.centre.Sub(j.host.centre).Unit().Y, near, 1-heavier)
+		return limb, prefer(oneIf(d.turns || d.travels), oneIf(j.other.setIn(j.own) && !j.other.contains(j.own.centre)), oneIf(j.other.afloat), heavier)
 	case a.isHand(j, d):
 		return hand, prefer(oneIf(d.travels), near, heavier)
+	case a.isSetInTrunk(j, d):
+		return a.scoreTrunk(j)
 	case a.isFoot(j, d):
-		return foot, prefer(oneIf(d.travels), oneIf(!j.other.borne), near)
+		return foot, prefer(oneIf(d.travels), oneIf(j.other.afloat), near)
+	case a.isHead(j, d):
+		return head, prefer(j.part.centre.Sub(j.host.centre).Unit().Y, near, 1-heavier)
 	case a.isWorn(j, d):
 		return worn, prefer(near)
 	case a.isCompanion(j, d):
@@ -46,29 +50,49 @@ func (a *assembly) scoreBond(j joint, d bond) (role, float64) {
 	return apart, 0
 }
 
-// isLimb reports whether an end of a slender bone is set in an outline, as a thigh is in a trunk or a shin in a thigh.
+// isLimb reports whether a slender bone ends in another of like size, or round one, as a shin does in a thigh.
 func (a *assembly) isLimb(j joint, d bond) bool {
-	fits := j.own.slender(limbAspect) && j.other.size >= lightestHost*j.own.size && j.other.size <= largestTrunk*j.own.size
-	if !fits || d.loose || !d.touches || !d.overlaps && !j.own.closed || j.part.whole() && !j.own.closed {
+	own, other := j.own, j.other
+	alike := own.slender(limbAspect) && other.slender(limbAspect) && min(own.size, other.size) >= lightestHost*max(own.size, other.size)
+	if !alike || d.loose || !d.touches || own.hand || other.hand || !own.closed || own.framed() || other.framed() {
 		return false
 	}
 	// Things that stand by themselves may overlap in the picture, one behind the other.
-	if free := !j.other.borne && (!j.own.borne || j.part.open() && !a.stands(j.part)); !free && !d.travels {
-		if mounted := d.turns && !j.part.onFloor && !j.own.borne || d.turns && !j.other.borne; !mounted {
-			return false
-		}
+	free := d.travels || own.afloat && (other.afloat || d.turns || j.host.figure())
+	if !other.closed {
+		return free && d.overlaps && own.endsRound(other)
 	}
-	if held := !j.other.slender(limbAspect) && j.other.joints == 0 && j.host.mass < lightestHost*j.part.mass; held {
+	return own.setIn(other) && (free || other.setIn(own) && !(!own.afloat && !other.afloat))
+}
+
+// isSetInTrunk reports whether a limb ends inside a stout outline.
+func (a *assembly) isSetInTrunk(j joint, d bond) bool {
+	own, other := j.own, j.other
+	isLimb := own.slender(limbAspect) && !own.hand && !own.framed() && !j.part.whole() && (j.part.figure() || !j.part.lone() && j.part.open() || own.closed && own.slender(slabAspect))
+	fits := other.size >= lightestHost*own.size && other.size <= largestTrunk*own.size && !other.hand && !other.framed()
+	behind := !d.travels && j.part.open() && a.stands(j.part) && math.Abs(j.part.centre.X-other.centre.X) > other.width/2
+	if !isLimb || !fits || behind || d.loose || !d.overlaps || !own.setIn(other) {
 		return false
 	}
-	return j.own.setIn(j.other)
+	return other.afloat || d.travels || d.turns && !j.part.onFloor || j.host.figure() && !j.part.borne()
+}
+
+// scoreTrunk scores a limb's joint with a stout outline. A limb has one trunk, which is above it
+// if it is a leg, and it holds any other outline that it touches. Of two, the trunk is the one that more things meet.
+func (a *assembly) scoreTrunk(j joint) (role, float64) {
+	p := j.part
+	holds := p.bodied && !j.host.onFloor && !j.host.bodied || j.host.mass < lightestHost*p.mass && !j.host.onFloor && !p.onFloor
+	if hip := j.host.centre.Y > p.box.Max.Y; holds || p.onFloor && (!hip || j.host.onFloor && !j.host.figure()) {
+		return apart, 0
+	}
+	return trunk, prefer(oneIf(j.host.onFloor), oneIf(p.onFloor), share(float64(len(j.host.bonds)), figureStrokes))
 }
 
 // isHead reports whether a part sits or floats on top of a figure that has no head yet.
 func (a *assembly) isHead(j joint, d bond) bool {
 	p, body := j.part, j.host
-	onTop := p.centre.Sub(body.centre).Unit().Y > headCone && p.centre.Y > d.at.Y && d.at.Y > body.centre.Y
-	if !onTop || p.bends || p.jointed || body.headed || p.borneByAnother(body) || p.size() > body.size() || j.other.hand {
+	onTop := p.centre.Sub(body.centre).Unit().Y > headCone && p.centre.Y > d.at.Y && p.box.Min.Y > body.centre.Y
+	if !onTop || p.bends && p.open() || body.headed || p.borneByAnother(body) || p.height() > body.size() || j.other.hand {
 		return false
 	}
 	if body.bends || body.jointed {
@@ -79,29 +103,46 @@ func (a *assembly) isHead(j joint, d bond) bool {
 	return onTip && !p.borne() && (body.figure() || d.touches && body.open() && !p.open())
 }
 
-// isHand reports whether a small part stays at the end of a limb. A block or a ball there is being held,
-// unless it turns with the limb or another limb has one like it.
+// isHand reports whether a small part stays at the free end of a limb, or is a finger of a hand there.
+// A block, a ball or a cup is being held, unless it turns with the limb or another limb has one like it.
 func (a *assembly) isHand(j joint, d bond) bool {
-	margin := a.noise.stray()
-	atEnd := j.other.slender(limbAspect) && j.other.endsAt(d.at, j.other.width+j.part.size()/2)
-	if !j.host.figure() || !atEnd || j.other.hand || d.loose || !d.travels && (j.part.borne() || !d.touches) {
+	p := j.part
+	if j.other.hand {
+		finger := (p.open() || j.own.slender(limbAspect)) && p.size() < j.other.size && j.other.closed
+		return finger && (d.travels || !p.lies && !p.onFloor)
+	}
+	arm := j.host.figure() || j.host.open() && !j.host.lone() && !j.host.borne()
+	if !arm || p.onFloor || !a.atWrist(d.reversed()) {
 		return false
 	}
-	if twin := j.part.size() <= 2*largestHand*j.other.size && a.hasTwin(j); twin {
+	switch {
+	case p.size() <= 2*largestHand*j.other.size && a.hasTwin(j):
 		return true
+	case p.size() > largestHand*j.other.size, !d.travels && !d.overlaps && p.borneByAnother(j.host):
+		return false
+	case p.open():
+		return p.forks || p.lone() || a.crosspiece(j, d.at)
 	}
-	if cup := j.part.open() && !j.part.forks && !j.part.lone() && !a.crosspiece(j, d.at); cup {
+	return p.strokes > 0 || j.own.slender(limbAspect) || !j.own.plain(a.noise.stray()) || d.travels && !d.turns
+}
+
+// atWrist reports whether a bond's second bone stays at the free end of its first, which is the last of a limb.
+func (a *assembly) atWrist(d bond) bool {
+	forearm := d.a
+	if d.loose && !d.b.slender(limbAspect) || !d.touches && !d.travels || !forearm.slender(limbAspect) || !forearm.endsAt(d.at, forearm.width+d.b.size/2) {
 		return false
 	}
-	plain := j.own.closed && j.part.strokes == 0 && j.own.plain(margin)
-	return j.part.size() <= largestHand*j.other.size && (!plain || d.travels && !d.turns) && (j.host.bends || j.host.jointed || j.host.whole())
+	// An arm of one stroke meets many at its shoulder. So does a neck, which points up.
+	neck := forearm.upright() && d.at.Y > forearm.centre.Y
+	tip := !forearm.closed && !(a.joined[2*forearm.segment] && a.joined[2*forearm.segment+1])
+	return forearm.neighbours <= 1 && !forearm.trunk || tip && !neck
 }
 
 // hasTwin reports whether an outline like the part's stays at another of the host's bones.
 func (a *assembly) hasTwin(j joint) bool {
 	margin := a.noise.stray() + touchShare*j.own.size
 	return slices.ContainsFunc(j.host.bonds[:min(len(j.host.bonds), mostTried)], func(d bond) bool {
-		return d.touches && d.a != j.other && d.b != j.own && d.b.resembles(j.own, margin)
+		return d.touches && d.a != j.other && d.b != j.own && d.b.resembles(j.own, margin) && a.atWrist(d)
 	}) || slices.ContainsFunc(j.host.segments[:min(len(j.host.segments), mostTried)], func(s int) bool {
 		return a.boneOf[s] != nil && a.boneOf[s].hand && a.boneOf[s].resembles(j.own, margin)
 	})
@@ -141,8 +182,11 @@ func (a *assembly) isWorn(j joint, d bond) bool {
 // isCompanion reports whether a part goes wherever its host goes, with nothing to show that it is a thing of its own.
 func (a *assembly) isCompanion(j joint, d bond) bool {
 	p, body := j.part, j.host
-	if !d.travels || p.mass > body.mass*(1+tieShare) {
+	if p.mass > body.mass*(1+tieShare) {
 		return false
+	}
+	if !d.travels {
+		return body.figure() && d.overlaps && !p.borne() && !a.held(j) // nothing else keeps it up
 	}
 	if trinket := p.size() < largestTrinket*body.size() && !p.borne() && (p.open() || body.figure()); d.loose && !trinket {
 		return false
@@ -157,13 +201,17 @@ func (a *assembly) isCompanion(j joint, d bond) bool {
 	if !d.touches {
 		return !p.borne() && !slices.ContainsFunc(p.bonds, func(d bond) bool { return d.touches })
 	}
+	if pokes := !j.own.closed && !p.open() && !body.figure(); pokes {
+		return false // a finger
+	}
 	// Two closed shapes that only touch are as likely a hand and what it holds.
 	return d.overlaps || p.open() || body.figure()
 }
 
 // held reports whether a part is at one of its host's hands, or at the free end of a limb.
 func (a *assembly) held(j joint) bool {
-	return slices.ContainsFunc(j.part.bonds[:min(len(j.part.bonds), mostTried)], func(d bond) bool {
+	sketch := j.host.open() && !j.host.figure()
+	return !sketch && slices.ContainsFunc(j.part.bonds[:min(len(j.part.bonds), mostTried)], func(d bond) bool {
 		b := d.b
 		if a.groups.Find(b.segment) != a.groups.Find(j.other.segment) || b.head || d.gap > math.Max(a.noise.stray(), largestHand*b.size/2) {
 			return false
@@ -182,6 +230,6 @@ func (a *assembly) held(j joint) bool {
 
 // crosspiece reports whether a part is open and symmetric about a tip, as a gripper or a pair of shoulders is.
 func (a *assembly) crosspiece(j joint, tip movie.Point) bool {
-	margin := a.noise.stray()
+	margin := a.noise.stray() + j.other.width/2
 	return j.part.open() && j.own.centre.Sub(tip).Len() <= margin && math.Abs(j.part.centre.Sub(tip).Dot(j.own.axis)) <= margin
 }

@@ -88,6 +88,7 @@ func (f *follower) follow(b body, bound bool) Object {
 	case bound:
 		f.followBounds(b, &o)
 	case f.followRigid(b, &o):
+		o.Radius = f.radius(&o)
 	default:
 		o.Articulated = b.bends() || !b.oneOutline() && (f.swings(b) || f.telescopes(b))
 		f.followLimbs(b, &o)

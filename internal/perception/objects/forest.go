@@ -7,12 +7,13 @@ import (
 
 // mostRounds bounds the growth of the forest. A round joins a good share of the pieces that are left,
 // and a figure with outlined limbs, hands and a hat takes about eight.
-const mostRounds = 24
+const mostRounds = 64
 
 // joint is a candidate: a part, the host that it would belong to, and the bones at which they meet.
 type joint struct {
 	part, host *piece
 	own, other *bone
+	turns      bool
 	role       role
 	// preference, from 0 to below 1, orders the joints of one role.
 	preference float64
@@ -34,7 +35,7 @@ func (a *assembly) growForest() []*piece {
 		}
 		taken, grown := map[*piece]bool{}, map[*piece]bool{}
 		for _, j := range joints {
-			if !j.role.builds() && j.role != joints[0].role {
+			if j.role != joints[0].role {
 				break
 			}
 			secondHead := j.role == head && grown[j.host]
@@ -63,12 +64,12 @@ func (a *assembly) bestJoints(pieces []*piece) []joint {
 			}
 		}
 		for _, l := range p.links {
-			j := joint{part: p, host: pieces[a.groups.Find(l.b)], own: a.boneOf[l.a], other: a.boneOf[l.b]}
+			j := joint{part: p, host: pieces[a.groups.Find(l.b)], own: a.boneOf[l.a], other: a.boneOf[l.b], turns: l.turns}
 			j.role, j.preference = a.scoreLink(j, l)
 			consider(j)
 		}
 		for _, d := range p.bonds {
-			j := joint{part: p, host: pieces[a.groups.Find(d.b.segment)], own: d.a, other: d.b}
+			j := joint{part: p, host: pieces[a.groups.Find(d.b.segment)], own: d.a, other: d.b, turns: d.turns || d.loose}
 			j.role, j.preference = a.scoreBond(j, d)
 			consider(j)
 		}
@@ -80,18 +81,24 @@ func (a *assembly) bestJoints(pieces []*piece) []joint {
 	return joints
 }
 
-// join makes a joint, and notes the role that it gives the part.
+// join makes a joint, and notes what it makes of the bones.
 func (a *assembly) join(j joint) {
 	a.groups.Join(j.own.segment, j.other.segment)
-	if j.role == limb {
+	a.ties = append(a.ties, tie{j.own.segment, j.other.segment, j.turns})
+	if j.role != hand {
+		j.own.neighbours++
+		j.other.neighbours++
+	}
+	if j.role == limb || j.role == trunk {
 		j.own.joints++
 		j.other.joints++
 	}
-	if j.role == head || j.role == hand {
-		for _, s := range j.part.segments {
-			if b := a.boneOf[s]; b != nil {
-				b.head, b.hand = j.role == head, j.role == hand
-			}
+	j.other.trunk = j.other.trunk || j.role == trunk
+	// A trunk sits on its legs as a head does on a trunk, but is larger, and leaves room for a head.
+	isHead := j.role == head && j.part.height() < largestHead*j.host.height()
+	for _, s := range j.part.segments {
+		if b := a.boneOf[s]; b != nil && (isHead || j.role == hand) {
+			b.head, b.hand = isHead, !isHead
 		}
 	}
 }
@@ -102,27 +109,23 @@ type role int
 const (
 	apart role = iota
 
-	// Appendages.
 	companion // it goes wherever its host goes, and is neither carried nor held
 	worn      // a hat or a dress
-	foot      // a shoe or a wheel
-	hand      // a mitten, a gripper or a suction cup
 	head
-
-	// What builds a body.
 	crossing // strokes that cross
 	planted  // a stroke that cannot stand, on what is under it
-	limb     // an end that lies inside an outline
+	mounted  // a stroke that cannot stand, on an outline beside or above it
+	foot     // a shoe or a wheel
+	trunk    // a limb, on a stout outline
+	hand     // a mitten, a gripper or a suction cup
+	limb     // slender bones, one of which ends in the other
 	bracket  // a slab that juts from a wall: a peg, a shelf or a ceiling
-	fastened // a stroke that cannot stand, on what is beside or above it
+	fastened // a stroke that cannot stand, on a stroke beside or above it
 	pendant  // an outline on a cord
 	sole     // a stroke on the floor, and one that rises from its end
 	frame    // a slab that is a leg or a side of a board
 	swivel   // corners that travel together and turn
 )
-
-// builds reports whether the role makes a body, as against adding to one.
-func (r role) builds() bool { return r > head }
 
 // prefer turns reasons, the weightiest first and each from 0 to 1, into a preference.
 func prefer(reasons ...float64) float64 {

@@ -45,6 +45,7 @@ func (a *assembly) joinInsides(pieces []*piece) {
 		for _, root := range roots {
 			if !container[k] {
 				a.groups.Join(root, a.outlines[k][0]/2)
+				a.ties = append(a.ties, tie{a: root, b: a.outlines[k][0] / 2})
 			}
 		}
 	}

@@ -27,7 +27,7 @@ type link struct {
 func isEnd(fraction float64) bool { return fraction == 0 || fraction == 1 }
 
 // corner reports whether the link joins two ends.
-func (l *link) corner() bool { return isEnd(l.t) }
+func (l *link) corner() bool { return isEnd(l.s) && isEnd(l.t) }
 
 // crossing reports whether the link joins two middles.
 func (l *link) crossing() bool { return !isEnd(l.s) }

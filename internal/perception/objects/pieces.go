@@ -10,6 +10,8 @@ import (
 const (
 	// figureStrokes is the number of strokes from which a piece that forks may be a figure, even if it never moves.
 	figureStrokes = 5
+	// perchShare is how far to the side of its centre a ball may touch what bears it, as a share of its size.
+	perchShare = 0.2
 	// narrowestBase is the least width of what bears an open piece, as a share of its height. A leg's foot is narrower.
 	narrowestBase = 0.25
 )
@@ -20,16 +22,19 @@ type piece struct {
 	centre   movie.Point
 	box      movie.Box
 	mass     float64
-	// strokes counts its segments that are in no closed shape.
+	// strokes counts its segments that are in no closed shape, or only in a hand.
 	strokes int
-	// bends is set if one of its joints turns, forks if its strokes branch, and jointed if it has outlined limbs.
-	bends, forks, jointed bool
-	headed                bool
+	// bends is set if one of its joints turns, and forks if its strokes branch.
+	bends, forks bool
+	// jointed, headed and bodied say that it has been given limbs, a head and a trunk.
+	jointed, headed, bodied bool
 
 	// left and right bound the places at which it is borne from below.
 	left, right float64
 	// onFloor is set if it touches the floor, rests if it is on a surface, and lies if that is with a whole face.
 	onFloor, rests, lies bool
+	// perched is set if it rests on a point under its centre, as a ball does, and balanced if its centre is between left and right.
+	perched, balanced bool
 	// bearers are the pieces on whose surfaces it rests.
 	bearers []*piece
 
@@ -77,6 +82,11 @@ func (a *assembly) pieces() []*piece {
 			p.bends = p.bends || d.turns && d.a.joints > 0 && d.b.joints > 0
 		}
 	}
+	for _, p := range pieces {
+		if margin := a.noise.stray(); p != nil {
+			p.balanced = p.left+margin < p.centre.X && p.centre.X < p.right-margin
+		}
+	}
 	return pieces
 }
 
@@ -84,11 +94,11 @@ func (a *assembly) newPiece(segments []int, shape []movie.Segment) *piece {
 	p := &piece{segments: segments, box: movie.Bounds(shape), left: math.Inf(1), right: math.Inf(-1)}
 	p.centre, p.mass = massCentre(shape)
 	for _, s := range segments {
-		if !a.closed[s] {
-			p.strokes++
-		}
 		if b := a.boneOf[s]; b != nil {
-			p.jointed, p.headed = p.jointed || b.joints > 0, p.headed || b.head
+			if !a.closed[s] || b.hand {
+				p.strokes++
+			}
+			p.jointed, p.headed, p.bodied = p.jointed || b.joints > 0, p.headed || b.head, p.bodied || b.trunk
 		}
 		for _, point := range [2]movie.Point{a.picture[s].A, a.picture[s].B} {
 			if a.onFloor(point) {
@@ -100,10 +110,21 @@ func (a *assembly) newPiece(segments []int, shape []movie.Segment) *piece {
 	return p
 }
 
+// markAfloat marks the bones of the pieces that nothing bears.
+func (a *assembly) markAfloat(pieces []*piece) {
+	for k := range a.bones {
+		a.bones[k].afloat = !pieces[a.groups.Find(a.bones[k].segment)].borne()
+	}
+}
+
 func (p *piece) bear(at movie.Point) { p.left, p.right = min(p.left, at.X), max(p.right, at.X) }
 
-func (p *piece) restOn(other *piece) {
-	if p.rests = true; len(p.bearers) < mostNeighbours && !slices.Contains(p.bearers, other) {
+// restOn records that a piece is on a surface of another at some place.
+func (p *piece) restOn(other *piece, at movie.Point) {
+	p.rests, p.perched = true, p.perched || math.Abs(at.X-p.centre.X) <= perchShare*p.size()
+	// A bare stroke lies along what is on it as well as what is under it.
+	under := !p.lone() || other.centre.Y < p.centre.Y
+	if under && len(p.bearers) < mostNeighbours && !slices.Contains(p.bearers, other) {
 		p.bearers = append(p.bearers, other)
 	}
 }
@@ -112,26 +133,34 @@ func (p *piece) restOn(other *piece) {
 func (a *assembly) addLink(p, other *piece, l link) {
 	p.links = append(p.links, l)
 	at, face, margin := a.picture[l.a].At(l.s), a.picture[l.b], a.noise.stray()
-	if l.crossing() && !isEnd(l.t) || at.Y > p.centre.Y+margin {
+	if l.crossing() && !isEnd(l.t) || at.Y > p.centre.Y+margin || !a.canBear(other, p, a.boneOf[l.b], at) {
 		return
 	}
 	switch {
 	case !steep(face) && a.flush(l.a, l.b):
 		p.lies = true
-		p.restOn(other)
+		p.restOn(other, at)
 		p.bear(at)
 	case a.picture[l.a].At(0.5).Y < at.Y-margin: // it touches from below
 	case !steep(face) && !isEnd(l.t):
-		p.restOn(other)
+		p.restOn(other, at)
 		p.bear(at)
 	case isEnd(l.t) && endOf(a.picture, l.endB()^1).Y < at.Y:
 		p.bear(at)
 	}
 }
 
+// canBear reports whether a bone of one piece can bear another piece at a place.
+// It cannot if it reaches up into that piece, or if it is lighter and nothing bears it in turn.
+// A bare stroke has no top and bottom, so whatever lies along it may be under it.
+func (a *assembly) canBear(bearer, p *piece, b *bone, at movie.Point) bool {
+	reachesInto := b.contains(at.Add(movie.Point{Y: 2 * a.noise.stray()})) && !b.contains(p.centre)
+	return p.lone() || !reachesInto && (!b.afloat || bearer.mass > p.mass)
+}
+
 func (p *piece) addBond(other *piece, d bond) {
-	if p.bonds = append(p.bonds, d); d.aRests && d.at.Y < p.centre.Y {
-		p.restOn(other)
+	if p.bonds = append(p.bonds, d); d.aRests && !d.overlaps && d.at.Y < p.centre.Y && (!d.b.afloat || other.mass > p.mass) {
+		p.restOn(other, d.at)
 	}
 }
 
@@ -142,15 +171,12 @@ func (p *piece) size() float64   { return max(p.height(), p.box.Max.X-p.box.Min.
 func (p *piece) open() bool { return p.strokes == len(p.segments) }
 func (p *piece) lone() bool { return p.strokes == 1 && p.open() }
 
-// balanced reports whether the piece's centre lies between the places that bear it.
-func (p *piece) balanced() bool { return p.left < p.centre.X && p.centre.X < p.right }
-
 // borne reports whether anything at all bears the piece.
-func (p *piece) borne() bool { return p.onFloor || p.rests || p.balanced() }
+func (p *piece) borne() bool { return p.onFloor || p.lies || p.perched || p.balanced }
 
 // stands reports whether an open piece would stay where it is with no joint to anything else.
 func (a *assembly) stands(p *piece) bool {
-	return p.lies || p.balanced() && p.right-p.left > max(2*a.noise.stray(), narrowestBase*p.height())
+	return p.lies || p.balanced && p.right-p.left > narrowestBase*p.height()
 }
 
 // figure reports whether the piece has limbs, with which it may hold things.
@@ -161,5 +187,5 @@ func (p *piece) whole() bool { return p.onFloor && p.forks && p.strokes >= figur
 
 // borneByAnother reports whether the piece rests on something other than host.
 func (p *piece) borneByAnother(host *piece) bool {
-	return p.onFloor || slices.ContainsFunc(p.bearers, func(q *piece) bool { return q != host })
+	return p.onFloor || p.borne() && slices.ContainsFunc(p.bearers, func(q *piece) bool { return q != host })
 }

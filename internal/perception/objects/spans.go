@@ -51,12 +51,12 @@ func (p *piece) linksAt(ends []int, suits func(link) bool) []link {
 	return links
 }
 
-// roof returns the links of a piece that runs from corner to corner of outlines, as a roof or the rest of a spoked wheel does.
-// A lone stroke between two outlines that do not meet, such as a finger, is none.
+// roof returns the links of a piece that runs from corner to corner of an outline, as a roof or the rest of a spoked wheel does.
+// What runs between outlines that do not meet, as a finger or a pair of arms does, is none.
 func (a *assembly) roof(pieces []*piece, p *piece, ends []int) []link {
-	links := p.linksAt(ends, func(l link) bool { return isEnd(l.t) && a.closed[l.b] })
-	if links != nil && p.lone() {
-		one, other := a.groups.Find(links[0].b), a.groups.Find(links[1].b)
+	links := p.linksAt(ends, func(l link) bool { return l.corner() && a.closed[l.b] })
+	for _, l := range links {
+		one, other := a.groups.Find(links[0].b), a.groups.Find(l.b)
 		if one != other && !slices.ContainsFunc(pieces[one].links, func(l link) bool { return a.groups.Find(l.b) == other }) {
 			return nil
 		}
@@ -74,14 +74,15 @@ func (a *assembly) rung(p *piece, ends []int) []link {
 	})
 }
 
-// handle returns the links of an arch across the middle of one side of a stout outline, or of anything that travels with it.
+// handle returns the links of an arch across the middle of one side of a thing.
+// What is slender and stands still may be a stool, with a bowl upside down on it.
 func (a *assembly) handle(p *piece, ends []int) []link {
 	if p.lone() || len(ends) != 2 {
 		return nil
 	}
 	for _, side := range p.links {
 		links := p.linksAt(ends, func(l link) bool { return l.b == side.b })
-		if links == nil || !side.travels && a.boneOf[side.b].slender(slabAspect) {
+		if links == nil || !side.travels && a.boneOf[side.b].slender(slabAspect) && !a.boneOf[side.b].afloat {
 			continue
 		}
 		if from, to := links[0].t, links[1].t; math.Abs(to-from) >= narrowestHandle && math.Abs((from+to)/2-0.5) <= mostOffCentre {

@@ -30,7 +30,7 @@ func (a *assembly) scoreLink(j joint, l link) (role, float64) {
 		return pendant, 0
 	case a.isBracket(j, l):
 		return bracket, 0
-	case !j.part.open():
+	case !j.part.open() || a.closed[l.a]:
 		return apart, 0
 	case !isEnd(l.s):
 		if !isEnd(l.t) && j.host.open() && (l.travels || j.part.lone() && j.host.lone()) {
@@ -65,10 +65,15 @@ func (a *assembly) scoreStroke(j joint, l link) (role, float64) {
 	}
 	preference := prefer(oneIf(moves), oneIf(!a.closed[l.b]), oneIf(a.joined[l.endA()] || l.corner() && a.closed[l.b]), larger)
 	standsOn := at.Y < j.part.centre.Y && a.ray(l.endA()).Y > 0 && (onFloor || !steep(other))
-	if firm := j.host.open() || j.host.onFloor || j.host.rests; standsOn && firm && !moves {
+	switch firm := j.host.open() || j.host.onFloor || j.host.rests; {
+	case standsOn && firm && !moves:
 		return planted, preference
+	case !a.closed[l.b]:
+		return fastened, preference
+	case !j.part.lone() && j.part.size() > j.other.size/2 && !j.other.slender(slabAspect):
+		return a.scoreTrunk(j)
 	}
-	return fastened, preference
+	return mounted, preference
 }
 
 // scoreOnFloor scores a corner on the floor. A bare stroke that lies there is the sole of the more elaborate of its
@@ -137,11 +142,11 @@ func (a *assembly) isBracket(j joint, l link) bool {
 	if !slabs || a.movie.Model != nil || l.turns || l.travels || j.host.figure() && j.host.bends || !j.own.endsAt(at, margin) {
 		return false
 	}
-	if !j.own.borne {
-		return j.own.closed && j.other.borne && j.other.length > j.own.length/2
+	if j.own.afloat {
+		return j.own.closed && !j.other.afloat && j.other.length > j.own.length/2
 	}
 	onTop := at.Y > j.other.centre.Y && j.other.endsAt(at, margin)
-	return j.other.closed && l.corner() && onTop && !j.part.balanced() && !j.part.onFloor && j.host.onFloor
+	return j.other.closed && l.corner() && onTop && !j.part.balanced && !j.part.onFloor && j.host.onFloor
 }
 
 // findUprights gives each board the slender slabs that are square to it and end at it: legs under it, or sides at its ends.
@@ -149,7 +154,7 @@ func (a *assembly) findUprights() {
 	for _, l := range a.links {
 		for _, l := range [2]link{l, l.reversed()} {
 			if leg, board := a.boneOf[l.a], a.boneOf[l.b]; a.movie.Model == nil && leg != board && a.isUpright(leg, board, l) && !slices.Contains(board.uprights, leg) {
-				board.uprights = append(board.uprights, leg)
+				board.uprights, leg.board = append(board.uprights, leg), board
 			}
 		}
 	}

@@ -77,6 +77,9 @@ type Object struct {
 	Poses []Pose
 	// Error is the standard deviation of the error that is left in a coordinate of its cleaned geometry.
 	Error float64
+	// Radius is 0 unless the object is a disc about its centre: a rigid outline of twelve or more corners on one circle,
+	// with nothing outside it. It is 0 under a given model, which keeps its polygons.
+	Radius float64
 
 	// An object that is ever seen has either a template, about its centre of mass at angle 0, or limbs, or bounds.
 	template []movie.Segment
