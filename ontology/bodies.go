@@ -72,6 +72,7 @@ type body struct {
 	mass, inertia  float64
 	centre         movie.Point
 	outline        outline
+	disc
 }
 
 // world is a scene made ready for the axioms. Its lengths are the scene's times zoom.
@@ -110,7 +111,7 @@ func (w *world) load(s *Scene) error {
 	w.findLayers()
 	w.findBodies()
 	w.weigh()
-	return nil
+	return w.findDiscs()
 }
 
 func (s *Scene) validate() error {

@@ -54,7 +54,11 @@ func (w *world) beyond(distance float64) string {
 func (w *world) checkJoints() error {
 	for k, j := range w.scene.Model.Joints {
 		f, g := &w.lines[j.A], &w.lines[j.B]
-		if gap := f.Distance(g.Segment); f.Seen() && g.Seen() && gap > w.tolerance+w.hair {
+		if !f.Seen() || !g.Seen() {
+			continue
+		}
+		// What meets a disc on its circle is clear of the polygon's side.
+		if gap := f.Distance(g.Segment) - w.bodies[f.body].flat - w.bodies[g.body].flat; gap > w.tolerance+w.hair {
 			return fmt.Errorf(`joints[%d] ties %s to %s, but they are apart by %s; make them meet, or raise "tolerance"`,
 				k, w.mention(j.A), w.mention(j.B), w.beyond(gap))
 		}
@@ -68,7 +72,11 @@ func (w *world) checkFloor() error {
 		if w.scene.Ground.Absent || !l.Seen() || !w.free(l.body) {
 			continue
 		}
-		if depth := w.scene.Ground.Level*w.zoom - min(l.A.Y, l.B.Y); depth > w.tolerance+w.hair {
+		lowest := min(l.A.Y, l.B.Y)
+		if body := &w.bodies[l.body]; w.round(l.body) {
+			lowest = body.bottom().Y + body.flat
+		}
+		if depth := w.scene.Ground.Level*w.zoom - lowest; depth > w.tolerance+w.hair {
 			return fmt.Errorf(`%s is below the floor by %s; set "ground" to the floor's y, or to null for no floor`, w.mention(i), w.beyond(depth))
 		}
 	}
@@ -78,7 +86,7 @@ func (w *world) checkFloor() error {
 func (w *world) checkLayers() error {
 	joined := map[[2]int]bool{}
 	for _, j := range w.scene.Model.Joints {
-		joined[[2]int{min(j.A, j.B), max(j.A, j.B)}] = true
+		joined[w.pairOf(j.A, j.B)] = true
 		if isWeld(j) {
 			w.sets.Join(j.A, j.B)
 		}
@@ -90,9 +98,8 @@ func (w *world) checkLayers() error {
 	}
 	deepest, worst := crossingAllowance*w.tolerance, [2]int{none, none}
 	err := w.eachPair(func(f, g int) {
-		lf, lg, pair := &w.lines[f], &w.lines[g], [2]int{min(f, g), max(f, g)}
-		if _, crosses := lf.Intersection(lg.Segment); crosses && w.depth(lf, lg) > deepest && !joined[pair] && w.sets.Find(f) != w.sets.Find(g) {
-			deepest, worst = w.depth(lf, lg), pair
+		if depth := w.penetration(f, g); depth > deepest && !joined[w.pairOf(f, g)] && w.sets.Find(f) != w.sets.Find(g) {
+			deepest, worst = depth, [2]int{min(f, g), max(f, g)}
 		}
 	})
 	if worst[0] == none {
@@ -100,6 +107,32 @@ func (w *world) checkLayers() error {
 	}
 	return fmt.Errorf(`%s and %s share a layer, but cross by %s; put them on different layers, or raise "tolerance"`,
 		w.mention(worst[0]), w.mention(worst[1]), w.beyond(deepest))
+}
+
+// pairOf returns two segments in ascending order, with a disc's first segment standing for any of its others.
+func (w *world) pairOf(f, g int) [2]int {
+	pair := [2]int{f, g}
+	for k, i := range pair {
+		if b := w.lines[i].body; b != none && w.round(b) {
+			pair[k] = w.members.of(b)[0]
+		}
+	}
+	return [2]int{min(pair[0], pair[1]), max(pair[0], pair[1])}
+}
+
+// penetration returns how deeply two segments cross, or the discs that they stand for. It is not above 0 if they are clear.
+func (w *world) penetration(f, g int) float64 {
+	lf, lg := &w.lines[f], &w.lines[g]
+	switch {
+	case w.round(lf.body):
+		return w.approach(f, g).depth
+	case w.round(lg.body):
+		return w.approach(g, f).depth
+	}
+	if _, crosses := lf.Intersection(lg.Segment); crosses {
+		return w.depth(lf, lg)
+	}
+	return 0
 }
 
 // Without returns a copy of the scene in which the segments of some objects are missing. The [Floor] may be among them.

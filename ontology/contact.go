@@ -25,6 +25,14 @@ const (
 // against each other, or else one for each endpoint that presses on the other segment.
 func (w *world) linkContact(f, g int) {
 	lf, lg := &w.lines[f], &w.lines[g]
+	switch {
+	case w.round(lf.body):
+		w.linkDisc(f, g)
+		return
+	case w.round(lg.body):
+		w.linkDisc(g, f)
+		return
+	}
 	if face, ok := w.flush(lf, lg); ok {
 		if n := w.flushNormal(lf, lg, face); n != (movie.Point{}) {
 			w.link(substantiality, f, g, face.A, w.plumbed(n), false)

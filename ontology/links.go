@@ -91,6 +91,12 @@ func (w *world) linkFloor() {
 		if !w.free(b) {
 			continue
 		}
+		if w.round(b) {
+			if at := w.bodies[b].bottom(); at.Y <= top {
+				w.link(groundPlane, w.nearestOf(b, at), Floor, at, up, false)
+			}
+			continue
+		}
 		feet, places := [2]int{none, none}, [2]movie.Point{{X: math.Inf(1)}, {X: math.Inf(-1)}}
 		for _, i := range w.members.of(b) {
 			for _, p := range [2]movie.Point{w.lines[i].A, w.lines[i].B} {

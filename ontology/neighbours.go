@@ -106,15 +106,15 @@ func (w *world) indexLines() {
 		if !slices.ContainsFunc(members, func(i int) bool { return w.lines[i].layer != none }) {
 			continue
 		}
-		if len(members) > leafSize {
+		if len(members) > leafSize && !w.round(b) {
 			for k, i := range members {
 				t.entries = append(t.entries, boxEntry{boxOf(w.lines[i].Segment), b, from + k, from + k + 1})
 			}
 			continue
 		}
-		box := boxOf(w.lines[members[0]].Segment)
+		box := w.reach(members[0])
 		for _, i := range members[1:] {
-			box = box.Union(boxOf(w.lines[i].Segment))
+			box = box.Union(w.reach(i))
 		}
 		t.entries = append(t.entries, boxEntry{box, b, from, from + len(members)})
 	}
@@ -145,12 +145,12 @@ func (w *world) eachPair(visit func(f, g int)) error {
 
 func (w *world) eachPairOf(a, b *boxEntry, visit func(f, g int)) {
 	for _, f := range w.members.items[a.from:a.to] {
-		layer, box := w.lines[f].layer, boxOf(w.lines[f].Segment)
+		layer, box := w.lines[f].layer, w.reach(f)
 		if layer == none || !box.Near(b.box, w.tolerance) {
 			continue
 		}
 		for _, g := range w.members.items[b.from:b.to] {
-			if l := &w.lines[g]; l.layer == layer && box.Near(boxOf(l.Segment), w.tolerance) {
+			if l := &w.lines[g]; l.layer == layer && box.Near(w.reach(g), w.tolerance) {
 				w.nearPairs++
 				visit(f, g)
 			}

@@ -47,6 +47,9 @@ func disguise(s *Scene, random *rand.Rand) *Scene {
 		d.Objects = append(d.Objects, movie.Object{Name: o.Name, Segments: renumber(o.Segments)})
 		d.Model.Rigid = append(d.Model.Rigid, renumber(o.Segments))
 	}
+	for _, disc := range s.Discs {
+		d.Discs = append(d.Discs, Disc{disc.Object, disc.Radius * scale})
+	}
 	for _, layer := range s.Model.Layers {
 		d.Model.Layers = append(d.Model.Layers, renumber(layer))
 	}

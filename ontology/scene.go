@@ -20,6 +20,17 @@ type Scene struct {
 	// Apart lists pairs of objects that do not block each other, whatever their layers. The second may be the [Floor].
 	// Lines have no thickness, so a thing in a bowl would otherwise stand on the table as well.
 	Apart [][2]int
+	// Discs marks the objects that are round.
+	Discs []Disc
+}
+
+// Disc says that an object touches along a circle about its centre of mass, whichever way its polygon is turned.
+// So it rests on any corner, and rolls off a slope or an edge. The model must make the object rigid.
+type Disc struct {
+	// Object is an index into the scene's Objects.
+	Object int
+	// Radius is that of the circle through the polygon's corners.
+	Radius float64
 }
 
 // Floor stands for the ground wherever the index of an object is expected.

@@ -12,7 +12,7 @@ import (
 	"github.com/abigail/abigail/internal/testenv"
 )
 
-// eachScene visits the labelled scenes that are not refused, and then seeded random ones.
+// eachScene visits the labelled scenes that are not refused, those with discs, and then seeded random ones.
 func eachScene(t testing.TB, seeds uint64, visit func(name string, s *Scene)) {
 	for _, folder := range []string{"scenes", "real/scenes/*"} {
 		for _, path := range scenePaths(t, folder) {
@@ -20,6 +20,9 @@ func eachScene(t testing.TB, seeds uint64, visit func(name string, s *Scene)) {
 				visit(filepath.Base(path), s)
 			}
 		}
+	}
+	for _, c := range discCases(0.1, 12) {
+		visit(c.name, &c.scene.Scene)
 	}
 	for seed := range seeds {
 		visit("seed "+strconv.FormatUint(seed, 10), randomScene(seed))
