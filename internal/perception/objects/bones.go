@@ -29,6 +29,8 @@ type bone struct {
 	length, width float64
 	// size is the diameter of the circle about its centre that holds it.
 	size float64
+	// perimeter sums the usual lengths of an outline's sides.
+	perimeter float64
 
 	// afloat is set if nothing bears its piece before any joint is made.
 	afloat bool
@@ -75,6 +77,7 @@ func (a *assembly) newBone(ends []int, closed bool) bone {
 		if k%(1+(len(ends)-1)/mostCorners) == 0 {
 			b.corners = append(b.corners, p)
 		}
+		b.perimeter += a.segments[end/2].length
 		if a.joined[end] {
 			b.neighbours += len(a.corners.mates(end)) - 1
 		}
@@ -203,7 +206,8 @@ func (b *bone) plain(margin float64) bool {
 	return len(b.corners) >= 4
 }
 
-// resembles reports whether two outlines have as many corners, and the same size to within margin.
-func (b *bone) resembles(c *bone, margin float64) bool {
-	return b.closed && c.closed && len(b.corners) == len(c.corners) && math.Abs(b.size-c.size) <= margin && b.slender(limbAspect) == c.slender(limbAspect)
+// resembles reports whether two outlines have as many corners, and about the same perimeter.
+func (b *bone) resembles(c *bone) bool {
+	const unlike = 0.1 // share of the perimeter
+	return b.closed && c.closed && len(b.corners) == len(c.corners) && math.Abs(b.perimeter-c.perimeter) <= unlike*b.perimeter
 }

@@ -187,7 +187,7 @@ func (a *assembly) commonFate(d bond) (fate, bool) {
 	}
 	p, q := a.pivot(b, c, d.at)
 	home, u := p.in(a.picture)
-	_, v := q.in(a.picture)
+	base, v := q.in(a.picture)
 	tight := max(a.noise.stray(), a.movie.Tolerance)*max(p.leverage(), q.leverage()) + touchShare*b.size
 	play := max(tight, loosestPlay*b.size)
 	if at := (movie.Point{X: real(home), Y: imag(home)}); !(min(b.depth(at), c.depth(at)) >= -d.gap-play) {
@@ -199,7 +199,7 @@ func (a *assembly) commonFate(d bond) (fate, bool) {
 	for _, frame := range a.movie.Frames {
 		here, u := p.in(frame)
 		there, v := q.in(frame)
-		slip, way := normSquared(here-there), min(normSquared(here-home), normSquared(there-home))
+		slip, way := normSquared(here-there), min(normSquared(here-home), normSquared(there-base))
 		if math.IsNaN(slip) {
 			continue
 		}

@@ -118,12 +118,12 @@ func (a *assembly) isHand(j joint, d bond) bool {
 	switch {
 	case p.size() <= 2*largestHand*j.other.size && a.hasTwin(j):
 		return true
-	case p.size() > largestHand*j.other.size, !d.travels && !d.overlaps && p.borneByAnother(j.host):
+	case j.other.neighbours > 1, p.size() > largestHand*j.other.size, !d.travels && !d.overlaps && p.borneByAnother(j.host):
 		return false
 	case p.open():
 		return p.forks || p.lone() || a.crosspiece(j, d.at)
 	}
-	return p.strokes > 0 || j.own.slender(limbAspect) || !j.own.plain(a.noise.stray()) || d.travels && !d.turns
+	return p.strokes > 0 || j.own.slender(limbAspect) || !j.own.plain(a.noise.stray()) || d.travels && !d.turns && !j.host.onFloor
 }
 
 // atWrist reports whether a bond's second bone stays at the free end of its first, which is the last of a limb.
@@ -132,7 +132,7 @@ func (a *assembly) atWrist(d bond) bool {
 	if d.loose && !d.b.slender(limbAspect) || !d.touches && !d.travels || !forearm.slender(limbAspect) || !forearm.endsAt(d.at, forearm.width+d.b.size/2) {
 		return false
 	}
-	// An arm of one stroke meets many at its shoulder. So does a neck, which points up.
+	// An arm of one stroke meets many others at its shoulder. So does a neck, which points up.
 	neck := forearm.upright() && d.at.Y > forearm.centre.Y
 	tip := !forearm.closed && !(a.joined[2*forearm.segment] && a.joined[2*forearm.segment+1])
 	return forearm.neighbours <= 1 && !forearm.trunk || tip && !neck
@@ -140,32 +140,30 @@ func (a *assembly) atWrist(d bond) bool {
 
 // hasTwin reports whether an outline like the part's stays at another of the host's bones.
 func (a *assembly) hasTwin(j joint) bool {
-	margin := a.noise.stray() + touchShare*j.own.size
 	return slices.ContainsFunc(j.host.bonds[:min(len(j.host.bonds), mostTried)], func(d bond) bool {
-		return d.touches && d.a != j.other && d.b != j.own && d.b.resembles(j.own, margin) && a.atWrist(d)
+		return d.touches && d.a != j.other && d.b != j.own && d.b.resembles(j.own) && a.atWrist(d)
 	}) || slices.ContainsFunc(j.host.segments[:min(len(j.host.segments), mostTried)], func(s int) bool {
-		return a.boneOf[s] != nil && a.boneOf[s].hand && a.boneOf[s].resembles(j.own, margin)
+		return a.boneOf[s] != nil && a.boneOf[s].hand && a.boneOf[s].resembles(j.own)
 	})
 }
 
 // isFoot reports whether a low part on the floor bears its host, and either goes along with it or has a leg set in it.
 func (a *assembly) isFoot(j joint, d bond) bool {
-	p, body := j.part, j.host
-	low := p.onFloor && p.centre.Y < j.other.centre.Y && p.height() <= largestFoot*(body.box.Max.Y-p.box.Min.Y)
+	p, body, leg := j.part, j.host, j.other
+	low := p.onFloor && p.centre.Y < leg.centre.Y && p.height() <= largestFoot*(body.box.Max.Y-p.box.Min.Y)
 	if !low || !d.touches || d.loose || p.mass > body.mass {
 		return false
 	}
+	shod := leg.closed && leg.setIn(j.own)
+	if body.onFloor && !shod {
+		return false // it has feet already, and this is a thing that it reaches for or pushes
+	}
 	if d.travels {
 		stacked := body.lies && slices.Contains(body.bearers, p) && !body.figure()
-		return !stacked && (!body.onFloor || d.at.Y < body.box.Min.Y+p.height() && !a.beside(j, d))
+		return !stacked
 	}
-	ankle := j.other.upright() && j.other.endsAt(d.at, j.other.width+p.height()) && p.size() < j.other.size
-	return body.figure() && ankle && (d.overlaps || !j.other.closed && !a.onFloor(j.other.box.Min))
-}
-
-// beside reports whether two things only touch, each on the floor.
-func (a *assembly) beside(j joint, d bond) bool {
-	return !d.overlaps && a.onFloor(j.own.box.Min) && a.onFloor(j.other.box.Min)
+	ankle := leg.upright() && leg.endsAt(d.at, leg.width+p.height()) && p.size() < leg.size
+	return body.figure() && ankle && (shod || !leg.closed)
 }
 
 // isWorn reports whether a part that nothing else bears is on a figure's head, or round its middle.
@@ -174,7 +172,7 @@ func (a *assembly) isWorn(j joint, d bond) bool {
 		return false
 	}
 	if j.other.head {
-		return (d.touches || d.travels) && j.part.size() <= largestHat*j.other.size && !a.held(j)
+		return (d.touches || d.travels) && j.part.size() <= largestHat*j.other.size
 	}
 	return d.overlaps && j.part.size() < j.host.size() && j.own.contains(j.host.centre)
 }
@@ -182,27 +180,24 @@ func (a *assembly) isWorn(j joint, d bond) bool {
 // isCompanion reports whether a part goes wherever its host goes, with nothing to show that it is a thing of its own.
 func (a *assembly) isCompanion(j joint, d bond) bool {
 	p, body := j.part, j.host
-	if p.mass > body.mass*(1+tieShare) {
+	if clearlyLess(body.mass, p.mass) || d.loose && !(p.open() && p.size() < largestTrinket*body.size()) {
 		return false
 	}
 	if !d.travels {
-		return body.figure() && d.overlaps && !p.borne() && !a.held(j) // nothing else keeps it up
-	}
-	if trinket := p.size() < largestTrinket*body.size() && !p.borne() && (p.open() || body.figure()); d.loose && !trinket {
-		return false
+		alive := body.bends || body.jointed || body.headed
+		return alive && d.overlaps && !p.borne() && !a.held(j) // nothing else keeps it up
 	}
 	if limbs := p.bends && !p.onFloor || body.bends && !body.onFloor && p.onFloor; limbs {
 		return d.touches
 	}
-	carried := p.rests && !d.overlaps || slices.Contains(p.bearers, body) && j.other.contains(p.centre) || slices.Contains(body.bearers, p) && !d.overlaps
-	if carried || a.held(j) || a.beside(j, d) {
+	rides := p.rests && (!d.overlaps || body.figure() || j.other.contains(p.centre)) || slices.Contains(body.bearers, p) && !d.overlaps
+	pushed := p.onFloor && (!d.overlaps || body.figure())
+	points := p.strokes > 0 && !p.open() && !(j.own.closed && d.overlaps) // it is a hand with a finger
+	if rides || pushed || points || a.held(j) {
 		return false
 	}
 	if !d.touches {
-		return !p.borne() && !slices.ContainsFunc(p.bonds, func(d bond) bool { return d.touches })
-	}
-	if pokes := !j.own.closed && !p.open() && !body.figure(); pokes {
-		return false // a finger
+		return !slices.ContainsFunc(p.bonds, func(d bond) bool { return d.touches })
 	}
 	// Two closed shapes that only touch are as likely a hand and what it holds.
 	return d.overlaps || p.open() || body.figure()
@@ -210,26 +205,29 @@ func (a *assembly) isCompanion(j joint, d bond) bool {
 
 // held reports whether a part is at one of its host's hands, or at the free end of a limb.
 func (a *assembly) held(j joint) bool {
-	sketch := j.host.open() && !j.host.figure()
-	return !sketch && slices.ContainsFunc(j.part.bonds[:min(len(j.part.bonds), mostTried)], func(d bond) bool {
-		b := d.b
-		if a.groups.Find(b.segment) != a.groups.Find(j.other.segment) || b.head || d.gap > math.Max(a.noise.stray(), largestHand*b.size/2) {
+	if sketch := j.host.open() && !j.host.figure(); sketch {
+		return false
+	}
+	margin := a.noise.stray() + loosestPlay*j.own.size
+	meets := func(p movie.Point) bool {
+		within := j.part.box.Near(movie.Box{Min: p, Max: p}, margin)
+		return within && !a.crosspiece(j, p)
+	}
+	return slices.ContainsFunc(j.host.segments[:min(len(j.host.segments), mostTried)], func(s int) bool {
+		b := a.boneOf[s]
+		if b == nil || b.head {
 			return false
 		}
 		if b.closed {
-			return b.hand || b.joints == 1 && b.slender(limbAspect)
+			return (b.hand || b.neighbours == 1 && b.joints == 1 && b.slender(limbAspect)) && (meets(a.picture[s].A) || meets(a.picture[s].B))
 		}
-		for end := 2 * b.segment; end <= 2*b.segment+1; end++ {
-			if atTip := !a.joined[end] && -d.a.depth(endOf(a.picture, end)) <= d.gap+a.noise.stray(); atTip && !a.crosspiece(j, endOf(a.picture, end)) {
-				return true
-			}
-		}
-		return b.hand
+		return !a.joined[2*s] && meets(a.picture[s].A) || !a.joined[2*s+1] && meets(a.picture[s].B)
 	})
 }
 
-// crosspiece reports whether a part is open and symmetric about a tip, as a gripper or a pair of shoulders is.
+// crosspiece reports whether a part is open and symmetric about a tip at the middle of one of its strokes,
+// as a fork or a pair of shoulders is. A cup that is held by its side is not.
 func (a *assembly) crosspiece(j joint, tip movie.Point) bool {
-	margin := a.noise.stray() + j.other.width/2
-	return j.part.open() && j.own.centre.Sub(tip).Len() <= margin && math.Abs(j.part.centre.Sub(tip).Dot(j.own.axis)) <= margin
+	symmetric := math.Abs(j.part.centre.Sub(j.own.centre).Dot(j.own.axis)) <= mostOffCentre/2*j.own.length
+	return j.part.open() && symmetric && j.own.centre.Sub(tip).Len() <= a.noise.stray()+j.other.width/2
 }

@@ -3,6 +3,8 @@ package objects
 import (
 	"cmp"
 	"slices"
+
+	"github.com/abigail/abigail/movie"
 )
 
 // mostRounds bounds the growth of the forest. A round joins a good share of the pieces that are left,
@@ -13,6 +15,7 @@ const mostRounds = 64
 type joint struct {
 	part, host *piece
 	own, other *bone
+	at         movie.Point
 	turns      bool
 	role       role
 	// preference, from 0 to below 1, orders the joints of one role.
@@ -64,12 +67,12 @@ func (a *assembly) bestJoints(pieces []*piece) []joint {
 			}
 		}
 		for _, l := range p.links {
-			j := joint{part: p, host: pieces[a.groups.Find(l.b)], own: a.boneOf[l.a], other: a.boneOf[l.b], turns: l.turns}
+			j := joint{part: p, host: pieces[a.groups.Find(l.b)], own: a.boneOf[l.a], other: a.boneOf[l.b], at: a.picture[l.a].At(l.s), turns: l.turns}
 			j.role, j.preference = a.scoreLink(j, l)
 			consider(j)
 		}
 		for _, d := range p.bonds {
-			j := joint{part: p, host: pieces[a.groups.Find(d.b.segment)], own: d.a, other: d.b, turns: d.turns || d.loose}
+			j := joint{part: p, host: pieces[a.groups.Find(d.b.segment)], own: d.a, other: d.b, at: d.at, turns: d.turns || d.loose}
 			j.role, j.preference = a.scoreBond(j, d)
 			consider(j)
 		}
@@ -92,6 +95,9 @@ func (a *assembly) join(j joint) {
 	if j.role == limb || j.role == trunk {
 		j.own.joints++
 		j.other.joints++
+	}
+	if s := a.picture[j.own.segment]; j.role == trunk && !j.own.closed { // a shoulder is no fingertip
+		a.joined[2*j.own.segment+int(oneIf(distanceSquared(j.at, s.B) < distanceSquared(j.at, s.A)))] = true
 	}
 	j.other.trunk = j.other.trunk || j.role == trunk
 	// A trunk sits on its legs as a head does on a trunk, but is larger, and leaves room for a head.

@@ -33,7 +33,7 @@ func (a *assembly) scoreLink(j joint, l link) (role, float64) {
 	case !j.part.open() || a.closed[l.a]:
 		return apart, 0
 	case !isEnd(l.s):
-		if !isEnd(l.t) && j.host.open() && (l.travels || j.part.lone() && j.host.lone()) {
+		if !isEnd(l.t) && j.host.open() && !j.host.figure() && !j.part.figure() && (l.travels || j.part.lone() && j.host.lone()) {
 			return crossing, 0
 		}
 		return apart, 0
@@ -63,7 +63,7 @@ func (a *assembly) scoreStroke(j joint, l link) (role, float64) {
 	if !fromBelow {
 		larger = 1 - larger
 	}
-	preference := prefer(oneIf(moves), oneIf(!a.closed[l.b]), oneIf(a.joined[l.endA()] || l.corner() && a.closed[l.b]), larger)
+	preference := prefer(oneIf(moves), oneIf(a.joined[l.endA()] || l.corner() && a.closed[l.b]), larger)
 	standsOn := at.Y < j.part.centre.Y && a.ray(l.endA()).Y > 0 && (onFloor || !steep(other))
 	switch firm := j.host.open() || j.host.onFloor || j.host.rests; {
 	case standsOn && firm && !moves:
