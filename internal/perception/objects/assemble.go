@@ -54,10 +54,11 @@ func (f *follower) assemble() (disjoint.Sets, []tie) {
 	a.markAfloat(a.pieces())
 	pieces := a.pieces()
 	a.markAfloat(pieces) // and what only those bear
-	a.findBonds(pieces)
 	rungs := a.joinSpans(pieces)
 	a.findUprights()
-	a.joinInsides(a.growForest())
+	// The best roles need lines that touch. Taking those first leaves fewer pieces whose motions must be compared.
+	a.findBonds(a.growForest(bracket))
+	a.joinInsides(a.growForest(companion))
 	for _, l := range rungs {
 		a.groups.Join(l.a, l.b)
 	}

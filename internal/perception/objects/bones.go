@@ -37,9 +37,9 @@ type bone struct {
 	// uprights are the slabs that stand square to it as its legs or sides, and board is what it is an upright of.
 	uprights []*bone
 	board    *bone
-	// head, hand and trunk say what it has become in a figure, and joints counts the joints of limbs at it.
+	// head, hand and trunk say what it has become in a figure, and jointed that it is at a joint of a limb.
 	head, hand, trunk bool
-	joints            int
+	jointed           bool
 	// neighbours counts all the bones that it has been joined to, other than as a hand.
 	neighbours int
 }

@@ -47,7 +47,7 @@ func (d bond) reversed() bond {
 	return d
 }
 
-// findBonds compares each bone that moves, or whose piece lies on nothing, with its neighbours in other pieces.
+// findBonds compares each bone with its neighbours in other pieces, unless it only lies still, as most of a pile does.
 // Under a given model the bodies and their joints are known, and there are no bonds.
 func (a *assembly) findBonds(pieces []*piece) {
 	if a.movie.Model != nil {
@@ -65,7 +65,7 @@ func (a *assembly) findBonds(pieces []*piece) {
 		if a.interrupted(k) {
 			return
 		}
-		if p := pieces[a.groups.Find(b.segment)]; (p.onFloor || p.lies) && !b.changes {
+		if p := pieces[a.groups.Find(b.segment)]; (p.onFloor || p.lies) && !p.figure() && !b.changes {
 			continue
 		}
 		reach := widestFloat*min(b.size, pieces[a.groups.Find(b.segment)].size()) + a.noise.stray()
@@ -88,7 +88,7 @@ func (a *assembly) bondBetween(b, c *bone, reach float64) (bond, bool) {
 		b, c = c, b
 	}
 	d, moves := bond{a: b, b: c}, b.changes || c.changes
-	if moves && a.stray(b, c, reach) {
+	if moves && a.oftenApart(b, c, reach) {
 		return d, false
 	}
 	if d.measure(a.noise.stray()); d.gap > reach {
@@ -102,16 +102,21 @@ func (a *assembly) bondBetween(b, c *bone, reach float64) (bond, bool) {
 	return d, ok
 }
 
-// stray reports whether two bones are often too far apart to meet. It is a quick test, which spares most pairs the others.
-func (a *assembly) stray(b, c *bone, reach float64) bool {
-	var buffer [samples]int
-	apart, limit := 0, square(reach+b.size+c.size)
+// oftenApart reports whether two bones are often too far apart to meet. It is a quick test, which spares most pairs the others.
+func (a *assembly) oftenApart(b, c *bone, reach float64) bool {
+	var buffer [looks]int
+	// A bone lies within its size of any of its points, and a stroke within half of that of its middle.
+	span := func(b *bone) float64 { return b.size * (1 + oneIf(b.closed)) / 2 }
+	middle := func(b *bone, frame movie.Frame) movie.Point {
+		return endOf(frame, b.from).Add(endOf(frame, b.to)).Scale(0.5)
+	}
+	apart, limit := 0, square(reach+span(b)+span(c))
 	for _, t := range a.together(b.segment, c.segment, buffer[:0]) {
-		if frame := a.movie.Frames[t]; distanceSquared(endOf(frame, b.from), endOf(frame, c.from)) > limit {
+		if frame := a.movie.Frames[t]; distanceSquared(middle(b, frame), middle(c, frame)) > limit {
 			apart++
 		}
 	}
-	return apart > 1
+	return apart > 1 // one may be a wild point
 }
 
 // measure finds how the two bones lie to each other in the picture, whose points may be off by margin.
@@ -226,7 +231,7 @@ func (a *assembly) pivot(b, c *bone, guess movie.Point) (p, q anchor) {
 	p, q = at(b), at(c)
 	// Each frame asks that offset + x·u + y·v = 0, where x and y move the two anchors.
 	type equation struct{ offset, u, v complex128 }
-	var buffer [2 * samples]int
+	var buffer [samples]int
 	equations := make([]equation, 0, len(buffer))
 	perB, perC := complex(1/b.size, 0), complex(1/c.size, 0)
 	for _, t := range a.together(b.segment, c.segment, buffer[:0]) {

@@ -15,16 +15,18 @@ func turned(s shape, about movie.Point, angle float64) shape {
 func TestWhatIsThrownWholeIsOneThing(t *testing.T) {
 	join := slices.Concat[shape]
 	for name, thing := range map[string]shape{
-		"bag":                    join(box(0, 0, 0.3, 0.2), line(0.05, 0.2, 0.15, 0.35, 0.25, 0.2)),
-		"briefcase":              join(box(0, 0, 0.5, 0.12), line(0.13, 0.12, 0.15, 0.18, 0.35, 0.18, 0.37, 0.12)),
-		"mug with a loose ear":   join(cup(0, 0, 0.12, 0.16), line(0.135, 0.03, 0.19, 0.05, 0.19, 0.11, 0.135, 0.13)),
-		"mug with a ring":        join(box(0, 0, 0.14, 0.18), ball(0.16, 0.09, 0.05, 12)),
-		"hammer":                 join(box(0, 0, 0.04, 0.4), box(-0.06, 0.34, 0.16, 0.1)),
-		"crate of three slabs":   turned(join(box(0, 0, 0.5, 0.03), box(0, 0.03, 0.03, 0.3), box(0.47, 0.03, 0.03, 0.3)), pt(0, 0), 1.2),
-		"ladder":                 join(line(0, 0, 1, 0), line(0, 0.3, 1, 0.3), line(0.3, 0, 0.3, 0.3), line(0.7, 0, 0.7, 0.3)),
-		"box of unjoined sides":  join(line(0.02, 0, 0.28, 0), line(0.3, 0.02, 0.3, 0.18), line(0.28, 0.2, 0.02, 0.2), line(0, 0.18, 0, 0.02)),
-		"cross":                  join(line(0, 0, 0.3, 0.3), line(0, 0.3, 0.3, 0), line(0.3, 0, 0.4, 0)),
-		"ball with a loose mark": join(ball(0, 0, 0.15, 16), line(0.02, 0.02, 0.08, 0.05)),
+		"bag":                       join(box(0, 0, 0.3, 0.2), line(0.05, 0.2, 0.15, 0.35, 0.25, 0.2)),
+		"briefcase":                 join(box(0, 0, 0.5, 0.12), line(0.13, 0.12, 0.15, 0.18, 0.35, 0.18, 0.37, 0.12)),
+		"mug with a loose ear":      join(cup(0, 0, 0.12, 0.16), line(0.135, 0.03, 0.19, 0.05, 0.19, 0.11, 0.135, 0.13)),
+		"mug with a ring":           join(box(0, 0, 0.14, 0.18), ball(0.16, 0.09, 0.05, 12)),
+		"hammer":                    join(box(0, 0, 0.04, 0.4), box(-0.06, 0.34, 0.16, 0.1)),
+		"crate of three slabs":      turned(join(box(0, 0, 0.5, 0.03), box(0, 0.03, 0.03, 0.3), box(0.47, 0.03, 0.03, 0.3)), pt(0, 0), 1.2),
+		"ladder":                    join(line(0, 0, 1, 0), line(0, 0.3, 1, 0.3), line(0.3, 0, 0.3, 0.3), line(0.7, 0, 0.7, 0.3)),
+		"box of unjoined sides":     join(line(0.02, 0, 0.28, 0), line(0.3, 0.02, 0.3, 0.18), line(0.28, 0.2, 0.02, 0.2), line(0, 0.18, 0, 0.02)),
+		"cross":                     join(line(0, 0, 0.3, 0.3), line(0, 0.3, 0.3, 0), line(0.3, 0, 0.4, 0)),
+		"bag with its handle aside": join(box(0, 0, 0.4, 0.2), line(0.4, 0.05, 0.5, 0.1, 0.4, 0.15)),
+		"blocks with a gap":         join(box(0, 0, 0.2, 0.2), box(0.24, 0.05, 0.1, 0.1)),
+		"ball with a loose mark":    join(ball(0, 0, 0.15, 16), line(0.02, 0.02, 0.08, 0.05)),
 	} {
 		t.Run(name, func(t *testing.T) {
 			wantInAnyQuality(t, 1, func(time float64) []shape {
@@ -125,4 +127,46 @@ func TestRobots(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestOutlinesThatTurnAboutACornerAreOneThing(t *testing.T) {
+	wantInAnyQuality(t, 1, func(time float64) []shape {
+		flail := slices.Concat(box(-0.3, -0.3, 0.3, 0.3), turned(box(0, 0, 0.2, 0.2), pt(0, 0), time))
+		return []shape{shifted(flail, time, 1)}
+	})
+}
+
+func TestHeadMayBob(t *testing.T) {
+	wantInAnyQuality(t, 2, func(time float64) []shape {
+		body := slices.Delete(person(time, pt(time+0.4, 1+0.1*time)), 1, 9)
+		return []shape{slices.Concat(body, ball(time, 1.6+0.02*math.Sin(9*time), 0.1, 12))}
+	})
+}
+
+func TestArmsOfOneStrokeHaveHands(t *testing.T) {
+	wantInAnyQuality(t, 2, func(time float64) []shape {
+		figure := slices.Concat(line(-0.2, 0, 0, 0.8, 0.2, 0), line(0, 0.8, 0, 1.3, 0, 1.4), ball(0, 1.5, 0.1, 12))
+		for _, angle := range []float64{0.4 + 0.3*time, -0.6} {
+			figure = append(figure, turned(slices.Concat(line(0, 1.3, 0, 0.8), ball(0, 0.75, 0.05, 8)), pt(0, 1.3), angle)...)
+		}
+		return []shape{shifted(figure, time, 0)}
+	})
+}
+
+func TestPushedStackStaysApart(t *testing.T) {
+	wantInAnyQuality(t, 1, func(time float64) []shape { return []shape{box(time, 0, 0.2, 0.1), box(time-0.1, 0.1, 0.4, 0.3)} })
+}
+
+func TestThickTableNeedsNoFloor(t *testing.T) {
+	m, want := film(30, 0, func(float64) []shape { return []shape{shifted(thickTable(0, 0.1), 0, 1)} })
+	m.Ground.Absent = true
+	wantObjects(t, follow(t, m), want)
+}
+
+func TestGivenModelKeepsSlabsApart(t *testing.T) {
+	m, want := film(30, 0, func(float64) []shape {
+		return append(slices.Collect(slices.Chunk(thickTable(0, 0.1), 4)), box(2, 0, 0.1, 2), box(1.7, 1.5, 0.3, 0.03))
+	})
+	m.Model = &movie.Model{Rigid: want}
+	wantObjects(t, follow(t, m), want)
 }

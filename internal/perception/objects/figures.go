@@ -22,8 +22,6 @@ const (
 	largestHand = 0.42
 	// largestFoot is the height of a shoe or a wheel, as a share of the height of what it bears above the floor.
 	largestFoot = 0.6
-	// largestTrinket is the size of a part that may hang loosely on its host, as a share of the host's. A suitcase is larger.
-	largestTrinket = 0.2
 	// largestHat is the size of what is worn on a head, in sizes of the head.
 	largestHat = 2
 )
@@ -33,7 +31,7 @@ func (a *assembly) scoreBond(j joint, d bond) (role, float64) {
 	heavier, near := share(j.host.mass, j.part.mass), 1-share(d.gap, j.own.size)
 	switch {
 	case a.isLimb(j, d):
-		return limb, prefer(oneIf(d.turns || d.travels), oneIf(j.other.setIn(j.own) && !j.other.contains(j.own.centre)), oneIf(j.other.afloat), heavier)
+		return limb, prefer(oneIf(j.other.setIn(j.own)), oneIf(j.other.afloat), heavier)
 	case a.isHand(j, d):
 		return hand, prefer(oneIf(d.travels), near, heavier)
 	case a.isSetInTrunk(j, d):
@@ -50,120 +48,127 @@ func (a *assembly) scoreBond(j joint, d bond) (role, float64) {
 	return apart, 0
 }
 
-// isLimb reports whether a slender bone ends in another of like size, or round one, as a shin does in a thigh.
+// isLimb reports whether a slender outline ends in another of like size, as a shin does in a thigh, or round a stroke.
 func (a *assembly) isLimb(j joint, d bond) bool {
 	own, other := j.own, j.other
-	alike := own.slender(limbAspect) && other.slender(limbAspect) && min(own.size, other.size) >= lightestHost*max(own.size, other.size)
-	if !alike || d.loose || !d.touches || own.hand || other.hand || !own.closed || own.framed() || other.framed() {
+	slender := own.closed && own.slender(limbAspect) && other.slender(limbAspect)
+	alike := min(own.size, other.size) >= lightestHost*max(own.size, other.size)
+	if !slender || !alike || d.loose || own.framed() || other.framed() {
 		return false
 	}
 	// Things that stand by themselves may overlap in the picture, one behind the other.
-	free := d.travels || own.afloat && (other.afloat || d.turns || j.host.figure())
+	unexplained := d.travels || own.afloat && (other.afloat || j.host.figure())
 	if !other.closed {
-		return free && d.overlaps && own.endsRound(other)
+		return unexplained && d.overlaps && own.endsRound(other)
 	}
-	return own.setIn(other) && (free || other.setIn(own) && !(!own.afloat && !other.afloat))
+	endToEnd := other.setIn(own) && (own.afloat || other.afloat)
+	return own.setIn(other) && (unexplained || endToEnd)
 }
 
-// isSetInTrunk reports whether a limb ends inside a stout outline.
+// isSetInTrunk reports whether a limb ends inside an outline that is afloat, travels with it, or is its base.
 func (a *assembly) isSetInTrunk(j joint, d bond) bool {
-	own, other := j.own, j.other
-	isLimb := own.slender(limbAspect) && !own.hand && !own.framed() && !j.part.whole() && (j.part.figure() || !j.part.lone() && j.part.open() || own.closed && own.slender(slabAspect))
-	fits := other.size >= lightestHost*own.size && other.size <= largestTrunk*own.size && !other.hand && !other.framed()
-	behind := !d.travels && j.part.open() && a.stands(j.part) && math.Abs(j.part.centre.X-other.centre.X) > other.width/2
-	if !isLimb || !fits || behind || d.loose || !d.overlaps || !own.setIn(other) {
+	p, own, other := j.part, j.own, j.other
+	limb := own.slender(slabAspect) && !own.framed()
+	if !own.closed {
+		limb = p.open() && !p.lone() && !p.whole()
+	}
+	fits := other.size >= lightestHost*own.size && other.size <= largestTrunk*own.size
+	if !limb || !fits || d.loose || !d.overlaps || !own.setIn(other) {
 		return false
 	}
-	return other.afloat || d.travels || d.turns && !j.part.onFloor || j.host.figure() && !j.part.borne()
+	base := d.turns && !p.onFloor
+	return other.afloat || d.travels || base || j.host.figure() && !p.borne()
 }
 
 // scoreTrunk scores a limb's joint with a stout outline. A limb has one trunk, which is above it
 // if it is a leg, and it holds any other outline that it touches. Of two, the trunk is the one that more things meet.
 func (a *assembly) scoreTrunk(j joint) (role, float64) {
-	p := j.part
-	holds := p.bodied && !j.host.onFloor && !j.host.bodied || j.host.mass < lightestHost*p.mass && !j.host.onFloor && !p.onFloor
-	if hip := j.host.centre.Y > p.box.Max.Y; holds || p.onFloor && (!hip || j.host.onFloor && !j.host.figure()) {
+	p, host := j.part, j.host
+	if p.onFloor {
+		if above := host.centre.Y > p.box.Max.Y && !host.onFloor; !above {
+			return apart, 0
+		}
+	} else if holds := p.bodied && !host.bodied || host.mass < lightestHost*p.mass; holds && !host.onFloor {
 		return apart, 0
 	}
-	return trunk, prefer(oneIf(j.host.onFloor), oneIf(p.onFloor), share(float64(len(j.host.bonds)), figureStrokes))
+	return trunk, prefer(oneIf(host.onFloor), oneIf(p.onFloor), share(float64(len(host.bonds)), figureStrokes))
 }
 
 // isHead reports whether a part sits or floats on top of a figure that has no head yet.
 func (a *assembly) isHead(j joint, d bond) bool {
 	p, body := j.part, j.host
-	onTop := p.centre.Sub(body.centre).Unit().Y > headCone && p.centre.Y > d.at.Y && p.box.Min.Y > body.centre.Y
-	if !onTop || p.bends && p.open() || body.headed || p.borneByAnother(body) || p.height() > body.size() || j.other.hand {
+	onTop := p.centre.Sub(body.centre).Unit().Y > headCone && p.box.Min.Y > body.centre.Y
+	if !onTop || body.headed || p.borneByAnother(body) || j.other.hand {
 		return false
 	}
 	if body.bends || body.jointed {
 		return !p.open() || !p.borne()
 	}
 	// A thing that keeps its shape bears other things on its faces, and a head only on a tip.
-	onTip := !j.other.closed && j.other.upright() && j.other.endsAt(d.at, a.noise.stray()+touchShare*j.own.size)
-	return onTip && !p.borne() && (body.figure() || d.touches && body.open() && !p.open())
+	onTip := !j.other.closed && j.other.endsAt(d.at, a.noise.stray()+touchShare*j.own.size)
+	return onTip && !p.borne() && (body.figure() || d.touches && !p.open())
 }
 
 // isHand reports whether a small part stays at the free end of a limb, or is a finger of a hand there.
-// A block, a ball or a cup is being held, unless it turns with the limb or another limb has one like it.
+// A block, a ball or a cup is being held, unless another limb has one like it, or it turns with an arm that has no body yet.
 func (a *assembly) isHand(j joint, d bond) bool {
-	p := j.part
+	p, host := j.part, j.host
 	if j.other.hand {
-		finger := (p.open() || j.own.slender(limbAspect)) && p.size() < j.other.size && j.other.closed
-		return finger && (d.travels || !p.lies && !p.onFloor)
+		finger := (p.open() || j.own.slender(limbAspect)) && p.size() < j.other.size
+		return finger && (d.travels || !p.lies)
 	}
-	arm := j.host.figure() || j.host.open() && !j.host.lone() && !j.host.borne()
-	if !arm || p.onFloor || !a.atWrist(d.reversed()) {
+	bareArm := host.open() && !host.lone() && !host.borne()
+	if !host.figure() && !bareArm || !a.atWrist(d.reversed()) {
 		return false
 	}
+	small := p.size() <= largestHand*j.other.size
+	onlyTouched := !d.travels && !d.overlaps && p.borneByAnother(host)
 	switch {
 	case p.size() <= 2*largestHand*j.other.size && a.hasTwin(j):
 		return true
-	case j.other.neighbours > 1, p.size() > largestHand*j.other.size, !d.travels && !d.overlaps && p.borneByAnother(j.host):
+	case !small, onlyTouched, j.other.neighbours > 1:
 		return false
 	case p.open():
 		return p.forks || p.lone() || a.crosspiece(j, d.at)
 	}
-	return p.strokes > 0 || j.own.slender(limbAspect) || !j.own.plain(a.noise.stray()) || d.travels && !d.turns && !j.host.onFloor
+	blockOrBall := p.strokes == 0 && !j.own.slender(limbAspect) && j.own.plain(a.noise.stray())
+	return !blockOrBall || d.travels && !d.turns && !host.onFloor
 }
 
 // atWrist reports whether a bond's second bone stays at the free end of its first, which is the last of a limb.
 func (a *assembly) atWrist(d bond) bool {
 	forearm := d.a
-	if d.loose && !d.b.slender(limbAspect) || !d.touches && !d.travels || !forearm.slender(limbAspect) || !forearm.endsAt(d.at, forearm.width+d.b.size/2) {
+	stays := !d.loose && (d.touches || d.travels)
+	if !stays || !forearm.slender(limbAspect) || !forearm.endsAt(d.at, forearm.width+d.b.size/2) {
 		return false
 	}
 	// An arm of one stroke meets many others at its shoulder. So does a neck, which points up.
 	neck := forearm.upright() && d.at.Y > forearm.centre.Y
 	tip := !forearm.closed && !(a.joined[2*forearm.segment] && a.joined[2*forearm.segment+1])
-	return forearm.neighbours <= 1 && !forearm.trunk || tip && !neck
+	return forearm.neighbours <= 1 || tip && !neck
 }
 
-// hasTwin reports whether an outline like the part's stays at another of the host's bones.
+// hasTwin reports whether an outline like the part's stays at another of the host's wrists.
 func (a *assembly) hasTwin(j joint) bool {
 	return slices.ContainsFunc(j.host.bonds[:min(len(j.host.bonds), mostTried)], func(d bond) bool {
 		return d.touches && d.a != j.other && d.b != j.own && d.b.resembles(j.own) && a.atWrist(d)
-	}) || slices.ContainsFunc(j.host.segments[:min(len(j.host.segments), mostTried)], func(s int) bool {
-		return a.boneOf[s] != nil && a.boneOf[s].hand && a.boneOf[s].resembles(j.own)
 	})
 }
 
 // isFoot reports whether a low part on the floor bears its host, and either goes along with it or has a leg set in it.
 func (a *assembly) isFoot(j joint, d bond) bool {
 	p, body, leg := j.part, j.host, j.other
-	low := p.onFloor && p.centre.Y < leg.centre.Y && p.height() <= largestFoot*(body.box.Max.Y-p.box.Min.Y)
-	if !low || !d.touches || d.loose || p.mass > body.mass {
-		return false
-	}
+	low := p.onFloor && p.height() <= largestFoot*(body.box.Max.Y-p.box.Min.Y)
 	shod := leg.closed && leg.setIn(j.own)
-	if body.onFloor && !shod {
+	switch {
+	case !low, !d.touches, d.loose, p.mass > body.mass:
+		return false
+	case body.onFloor && !shod:
 		return false // it has feet already, and this is a thing that it reaches for or pushes
+	case d.travels:
+		return body.figure() || !body.lies // a box that lies on another is stacked
 	}
-	if d.travels {
-		stacked := body.lies && slices.Contains(body.bearers, p) && !body.figure()
-		return !stacked
-	}
-	ankle := leg.upright() && leg.endsAt(d.at, leg.width+p.height()) && p.size() < leg.size
-	return body.figure() && ankle && (shod || !leg.closed)
+	return body.figure() && p.size() < leg.size && (shod || !leg.closed)
 }
 
 // isWorn reports whether a part that nothing else bears is on a figure's head, or round its middle.
@@ -174,26 +179,26 @@ func (a *assembly) isWorn(j joint, d bond) bool {
 	if j.other.head {
 		return (d.touches || d.travels) && j.part.size() <= largestHat*j.other.size
 	}
-	return d.overlaps && j.part.size() < j.host.size() && j.own.contains(j.host.centre)
+	return j.part.size() < j.host.size() && j.own.contains(j.host.centre)
 }
 
 // isCompanion reports whether a part goes wherever its host goes, with nothing to show that it is a thing of its own.
 func (a *assembly) isCompanion(j joint, d bond) bool {
 	p, body := j.part, j.host
-	if clearlyLess(body.mass, p.mass) || d.loose && !(p.open() && p.size() < largestTrinket*body.size()) {
+	if clearlyLess(body.mass, p.mass) || d.loose {
 		return false
 	}
 	if !d.travels {
-		alive := body.bends || body.jointed || body.headed
-		return alive && d.overlaps && !p.borne() && !a.held(j) // nothing else keeps it up
+		return body.headed && d.overlaps && !p.borne() && !a.held(j) // nothing else keeps it up
 	}
-	if limbs := p.bends && !p.onFloor || body.bends && !body.onFloor && p.onFloor; limbs {
+	if limb := p.bends && !p.onFloor; limb {
 		return d.touches
 	}
-	rides := p.rests && (!d.overlaps || body.figure() || j.other.contains(p.centre)) || slices.Contains(body.bearers, p) && !d.overlaps
-	pushed := p.onFloor && (!d.overlaps || body.figure())
+	rides := p.rests && (!d.overlaps || body.figure() || j.other.contains(p.centre))
+	bears := slices.Contains(body.bearers, p) && !d.overlaps
+	pushed := p.onFloor && body.figure()
 	points := p.strokes > 0 && !p.open() && !(j.own.closed && d.overlaps) // it is a hand with a finger
-	if rides || pushed || points || a.held(j) {
+	if rides || bears || pushed || points || a.held(j) {
 		return false
 	}
 	if !d.touches {
@@ -215,11 +220,12 @@ func (a *assembly) held(j joint) bool {
 	}
 	return slices.ContainsFunc(j.host.segments[:min(len(j.host.segments), mostTried)], func(s int) bool {
 		b := a.boneOf[s]
-		if b == nil || b.head {
+		if b == nil {
 			return false
 		}
 		if b.closed {
-			return (b.hand || b.neighbours == 1 && b.joints == 1 && b.slender(limbAspect)) && (meets(a.picture[s].A) || meets(a.picture[s].B))
+			forearm := b.neighbours == 1 && b.slender(limbAspect)
+			return (b.hand || forearm) && (meets(a.picture[s].A) || meets(a.picture[s].B))
 		}
 		return !a.joined[2*s] && meets(a.picture[s].A) || !a.joined[2*s+1] && meets(a.picture[s].B)
 	})

@@ -8,32 +8,32 @@ import (
 )
 
 // mostRounds bounds the growth of the forest. A round joins a good share of the pieces that are left,
-// and a figure with outlined limbs, hands and a hat takes about eight.
+// and a figure with outlined limbs, hands and a hat takes about a dozen.
 const mostRounds = 64
 
 // joint is a candidate: a part, the host that it would belong to, and the bones at which they meet.
 type joint struct {
 	part, host *piece
 	own, other *bone
-	at         movie.Point
-	turns      bool
-	role       role
+	// at is where they meet, and turns is set if they move against each other there.
+	at    movie.Point
+	turns bool
+	role  role
 	// preference, from 0 to below 1, orders the joints of one role.
 	preference float64
 }
 
 func (j joint) score() float64 { return float64(j.role) + j.preference }
 
-// growForest joins pieces by their best joints until none is left, and returns the pieces that remain.
+// growForest joins pieces by their best joints until none of at least some role is left, and returns the pieces that remain.
 //
-// It is Borůvka's method, in which each round lets every piece take its best joint. A joint changes what its
-// two pieces are, so the others of those pieces wait to be scored again. Bodies are built before they are given
-// their appendages, since only a whole figure shows what is its head and what it holds.
-func (a *assembly) growForest() []*piece {
+// Each round makes the joints of the highest role that any piece has. A joint changes what its two pieces are,
+// so their other candidates wait to be scored again: only a whole figure shows what is its head and what it holds.
+func (a *assembly) growForest(least role) []*piece {
 	pieces := a.pieces()
 	for round := 0; round < mostRounds && !a.cancelled(); round++ {
 		joints := a.bestJoints(pieces)
-		if len(joints) == 0 {
+		if len(joints) == 0 || joints[0].role < least {
 			break
 		}
 		taken, grown := map[*piece]bool{}, map[*piece]bool{}
@@ -93,8 +93,7 @@ func (a *assembly) join(j joint) {
 		j.other.neighbours++
 	}
 	if j.role == limb || j.role == trunk {
-		j.own.joints++
-		j.other.joints++
+		j.own.jointed, j.other.jointed = true, true
 	}
 	if s := a.picture[j.own.segment]; j.role == trunk && !j.own.closed { // a shoulder is no fingertip
 		a.joined[2*j.own.segment+int(oneIf(distanceSquared(j.at, s.B) < distanceSquared(j.at, s.A)))] = true
@@ -117,20 +116,20 @@ const (
 
 	companion // it goes wherever its host goes, and is neither carried nor held
 	worn      // a hat or a dress
-	head
-	crossing // strokes that cross
-	planted  // a stroke that cannot stand, on what is under it
-	mounted  // a stroke that cannot stand, on an outline beside or above it
-	foot     // a shoe or a wheel
-	trunk    // a limb, on a stout outline
-	hand     // a mitten, a gripper or a suction cup
-	limb     // slender bones, one of which ends in the other
-	bracket  // a slab that juts from a wall: a peg, a shelf or a ceiling
-	fastened // a stroke that cannot stand, on a stroke beside or above it
-	pendant  // an outline on a cord
-	sole     // a stroke on the floor, and one that rises from its end
-	frame    // a slab that is a leg or a side of a board
-	swivel   // corners that travel together and turn
+	head      // it is on top of a figure
+	crossing  // strokes that cross
+	planted   // a stroke that cannot stand, on what is under it
+	mounted   // a stroke that cannot stand, on an outline beside or above it
+	foot      // a shoe or a wheel
+	trunk     // a limb, on a stout outline
+	hand      // a mitten, a gripper or a suction cup
+	limb      // slender bones, one of which ends in the other
+	bracket   // a slab that juts from a wall: a peg, a shelf or a ceiling
+	fastened  // a stroke that cannot stand, on a stroke beside or above it
+	pendant   // an outline on a cord
+	sole      // a stroke on the floor, and one that rises from its end
+	frame     // a slab that is a leg or a side of a board
+	swivel    // corners that travel together and turn
 )
 
 // prefer turns reasons, the weightiest first and each from 0 to 1, into a preference.

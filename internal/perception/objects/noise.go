@@ -87,13 +87,16 @@ func (f *follower) survey() {
 			break
 		}
 		for i, s := range frame {
-			if facts := &f.segments[i]; s.Seen() {
-				if len(facts.seen) == 0 {
-					facts.first = s
-				}
-				facts.changes = facts.changes || s != facts.first
-				facts.seen = facts.seen.Append(timeline.Span{Start: t, End: t})
+			if !s.Seen() {
+				continue
 			}
+			facts := &f.segments[i]
+			if n := len(facts.seen); n > 0 && facts.seen[n-1].End == t-1 {
+				facts.seen[n-1].End = t
+			} else if facts.seen = append(facts.seen, timeline.Span{Start: t, End: t}); n == 0 {
+				facts.first = s
+			}
+			facts.changes = facts.changes || s != facts.first
 		}
 	}
 	fullest := f.fullest()
@@ -259,8 +262,12 @@ func (f *follower) gridStep() float64 {
 	var xs, ys []float64
 	for _, t := range spread(timeline.Spans{{End: len(f.movie.Frames) - 1}}, nil) {
 		for i, s := range f.movie.Frames[t] {
-			if s.Seen() && (len(xs) < enough || f.segments[i].changes && len(xs) < 4*enough) {
+			switch {
+			case !s.Seen():
+			case len(xs) < enough:
 				xs, ys = append(xs, s.A.X, s.B.X), append(ys, s.A.Y, s.B.Y)
+			case f.segments[i].changes && len(xs) < 2*enough: // scenery may be drawn on round numbers
+				xs, ys = append(xs, s.A.X), append(ys, s.A.Y)
 			}
 		}
 	}

@@ -59,6 +59,8 @@ func (f *follower) closePairs() []pair {
 		count += len(list)
 	}
 	pairs := make([]pair, 0, count)
+	all := timeline.Spans{{End: len(f.movie.Frames) - 1}}
+	evenly := spread(all, nil) // shared by the many pairs that are always seen
 	for a, list := range partners {
 		if f.interrupted(a) {
 			return nil
@@ -68,7 +70,11 @@ func (f *follower) closePairs() []pair {
 			if f.segments[a].length == f.segments[b].length && b < a && slices.Contains(partners[b], a) {
 				continue
 			}
-			pairs = append(pairs, f.measurePair(a, b))
+			frames := evenly
+			if !slices.Equal(f.segments[a].seen, all) || !slices.Equal(f.segments[b].seen, all) {
+				frames = f.together(a, b, nil)
+			}
+			pairs = append(pairs, f.measurePair(a, b, frames))
 		}
 	}
 	return pairs
@@ -117,7 +123,7 @@ func (f *follower) framesToSearch() []int {
 			consider(evenly[k])
 		}
 	}
-	for t := range f.movie.Frames {
+	for t := 0; t < len(f.movie.Frames) && slices.ContainsFunc(shown, func(n int) bool { return n < looks }); t++ {
 		if !slices.Contains(evenly, t) {
 			consider(t)
 		}
@@ -125,8 +131,8 @@ func (f *follower) framesToSearch() []int {
 	return chosen
 }
 
-func (f *follower) measurePair(a, b int) pair {
-	p := pair{a: a, b: b, frames: f.together(a, b, make([]int, 0, min(samples, len(f.movie.Frames))))}
+func (f *follower) measurePair(a, b int, frames []int) pair {
+	p := pair{a: a, b: b, frames: frames}
 	if !f.segments[a].changes && !f.segments[b].changes {
 		p.frames = p.frames[:1]
 	}
@@ -138,6 +144,8 @@ func (f *follower) measurePair(a, b int) pair {
 			frame := f.movie.Frames[t]
 			if distances[i] = distanceSquared(endOf(frame, 2*a+k/2), endOf(frame, 2*b+k%2)); distances[i] <= limit {
 				near++
+			} else if far := i + 1 - near; 2*far >= len(p.frames) {
+				break
 			}
 		}
 		p.apart[k] = math.Inf(1)

@@ -78,8 +78,6 @@ func (a *assembly) pieces() []*piece {
 		if p, q := pieces[a.groups.Find(d.a.segment)], pieces[a.groups.Find(d.b.segment)]; p != q {
 			p.addBond(q, d)
 			q.addBond(p, d.reversed())
-		} else {
-			p.bends = p.bends || d.turns && d.a.joints > 0 && d.b.joints > 0
 		}
 	}
 	for _, p := range pieces {
@@ -98,7 +96,7 @@ func (a *assembly) newPiece(segments []int, shape []movie.Segment) *piece {
 			if !a.closed[s] || b.hand {
 				p.strokes++
 			}
-			p.jointed, p.headed, p.bodied = p.jointed || b.joints > 0, p.headed || b.head, p.bodied || b.trunk
+			p.jointed, p.headed, p.bodied = p.jointed || b.jointed, p.headed || b.head, p.bodied || b.trunk
 		}
 		for _, point := range [2]movie.Point{a.picture[s].A, a.picture[s].B} {
 			if a.onFloor(point) {
@@ -159,7 +157,7 @@ func (a *assembly) canBear(bearer, p *piece, b *bone, at movie.Point) bool {
 }
 
 func (p *piece) addBond(other *piece, d bond) {
-	if p.bonds = append(p.bonds, d); d.aRests && !d.overlaps && d.at.Y < p.centre.Y && (!d.b.afloat || other.mass > p.mass) {
+	if p.bonds = append(p.bonds, d); d.aRests && !d.overlaps {
 		p.restOn(other, d.at)
 	}
 }

@@ -70,7 +70,7 @@ func (a *assembly) rung(p *piece, ends []int) []link {
 		return nil
 	}
 	return p.linksAt(ends, func(l link) bool {
-		return !isEnd(l.t) && !a.closed[l.b] && !l.turns && (l.travels || steep(a.picture[l.b])) && !a.flush(l.a, l.b)
+		return !isEnd(l.t) && !a.closed[l.b] && (l.travels || steep(a.picture[l.b]))
 	})
 }
 

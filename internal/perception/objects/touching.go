@@ -30,47 +30,40 @@ func (a *assembly) scoreLink(j joint, l link) (role, float64) {
 		return pendant, 0
 	case a.isBracket(j, l):
 		return bracket, 0
-	case !j.part.open() || a.closed[l.a]:
+	case !j.part.open():
 		return apart, 0
-	case !isEnd(l.s):
-		if !isEnd(l.t) && j.host.open() && !j.host.figure() && !j.part.figure() && (l.travels || j.part.lone() && j.host.lone()) {
-			return crossing, 0
-		}
-		return apart, 0
+	case isEnd(l.s):
+		return a.scoreStroke(j, l)
+	case !isEnd(l.t) && j.part.lone() && j.host.lone():
+		return crossing, 0
 	}
-	return a.scoreStroke(j, l)
+	return apart, 0
 }
 
 // scoreStroke scores a link at an end of an open piece, which takes a joint if it cannot stand by itself.
 func (a *assembly) scoreStroke(j joint, l link) (role, float64) {
-	own, other := a.picture[l.a], a.picture[l.b]
-	at, moves := own.At(l.s), l.turns || l.travels
-	onFloor := a.onFloor(at) && !l.travels
+	p, moves := j.part, l.turns || l.travels
 	switch {
-	case !steep(own) && a.flush(l.a, l.b):
-		return apart, 0
-	case onFloor && l.corner():
+	case a.flush(l.a, l.b) && !steep(a.picture[l.a]):
+		return apart, 0 // it only lies on it
+	case l.corner() && a.planted(l.endA()):
 		return a.scoreOnFloor(j, l)
-	case a.stands(j.part) && !(j.part.bends && l.turns), a.leans(j.part), a.hangs(j.part, l), a.holds(j, l):
+	case a.stands(p), a.leans(p), a.hangs(p, l), a.holds(j):
 		return apart, 0
 	}
 	// Where faces lie on each other, a leg belongs to the longer one above it, and a stem to the shorter one below.
-	// A finger belongs to the lighter of the outlines at its ends, and an arm to the heavier.
-	fromBelow, larger := a.ray(l.endA()).Y < 0, share(other.Len(), own.Len())
-	if a.closed[l.b] {
-		fromBelow, larger = !j.part.lone(), share(j.host.mass, j.part.mass)
+	fromAbove, fit := a.ray(l.endA()).Y > 0, share(j.other.size, j.own.size)
+	if fromAbove {
+		fit = 1 - fit
 	}
-	if !fromBelow {
-		larger = 1 - larger
-	}
-	preference := prefer(oneIf(moves), oneIf(a.joined[l.endA()] || l.corner() && a.closed[l.b]), larger)
-	standsOn := at.Y < j.part.centre.Y && a.ray(l.endA()).Y > 0 && (onFloor || !steep(other))
-	switch firm := j.host.open() || j.host.onFloor || j.host.rests; {
-	case standsOn && firm && !moves:
+	atCorner := l.corner() && a.closed[l.b] // a finger belongs to the hand at whose corner it is
+	preference := prefer(oneIf(moves), oneIf(atCorner), fit)
+	switch {
+	case fromAbove && !steep(a.picture[l.b]) && !moves:
 		return planted, preference
 	case !a.closed[l.b]:
 		return fastened, preference
-	case !j.part.lone() && j.part.size() > j.other.size/2 && !j.other.slender(slabAspect):
+	case !p.lone() && p.size() > j.other.size/2 && !j.other.slender(slabAspect):
 		return a.scoreTrunk(j)
 	}
 	return mounted, preference
@@ -96,27 +89,25 @@ func (a *assembly) scoreOnFloor(j joint, l link) (role, float64) {
 	return apart, 0
 }
 
-// leans reports whether a piece stands on something and has its top against a wall.
+// leans reports whether a piece stands on something and has a tip against a wall.
 func (a *assembly) leans(p *piece) bool {
-	return (p.onFloor || p.rests) && !p.bends && slices.ContainsFunc(p.links[:min(len(p.links), mostNeighbours)], func(l link) bool {
-		own := a.picture[l.a]
-		againstWall := isEnd(l.s) && !isEnd(l.t) && steep(a.picture[l.b]) && !l.travels && (p.onFloor || !a.joined[l.endA()])
-		return againstWall && own.At(l.s).Y > p.centre.Y && (steep(own) || p.lone())
-	})
+	againstWall := func(l link) bool {
+		tip := isEnd(l.s) && !a.joined[l.endA()] && (steep(a.picture[l.a]) || p.lone())
+		return tip && !isEnd(l.t) && steep(a.picture[l.b])
+	}
+	return (p.onFloor || p.rests) && slices.ContainsFunc(p.links[:min(len(p.links), mostNeighbours)], againstWall)
 }
 
 // hangs reports whether a link is a bend of a piece that is hooked over something, as a mug's handle is.
 func (a *assembly) hangs(p *piece, l link) bool {
 	hooked := a.joined[l.endA()] && !steep(a.picture[l.b]) && a.picture[l.a].At(l.s).Y > p.centre.Y
-	return hooked && !p.onFloor && !p.bends && !l.travels
+	return hooked && !p.onFloor && !p.bends
 }
 
-// holds reports whether a link is a figure's touch on another thing.
-func (a *assembly) holds(j joint, l link) bool {
-	if j.part.whole() {
-		return !a.onFloor(a.picture[l.a].At(l.s))
-	}
-	return j.part.figure() && !j.host.onFloor && j.host.mass < lightestHost*j.part.mass
+// holds reports whether a part is a figure, and its host only a thing that it touches.
+func (a *assembly) holds(j joint) bool {
+	light := !j.host.onFloor && j.host.mass < lightestHost*j.part.mass
+	return j.part.whole() || j.part.figure() && light
 }
 
 // isSwivel reports whether two corners travel together and turn. A free end is none: it may be a finger that holds.
@@ -127,7 +118,7 @@ func (a *assembly) isSwivel(l link) bool {
 
 // isPendant reports whether an outline that nothing bears hangs plumb from the end of a cord.
 func (a *assembly) isPendant(j joint, l link) bool {
-	if j.part.open() || j.part.borne() || !j.host.lone() || !isEnd(l.t) || l.travels {
+	if j.part.borne() || j.part.open() || !j.host.lone() || !isEnd(l.t) || l.travels {
 		return false
 	}
 	drop := j.part.centre.Sub(endOf(a.picture, l.endB()^1))
@@ -137,23 +128,27 @@ func (a *assembly) isPendant(j joint, l link) bool {
 // isBracket reports whether a level slab is held by a wall at its end: it juts from the wall with nothing
 // under it, or it lies corner to corner on the wall's top and would tip off.
 func (a *assembly) isBracket(j joint, l link) bool {
-	at, margin := a.picture[l.a].At(l.s), j.own.width+a.noise.stray()
-	slabs := j.own.slender(slabAspect) && j.other.slender(slabAspect) && !j.own.upright() && j.other.upright()
-	if !slabs || a.movie.Model != nil || l.turns || l.travels || j.host.figure() && j.host.bends || !j.own.endsAt(at, margin) {
+	level := j.own.closed && j.own.slender(slabAspect) && !j.own.upright()
+	wall := j.other.slender(slabAspect) && j.other.upright() && j.other.length > j.own.length/2 && !j.other.afloat
+	if !level || !wall || a.movie.Model != nil || j.host.figure() && j.host.bends {
 		return false
 	}
 	if j.own.afloat {
-		return j.own.closed && !j.other.afloat && j.other.length > j.own.length/2
+		return j.own.endsAt(j.at, j.own.width+a.noise.stray())
 	}
-	onTop := at.Y > j.other.centre.Y && j.other.endsAt(at, margin)
-	return j.other.closed && l.corner() && onTop && !j.part.balanced && !j.part.onFloor && j.host.onFloor
+	return l.corner() && j.other.closed && j.other.centre.Y < j.own.centre.Y && !j.part.balanced
 }
 
 // findUprights gives each board the slender slabs that are square to it and end at it: legs under it, or sides at its ends.
+// A given model has said which slabs are one body.
 func (a *assembly) findUprights() {
+	if a.movie.Model != nil {
+		return
+	}
 	for _, l := range a.links {
 		for _, l := range [2]link{l, l.reversed()} {
-			if leg, board := a.boneOf[l.a], a.boneOf[l.b]; a.movie.Model == nil && leg != board && a.isUpright(leg, board, l) && !slices.Contains(board.uprights, leg) {
+			leg, board := a.boneOf[l.a], a.boneOf[l.b]
+			if leg != board && len(board.uprights) < mostNeighbours && a.isUpright(leg, board, l) && !slices.Contains(board.uprights, leg) {
 				board.uprights, leg.board = append(board.uprights, leg), board
 			}
 		}
@@ -161,13 +156,13 @@ func (a *assembly) findUprights() {
 }
 
 func (a *assembly) isUpright(leg, board *bone, l link) bool {
-	slabs := leg.closed && leg.slender(legAspect) && board.slender(slabAspect) && len(board.uprights) < mostNeighbours
-	at, margin := a.picture[l.a].At(l.s), a.noise.stray()
-	if !slabs || l.turns || math.Abs(leg.axis.Dot(board.axis)) > squareCosine || !leg.endsAt(at, board.width+margin) {
+	slabs := leg.closed && leg.slender(legAspect) && board.slender(slabAspect)
+	square := !l.turns && math.Abs(leg.axis.Dot(board.axis)) <= squareCosine
+	if !slabs || !square || !leg.endsAt(a.picture[l.a].At(l.s), board.width+a.noise.stray()) {
 		return false
 	}
 	if under := leg.upright() && leg.centre.Y < board.centre.Y; under {
 		return l.travels || a.movie.Ground.Absent || a.onFloor(leg.box.Min)
 	}
-	return board.closed && (leg.upright() || l.travels) && l.corner() && board.endsAt(at, margin)
+	return l.corner() && (leg.upright() || l.travels)
 }
