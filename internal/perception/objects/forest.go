@@ -117,7 +117,7 @@ const (
 	companion // it goes wherever its host goes, and is neither carried nor held
 	worn      // a hat or a dress
 	head      // it is on top of a figure
-	crossing  // strokes that cross
+	crossed   // strokes that cross
 	planted   // a stroke that cannot stand, on what is under it
 	mounted   // a stroke that cannot stand, on an outline beside or above it
 	foot      // a shoe or a wheel

@@ -35,7 +35,7 @@ func (a *assembly) scoreLink(j joint, l link) (role, float64) {
 	case isEnd(l.s):
 		return a.scoreStroke(j, l)
 	case !isEnd(l.t) && j.part.lone() && j.host.lone():
-		return crossing, 0
+		return crossed, 0
 	}
 	return apart, 0
 }
