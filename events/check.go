@@ -240,7 +240,7 @@ func (c *checker) hidden(p Signature, call *syntax.Expr, caller *definition) boo
 		return false
 	}
 	own := c.resolve(call, caller)
-	if own == nil || own == caller || builtinTexts()[syntax.OneLine(caller.Text)] {
+	if own == nil || own == caller || caller.builtinFile() != "" {
 		return false
 	}
 	return len(own.Params) == len(call.Args) || len(p.Params) != len(call.Args)

@@ -5,7 +5,6 @@ import (
 	"embed"
 	"encoding/hex"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -23,33 +22,33 @@ const maxFileSize = 4 << 20
 //go:embed *.ev
 var builtin embed.FS
 
+// yieldingFile holds the built-in definitions whose names a lexicon may use for its own, as it may those of predicates that yield.
+const yieldingFile = "everyday.ev"
+
 // Builtin returns the definitions that come with the program, the main verbs first.
 func Builtin() []File {
-	const main = "verbs.ev"
 	var files []File
-	names, _ := fs.Glob(builtin, "*.ev") // the pattern is well formed
-	for _, name := range names {
-		text, _ := builtin.ReadFile(name) // Glob has just found it
-		at := len(files)
-		if name == main {
-			at = 0
-		}
-		files = slices.Insert(files, at, File{name, string(text)})
+	for _, name := range []string{"verbs.ev", "more.ev", yieldingFile} {
+		text, _ := builtin.ReadFile(name) // a test parses them
+		files = append(files, File{name, string(text)})
 	}
 	return files
 }
 
-// builtinTexts knows the built-in definitions by their text, so that they keep their meaning in a lexicon that was printed and read back.
-var builtinTexts = sync.OnceValue(func() map[string]bool {
-	texts := map[string]bool{}
+// builtinFiles gives the file of each built-in definition by its text, so that they keep their meaning in a lexicon that was printed and read back.
+var builtinFiles = sync.OnceValue(func() map[string]string {
+	files := map[string]string{}
 	for _, file := range Builtin() {
 		definitions, _ := syntax.Parse(file.Name, file.Text) // a test parses them
 		for _, d := range definitions {
-			texts[syntax.OneLine(d.Text)] = true
+			files[syntax.OneLine(d.Text)] = file.Name
 		}
 	}
-	return texts
+	return files
 })
+
+// builtinFile returns the name of the built-in file that has this very definition, or "".
+func (d *definition) builtinFile() string { return builtinFiles()[syntax.OneLine(d.Text)] }
 
 // Lexicon is a set of checked definitions. It never changes, and is safe for concurrent use.
 type Lexicon struct {
@@ -136,8 +135,16 @@ func (l *Lexicon) read(files []File) error {
 
 // resolve finds the definition that a call means: the last of that name. But a replacement with another
 // number of parameters cannot serve the calls that were written before it, so they keep what they had.
+// So do the calls of built-in definitions to one that yields its name.
 func (l *Lexicon) resolve(call *syntax.Expr, caller *definition) *definition {
 	last := l.byName[call.Name]
+	if last != nil && last.replaced != nil && caller.builtinFile() != "" {
+		for d := last; d != nil; d = d.replaced {
+			if d.builtinFile() == yieldingFile {
+				return d
+			}
+		}
+	}
 	for d := last; d != nil; d = d.replaced {
 		if len(d.Params) == len(call.Args) {
 			return d

@@ -3,7 +3,7 @@
 //	movie ─► camera ─► objects ─► evidence ─► choose ─► observation
 //
 // What is supported, and by what, is the linear program's answer under the story's model, frame by frame. Contact and
-// attachment are read from that model. Grips and collisions come from the evidence. Where the story is in doubt,
+// attachment are read from that model. Grips, collisions and blows come from the evidence. Where the story is in doubt,
 // or something is out of view, a relation is unknown.
 //
 // Objects are referred to by their index in the tracks, and the floor by [ontology.Floor].

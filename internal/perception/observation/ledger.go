@@ -15,6 +15,8 @@ const (
 	Grips = "grips"
 	// Collides says that A's free path is kinked by B.
 	Collides = "collides"
+	// Strikes says that A comes against B, and so starts it moving or jolts it on its way.
+	Strikes = "strikes"
 	// RestsOn says that B is the chief of the things, agents aside, that A stands or hangs on.
 	RestsOn = "rests-on"
 	// unstable has no arguments, and holds the frames that do not balance under their model.

@@ -52,6 +52,7 @@ func (o *Observation) record(ctx context.Context, chooser *choose.Chooser, solve
 			}
 			o.facts.add(key{RestsOn, Link{A: i, Part: whole, B: ontology.Floor}}, o.onUndrawn(i)...)
 			o.recordCollisions(i)
+			o.recordBlows(i)
 		}
 		err := solver.Survey(ctx, model.Question{Members: group.Members, Supporters: true, Stride: 1}, timeline.Spans{s.All()}, func(span timeline.Span, a model.Answer) {
 			o.recordAnswer(group.Members, span, a, touches)
@@ -107,7 +108,7 @@ func (o *Observation) recordAnswer(members []int, span timeline.Span, a model.An
 					o.facts.add(key{RestsOn, Link{A: i, Part: whole, B: ontology.Floor}}, clock.Clip(t.Spans, span)...)
 				}
 			}
-		} else if base, ok := o.base(i, span.Start, touches[i], direct); ok {
+		} else if base, ok := o.base(i, span.Start, touches[i], direct, a.Unsupported); ok {
 			o.facts.add(key{RestsOn, Link{A: i, Part: whole, B: base}}, span)
 		}
 	}
@@ -115,7 +116,7 @@ func (o *Observation) recordAnswer(members []int, span timeline.Span, a model.An
 
 // base picks the chief of what a supported thing stands on: one that supports it before one that it could do without,
 // as a plank can without any one of three pillars, and then the one most nearly beneath it.
-func (o *Observation) base(i, frame int, touches []*model.Touch, direct map[[2]int]bool) (int, bool) {
+func (o *Observation) base(i, frame int, touches []*model.Touch, direct map[[2]int]bool, unsupported []int) (int, bool) {
 	s, t := o.story, &o.story.Things[i]
 	best, least := 0, math.Inf(1)
 	for _, touch := range touches {
@@ -129,7 +130,8 @@ func (o *Observation) base(i, frame int, touches []*model.Touch, direct map[[2]i
 			offset, theirs := t.Centre(frame).Sub(s.Things[other].Centre(frame)), movie.Bounds(s.Outline(other, frame, nil))
 			load := borne && (!bears || offset.Y <= 0)
 			beside := !bears && (offset.Y <= 0 || theirs.Max.Y > t.Centre(frame).Y)
-			if load || beside {
+			loose := !bears && (slices.Contains(unsupported, other) || s.Roles[other].At(frame) != nil && s.Roles[other].At(frame).InHand())
+			if load || beside || loose {
 				continue
 			}
 			cost = t.Size * (1 - offset.Unit().Y)

@@ -30,18 +30,14 @@ const (
 // bodyPredicates measure how fast a body goes and how hard it lands, and say which end of it is which.
 func bodyPredicates() []predicate {
 	quantity := func(s events.Signature) events.Signature { s.Unit = speedUnit; return s }
-	all := []predicate{
+	return yielding([]predicate{
 		{Signature: signature("foot", "x is a part on which an agent stands.", events.Part), table: (*source).footParts},
 		{Signature: signature("hand", "x is the end of an agent's limb, and neither a foot nor the head. An agent in one piece is its own hand.", body), table: (*source).handParts},
 		{Signature: signature("upside-down", "x is a vessel whose mouth faces down, an agent with its feet above its centre, or another thing that has turned over since it was first seen.", events.Object),
 			measure: (*source).upsideDown},
 		{Signature: quantity(signature("impact", "The change in x's velocity as it collides with y or lands on it. At other times it has no value.", events.Object, surface)), table: (*source).impacts},
 		{Signature: quantity(signature("speed", "How fast x's centre of mass goes. A part is measured in the sizes of its whole.", body)), table: (*source).speeds},
-	}
-	for i := range all {
-		all[i].Yields = true
-	}
-	return all
+	}...)
 }
 
 func (s *source) speeds() (facts []events.Fact) {
@@ -293,8 +289,8 @@ func (s *source) upsideDown(args []events.Term) timeline.Truth {
 	if !object.Rigid() || own.round || len(object.Present) == 0 {
 		return timeline.Truth{}
 	}
-	top := own.mouth
-	if top == (movie.Point{}) || top.Y < 0 && !s.beginsOnAThing(x) {
+	top, isVessel := s.mouth(x)
+	if !isVessel {
 		top = up
 	}
 	return s.during(s.judge(x, x, func(frame int) bool { return top.Rotate(object.Poses[frame].Angle-own.angle).Y < -plumbCosine }), x)

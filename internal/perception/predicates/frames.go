@@ -42,9 +42,14 @@ func (s *source) seen(x, y int) timeline.Spans {
 // judge returns the frames in which two objects are in view and meet a test of their geometry.
 // The test is not repeated while neither has changed. To judge one object, name it twice.
 func (s *source) judge(x, y int, test func(frame int) bool) timeline.Spans {
+	return s.judgeIn(s.seen(x, y), x, y, test)
+}
+
+// judgeIn is judge for only some of the frames in which the two are in view.
+func (s *source) judgeIn(within timeline.Spans, x, y int, test func(frame int) bool) timeline.Spans {
 	changes := s.career(x).changes.Union(s.career(y).changes)
 	var frames timeline.Spans
-	for _, span := range s.seen(x, y) {
+	for _, span := range within {
 		for f := span.Start; f <= span.End; {
 			for len(changes) > 0 && changes[0].End <= f {
 				changes = changes[1:]

@@ -38,7 +38,7 @@ func motionPredicates() []predicate {
 			measure: func(s *source, args []events.Term) timeline.Truth { return s.leading(args, 1) }},
 		{Signature: signature("trails", "x moves sideways over what it rests on, with y in front of it.", events.Object, body),
 			measure: func(s *source, args []events.Term) timeline.Truth { return s.leading(args, -1) }},
-		{Signature: signature("propels", "A hand of x that is about to leave y moves with it, at a fair part of the top speed that y is about to have.", events.Object, events.Object),
+		{Signature: signature("propels", "A hand of x that is about to leave y moves with it, at a fair part of the top speed that y is about to have. Both are measured against x's body.", events.Object, events.Object),
 			measure: (*source).propels},
 	}
 }
@@ -146,8 +146,8 @@ func (s *source) leading(args []events.Term, sign float64) timeline.Truth {
 
 func (s *source) propels(args []events.Term) timeline.Truth {
 	x, y := args[0].Entity, args[1].Entity
-	thing := s.path(owner{y, -1})
-	seen := s.seen(x, y)
+	seen, centre, body := s.seen(x, y), s.path(owner{y, -1}), s.bodyPath(x)
+	thing := func(frame int) movie.Point { return centre(frame).Sub(body(frame)) }
 	step, ahead := s.Count(speedTime), s.Count(launchTime)
 	var frames timeline.Spans
 	for _, fact := range slices.Concat(s.factsAbout(observation.Grips, y), s.factsAbout(timeline.Contacts, y)) {
@@ -164,7 +164,8 @@ func (s *source) propels(args []events.Term) timeline.Truth {
 				}
 				drives := func(to int) bool {
 					own := thing(to).Sub(thing(to - step))
-					return own.Len() > launchShare*top && s.reach(owner{x, fact.Part}, to-step, to, own.Unit()) > launchShare*top
+					walked := body(to).Sub(body(to - step)).Dot(own.Unit())
+					return own.Len() > launchShare*top && s.reach(owner{x, fact.Part}, to-step, to, own.Unit())-walked > launchShare*top
 				}
 				// At a low frame rate the whole swing can fall between the last frame of the grip and the next.
 				if drives(f) || s.FPS()*speedTime < 1 && f < limit.End && drives(f+1) {
@@ -175,6 +176,15 @@ func (s *source) propels(args []events.Term) timeline.Truth {
 		frames = frames.Union(launching)
 	}
 	return s.during(frames.Intersect(s.Moving(y)), x, y)
+}
+
+// bodyPath returns, by frame, the place against which an agent's hand is still or moves. That is the centre of one
+// that stands on feet. A hand or an arm that is drawn without its owner has only the scene.
+func (s *source) bodyPath(agent int) func(frame int) movie.Point {
+	if len(s.feetOf(agent)) == 0 {
+		return func(int) movie.Point { return movie.Point{} }
+	}
+	return s.path(owner{agent, -1})
 }
 
 // reach returns how far the fastest end of a part, or the centre of a whole, goes in a direction between two frames.

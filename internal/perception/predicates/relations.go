@@ -10,8 +10,10 @@ import (
 // relationPredicates are those that the observation holds: they come from the model and the linear program.
 func relationPredicates() []predicate {
 	kinds := []string{string(ontology.Resting), string(ontology.Leaning), string(ontology.Hanging), string(ontology.Held)}
-	directions := []string{string(ontology.Below), string(ontology.Side), string(ontology.Above)}
+	strikes := signature("strikes", "x comes against y, and so starts it moving or jolts it on its way, even if no frame shows them touch.", body, events.Object)
+	strikes.Yields = true
 	return []predicate{
+		{Signature: strikes, table: func(s *source) []events.Fact { return s.pairs(observation.Strikes, timeline.Contacts, false) }},
 		{Signature: signature("attached", "A joint holds x and y together.", body, body),
 			table: func(s *source) []events.Fact { return s.pairs(timeline.Attached, timeline.Attached, true) }},
 		{Signature: signature("collides", "x, in free motion, meets y and changes course, even if no frame shows them touch.", events.Object, surface),
@@ -27,12 +29,17 @@ func relationPredicates() []predicate {
 			table: func(s *source) []events.Fact {
 				return s.describedSupports(kinds, func(l observation.Link) string { return string(l.Kind) })
 			}},
-		{Signature: withWord(signature("support-from", "x supports y from below, from the side or from above.", surface, events.Object), "direction", directions),
+		{Signature: withWord(signature("support-from", "x supports y from below, from the side or from above.", surface, events.Object), "direction", directions()),
 			table: func(s *source) []events.Fact {
-				return s.describedSupports(directions, func(l observation.Link) string { return string(l.Direction) })
+				return s.describedSupports(directions(), func(l observation.Link) string { return string(l.Direction) })
 			}},
 		{Signature: signature("supported", "Let go from rest, x's centre of mass would not start to sink.", events.Object), table: (*source).supported},
 	}
+}
+
+// directions lists the sides from which one thing can meet another.
+func directions() []string {
+	return []string{string(ontology.Below), string(ontology.Side), string(ontology.Above)}
 }
 
 // withWord adds a last parameter that takes one of some words, or any word if there are none.

@@ -28,7 +28,7 @@ type predicate struct {
 // vocabulary lists the predicates, the cheap and sparse ones first: the matcher looks for candidates in this order.
 var vocabulary = sync.OnceValue(func() []predicate {
 	return slices.Concat(relationPredicates(), identityPredicates(), motionPredicates(),
-		surfacePredicates(), gaitPredicates(), coursePredicates(), placePredicates(), shapePredicates(), bodyPredicates())
+		surfacePredicates(), gaitPredicates(), coursePredicates(), placePredicates(), sidePredicates(), vesselPredicates(), shapePredicates(), bodyPredicates())
 })
 
 // Signatures declares every predicate.
@@ -210,6 +210,14 @@ const (
 	body     = events.Object | events.Part
 	anything = events.Object | events.Part | events.Ground
 )
+
+// yielding marks predicates whose names a lexicon may use for definitions of its own.
+func yielding(all ...predicate) []predicate {
+	for i := range all {
+		all[i].Yields = true
+	}
+	return all
+}
 
 // signature declares a predicate whose parameters are named x, y and z.
 func signature(name, doc string, sorts ...events.Sort) events.Signature {

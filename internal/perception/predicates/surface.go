@@ -61,6 +61,9 @@ func (s *source) passage(args []events.Term) passage {
 			frames = frames.Subtract(fact.Spans)
 		}
 	}
+	if y != ontology.Floor && len(s.Moving(y)) > 0 {
+		frames = frames.Intersect(s.staysUpWithout(y, x))
+	}
 	var sliding, rolling timeline.Spans
 	for _, span := range frames {
 		slides, rolls := s.classify(x, span, s.trail(x, y, span))
@@ -69,6 +72,17 @@ func (s *source) passage(args []events.Term) passage {
 	p := passage{s.duringMotion(sliding, x, y), s.duringMotion(rolling, x, y)}
 	s.passages[[2]int{x, y}] = p
 	return p
+}
+
+// staysUpWithout returns the frames in which y is supported, and not by x. Only then is it a surface for x: a cup does not slide on what it spills.
+func (s *source) staysUpWithout(y, x int) timeline.Spans {
+	frames := s.related(timeline.Supported, y, func(int) bool { return true })
+	for _, fact := range s.factsAbout(timeline.Supports, y) {
+		if fact.A == x {
+			frames = frames.Subtract(fact.Spans)
+		}
+	}
+	return frames
 }
 
 // progress is how far a thing has got, relative to a surface: along it, off it, and in the spin that rolling along it would give.
