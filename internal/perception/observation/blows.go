@@ -39,7 +39,7 @@ func (o *Observation) recordBlows(i int) {
 	if s.IsAgent(i) || t.Immobile {
 		return
 	}
-	inHand, window := s.Roles[i].Where(func(s *model.Stretch) bool { return s.InHand() }), s.Count(evidence.GripTime)
+	inHand, window := s.Roles[i].In(model.Held), s.Count(evidence.GripTime)
 	// around returns the frames on each side of one, and whether the thing is seen on both sides and is in nobody's hand.
 	around := func(frame int) (timeline.Span, bool) {
 		span := clock.Widen(clock.At(frame), window, t.Present)
@@ -76,7 +76,7 @@ func (o *Observation) recordBlows(i int) {
 	}
 }
 
-// drawnAlong reports whether a thing lies all through some frames against another that moves in them, as a cup does on a tray.
+// drawnAlong reports whether a thing lies all through some frames against another that is in hand, as a cup does on a tray.
 func (o *Observation) drawnAlong(i int, span timeline.Span) bool {
 	s := o.story
 	touching := s.Touching(i, func(other int) bool {

@@ -11,7 +11,8 @@ import (
 func relationPredicates() []predicate {
 	kinds := []string{string(ontology.Resting), string(ontology.Leaning), string(ontology.Hanging), string(ontology.Held)}
 	strikes := signature("strikes", "x comes against y, and so starts it moving or jolts it on its way, even if no frame shows them touch.", body, events.Object)
-	strikes.Yields = true
+	upheld := withWord(signature("upheld", "Something in view that is no agent directly supports x, which is resting, leaning, hanging or held.", events.Object), "kind", kinds)
+	strikes.Yields, upheld.Yields = true, true
 	return []predicate{
 		{Signature: strikes, table: func(s *source) []events.Fact { return s.pairs(observation.Strikes, timeline.Contacts, false) }},
 		{Signature: signature("attached", "A joint holds x and y together.", body, body),
@@ -33,6 +34,7 @@ func relationPredicates() []predicate {
 			table: func(s *source) []events.Fact {
 				return s.describedSupports(directions(), func(l observation.Link) string { return string(l.Direction) })
 			}},
+		{Signature: upheld, measure: (*source).upheld},
 		{Signature: signature("supported", "Let go from rest, x's centre of mass would not start to sink.", events.Object), table: (*source).supported},
 	}
 }
@@ -97,6 +99,18 @@ func (s *source) describedSupports(words []string, describe func(observation.Lin
 		}
 	}
 	return facts
+}
+
+// upheld is known wherever x is in view, whereas the denial of a support-kind is unknown while any neighbour is hidden.
+func (s *source) upheld(args []events.Term) timeline.Truth {
+	x := args[0].Entity
+	var frames timeline.Spans
+	for _, fact := range s.factsAbout(timeline.Supports, x) {
+		if fact.B == x && string(fact.Kind) == args[1].Word && !fact.Indirect && (fact.A == ontology.Floor || !s.Objects()[fact.A].Agent) {
+			frames = frames.Union(fact.Spans)
+		}
+	}
+	return s.during(frames, x)
 }
 
 func (s *source) supports() []events.Fact {
