@@ -24,6 +24,9 @@ var shown = map[string]struct {
 	"stack": {"hand box block", 4}, "unstack": {"hand box block", 1.9}, "move": {"hand box table shelf", 5.1},
 	"assemble": {"hand box block table", 12.1}, "disassemble": {"hand box block table", 6.6},
 	"slide": {"box ground", 1.5}, "roll": {"ball ground", 1.9}, "pull": {"ann box", 1.2}, "topple": {"bottle", 2},
+	"hang": {"ann bag hook", 7.7}, "stick": {"ann poster wall", 7.6}, "lean": {"ann pole wall", 6.9},
+	"put-in": {"ann apple bowl", 7.3}, "take-out": {"ann apple bowl", 2.2}, "dump": {"ann block bowl", 7.6},
+	"knock-over": {"ann bottle", 2}, "kick": {"ann ball", 2.6},
 }
 
 func castOf(event timeline.Event) string {
@@ -62,7 +65,7 @@ func TestEachFurtherVerbHasAClipAndANearMiss(t *testing.T) {
 func TestFurtherVerbsInTheCorpus(t *testing.T) {
 	verbs := []string{"carry", "jump", "stack", "move", "slide", "pull", "topple"}
 	for plot, want := range map[string]string{
-		"stack": "carry stack move", "tray": "carry move", "hold": "carry", "push": "slide", "slide": "slide", "touch": "", "hit": "",
+		"stack": "carry stack move", "tray": "carry carry move", "hold": "carry", "push": "slide", "slide": "slide", "touch": "", "hit": "",
 	} {
 		for _, style := range []string{"clean", "pixel", "noisy", "rough"} {
 			m, _, err := movie.ReadFile(testenv.Path("corpus", "data", style, plot+"-"+style+"-1.json.gz"), movie.Overrides{})

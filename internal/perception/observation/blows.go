@@ -98,22 +98,37 @@ func (o *Observation) striker(i int, l launch) (by Link, found bool) {
 			continue
 		}
 		reach := evidence.PartingGap*s.Tolerance(i, j) + fleshShare*other.Size
-		// The start of a motion is dated only to within ImpactTime.
-		step := s.Count(evidence.ImpactTime)
-		for f := max(seen.Start+1, l.frame-step); f <= min(seen.End-1, l.frame+step-1); f++ {
-			before, now, after := s.Outline(j, f-1, nil), s.Outline(j, f, nil), s.Outline(j, f+1, nil)
-			for n, segment := range now {
-				// A limb may be stopped by the blow, or turn back before the next frame, so its course until now counts too.
-				onward := movie.Segment{A: segment.A.Scale(2).Sub(before[n].A), B: segment.B.Scale(2).Sub(before[n].B)}
-				for _, next := range [2]movie.Segment{after[n], onward} {
-					if speed := sweep(segment, next, target, reach, t.Centre(l.frame), l.way); speed > fastest {
-						by, found, fastest = o.link(j, n, i), true, speed
-					}
+		// try moves each segment from one outline to another, in so many frames.
+		try := func(from, to []movie.Segment, frames int) {
+			for n := range from {
+				if speed := sweep(from[n], to[n], target, reach, t.Centre(l.frame), l.way) / float64(frames); speed > fastest {
+					by, found, fastest = o.link(j, n, i), true, speed
 				}
 			}
 		}
+		// A push may gather speed slowly.
+		if end := min(seen.End, l.frame+s.Count(evidence.GripTime)); end > l.frame && s.Touching(i, func(k int) bool { return k == j }).Contains(l.frame) {
+			try(s.Outline(j, l.frame, nil), s.Outline(j, end, nil), end-l.frame)
+		}
+		// The start of a motion is dated only to within ImpactTime.
+		step := s.Count(evidence.ImpactTime)
+		for f := max(seen.Start+1, l.frame-step); f <= min(seen.End-1, l.frame+step-1); f++ {
+			now := s.Outline(j, f, nil)
+			try(now, s.Outline(j, f+1, nil), 1)
+			// A limb may be stopped by the blow, or turn back before the next frame, so its course until now counts too.
+			try(now, onward(s.Outline(j, f-1, nil), now), 1)
+		}
 	}
 	return by, found
+}
+
+// onward returns where an outline would be if it moved again as it has just done.
+func onward(before, now []movie.Segment) []movie.Segment {
+	next := make([]movie.Segment, len(now))
+	for n := range now {
+		next[n] = movie.Segment{A: now[n].A.Scale(2).Sub(before[n].A), B: now[n].B.Scale(2).Sub(before[n].B)}
+	}
+	return next
 }
 
 // sweep moves a segment from one place to another. If it comes within reach of a target from behind its centre, sweep
