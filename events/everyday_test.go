@@ -78,7 +78,7 @@ func TestEverydayContrasts(t *testing.T) {
 		{"a hit beside the foot", aBall, `{"do": "hit", "thing": "ball"}`, "kick boot slap", "slap ball"},
 		{"a ball that rolls past a person", `{"name": "ball", "kind": "ball", "x": 1.5, "velocity": [-2, 0]}`, `{"do": "walk", "dx": 1.5}`, "kick boot slap", ""},
 		{"a swipe", aBottle, `{"do": "knock-over", "thing": "bottle"}` + rest, "knock-over kick boot", "knock-over ann bottle"},
-		{"a slow push high up", aBottle, `{"do": "push", "thing": "bottle", "dx": 0.15, "level": 0.6}` + rest, "knock-over", "knock-over ann bottle"},
+		{"a slow push high up", aBottle, `{"do": "push", "thing": "bottle", "dx": 0.1, "level": 0.9}` + rest, "knock-over", "knock-over ann bottle"},
 		{"a push off the edge", `{"name": "table", "kind": "table", "x": 0.8, "width": 0.5}, {"name": "cup", "kind": "cup", "on": "table", "x": 0.9}`,
 			`{"do": "push", "thing": "cup", "dx": 0.2}`, "knock-over", ""},
 		{"two hands", aBox + aDesk, `{"do": "place", "thing": "box", "on": "desk", "hands": 2}` + rest, "lift put-down give catch", "lift ann box table, put-down ann box desk"},

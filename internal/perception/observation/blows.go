@@ -149,7 +149,8 @@ func sweep(from, to movie.Segment, target []movie.Segment, reach float64, centre
 		if limb.Len() > 0 {
 			along = m.On.Sub(limb.A).Len() / limb.Len()
 		}
-		if centre.Sub(from.At(along)).Dot(way) <= 0 {
+		// A tall thing that is struck high up rises as it tips, so to be behind it along the floor is enough.
+		if lead := centre.Sub(from.At(along)); lead.Dot(way) <= 0 && lead.X*way.X <= 0 {
 			return 0
 		}
 		return to.At(along).Sub(from.At(along)).Dot(way)

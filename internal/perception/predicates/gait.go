@@ -21,6 +21,8 @@ const (
 	leapHeight = 0.03
 	// leapTime is less than any jump takes, in seconds, so that a look this often misses none.
 	leapTime = 0.2
+	// erectShare is the part of its greatest height at which an agent's centre is while it stands or walks.
+	erectShare = 0.85
 	// sameHeight is a difference that is only the error of arithmetic.
 	sameHeight = 1e-6
 	// stanceSamples is the number of frames from which an agent's feet are found.
@@ -98,13 +100,27 @@ func (s *source) everCarries(agent, thing int) bool {
 	return len(s.Moving(thing)) > 0 && len(s.related(observation.Grips, agent, func(other int) bool { return other == thing })) > 0
 }
 
-// findFeet returns the lowest end of each part that is usually near the agent's lowest point.
+// findFeet returns the lowest end of each part that is usually near the agent's lowest point, and is so even when the agent
+// stands tall. The hand of one who mostly crouches is not.
 func (s *source) findFeet(agent int, samples []figure, centres []movie.Point, lowest []float64) []foot {
 	byHeight := func(a, b foot) int {
 		if math.Abs(a.height-b.height) <= sameHeight*s.Size(agent) { // as a flat foot's heel and toe are
 			return cmp.Compare(b.reach, a.reach)
 		}
 		return cmp.Compare(a.height, b.height)
+	}
+	statures := make([]float64, len(samples))
+	for n := range samples {
+		statures[n] = centres[n].Y - lowest[n]
+	}
+	tall, ankle := erectShare*slices.Max(statures), ankleHeight*s.Size(agent)
+	lowWhenTall := func(end objects.End) bool {
+		for n, g := range samples {
+			if statures[n] >= tall && !(g.end(end).Y-lowest[n] >= 2*ankle) { // an end that is unseen may be low
+				return true
+			}
+		}
+		return false
 	}
 	var feet []foot
 	for part := range s.Objects()[agent].Parts {
@@ -127,7 +143,7 @@ func (s *source) findFeet(agent int, samples []figure, centres []movie.Point, lo
 				}
 			}
 		}
-		if best.height < ankleHeight*s.Size(agent) {
+		if best.height < ankle && lowWhenTall(best.End) {
 			feet = append(feet, best)
 		}
 	}

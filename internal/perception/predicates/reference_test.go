@@ -89,7 +89,7 @@ func TestTruthsAreWellFormed(t *testing.T) {
 }
 
 func TestWhatIsOutOfViewIsUnknown(t *testing.T) {
-	const from, to = 60, 90
+	const from, to = 40, 90 // the whole slide, so that where it went cannot be worked out
 	m := clip(t, "slide-yes")
 	box := m.Objects[slices.IndexFunc(m.Objects, func(o movie.Object) bool { return o.Name == "box" })]
 	source := observe(t, redrawn(m, func(f, i int, s movie.Segment) movie.Segment {
