@@ -48,10 +48,11 @@ func staged(t *testing.T, fps float64, things, steps string) *movie.Movie {
 	return must(stage.Play(t.Context(), must(storyboard.Read("test", []byte(text), nil))[0].Storyboard)).Movie
 }
 
-// told lists the events of some verbs, in order. The lexicon has two more, which tell a blow of the foot from one of the hand.
+// told lists the events of some verbs, in order. The lexicon has three more: a blow of the foot, of the hand, and of anything.
 func told(t *testing.T, m *movie.Movie, verbs string) string {
 	lexicon := must(abigail.Lexicon(events.File{Name: "blows.ev", Text: `
 		verb boot(x) = exists part p: strikes(p, x) and foot(p)
+		verb struck(x) = exists y: strikes(y, x)
 		verb slap(x) = exists part p: strikes(p, x) and hand(p)`}))
 	var list []string
 	for _, event := range must(abigail.Perceive(t.Context(), m, abigail.Options{Lexicon: lexicon, Verbs: strings.Fields(verbs)})).Events {
@@ -79,10 +80,12 @@ func TestEverydayContrasts(t *testing.T) {
 		{"a ball that rolls past a person", `{"name": "ball", "kind": "ball", "x": 1.5, "velocity": [-2, 0]}`, `{"do": "walk", "dx": 1.5}`, "kick boot slap", ""},
 		{"a swipe", aBottle, `{"do": "knock-over", "thing": "bottle"}` + rest, "knock-over kick boot", "knock-over ann bottle"},
 		{"a slow push high up", aBottle, `{"do": "push", "thing": "bottle", "dx": 0.1, "level": 0.9}` + rest, "knock-over", "knock-over ann bottle"},
+		{"a swipe with a box", `{"name": "table", "kind": "table", "x": 1, "width": 1.2}, {"name": "box", "kind": "box", "on": "table", "x": 0.55, "width": 0.1, "height": 0.06},
+			{"name": "bottle", "kind": "bottle", "on": "table", "x": 0.8}`, `{"do": "lift", "thing": "box", "dy": 0.2}, {"do": "move", "dx": 0.3}`, "knock-over", "knock-over ann bottle"},
 		{"a push off the edge", `{"name": "table", "kind": "table", "x": 0.8, "width": 0.5}, {"name": "cup", "kind": "cup", "on": "table", "x": 0.9}`,
 			`{"do": "push", "thing": "cup", "dx": 0.2}`, "knock-over", ""},
 		{"two hands", aBox + aDesk, `{"do": "place", "thing": "box", "on": "desk", "hands": 2}` + rest, "lift put-down give catch", "lift ann box table, put-down ann box desk"},
-		{"riding in a bowl", aBowl, `{"do": "lift", "thing": "bowl"}, {"do": "walk", "dx": -1, "backward": true}`, "carry", "carry ann bowl, carry ann block"},
+		{"riding in a bowl", aBowl, `{"do": "lift", "thing": "bowl"}, {"do": "walk", "dx": -1, "backward": true}`, "carry struck", "carry ann bowl, carry ann block"},
 		{"a slip", aBox, `{"do": "slip", "thing": "box"}`, "drop throw kick", "drop ann box"},
 		{"a drop along a wall", aBox + aWall, `{"do": "stick", "thing": "box", "on": "wall", "keep": true}, {"do": "release"}` + rest, "drop stick", "drop ann box"},
 		{"hanging", aHook + `, {"name": "bag", "kind": "bag", "on": "table"}`, `{"do": "hang", "thing": "bag", "on": "hook"}` + rest, "hang put-down stick lean", "hang ann bag hook"},
@@ -162,4 +165,35 @@ func TestALexiconMayUseTheEverydayNames(t *testing.T) {
 // meaning returns the definitions on which a verb depends, in no order.
 func meaning(lexicon *events.Lexicon, verb string) []string {
 	return slices.Sorted(strings.SplitSeq(strings.TrimSpace(must(lexicon.Text(verb))), "\n\n"))
+}
+
+func TestAKickTurnsBackWhatIsComing(t *testing.T) {
+	const pace = 1.0 // metres a second
+	m := staged(t, 30, aBall, `{"do": "kick", "thing": "ball", "angle": 0}`)
+	first := m.Objects[0].Segments[0]
+	kicked := slices.IndexFunc(m.Frames, func(f movie.Frame) bool { return f[first].A.X > m.Frames[0][first].A.X+0.01 }) - 1
+	for f := range kicked {
+		shift := movie.Point{X: pace * float64(kicked-f) / m.FPS}
+		for _, i := range m.Objects[0].Segments {
+			m.Frames[f][i] = movie.Segment{A: m.Frames[f][i].A.Add(shift), B: m.Frames[f][i].B.Add(shift)}
+		}
+	}
+	if got := told(t, m, "kick"); got != "kick ann ball" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAKickIsFoundWhicheverFramesShowIt(t *testing.T) {
+	const stride = 8
+	whole := staged(t, 60, aBall, `{"do": "kick", "thing": "ball", "angle": 0, "speed": 4}`)
+	for offset := range stride {
+		m := *whole
+		m.FPS, m.Frames, m.Agents = whole.FPS/stride, nil, []string{"ann"}
+		for f := offset; f < len(whole.Frames); f += stride {
+			m.Frames = append(m.Frames, whole.Frames[f])
+		}
+		if got := told(t, &m, "kick"); got != "kick ann ball" {
+			t.Errorf("from frame %d: got %q", offset, got)
+		}
+	}
 }

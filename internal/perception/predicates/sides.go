@@ -2,8 +2,11 @@ package predicates
 
 import (
 	"math"
+	"slices"
 
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/perception/evidence"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
@@ -28,24 +31,14 @@ func (s *source) contactFrom(args []events.Term) timeline.Truth {
 	}), x, y)
 }
 
-// sideOf says where those lines of the figure lie that are nearest to another, whose centre is given.
+// sideOf says where those lines of the figure lie that are nearest to another, whose centre is given. It spoils the figure.
 func (g figure) sideOf(other figure, centre movie.Point, tolerance float64) ontology.Direction {
-	gaps, least := make([]float64, len(g)), math.Inf(1)
-	for n, line := range g {
-		gaps[n] = math.Inf(1)
-		for _, s := range other {
-			if line.Seen() && s.Seen() {
-				gaps[n] = min(gaps[n], line.Distance(s))
-			}
-		}
-		least = min(least, gaps[n])
-	}
 	side, box := ontology.Side, movie.Bounds(other)
-	for n, line := range g {
+	for _, line := range g.nearestLines(other, box, tolerance) {
 		steep := math.Abs(line.B.X-line.A.X) < steepestCosine*line.Len()
 		alongside := min(box.Max.Y, max(line.A.Y, line.B.Y))-max(box.Min.Y, min(line.A.Y, line.B.Y)) > tolerance
 		switch {
-		case !line.Seen() || gaps[n] > least+tolerance || steep && alongside:
+		case steep && alongside:
 		case line.Closest(centre).Y < centre.Y:
 			return ontology.Below
 		default:
@@ -53,4 +46,16 @@ func (g figure) sideOf(other figure, centre movie.Point, tolerance float64) onto
 		}
 	}
 	return side
+}
+
+// nearestLines returns the lines that come as near to another figure, whose box is given, as any does. It reuses the figure's storage.
+func (g figure) nearestLines(other figure, box movie.Box, tolerance float64) figure {
+	far := func(line movie.Segment) bool { return !geom.BoxOf(line).Near(box, evidence.NearGap*tolerance) }
+	if slices.ContainsFunc(g, func(line movie.Segment) bool { return !far(line) }) {
+		if g = slices.DeleteFunc(g, far); len(g) == 1 {
+			return g
+		}
+	}
+	least := geom.Meet(g, other, math.Inf(1), geom.Centre(box)).Gap
+	return slices.DeleteFunc(g, func(line movie.Segment) bool { return !geom.Within([]movie.Segment{line}, other, least+tolerance) })
 }
