@@ -95,7 +95,7 @@ func TestEverydayContrasts(t *testing.T) {
 			`{"do": "lift", "thing": "box", "dy": 0.1}, {"do": "move", "dy": -0.1}, {"do": "release"}` + rest, "lift put-down put-in take-out", "lift ann box crate, put-down ann box crate"},
 		{"pouring", aBowl, `{"do": "pour", "thing": "bowl", "on": "ground"}`, "lift dump take-out drop", "lift ann bowl table, dump ann block bowl"},
 	} {
-		for _, fps := range []float64{12, 30} {
+		for _, fps := range []float64{12, 30, 120} {
 			t.Run(fmt.Sprint(c.name, " at ", fps), func(t *testing.T) {
 				t.Parallel()
 				if got := told(t, staged(t, fps, c.things, c.steps), c.verbs); got != c.want {
@@ -194,6 +194,30 @@ func TestAKickIsFoundWhicheverFramesShowIt(t *testing.T) {
 		}
 		if got := told(t, &m, "kick"); got != "kick ann ball" {
 			t.Errorf("from frame %d: got %q", offset, got)
+		}
+	}
+}
+
+func TestAFootThatTurnsBackBetweenFramesKicks(t *testing.T) {
+	m := staged(t, 15, aBall, `{"do": "kick", "thing": "ball", "angle": 0, "speed": 4}`)
+	first, ann := m.Objects[0].Segments[0], m.Objects[1].Segments
+	moved := slices.IndexFunc(m.Frames, func(f movie.Frame) bool { return f[first].A.X > m.Frames[0][first].A.X+0.01 })
+	for f := moved - 1; f < len(m.Frames); f++ { // the swing is played backward from two frames before the ball is seen to move
+		for _, i := range ann {
+			m.Frames[f][i] = m.Frames[max(0, 2*moved-3-f)][i]
+		}
+	}
+	m.Agents = []string{"ann"}
+	if got := told(t, m, "kick"); got != "kick ann ball" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestABounceAmongWalkingFeetIsNoKick(t *testing.T) {
+	for x := 0.3; x < 1.6; x += 0.1 {
+		m := staged(t, 30, fmt.Sprintf(`{"name": "ball", "kind": "ball", "x": %v, "y": 0.5, "velocity": [0, 0], "bounce": 0.8}`, x), `{"do": "walk", "dx": 2.5}`)
+		if got := told(t, m, "kick"); got != "" {
+			t.Errorf("at %.1f: got %q", x, got)
 		}
 	}
 }

@@ -98,25 +98,21 @@ func (o *Observation) striker(i int, l launch) (by Link, found bool) {
 			continue
 		}
 		reach := evidence.PartingGap*s.Tolerance(i, j) + fleshShare*other.Size
-		// try moves each segment from one outline to another, in so many frames.
-		try := func(from, to []movie.Segment, frames int) {
+		// try moves each segment from one outline to another.
+		try := func(from, to []movie.Segment) {
 			for n := range from {
-				if speed := sweep(from[n], to[n], target, reach, t.Centre(l.frame), l.way) / float64(frames); speed > fastest {
+				if speed := sweep(from[n], to[n], target, reach, t.Centre(l.frame), l.way); speed > fastest {
 					by, found, fastest = o.link(j, n, i), true, speed
 				}
 			}
-		}
-		// A push may gather speed slowly.
-		if end := min(seen.End, l.frame+s.Count(evidence.GripTime)); end > l.frame && s.Touching(i, func(k int) bool { return k == j }).Contains(l.frame) {
-			try(s.Outline(j, l.frame, nil), s.Outline(j, end, nil), end-l.frame)
 		}
 		// The start of a motion is dated only to within ImpactTime.
 		step := s.Count(evidence.ImpactTime)
 		for f := max(seen.Start+1, l.frame-step); f <= min(seen.End-1, l.frame+step-1); f++ {
 			now := s.Outline(j, f, nil)
-			try(now, s.Outline(j, f+1, nil), 1)
+			try(now, s.Outline(j, f+1, nil))
 			// A limb may be stopped by the blow, or turn back before the next frame, so its course until now counts too.
-			try(now, onward(s.Outline(j, f-1, nil), now), 1)
+			try(now, onward(s.Outline(j, f-1, nil), now))
 		}
 	}
 	return by, found
