@@ -20,6 +20,8 @@ const (
 	driveShare = 0.2
 	// joltShare is the least part of its speed that a blow changes in a thing that is already moving.
 	joltShare = 0.5
+	// sameSpeed is the share by which two speeds may differ through rounding alone.
+	sameSpeed = 1e-6
 	// instants is the number of moments between two frames at which a striker's place is tried.
 	instants = 6
 )
@@ -46,6 +48,13 @@ func (o *Observation) recordBlows(i int) {
 		return span, span.Start < frame && frame < span.End && len(clock.Clip(inHand, span)) == 0
 	}
 	velocity := func(from, to int) movie.Point { return t.Shift(from, to).Scale(1 / float64(to-from)) }
+	record := func(strikers []Link, frame int, around timeline.Span) {
+		for _, by := range strikers {
+			if !o.drawnAlong(i, around) {
+				o.facts.add(key{Strikes, by}, clock.At(frame))
+			}
+		}
+	}
 	var starts timeline.Spans
 	for _, motion := range t.Moving {
 		frame := motion.Start - 1
@@ -55,9 +64,7 @@ func (o *Observation) recordBlows(i int) {
 		}
 		starts = starts.Append(span)
 		out := velocity(frame, span.End)
-		if by, ok := o.striker(i, launch{frame, out.Unit(), out.Len()}); ok && !o.drawnAlong(i, span) {
-			o.facts.add(key{Strikes, by}, clock.At(frame))
-		}
+		record(o.strikers(i, launch{frame, out.Unit(), out.Len()}), frame, span)
 	}
 	for _, k := range t.Kinks {
 		span, loose := around(k.Frame)
@@ -68,9 +75,9 @@ func (o *Observation) recordBlows(i int) {
 		if out.Dot(k.Push) <= 0 || out.Sub(in).Dot(k.Push) < joltShare*max(in.Len(), out.Len()) {
 			continue
 		}
-		if by, ok := o.striker(i, launch{k.Frame, k.Push, out.Dot(k.Push)}); ok && !o.drawnAlong(i, span) {
-			if other, met := o.struck(i, k); !met || other == by.A { // a bounce beside a foot is the floor's doing
-				o.facts.add(key{Strikes, by}, clock.At(k.Frame))
+		if by := o.strikers(i, launch{k.Frame, k.Push, out.Dot(k.Push)}); len(by) > 0 {
+			if other, met := o.struck(i, k); !met || other == by[0].A { // a bounce beside a foot is the floor's doing
+				record(by, k.Frame, span)
 			}
 		}
 	}
@@ -85,8 +92,9 @@ func (o *Observation) drawnAlong(i int, span timeline.Span) bool {
 	return clock.Clip(touching, span).Len() == span.Len()
 }
 
-// striker finds what came against a thing from behind at a launch: of all the segments that did, the fastest.
-func (o *Observation) striker(i int, l launch) (by Link, found bool) {
+// strikers finds what came against a thing from behind at a launch: of all the segments that did, the fastest.
+// A blow with a joint is given by both of its parts.
+func (o *Observation) strikers(i int, l launch) (by []Link) {
 	s, t := o.story, &o.story.Things[i]
 	target := s.Outline(i, l.frame, nil)
 	fastest := driveShare * l.speed
@@ -101,8 +109,11 @@ func (o *Observation) striker(i int, l launch) (by Link, found bool) {
 		// try moves each segment from one outline to another.
 		try := func(from, to []movie.Segment) {
 			for n := range from {
-				if speed := sweep(from[n], to[n], target, reach, t.Centre(l.frame), l.way); speed > fastest {
-					by, found, fastest = o.link(j, n, i), true, speed
+				switch speed := sweep(from[n], to[n], target, reach, t.Centre(l.frame), l.way); {
+				case speed > fastest*(1+sameSpeed):
+					by, fastest = append(by[:0], o.link(j, n, i)), speed
+				case speed > fastest*(1-sameSpeed):
+					by = append(by, o.link(j, n, i))
 				}
 			}
 		}
@@ -115,7 +126,7 @@ func (o *Observation) striker(i int, l launch) (by Link, found bool) {
 			try(now, onward(s.Outline(j, f-1, nil), now))
 		}
 	}
-	return by, found
+	return by
 }
 
 // onward returns where an outline would be if it moved again as it has just done.
