@@ -38,7 +38,7 @@ func motionPredicates() []predicate {
 			measure: func(s *source, args []events.Term) timeline.Truth { return s.leading(args, 1) }},
 		{Signature: signature("trails", "x moves sideways over what it rests on, with y in front of it.", events.Object, body),
 			measure: func(s *source, args []events.Term) timeline.Truth { return s.leading(args, -1) }},
-		{Signature: signature("propels", "A hand of x that is about to leave y moves with it, at a fair part of the top speed that y is about to have. Both are measured against x's body.", events.Object, events.Object),
+		{Signature: signature("propels", "A hand of x that is about to leave y moves with it, at a fair part of the top speed that y is about to have. Unless y goes up, both are measured against x's body.", events.Object, events.Object),
 			measure: (*source).propels},
 	}
 }
@@ -146,29 +146,35 @@ func (s *source) leading(args []events.Term, sign float64) timeline.Truth {
 
 func (s *source) propels(args []events.Term) timeline.Truth {
 	x, y := args[0].Entity, args[1].Entity
-	seen, centre, body := s.seen(x, y), s.path(owner{y, -1}), s.bodyPath(x)
-	thing := func(frame int) movie.Point { return centre(frame).Sub(body(frame)) }
+	if !s.Objects()[x].Agent {
+		return s.during(nil, x, y)
+	}
+	seen, body := s.seen(x, y), s.bodyPath(x)
 	step, ahead := s.Count(speedTime), s.Count(launchTime)
 	var frames timeline.Spans
 	for _, fact := range slices.Concat(s.factsAbout(observation.Grips, y), s.factsAbout(timeline.Contacts, y)) {
-		if fact.A != x || fact.B != y || !s.Objects()[x].Agent {
+		if fact.A != x || fact.B != y {
 			continue
 		}
+		hand, thing := owner{x, fact.Part}, s.path(owner{y, -1})
 		var launching timeline.Spans
 		for _, span := range fact.Spans {
 			limit, _ := seen.At(span.End)
 			for f := max(span.Start, span.End-ahead, limit.Start+step); f <= span.End; f++ {
-				top := 0.0
-				for later := f; later <= min(limit.End, f+ahead); later++ {
-					top = max(top, thing(later).Sub(thing(later-step)).Len())
+				// drives judges the step that ends in a frame, against a place that may itself move. Headway measures the thing's motion.
+				drives := func(to int, against func(int) movie.Point, headway func(movie.Point) float64) bool {
+					shift := func(path func(int) movie.Point, to int) movie.Point { return path(to).Sub(path(to - step)) }
+					top := 0.0
+					for later := f; later <= min(limit.End, f+ahead); later++ {
+						top = max(top, shift(thing, later).Sub(shift(against, later)).Len())
+					}
+					own := shift(thing, to).Sub(shift(against, to))
+					return headway(own) > launchShare*top && s.reach(hand, to-step, to, own.Unit())-shift(against, to).Dot(own.Unit()) > launchShare*top
 				}
-				drives := func(to int) bool {
-					own := thing(to).Sub(thing(to - step))
-					walked := body(to).Sub(body(to - step)).Dot(own.Unit())
-					return own.Len() > launchShare*top && s.reach(owner{x, fact.Part}, to-step, to, own.Unit())-walked > launchShare*top
-				}
+				// What is sent upward is thrown, even if the legs do the work.
+				launches := func(to int) bool { return drives(to, body, movie.Point.Len) || drives(to, scene, up.Dot) }
 				// At a low frame rate the whole swing can fall between the last frame of the grip and the next.
-				if drives(f) || s.FPS()*speedTime < 1 && f < limit.End && drives(f+1) {
+				if launches(f) || s.FPS()*speedTime < 1 && f < limit.End && launches(f+1) {
 					launching = launching.Append(timeline.Span{Start: f, End: f})
 				}
 			}
@@ -178,11 +184,14 @@ func (s *source) propels(args []events.Term) timeline.Truth {
 	return s.during(frames.Intersect(s.Moving(y)), x, y)
 }
 
+// scene is the path of what keeps still.
+func scene(int) movie.Point { return movie.Point{} }
+
 // bodyPath returns, by frame, the place against which an agent's hand is still or moves. That is the centre of one
 // that stands on feet. A hand or an arm that is drawn without its owner has only the scene.
 func (s *source) bodyPath(agent int) func(frame int) movie.Point {
 	if len(s.feetOf(agent)) == 0 {
-		return func(int) movie.Point { return movie.Point{} }
+		return scene
 	}
 	return s.path(owner{agent, -1})
 }
