@@ -17,6 +17,9 @@ import (
 // mostNearPairs bounds the work and memory of one frame. In a wall each brick is near about eight others, so only a scribble has more.
 const mostNearPairs = 2_000_000
 
+// rimShare is the share of a disc's radius within which another outline is inside it, and no longer at its rim.
+const rimShare = 0.9
+
 // sweeper walks through the movie once, and records every approach.
 type sweeper struct {
 	*Evidence
@@ -82,7 +85,10 @@ func (s *sweeper) place(i, frame int) {
 	f.changed = f.present && (!was || t.Stirring.Contains(frame))
 	if f.changed {
 		f.segments, f.hull = s.Outline(i, frame, f.segments), f.hull[:0]
-		f.box = movie.Bounds(f.segments)
+		if f.box = movie.Bounds(f.segments); t.Radius > 0 {
+			corner := movie.Point{X: t.Radius, Y: t.Radius}
+			f.box = movie.Box{Min: t.Centre(frame).Sub(corner), Max: t.Centre(frame).Add(corner)}
+		}
 		for k := range t.tips {
 			t.tips[k][frame] = t.Tips[k].Of(f.segments)
 		}
@@ -182,6 +188,9 @@ func (s *sweeper) atTip(p Pair, frame int) Sample {
 	figure, tolerance := &s.Things[p.A], s.Tolerance(p.A, p.B)
 	at, hand := figure.tips[p.Tip][frame], figure.segmentOf(p.Tip)
 	measured := Sample{Gap: geom.DistanceTo(s.figures[p.B].segments, at), At: at, Segment: hand}
+	if disc := &s.Things[p.B]; disc.Radius > 0 {
+		measured.Gap = min(measured.Gap, math.Abs(at.Sub(disc.Centre(frame)).Len()-disc.Radius))
+	}
 	if hull := s.hull(p.B, frame); measured.Gap > tolerance && hull.Depth(at) > 0 {
 		measured.Gap, measured.Overlap = 0, Enclosed
 	} else if measured.Gap <= PartingGap*tolerance {
@@ -215,7 +224,7 @@ func (s *sweeper) record(p Pair, frame int, changed bool, reach float64, measure
 func (s *sweeper) between(i, j, frame int, reach float64) Sample {
 	a, b := s.figures[i].segments, s.figures[j].segments
 	depth := PartingGap * s.Tolerance(i, j)
-	m := geom.Meet(a, b, reach, s.Things[j].Centre(frame))
+	m := s.meet(i, j, frame, reach)
 	measured := Sample{Gap: m.Gap, At: m.On, Segment: Whole}
 	if m.Gap <= depth && geom.AnyCross(a, b, depth) {
 		measured.Overlap = Crossing
@@ -233,4 +242,25 @@ func (s *sweeper) between(i, j, frame int, reach float64) Sample {
 		measured.Gap, measured.At = reach, s.Things[inner].Centre(frame)
 	}
 	return measured
+}
+
+// meet returns where two things come nearest. From outside, a disc is met at its circle, however its polygon is turned.
+func (s *sweeper) meet(i, j, frame int, reach float64) geom.Meeting {
+	core := func(i int) []movie.Segment {
+		if t := &s.Things[i]; t.Radius > 0 {
+			return []movie.Segment{{A: t.Centre(frame), B: t.Centre(frame)}}
+		}
+		return s.figures[i].segments
+	}
+	own, rims, focus := s.Things[i].Radius, s.Things[i].Radius+s.Things[j].Radius, s.Things[j].Centre(frame)
+	if rims > 0 {
+		if m := geom.Meet(core(i), core(j), reach+rims, focus); math.IsInf(m.Gap, 1) {
+			return m
+		} else if m.Gap > rimShare*rims {
+			m.On = m.On.Add(m.To.Sub(m.On).Unit().Scale(own))
+			m.Gap = max(0, m.Gap-rims)
+			return m
+		}
+	}
+	return geom.Meet(s.figures[i].segments, s.figures[j].segments, reach, focus)
 }

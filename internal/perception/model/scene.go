@@ -71,7 +71,7 @@ func (b *Builder) begin(members []int, frame int) {
 	m := &b.scene.Model
 	b.cast, b.touches, b.joints = b.cast[:0], b.touches[:0], b.joints[:0]
 	b.scene = ontology.Scene{
-		Segments: b.scene.Segments[:0], Objects: b.scene.Objects[:0], Apart: b.scene.Apart[:0],
+		Segments: b.scene.Segments[:0], Objects: b.scene.Objects[:0], Apart: b.scene.Apart[:0], Discs: b.scene.Discs[:0],
 		Ground: b.Ground, Tolerance: b.Tracks.Tolerance, Hypothesised: true,
 		Model: movie.Model{Rigid: m.Rigid[:0], Layers: m.Layers[:0], Joints: m.Joints[:0], Grounded: m.Grounded[:0], Friction: b.Friction},
 	}
@@ -132,6 +132,9 @@ func (b *Builder) finish(frame int) {
 	for n, i := range b.cast {
 		if !b.inScene(i) {
 			continue
+		}
+		if radius := b.Things[i].Radius; radius > 0 {
+			b.scene.Discs = append(b.scene.Discs, ontology.Disc{Object: n, Radius: radius})
 		}
 		segments := b.scene.Objects[n].Segments
 		if m.Rigid = append(m.Rigid, segments); b.grounded(i, frame) {
