@@ -76,7 +76,7 @@ func Gather(ctx context.Context, tracks *objects.Tracks, r Request) (*Evidence, 
 	gravity := e.guessGravity()
 	for i := range e.Things {
 		if t := &e.Things[i]; !t.Jointed && !t.Immobile {
-			t.Flight = e.flight(t, gravity)
+			t.Flight = e.flight(i, gravity)
 		}
 	}
 	approaches, groups, err := e.sweep(ctx, r.Together)

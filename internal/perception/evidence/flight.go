@@ -4,7 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/internal/perception/clock"
+	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
 
@@ -51,7 +53,8 @@ func (e *Evidence) guessGravity() float64 {
 
 // flight measures how far each frame is from lying on a parabola. A frame takes the best of the windows that hold it,
 // so that a bounce or a release nearby does not count against it.
-func (e *Evidence) flight(t *Thing, gravity float64) []float32 {
+func (e *Evidence) flight(i int, gravity float64) []float32 {
+	t := &e.Things[i]
 	// The window is as short as lets a sag stand out from the noise, since flights between two bounces are short too.
 	short := e.Count(min(GripTime, max(ImpactTime, math.Sqrt(noiseBound*math.Sqrt(6)*t.Error/gravity))))
 	misfits := slices.Repeat([]float32{hovering}, e.Frames)
@@ -79,7 +82,29 @@ func (e *Evidence) flight(t *Thing, gravity float64) []float32 {
 		around := clock.Widen(gap, short, t.Present)
 		lower(around.Start, around.End, glimpse)
 	}
+	for _, k := range t.Kinks { // no parabola fits the step in which a thing rebounds, which may touch in no frame
+		if around := clock.Widen(clock.At(k.Frame), e.Count(ImpactTime), t.Present); !t.Bound && e.sceneryWithin(i, k.Frame, k.Stride) {
+			lower(around.Start, around.End, glimpse)
+		}
+	}
 	return misfits
+}
+
+// sceneryWithin reports whether the floor, or anything that never moves, is within some distance of a thing in a frame.
+func (e *Evidence) sceneryWithin(i, frame int, distance float64) bool {
+	own := e.Outline(i, frame, nil)
+	if !e.Ground.Absent && movie.Bounds(own).Min.Y-e.Ground.Level <= distance {
+		return true
+	}
+	var outline []movie.Segment
+	for j := range e.Things {
+		if other := &e.Things[j]; other.Immobile && other.Present.Contains(frame) {
+			if outline = e.Outline(j, frame, outline); geom.Within(own, outline, distance) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // parabola returns the misfit of flight over so many frames on each side of one, given the sag that is expected there and the error of a place.
