@@ -387,21 +387,32 @@ func (m *menu) addFixed() {
 		m.add(fixed)
 		return
 	}
-	fill(fixed.rents, m.surfaces(), prices.surface)
-	if !t.Bound { // what is drawn beneath a thing leaves no room for a surface that is not
-		for _, run := range t.Ledges {
-			f, beneath := clock.Middle(run), movie.Bounds(m.Outline(m.index, clock.Middle(run), nil)).Min.Y-m.Tracks.Tolerance
-			fill(fixed.rents, clock.Clip(m.Touching(m.index, func(other int) bool {
-				return other == ontology.Floor || m.Things[other].Immobile && !m.IsAgent(other) && movie.Bounds(m.Outline(other, f, nil)).Min.Y < beneath
-			}), run), never)
-		}
-		for _, c := range m.list { // nor does a hook or a wall that it could be fastened to
-			if c.Kind == model.Stuck && m.Things[c.Partner].Immobile {
-				fill(fixed.rents, timeline.Where(m.All(), func(f int) bool { return c.rents[f] <= prices.surface }), never)
-			}
+	taken := m.drawnSupports()
+	fill(m.unmet, taken, 0)
+	fill(fixed.rents, m.surfaces().Subtract(taken), prices.surface)
+	m.add(fixed)
+}
+
+// drawnSupports returns the frames in which something drawn leaves no room for a surface that is not:
+// scenery beneath the thing, or a hook or a wall that it could be fastened to.
+func (m *menu) drawnSupports() timeline.Spans {
+	if m.thing.Bound {
+		return nil
+	}
+	var frames timeline.Spans
+	for _, run := range m.thing.Ledges {
+		f := clock.Middle(run)
+		beneath := movie.Bounds(m.Outline(m.index, f, nil)).Min.Y - m.Tracks.Tolerance
+		frames = frames.Union(clock.Clip(m.Touching(m.index, func(other int) bool {
+			return other == ontology.Floor || m.Things[other].Immobile && !m.IsAgent(other) && movie.Bounds(m.Outline(other, f, nil)).Min.Y < beneath
+		}), run))
+	}
+	for _, c := range m.list {
+		if c.Kind == model.Stuck && m.Things[c.Partner].Immobile {
+			frames = frames.Union(timeline.Where(m.All(), func(f int) bool { return c.rents[f] <= prices.surface }))
 		}
 	}
-	m.add(fixed)
+	return frames
 }
 
 // surfaces returns the frames in which the thing is on a surface that is not drawn, and that it has been seen to need.

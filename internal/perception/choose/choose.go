@@ -29,6 +29,8 @@ type Chooser struct {
 	declarations  []Declaration
 	// tied holds, for each thing, the frames in which a declared joint may bear it.
 	tied map[int]timeline.Spans
+	// screened holds, for a thing and a surface, the frames in which a container's floor lies between them.
+	screened map[[2]int]timeline.Spans
 	// scenery remembers the answers of sceneryAround.
 	scenery map[int]float64
 	// refuted holds the frames in which each claim is forbidden.
@@ -50,7 +52,10 @@ type Givens struct {
 // New takes the first step, and returns a chooser whose story has its touches and no states yet.
 func New(story *model.Story, solver model.Solver) *Chooser {
 	story.Roles = make([]model.Role, len(story.Things))
-	c := &Chooser{Story: story, solver: solver, tied: map[int]timeline.Spans{}, scenery: map[int]float64{}, refuted: map[claim]timeline.Spans{}}
+	c := &Chooser{
+		Story: story, solver: solver,
+		tied: map[int]timeline.Spans{}, screened: map[[2]int]timeline.Spans{}, scenery: map[int]float64{}, refuted: map[claim]timeline.Spans{},
+	}
 	for _, group := range c.Groups {
 		c.findTouches(group.Approaches)
 	}

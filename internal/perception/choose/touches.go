@@ -142,6 +142,7 @@ func (c *Chooser) screen(i int) {
 					whole, _ := outer.At(run.Start)
 					outer.Spans = outer.Subtract(timeline.Spans{clock.Widen(run, c.Count(evidence.GripTime), timeline.Spans{whole})})
 					inside = inside.Union(timeline.Spans{run})
+					c.screened[[2]int{i, surface}] = c.screened[[2]int{i, surface}].Union(timeline.Spans{run})
 				}
 			}
 		}
@@ -199,7 +200,7 @@ func (c *Chooser) looseTouches(i int, within timeline.Spans) []*model.Touch {
 		}
 		near := a.Where(func(s *evidence.Sample) bool {
 			return s.Overlap != evidence.Crossing && s.Gap <= model.LooseGap*c.Tracks.Tolerance
-		}).Intersect(within).Subtract(c.denied(movie.SameLayer, a.A, a.B))
+		}).Intersect(within).Subtract(c.denied(movie.SameLayer, a.A, a.B)).Subtract(c.screened[[2]int{i, a.Other(i)}])
 		if len(near) > 0 {
 			out = append(out, &model.Touch{A: a.A, B: a.B, Segment: evidence.Whole, Spans: near, Approach: a})
 		}

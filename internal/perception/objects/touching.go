@@ -116,13 +116,19 @@ func (a *assembly) isSwivel(l link) bool {
 	return l.corner() && l.turns && l.travels && corner(l.endA()) && corner(l.endB())
 }
 
-// isPendant reports whether an outline that nothing bears hangs plumb from the end of a cord.
+// isPendant reports whether an outline that nothing bears hangs from the end of a cord: plumb, or swinging about the other end.
 func (a *assembly) isPendant(j joint, l link) bool {
-	if j.part.borne() || j.part.open() || !j.host.lone() || !isEnd(l.t) || l.travels {
+	if j.part.borne() || j.part.open() || !j.host.lone() || !isEnd(l.t) {
 		return false
 	}
-	drop := j.part.centre.Sub(endOf(a.picture, l.endB()^1))
-	return math.Abs(drop.X) < -flushSlope*drop.Y
+	top := endOf(a.picture, l.endB()^1)
+	drop := j.part.centre.Sub(top)
+	if !l.travels {
+		return math.Abs(drop.X) < -flushSlope*drop.Y
+	}
+	return math.Abs(drop.X) < -drop.Y && !slices.ContainsFunc(spread(a.segments[l.b].seen, nil), func(t int) bool {
+		return endOf(a.movie.Frames[t], l.endB()^1).Sub(top).Len() > 2*a.noise.stray()
+	})
 }
 
 // isBracket reports whether a level slab is held by a wall at its end: it juts from the wall with nothing

@@ -66,9 +66,11 @@ func (o *Observation) recordBlows(i int) {
 		out := velocity(frame, span.End)
 		record(o.strikers(i, launch{frame, out.Unit(), out.Len()}), frame, span)
 	}
+	// What topples changes course by itself, as it turns about one corner after another.
+	toppling := s.Roles[i].In(model.Free).Intersect(s.Touching(i, func(other int) bool { return !s.IsAgent(other) }))
 	for _, k := range t.Kinks {
 		span, loose := around(k.Frame)
-		if !loose || starts.Contains(k.Frame) {
+		if !loose || starts.Contains(k.Frame) || clock.Clip(toppling, span).Len() >= window+1 {
 			continue
 		}
 		in, out := velocity(span.Start, k.Frame), velocity(k.Frame, span.End)
