@@ -162,7 +162,7 @@ func (r *reader) read(o Overrides) error {
 	if m.Ground.Estimated {
 		m.Ground = m.EstimateGround()
 		if !m.Ground.Absent {
-			r.warnf(`no floor is given, so it is estimated at y = %.6g, where things stand; set "ground" or --ground to change that`, m.FilePoint(Point{Y: m.Ground.Level}).Y)
+			r.warnf(`no floor is given, so it is estimated at y = %.6g, where things stand; set "ground" or --ground to change that (a tracker's boxes alone get no floor)`, m.FilePoint(Point{Y: m.Ground.Level}).Y)
 		}
 	}
 	_, stated := header["ground"]

@@ -93,7 +93,30 @@ func findScenery(m *movie.Movie) (scenery []int, slack float64) {
 			scenery = append(scenery, i)
 		}
 	}
+	scenery = withoutMigrants(scenery, glances, slack)
+	if !slices.ContainsFunc(glances, func(g glance) bool { return g.separate(scenery, apartShare*geom.Diagonal(g.bounds(scenery))) }) {
+		return nil, 0 // the witnesses were not the same all through
+	}
 	return scenery, slack
+}
+
+// withoutMigrants leaves out what ends up somewhere else, as someone does who takes one step and otherwise stands still.
+func withoutMigrants(scenery []int, glances []glance, slack float64) []int {
+	from := slices.Repeat(movie.Frame{movie.Missing()}, len(glances[0].before))
+	for _, i := range scenery {
+		from[i] = glances[0].before[i]
+	}
+	away := make([]int, len(from))
+	for _, g := range glances {
+		long := glance{from, g.after}
+		_, inPlace := long.bestView(2 * slack)
+		for _, i := range long.inPlace(Still, math.Inf(1)) {
+			if _, found := slices.BinarySearch(inPlace, i); !found {
+				away[i]++
+			}
+		}
+	}
+	return slices.DeleteFunc(scenery, func(i int) bool { return float64(away[i]) > 2*strayShare*float64(len(glances)) })
 }
 
 // measureSlack allows for the noise that the segments' lengths show from one frame to the next.

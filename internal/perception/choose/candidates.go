@@ -314,7 +314,7 @@ func (m *menu) addStuck(partner int) {
 					return 0
 				case t.Bound: // which rides in a box that moves, and may or may not be joined to it
 					return prices.unneeded
-				case need > price:
+				case need > price, need >= prices.newSurface && host.Immobile && m.aloof(run.End):
 					return prices.surface
 				}
 				return never
@@ -331,6 +331,12 @@ func (m *menu) addStuck(partner int) {
 	denied := m.denied(movie.Attached, partner, m.index)
 	m.add(candidate{State: model.State{Kind: model.Stuck, Partner: partner, Turns: true}, rents: fill(pivots, denied, never), change: prices.fastening, lasting: true})
 	m.add(candidate{State: model.State{Kind: model.Stuck, Partner: partner}, rents: fill(welds, denied, never), change: prices.fastening + prices.weld, lasting: true})
+}
+
+// aloof reports whether the thing keeps still in a frame, off the floor. It then needs a fastening or a surface that is not drawn,
+// and the fastening assumes no more.
+func (m *menu) aloof(frame int) bool {
+	return !m.thing.Moving.Contains(frame) && !m.Touching(m.index, func(other int) bool { return other == ontology.Floor }).Contains(frame)
 }
 
 // mayHang reports whether the thing meets its partner straight above its own centre in a frame, or to both sides of there, and with no side that lies along it,

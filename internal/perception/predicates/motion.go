@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/perception/clock"
 	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
@@ -16,8 +17,10 @@ const (
 	// launchShare is the least part of that speed that a hand must have to be driving the thing.
 	// Where gravity gives the rest, this is about half a metre a second.
 	launchShare = 0.25
-	// clearlyBehind is the part of a thing's size by which another must trail its centre. Any nearer, it is above or beside it.
-	clearlyBehind = 0.1
+	// clearlyBehind is the part of a thing's width by which another must trail its centre. Any nearer, it is above or beside it.
+	clearlyBehind = 0.14
+	// loftSine is the sine of the least angle, 15°, at which a thing is sent upward. A walker's bobbing gives less.
+	loftSine = 0.26
 	// wobble is the part of its size by which a thing rises and sinks in just rolling, if it has six sides or more.
 	wobble = 0.05
 	// speedTime is the time, in seconds, over which a hand's speed is measured.
@@ -135,9 +138,11 @@ func (s *source) leading(args []events.Term, sign float64) timeline.Truth {
 	x, y := s.owners[args[0].Entity], s.owners[args[1].Entity]
 	front, back := s.path(x), s.path(y)
 	seen := s.seen(x.object, y.object)
+	var outline []movie.Segment
 	return s.during(s.Travels(s.Moving(x.object).Intersect(s.resting(x.object)).Intersect(seen), seen, s.Size(x.object), func(from, to int) float64 {
 		d, lead := front(to).Sub(front(from)), front(from).X-back(from).X
-		if math.Abs(lead) < clearlyBehind*s.Size(x.object) {
+		outline = s.Tracks().Segments(x.object, from, outline)
+		if box := movie.Bounds(outline); math.Abs(lead) < clearlyBehind*min(box.Max.X-box.Min.X, s.Size(x.object)/math.Sqrt2) {
 			return 0
 		}
 		return d.X*math.Copysign(1, sign*lead) - math.Abs(d.Y)/2 // no steeper than about 60 degrees
@@ -172,16 +177,37 @@ func (s *source) propels(args []events.Term) timeline.Truth {
 					return headway(own) > launchShare*top && s.reach(hand, to-step, to, own.Unit())-shift(against, to).Dot(own.Unit()) > launchShare*top
 				}
 				// What is sent upward is thrown, even if the legs do the work.
-				launches := func(to int) bool { return drives(to, body, movie.Point.Len) || drives(to, scene, up.Dot) }
+				launches := func(to int) bool { return drives(to, body, movie.Point.Len) || drives(to, scene, lofted) }
 				// At a low frame rate the whole swing can fall between the last frame of the grip and the next.
 				if launches(f) || s.FPS()*speedTime < 1 && f < limit.End && launches(f+1) {
 					launching = launching.Append(timeline.Span{Start: f, End: f})
 				}
 			}
+			if s.soars(y, timeline.Span{Start: span.End, End: min(limit.End, span.End+ahead)}) {
+				launching = launching.Append(timeline.Span{Start: span.End, End: span.End})
+			}
 		}
 		frames = frames.Union(launching)
 	}
 	return s.during(frames.Intersect(s.Moving(y)), x, y)
+}
+
+// soars reports whether a thing that is let go at the start of a stretch rises unsupported by half its size.
+// Only the hand can have sent it, however badly that was tracked.
+func (s *source) soars(object int, after timeline.Span) bool {
+	centre := s.path(owner{object, -1})
+	supported := slices.ContainsFunc(s.factsAbout(timeline.Supported, object), func(fact observation.Fact) bool {
+		return fact.A == object && len(clock.Clip(fact.Spans, timeline.Span{Start: after.Start + 1, End: after.End})) > 0
+	})
+	return !supported && after.Len() > 1 && centre(after.End).Y-centre(after.Start).Y > s.Size(object)/2
+}
+
+// lofted returns the length of a move that goes clearly upward, and otherwise 0.
+func lofted(move movie.Point) float64 {
+	if move.Y > loftSine*move.Len() {
+		return move.Len()
+	}
+	return 0
 }
 
 // scene is the path of what keeps still.
