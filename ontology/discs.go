@@ -30,8 +30,6 @@ func (w *world) findDiscs() error {
 		switch {
 		case !(d.Radius > 0) || math.IsInf(d.Radius, 0):
 			return fmt.Errorf("the disc %q has the radius %g; it must be above 0", name, d.Radius)
-		case len(parts) > 1:
-			return fmt.Errorf("the disc %q is in %d pieces; the model must make it rigid", name, len(parts))
 		case len(parts) == 1:
 			w.makeDisc(parts[0], d.Radius*w.zoom)
 		}

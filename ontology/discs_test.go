@@ -108,7 +108,7 @@ func TestCheckOfDiscs(t *testing.T) {
 		{ball(3).lines("finger", 0, 3.5, 0, 5).joined(movie.Joint{A: 5, B: 12}), ""},
 		{with(ball(1), Disc{Object: 1, Radius: 1}), "a disc names object 1, beyond the scene's 1"},
 		{with(ball(1), Disc{Radius: math.NaN()}), `the disc "ball" has the radius NaN`},
-		{loose, `the disc "ball" is in 12 pieces`},
+		{loose, ""},
 	} {
 		if err := c.scene.Check(); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("the error is %v, want %q", err, c.want)

@@ -25,7 +25,7 @@ type Scene struct {
 }
 
 // Disc says that an object touches along a circle about its centre of mass, whichever way its polygon is turned.
-// So it rests on any corner, and rolls off a slope or an edge. The model must make the object rigid.
+// So it rests on any corner, and rolls off a slope or an edge. An object that the model leaves in pieces is no disc.
 type Disc struct {
 	// Object is an index into the scene's Objects.
 	Object int

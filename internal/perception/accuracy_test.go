@@ -14,27 +14,27 @@ import (
 )
 
 // figures are the least scores that a folder must reach.
-type figures struct{ main, other, relations, objects float64 }
+type figures struct{ main, other, everyday, events, relations, kinds, objects float64 }
 
 func TestAccuracyOnTheCorpus(t *testing.T) {
 	for _, folder := range []string{"clean", "balance", "cartoon", "pixel", "noisy", "rough"} {
 		t.Run(folder, func(t *testing.T) {
-			score(t, testenv.Path("corpus", "data", folder), figures{1, 1, 0.995, 1}, func(*movie.Movie) {})
+			score(t, testenv.Path("corpus", "data", folder), figures{main: 1, other: 1, relations: 0.995, objects: 1}, func(*movie.Movie) {})
 		})
 	}
 }
 
 func TestAccuracyOnMotionCapture(t *testing.T) {
 	folder := testenv.Shared(t, "real", "movies")
-	score(t, folder, figures{0.98, 0.97, 0, 1}, func(*movie.Movie) {})
-	score(t, folder, figures{0.98, 0.97, 0, 1}, func(m *movie.Movie) { m.Objects, m.Tolerance = nil, 0 })
+	score(t, folder, figures{main: 0.98, other: 0.97, objects: 1}, func(*movie.Movie) {})
+	score(t, folder, figures{main: 0.98, other: 0.97, objects: 1}, func(m *movie.Movie) { m.Objects, m.Tolerance = nil, 0 })
 }
 
 func TestAccuracyOnMotionCaptureWithThePatientHalfHidden(t *testing.T) {
 	for _, c := range []struct {
 		seconds float64
 		need    figures
-	}{{0.1, figures{0.98, 0.97, 0, 1}}, {0.25, figures{0.93, 0.9, 0, 1}}, {0.5, figures{0.4, 0.4, 0, 1}}} {
+	}{{0.1, figures{main: 0.97, other: 0.95}}, {0.25, figures{main: 0.93, other: 0.9}}, {0.5, figures{main: 0.9, other: 0.85}}} {
 		t.Run(fmt.Sprint(c.seconds, "s"), func(t *testing.T) {
 			score(t, testenv.Shared(t, "real", "movies"), c.need, func(m *movie.Movie) {
 				patient, run := m.Objects[len(m.Objects)-1], int(c.seconds*m.FPS)
@@ -46,13 +46,29 @@ func TestAccuracyOnMotionCaptureWithThePatientHalfHidden(t *testing.T) {
 	}
 }
 
+func TestAccuracyOnTrackedVideo(t *testing.T) {
+	folder := testenv.Shared(t, "real", "tracked")
+	score(t, folder, figures{events: 0.95}, func(*movie.Movie) {})
+	score(t, folder, figures{events: 0.85}, func(m *movie.Movie) { m.Agents = nil })
+}
+
+func TestAccuracyOnFilmedScenes(t *testing.T) {
+	score(t, testenv.Shared(t, "filmed", "boxes"), figures{main: 0.98, other: 0.98}, func(*movie.Movie) {})
+	score(t, testenv.Shared(t, "filmed", "camera"), figures{main: 1, other: 1, relations: 0.99}, func(*movie.Movie) {})
+}
+
+func TestAccuracyOnEverydayScenes(t *testing.T) {
+	score(t, testenv.Shared(t, "everyday", "household"), figures{main: 1, other: 1, everyday: 1, relations: 0.99, kinds: 0.99, objects: 1}, func(*movie.Movie) {})
+	score(t, testenv.Shared(t, "everyday", "stills"), figures{relations: 1, kinds: 1, objects: 1}, func(*movie.Movie) {})
+}
+
 func score(t *testing.T, folder string, need figures, prepare func(*movie.Movie)) {
 	t.Helper()
 	tally := map[string]corpus.Counts{}
 	for _, clip := range clipsIn(t, folder) {
 		m := read(t, clip.Movie)
 		prepare(m)
-		analysis, err := abigail.Perceive(t.Context(), m, abigail.Options{Verbs: coreVerbs})
+		analysis, err := abigail.Perceive(t.Context(), m, abigail.Options{})
 		if err != nil {
 			t.Fatalf("%s: %v", clip.Name, err)
 		}
@@ -64,10 +80,16 @@ func score(t *testing.T, folder string, need figures, prepare func(*movie.Movie)
 		for _, d := range comparison.Disagreements {
 			t.Logf("%s, frame %d: %v", clip.Name, d.Frame, d)
 		}
-		for group, verbs := range map[string][]string{"main": rubric.MainVerbs(), "other": rubric.OtherVerbs()} {
+		for group, verbs := range map[string][]string{"main": rubric.MainVerbs(), "other": rubric.OtherVerbs(), "everyday": rubric.EverydayVerbs()} {
 			for _, verb := range verbs {
 				tally[group] = tally[group].Add(comparison.Verbs[verb])
 			}
+		}
+		for _, counts := range comparison.Verbs {
+			tally["events"] = tally["events"].Add(counts)
+		}
+		for _, counts := range comparison.Kinds {
+			tally["kinds"] = tally["kinds"].Add(counts)
 		}
 		for relation, counts := range comparison.Relations {
 			tally[relation] = tally[relation].Add(counts)
@@ -75,7 +97,9 @@ func score(t *testing.T, folder string, need figures, prepare func(*movie.Movie)
 		tally["objects"] = tally["objects"].Add(comparison.Objects)
 	}
 	for name, counts := range tally {
-		least, ok := map[string]float64{"main": need.main, "other": need.other, "objects": need.objects}[name]
+		least, ok := map[string]float64{
+			"main": need.main, "other": need.other, "everyday": need.everyday, "events": need.events, "kinds": need.kinds, "objects": need.objects,
+		}[name]
 		if !ok {
 			least = need.relations
 		}

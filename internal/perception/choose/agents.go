@@ -96,6 +96,8 @@ func (c *Chooser) passiveAndActive(i int) (passive, active float64) {
 	for _, s := range stretches {
 		if s.Kind == model.Fixed {
 			passive += prices.newSurface
+		} else if s.Kind == model.Held && c.Things[s.Partner].Jointed { // if it moved itself, that hand would keep to it by chance
+			active += c.weight() * prices.coincidence * float64(s.Len())
 		}
 	}
 	if n := len(stretches) - 1; n >= 0 && c.leftBehind(stretches[0], stretches[0].Start, -1) || n >= 0 && c.leftBehind(stretches[n], stretches[n].End, 1) {

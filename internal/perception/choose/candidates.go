@@ -226,7 +226,10 @@ func (m *menu) held(agent int) candidate {
 	}
 	surfaces := m.onScenery(m.index)
 	for _, k := range t.Kinks {
-		if run, ok := surfaces.At(k.Frame); ok && !m.Lasts(run, evidence.GripTime) && rents[k.Frame] > prices.held+misfit(evidence.Firm, prices.worstMisfit) {
+		run, touches := surfaces.At(k.Frame)
+		unseen := !touches && !t.Seen.Contains(k.Frame) && k.Push.Y > 0 && !m.Ground.Absent &&
+			movie.Bounds(m.Outline(m.index, k.Frame, nil)).Min.Y-m.Ground.Level <= k.Stride
+		if rebounds := unseen || touches && !m.Lasts(run, evidence.GripTime); rebounds && rents[k.Frame] > prices.held+misfit(evidence.Firm, prices.worstMisfit) {
 			rents[k.Frame] += prices.jolt / m.weight()
 		}
 	}

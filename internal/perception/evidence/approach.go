@@ -182,7 +182,17 @@ func (e *Evidence) spreadSlip(a *Approach, slip func(s *Sample, from, to int) fl
 	}
 	for n := range a.Samples {
 		s := &a.Samples[n]
-		if window, ok := e.window(both, s.Start); ok {
+		// Of the windows that begin within a standstill, only the last few reach beyond it. That of a tracker's box
+		// ends late, once the motion stands out from the jitter, so those would keep a hold for too long.
+		starts := timeline.Span{Start: max(s.Start, s.End+1-e.Count(GripTime)), End: s.End}
+		if e.Things[a.A].Bound || e.Things[a.B].Bound {
+			starts = clock.At(s.Start)
+		}
+		for start := starts.Start; start <= starts.End; start++ {
+			window, ok := e.window(both, start)
+			if !ok {
+				break
+			}
 			misfit := float32(max(slip(s, window.Start, window.End), slip(s, window.Start, clock.Middle(window))))
 			for k := n; k < len(a.Samples) && a.Samples[k].Start <= window.End; k++ {
 				if misfit < a.Samples[k].Slip { // false where a tip is lost
