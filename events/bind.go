@@ -32,6 +32,7 @@ type matcher struct {
 	doubting bool
 
 	facts     map[factQuery][]Fact
+	fillMemo  map[fillQuery][]binding
 	spansMemo map[memoKey]spans
 	zonesMemo map[memoKey]zone.Set
 }
@@ -112,12 +113,18 @@ func (m *matcher) fill(n *node, b binding, wholes slots, out []binding) []bindin
 			found[i] = found[i].only(bound | n.binds)
 		}
 	default:
-		return append(out, m.fillAll(n, b, wholes)...)
+		if found = m.fillAll(n, b, wholes); out == nil {
+			return found
+		}
+		return append(out, found...)
 	}
 	if !m.Spend(bindingWork * (1 + len(found))) {
 		return nil
 	}
-	return append(out, distinct(found)...)
+	if found = distinct(found); out == nil {
+		return found
+	}
+	return append(out, found...)
 }
 
 func distinct(bindings []binding) []binding {
@@ -168,6 +175,25 @@ func (m *matcher) ever(predicate int, args binding) bool {
 	return slices.ContainsFunc(m.ask(predicate, args), m.counts)
 }
 
+// fillQuery is a call of a definition, with some of its arguments.
+type fillQuery struct {
+	body     *node
+	args     binding
+	wholes   slots
+	doubting bool
+}
+
+// solutions is fill for the body of a definition, which many verbs may call. The result is read-only.
+func (m *matcher) solutions(body *node, args binding, wholes slots) []binding {
+	query := fillQuery{body, args, wholes, m.doubting}
+	found, known := m.fillMemo[query]
+	if !known {
+		found = m.fill(body, args, wholes, nil)
+		m.fillMemo[query] = found
+	}
+	return found
+}
+
 func (m *matcher) fillCall(n *node, b binding, wholes slots) []binding {
 	args, wholeArgs := m.values(n, &b), slots(0)
 	for i, arg := range n.args {
@@ -175,13 +201,14 @@ func (m *matcher) fillCall(n *node, b binding, wholes slots) []binding {
 			wholeArgs |= 1 << i
 		}
 	}
-	var answers []binding
+	var answers, found []binding
 	if n.callee != nil {
-		answers = m.fill(n.callee.body, args, wholeArgs, nil)
+		answers = m.solutions(n.callee.body, args, wholeArgs)
+		found = make([]binding, 0, len(answers))
 	} else {
 		answers = m.answers(n.predicate, args, wholeArgs)
+		found = answers[:0]
 	}
-	found := answers[:0]
 next:
 	for _, answer := range answers {
 		filled := b

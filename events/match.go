@@ -15,6 +15,9 @@ import (
 // beyond what its definition demands: long enough to see the state, and no more.
 const margin = 0.25
 
+// usualQueries is about how many questions the built-in verbs put to the source of a short clip.
+const usualQueries = 400
+
 // Match returns the events of the named verbs, or of all verbs for no names, in the order of their keys.
 // An event is reported only where its definition is true, never where it is unknown.
 func (l *Lexicon) Match(source Source, verbs []string) ([]timeline.Event, error) {
@@ -43,7 +46,8 @@ func (l *Lexicon) start(source Source, verbs []string) ([]*verb, *matcher, error
 	m := &matcher{
 		Lexicon: l, Algebra: zone.Algebra{Frames: source.Frames(), Budget: baseBudget},
 		source: source, entities: source.Entities(), fps: source.FPS(), ground: noGround,
-		facts: map[factQuery][]Fact{}, spansMemo: map[memoKey]spans{}, zonesMemo: map[memoKey]zone.Set{},
+		facts: make(map[factQuery][]Fact, usualQueries), fillMemo: map[fillQuery][]binding{},
+		spansMemo: map[memoKey]spans{}, zonesMemo: map[memoKey]zone.Set{},
 	}
 	if m.Frames < 1 || m.Frames >= zone.MaxFrames || !(m.fps > 0) || math.IsInf(m.fps, 0) {
 		return nil, nil, fmt.Errorf("cannot look for events in %d frames at %g a second", m.Frames, m.fps)

@@ -67,6 +67,9 @@ func findScenery(m *movie.Movie) (scenery []int, slack float64) {
 	var moving, still float64
 	panned, witnessed := 0, 0
 	for _, g := range glances {
+		if float64(panned-witnessed) > (1-witnessShare)*float64(count) { // too many to make up for
+			return nil, 0
+		}
 		view, inPlace := g.bestView(slack)
 		moving, still = moving+g.spread(inPlace), still+g.spread(anchored)
 		for _, i := range inPlace {
@@ -138,7 +141,7 @@ func measureSlack(m *movie.Movie) float64 {
 
 // inPlace lists the segments that are seen in both frames, and that a view takes from the one to the other.
 func (g glance) inPlace(view View, slack float64) []int {
-	var list []int
+	list := make([]int, 0, len(g.before))
 	for i, s := range g.before {
 		if s.Seen() && g.after[i].Seen() && view.miss(s, g.after[i]) <= slack {
 			list = append(list, i)
@@ -180,7 +183,7 @@ func (g glance) longest(segments []int, most int) []int {
 func (g glance) bestView(slack float64) (View, []int) {
 	best, most := Still, g.inPlace(Still, slack)
 	for _, i := range g.longest(g.inPlace(Still, math.Inf(1)), mostProposals) {
-		if best != Still && slices.Contains(most, i) {
+		if best != Still && slices.Contains(most, i) || g.before[i] == g.after[i] {
 			continue
 		}
 		view, inPlace := Still, []int{i}
@@ -192,7 +195,9 @@ func (g glance) bestView(slack float64) (View, []int) {
 			if next, ok := f.view(); ok {
 				view = next
 			}
-			inPlace = g.inPlace(view, looseness*slack)
+			if inPlace = g.inPlace(view, looseness*slack); len(inPlace) < 2 {
+				break
+			}
 		}
 		if g.spread(inPlace) > g.spread(most) {
 			best, most = view, inPlace

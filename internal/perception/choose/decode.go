@@ -22,7 +22,7 @@ type candidate struct {
 // that tie do so in any units, and the earlier candidate wins.
 const grain = 1.0 / (1 << 12)
 
-func rounded(cost float64) float64 { return math.Round(cost/grain) * grain }
+func rounded(cost float64) float64 { return math.RoundToEven(cost/grain) * grain }
 
 // trellis is the choice among some candidates over one sighting of a thing.
 type trellis struct {
@@ -34,6 +34,8 @@ type trellis struct {
 	resting timeline.Spans
 	// best has, for each frame and candidate, the cost of the cheapest story that reaches it.
 	best []float64
+	// passages has the price of going from each candidate to each other, in motion and then at rest.
+	passages [2][]float64
 }
 
 func (t *trellis) cost(k, frame int) float64 { return rounded(t.weight * t.candidates[k].rents[frame]) }
@@ -75,20 +77,33 @@ func (t *trellis) passage(from, to int, resting bool) float64 {
 	return price
 }
 
+// passagesAt returns the prices of all passages across the boundary before a frame, in a row for each candidate that is left.
+func (t *trellis) passagesAt(frame int) []float64 {
+	resting, table := t.resting.Contains(frame), &t.passages[0]
+	if resting {
+		table = &t.passages[1]
+	}
+	if *table == nil {
+		for from := range t.candidates {
+			for to := range t.candidates {
+				*table = append(*table, t.passage(from, to, resting))
+			}
+		}
+	}
+	return *table
+}
+
 // step fills the row of a frame from that of its neighbour, across the boundary before frame at.
 func (t *trellis) step(row, from []float64, at int) {
-	resting, cheapest := t.resting.Contains(at), never
+	passages := t.passagesAt(at)
 	copy(row, from)
 	for j, cost := range from {
-		cheapest = min(cheapest, cost+t.change(j, resting))
-	}
-	for j, cost := range from {
-		if cost+t.change(j, resting) > cheapest+max(prices.handover, prices.release, prices.launch) { // no surcharge can make up for that
+		if cost == never {
 			continue
 		}
-		for k := range row {
-			if k != j {
-				row[k] = min(row[k], cost+t.passage(j, k, resting))
+		for k, price := range passages[j*len(row):][:len(row)] {
+			if cost+price < row[k] {
+				row[k] = cost + price
 			}
 		}
 	}

@@ -144,6 +144,7 @@ type Story struct {
 	Wide timeline.Spans
 	// rough and loose hold the frames in which some state grants those.
 	rough, loose timeline.Spans
+	closed       bool
 }
 
 // IsAgent reports whether i, which may be the floor, moves itself.
@@ -151,6 +152,7 @@ func (s *Story) IsAgent(i int) bool { return i != ontology.Floor && s.Roles[i].A
 
 // Close ends the choosing. A frame has one friction and one tolerance, so what a state grants now holds for every group.
 func (s *Story) Close() {
+	s.closed = true
 	for i := range s.Roles {
 		if rough := s.Roles[i].Where(func(s *Stretch) bool { return s.Rough }); rough != nil {
 			s.rough = s.rough.Union(rough)

@@ -1,10 +1,12 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
+	"github.com/abigail/abigail/internal/base/disjoint"
 	"github.com/abigail/abigail/internal/perception/clock"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
@@ -21,6 +23,14 @@ type Answer struct {
 
 func (a Answer) equal(b Answer) bool {
 	return a.Stable == b.Stable && slices.Equal(a.Unsupported, b.Unsupported) && slices.Equal(a.Supports, b.Supports)
+}
+
+// with returns the answer for the things of two answers together, if no force passes between them.
+func (a Answer) with(b Answer) Answer {
+	both := Answer{a.Stable && b.Stable, slices.Concat(a.Unsupported, b.Unsupported), slices.Concat(a.Supports, b.Supports)}
+	slices.Sort(both.Unsupported)
+	slices.SortFunc(both.Supports, func(x, y ontology.Supporter) int { return cmp.Or(x.By-y.By, x.Of-y.Of) })
+	return both
 }
 
 // Solver puts the frames of a story to the linear program.
@@ -87,13 +97,56 @@ func (s Solver) Survey(ctx context.Context, q Question, within timeline.Spans, r
 			if n, _ := slices.BinarySearch(changes, start+1); n < len(changes) {
 				epoch.End = min(epoch.End, changes[n]-1)
 			}
-			if err := s.surveyEpoch(q, epoch, stirring, report); err != nil {
+			if err := s.surveyParts(q, epoch, stirring, report); err != nil {
 				return err
 			}
 			start = epoch.End + 1
 		}
 	}
 	return nil
+}
+
+// surveyParts surveys a stretch that has one model. What keeps still there, and is linked to nothing that moves, is solved only once.
+func (s Solver) surveyParts(q Question, epoch timeline.Span, stirring timeline.Spans, report func(timeline.Span, Answer)) error {
+	const fewest = 3 // solves, for the extra one to pay
+	if !s.closed || clock.Clip(stirring, epoch).Len() < fewest*q.Stride {
+		return s.surveyEpoch(q, epoch, stirring, report)
+	}
+	still, moving := q, q
+	still.Members, moving.Members = s.divide(q.Members, epoch)
+	settled, err := s.Ask(still, epoch.Start)
+	if err != nil {
+		return err
+	}
+	return s.surveyEpoch(moving, epoch, stirring, func(span timeline.Span, a Answer) { report(span, a.with(settled)) })
+}
+
+// divide parts some things into those that nothing moving is linked to, by touches and joints, and the others.
+func (s Solver) divide(members []int, epoch timeline.Span) (still, moving []int) {
+	s.begin(members, epoch.Start)
+	linked := disjoint.New(len(s.Things))
+	for _, t := range s.touches {
+		if t.B != ontology.Floor {
+			linked.Join(t.A, t.B)
+		}
+	}
+	for _, j := range s.joints {
+		linked.Join(j.A, j.B)
+	}
+	astir := map[int]bool{}
+	for _, i := range members {
+		if len(clock.Clip(s.Things[i].Stirring, timeline.Span{Start: epoch.Start + 1, End: epoch.End})) > 0 {
+			astir[linked.Find(i)] = true
+		}
+	}
+	for _, i := range members {
+		if astir[linked.Find(i)] {
+			moving = append(moving, i)
+		} else {
+			still = append(still, i)
+		}
+	}
+	return still, moving
 }
 
 // surveyEpoch surveys a stretch that has one model.

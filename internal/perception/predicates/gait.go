@@ -123,11 +123,12 @@ func (s *source) findFeet(agent int, samples []figure, centres []movie.Point, lo
 		return false
 	}
 	var feet []foot
+	heights := make([]float64, 0, len(samples))
 	for part := range s.Objects()[agent].Parts {
 		best := foot{height: math.Inf(1)}
 		for _, segment := range s.members(owner{agent, part}) {
 			for _, end := range [2]objects.End{{Segment: segment}, {Segment: segment, B: true}} {
-				var heights []float64
+				heights = heights[:0]
 				reach := 0.0
 				for n, g := range samples {
 					if g[segment].Seen() {
