@@ -30,6 +30,8 @@ const (
 	apartShare = 0.1
 	// witnessShare is the share of the camera's moves that must have such witnesses.
 	witnessShare = 0.6
+	// mostShare is the share of the picture that, if it keeps still, leaves no other view a chance.
+	mostShare = 0.6
 	// clearGain is how many times more a moving camera must keep in place than a still one does.
 	clearGain = 3
 )
@@ -181,9 +183,12 @@ func (g glance) longest(segments []int, most int) []int {
 
 // bestView lets each long segment propose a view, refits that to all that it nearly keeps in place, and returns the best.
 func (g glance) bestView(slack float64) (View, []int) {
-	best, most := Still, g.inPlace(Still, slack)
-	for _, i := range g.longest(g.inPlace(Still, math.Inf(1)), mostProposals) {
-		if best != Still && slices.Contains(most, i) || g.before[i] == g.after[i] {
+	best, most, shown := Still, g.inPlace(Still, slack), g.inPlace(Still, math.Inf(1))
+	if g.spread(most) > mostShare*g.spread(shown) {
+		return best, most
+	}
+	for _, i := range g.longest(shown, mostProposals) {
+		if _, kept := slices.BinarySearch(most, i); kept {
 			continue
 		}
 		view, inPlace := Still, []int{i}

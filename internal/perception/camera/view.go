@@ -1,6 +1,7 @@
 package camera
 
 import (
+	"math"
 	"math/cmplx"
 
 	"github.com/abigail/abigail/movie"
@@ -37,7 +38,8 @@ func (v View) after(w View) View { return View{v.zoom * w.zoom, v.zoom*w.shift +
 
 // miss returns how far the worse end of a segment appears from where it is seen.
 func (v View) miss(world, seen movie.Segment) float64 {
-	return max(v.Point(world.A).Sub(seen.A).Len(), v.Point(world.B).Sub(seen.B).Len())
+	a, b := v.Point(world.A).Sub(seen.A), v.Point(world.B).Sub(seen.B)
+	return math.Sqrt(max(a.Dot(a), b.Dot(b)))
 }
 
 // fit collects segments and their sightings, for the view that matches them by least squares.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/abigail/abigail/internal/base/disjoint"
 	"github.com/abigail/abigail/internal/perception/clock"
+	"github.com/abigail/abigail/internal/perception/evidence"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
 )
@@ -114,6 +115,9 @@ func (s Solver) surveyParts(q Question, epoch timeline.Span, stirring timeline.S
 	}
 	still, moving := q, q
 	still.Members, moving.Members = s.divide(q.Members, epoch)
+	if s.onlyHeld(moving.Members) { // whatever the pose, the same things are held, and only the side that the hand is on can change
+		moving.Stride = max(q.Stride, s.Count(evidence.GripTime))
+	}
 	settled, err := s.Ask(still, epoch.Start)
 	if err != nil {
 		return err
@@ -147,6 +151,17 @@ func (s Solver) divide(members []int, epoch timeline.Span) (still, moving []int)
 		}
 	}
 	return still, moving
+}
+
+// onlyHeld reports whether, under the model that was last collected, some things are all agents or welded to agents, and touch nothing else.
+func (s Solver) onlyHeld(members []int) bool {
+	welded := func(agent, i int) bool {
+		return slices.ContainsFunc(s.joints, func(j Joint) bool { return j.A == agent && j.B == i && !j.Turns && s.IsAgent(agent) })
+	}
+	return !slices.ContainsFunc(s.touches, func(t *Touch) bool {
+		idle := s.IsAgent(t.A) && t.B == ontology.Floor || welded(t.A, t.B) || welded(t.B, t.A)
+		return !idle && slices.Contains(members, t.A)
+	}) && !slices.ContainsFunc(s.joints, func(j Joint) bool { return !welded(j.A, j.B) && slices.Contains(members, j.B) })
 }
 
 // surveyEpoch surveys a stretch that has one model.

@@ -24,11 +24,21 @@ func (s *source) contactFrom(args []events.Term) timeline.Truth {
 	if x == y || len(touching) == 0 {
 		return timeline.Truth{}
 	}
+	var borne timeline.Spans // where the forces have told already
+	for _, fact := range s.factsAbout(timeline.Supports, y) {
+		if fact.A == x && fact.B == y && fact.Kind == ontology.Resting && !fact.Indirect {
+			borne = borne.Union(fact.Spans.Intersect(touching))
+		}
+	}
 	var toucher, touched figure
-	return s.during(s.judgeIn(touching.Intersect(s.seen(x, y)), x, y, func(frame int) bool {
+	frames := s.judgeIn(touching.Intersect(s.seen(x, y)).Subtract(borne), x, y, func(frame int) bool {
 		toucher, touched = s.figure(x, frame, toucher), s.figure(y, frame, touched)
 		return toucher.sideOf(touched, s.Tracks().Objects[y].Poses[frame].Centre, s.Tracks().Tolerance) == want
-	}), x, y)
+	})
+	if want == ontology.Below {
+		frames = frames.Union(borne)
+	}
+	return s.during(frames, x, y)
 }
 
 // sideOf says where those lines of the figure lie that are nearest to another, whose centre is given. It spoils the figure.
