@@ -109,14 +109,20 @@ func (s Solver) Survey(ctx context.Context, q Question, within timeline.Spans, r
 
 // surveyParts surveys a stretch that has one model. What keeps still there, and is linked to nothing that moves, is solved only once.
 func (s Solver) surveyParts(q Question, epoch timeline.Span, stirring timeline.Spans, report func(timeline.Span, Answer)) error {
-	const fewest = 3 // solves, for the extra one to pay
-	if !s.closed || clock.Clip(stirring, epoch).Len() < fewest*q.Stride {
+	const fewest = 2 // solves, for the division to pay
+	if clock.Clip(stirring, epoch).Len() <= fewest*q.Stride {
 		return s.surveyEpoch(q, epoch, stirring, report)
 	}
 	still, moving := q, q
 	still.Members, moving.Members = s.divide(q.Members, epoch)
-	if s.onlyHeld(moving.Members) { // whatever the pose, the same things are held, and only the side that the hand is on can change
-		moving.Stride = max(q.Stride, s.Count(evidence.GripTime))
+	// A weld holds in any pose, and only the side that the hand is on can change.
+	switch held := s.onlyHeld(moving.Members); {
+	case held && !q.Supporters:
+		return s.surveyEpoch(q, epoch, nil, report)
+	case !s.closed: // what a state grants to the frame must reach all members
+		return s.surveyEpoch(q, epoch, stirring, report)
+	case held:
+		moving.Stride = max(q.Stride, s.Count(evidence.RestTime))
 	}
 	settled, err := s.Ask(still, epoch.Start)
 	if err != nil {

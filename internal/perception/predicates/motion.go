@@ -177,7 +177,7 @@ func (s *source) propels(args []events.Term) timeline.Truth {
 					return headway(own) > launchShare*top && s.reach(hand, to-step, to, own.Unit())-shift(against, to).Dot(own.Unit()) > launchShare*top
 				}
 				// What is sent upward is thrown, even if the legs do the work.
-				launches := func(to int) bool { return drives(to, body, movie.Point.Len) || drives(to, scene, lofted) }
+				launches := func(to int) bool { return drives(to, scene, lofted) || drives(to, body, movie.Point.Len) }
 				// At a low frame rate the whole swing can fall between the last frame of the grip and the next.
 				if launches(f) || s.FPS()*speedTime < 1 && f < limit.End && launches(f+1) {
 					launching = launching.Append(timeline.Span{Start: f, End: f})
