@@ -8,7 +8,6 @@ import (
 
 	"github.com/abigail/abigail/internal/base/disjoint"
 	"github.com/abigail/abigail/internal/perception/clock"
-	"github.com/abigail/abigail/internal/perception/evidence"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
 )
@@ -115,14 +114,11 @@ func (s Solver) surveyParts(q Question, epoch timeline.Span, stirring timeline.S
 	}
 	still, moving := q, q
 	still.Members, moving.Members = s.divide(q.Members, epoch)
-	// A weld holds in any pose, and only the side that the hand is on can change.
-	switch held := s.onlyHeld(moving.Members); {
-	case held && !q.Supporters:
+	switch {
+	case !q.Supporters && s.onlyHeld(moving.Members): // a weld holds in any pose
 		return s.surveyEpoch(q, epoch, nil, report)
 	case !s.closed: // what a state grants to the frame must reach all members
 		return s.surveyEpoch(q, epoch, stirring, report)
-	case held:
-		moving.Stride = max(q.Stride, s.Count(evidence.RestTime))
 	}
 	settled, err := s.Ask(still, epoch.Start)
 	if err != nil {
