@@ -79,3 +79,35 @@ func TestAStillCameraLeavesTheMovieAsItIs(t *testing.T) {
 		}
 	}
 }
+
+func TestOneWhoTakesAStepIsNoScenery(t *testing.T) {
+	s, step := film.New(6), film.Eased(0, 1, 0, 2.6, 1, 0, 2.9, 1.3, 0)
+	s.Add("table", film.Table(1, 0.7), film.Still(-1, 0))
+	s.Add("window", film.Box(0.8, 0.8), film.Still(3, 1.5))
+	s.Add("legs", film.Line(-0.15, 0, -0.1, 0.4, 0, 0.8, 0.1, 0.4, 0.15, 0), step)
+	s.Add("trunk", film.Line(0, 0.8, 0, 1.4), step)
+	s.Add("head", film.Ball(0.12), step.Plus(0, 1.4))
+	s.Pan()
+	shot := steady(t, s)
+	if !shot.Moves() {
+		t.Fatal("the camera is taken to keep still")
+	}
+	for f, frame := range shot.Movie.Frames {
+		if off := frame[1].A.Sub(shot.Movie.Frames[0][1].A).Len(); off > 1e-4 {
+			t.Fatalf("frame %d: the table has moved by %g", f, off)
+		}
+	}
+}
+
+func TestTwoHandsThatKeepPaceForAWhileAreNoPan(t *testing.T) {
+	s := film.New(6)
+	left := film.Eased(0, 0, 1, 4, 1, 1.2, 6, 1.5, 1.2)
+	right := left.Then(4, film.Eased(4, 1, 1.2, 6, 0.8, 2)).Plus(2, 0)
+	s.Add("tray", film.Box(0.6, 0.2), left)
+	s.Add("left", film.Hand(0.1), left.Plus(0, 0.2))
+	s.Add("cup", film.Box(0.1, 0.1), right)
+	s.Add("right", film.Hand(0.1), right.Plus(0, 0.1))
+	if steady(t, s).Moves() {
+		t.Error("the camera is taken to move")
+	}
+}

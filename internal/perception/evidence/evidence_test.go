@@ -101,3 +101,17 @@ func TestSwapsAreFoundAndCrossingsAreNot(t *testing.T) {
 		}
 	}
 }
+
+// A hand stands still on a box and then draws off, ever faster. The windows that hold its first frames of motion
+// fit only if they begin in the standstill.
+func TestSlipIsMeasuredFromTheEndOfAStandstill(t *testing.T) {
+	s := film.New(2)
+	s.Tolerance = 0.01
+	s.Add("box", film.Table(0.4, 0.4), film.Still(0, 0))
+	s.Add("hand", film.Hand(0.1), film.Eased(1, 0, 0.4, 1.5, 0, 0.8))
+	a := gather(t, s).Things[0].Approaches
+	pair := a[slices.IndexFunc(a, func(a *evidence.Approach) bool { return a.Other(0) == 1 })]
+	if first := pair.At(31); first.Start != 31 || first.Slip > evidence.Firm {
+		t.Errorf("when the hand has moved by half a tolerance, the sample is %+v", first)
+	}
+}
