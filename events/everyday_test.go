@@ -1,6 +1,7 @@
 package events_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -219,5 +220,26 @@ func TestABounceAmongWalkingFeetIsNoKick(t *testing.T) {
 		if got := told(t, m, "kick"); got != "" {
 			t.Errorf("at %.1f: got %q", x, got)
 		}
+	}
+}
+
+// The whole body rises, as in a jump, and the hand keeps still against it. The box goes on up by too little to soar.
+func TestWhatTheLegsSendUpwardIsThrown(t *testing.T) {
+	const pace, lead = 1.2, 8 // metres a second, and frames
+	m := staged(t, 30, aBox, `{"do": "lift", "thing": "box"}, {"do": "walk", "dx": 1.5}, {"do": "wait", "seconds": 1}, {"do": "release"}`)
+	side, released := m.Objects[1].Segments[0], len(m.Frames)-1
+	highest := slices.MaxFunc(m.Frames, func(a, b movie.Frame) int { return cmp.Compare(a[side].A.Y, b[side].A.Y) })[side].A.Y
+	for m.Frames[released][side].A.Y < highest/2 || m.Frames[released][side] != m.Frames[released-1][side] {
+		released--
+	}
+	m.Frames = m.Frames[:released+lead+1]
+	for n, frame := range m.Frames[released-lead:] {
+		shift := movie.Point{Y: pace * float64(n) / m.FPS}
+		for _, i := range slices.Concat(m.Objects[1].Segments, m.Objects[2].Segments) {
+			frame[i] = movie.Segment{A: frame[i].A.Add(shift), B: frame[i].B.Add(shift)}
+		}
+	}
+	if got := told(t, m, "drop throw"); got != "throw ann box" {
+		t.Errorf("got %q", got)
 	}
 }

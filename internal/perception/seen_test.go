@@ -54,6 +54,14 @@ func (s seen) at(frame int, claims ...string) {
 	}
 }
 
+// throughout checks claims about a stretch of frames, up to the first in which one fails.
+func (s seen) throughout(from, to int, claims ...string) {
+	s.Helper()
+	for frame := from; frame <= to && !s.Failed(); frame++ {
+		s.at(frame, claims...)
+	}
+}
+
 // events checks the whole list of events, each as its verb and participants.
 func (s seen) events(want ...string) {
 	s.Helper()
