@@ -59,7 +59,7 @@ func TestARollingBallNeverLeavesTheFloor(t *testing.T) {
 func TestARollingBallKeepsTouchingATable(t *testing.T) {
 	s := rolling(0.7)
 	s.Add("table", film.Table(3, 0.7), film.Still(0, 0))
-	perceive(t, s).throughout(0, 90, "contacts ball table")
+	perceive(t, s).throughout(0, 90, "contacts ball table", "supports table ball", "not attached ball table")
 }
 
 func TestAFingerTouchesABallAtItsCircle(t *testing.T) {

@@ -56,3 +56,12 @@ func TestATallThinBoxIsPulled(t *testing.T) {
 	}
 	seen{t, analysis}.events("pull hand bottle")
 }
+
+func TestWhatSoarsFromAStandstillIsThrown(t *testing.T) {
+	way := film.Eased(0, -0.2, 0.6, 0.8, 0, 1)
+	s := film.New(2.6)
+	s.Agents = []string{"hand"}
+	s.Add("ball", film.Ball(0.1), way.Then(1.2, linear(1.1, -0.1, 0.6, 1.3, 0.1, 1.4).ThrownAt(1.2, 0)))
+	s.Add("hand", film.Hand(-0.1), way)
+	perceive(t, s).events("throw hand ball", "fall ball")
+}

@@ -9,6 +9,9 @@ import (
 	"github.com/abigail/abigail/movie"
 )
 
+// sagShare is the most, in radii, by which a side of a disc lies within its circle: 1 − cos 22.5°.
+const sagShare = 0.077
+
 // abutment is two of the scene's segments that meet. Its cost is their gap, with ties settled by how near their middles are.
 type abutment struct {
 	a, b int
@@ -40,7 +43,7 @@ func (b *Builder) stratify() {
 // layTogether puts the segments that meet in a touch on one layer. Of a hand's, the nearest have first claim.
 func (b *Builder) layTogether(t *Touch, hand bool) {
 	b.abutting = b.abutting[:0]
-	reach, theirs := b.scene.Tolerance, movie.Bounds(b.figures[t.B])
+	reach, theirs := b.scene.Tolerance+sagShare*(b.Things[t.A].Radius+b.Things[t.B].Radius), movie.Bounds(b.figures[t.B])
 	for n, f := range b.figures[t.A] {
 		box := geom.BoxOf(f)
 		if t.Segment != evidence.Whole && n != t.Segment || !box.Near(theirs, reach) {

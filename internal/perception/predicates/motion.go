@@ -156,7 +156,7 @@ func (s *source) propels(args []events.Term) timeline.Truth {
 	}
 	seen, body := s.seen(x, y), s.bodyPath(x)
 	step, ahead := s.Count(speedTime), s.Count(launchTime)
-	var frames timeline.Spans
+	var frames, sent timeline.Spans
 	for _, fact := range slices.Concat(s.factsAbout(observation.Grips, y), s.factsAbout(timeline.Contacts, y)) {
 		if fact.A != x || fact.B != y {
 			continue
@@ -184,12 +184,12 @@ func (s *source) propels(args []events.Term) timeline.Truth {
 				}
 			}
 			if s.soars(y, timeline.Span{Start: span.End, End: min(limit.End, span.End+ahead)}) {
-				launching = launching.Append(timeline.Span{Start: span.End, End: span.End})
+				sent = sent.Union(timeline.Spans{clock.At(span.End)})
 			}
 		}
 		frames = frames.Union(launching)
 	}
-	return s.during(frames.Intersect(s.Moving(y)), x, y)
+	return s.during(frames.Intersect(s.Moving(y)).Union(sent), x, y)
 }
 
 // soars reports whether a thing that is let go at the start of a stretch rises unsupported by half its size.
