@@ -64,6 +64,17 @@ func findScenery(m *movie.Movie) (scenery []int, slack float64) {
 		return nil, 0
 	}
 
+	// What never moves in the picture is scenery, or else a caption over a camera that moves much of the time.
+	// One segment may be where it was by chance, as the middle of a zoom is.
+	seconds := float64(stride) / m.FPS
+	if len(anchored) > 1 && !slices.ContainsFunc([]glance{glances[count/4], glances[3*count/4]}, func(g glance) bool {
+		view, inPlace := g.bestView(slack)
+		_, borneOut := g.pans(view, inPlace, slack, seconds)
+		return borneOut
+	}) {
+		return nil, 0
+	}
+
 	// 2. In each glance, the view that keeps most in place.
 	kept, shown := make([]int, len(first.before)), make([]int, len(first.before))
 	var moving, still float64
@@ -80,12 +91,10 @@ func findScenery(m *movie.Movie) (scenery []int, slack float64) {
 		for _, i := range g.inPlace(Still, math.Inf(1)) {
 			shown[i]++
 		}
-		box := g.bounds(inPlace)
-		diagonal := movie.Segment{A: box.Min, B: box.Max}
-		if travel := view.miss(diagonal, diagonal); travel > slack {
-			if panned++; travel <= fastestPan*float64(stride)/m.FPS*diagonal.Len() && g.separate(inPlace, apartShare*diagonal.Len()) {
-				witnessed++
-			}
+		if moves, borneOut := g.pans(view, inPlace, slack, seconds); borneOut {
+			panned, witnessed = panned+1, witnessed+1
+		} else if moves {
+			panned++
 		}
 	}
 	if witnessed < min(2, count) || float64(witnessed) < witnessShare*float64(panned) || moving < clearGain*still {
@@ -103,6 +112,15 @@ func findScenery(m *movie.Movie) (scenery []int, slack float64) {
 		return nil, 0 // the witnesses were not the same all through
 	}
 	return scenery, slack
+}
+
+// pans reports whether a view that keeps some segments in place is a move of the camera, and whether separate things bear that out.
+func (g glance) pans(view View, inPlace []int, slack, seconds float64) (moves, borneOut bool) {
+	box := g.bounds(inPlace)
+	diagonal := movie.Segment{A: box.Min, B: box.Max}
+	travel := view.miss(diagonal, diagonal)
+	moves = travel > slack
+	return moves, moves && travel <= fastestPan*seconds*diagonal.Len() && g.separate(inPlace, apartShare*diagonal.Len())
 }
 
 // withoutMigrants leaves out what ends up somewhere else, as someone does who takes one step and otherwise stands still.

@@ -27,6 +27,7 @@ type Builder struct {
 	layers   disjoint.Sets
 	layered  []int
 	abutting []abutment
+	middles  []movie.Segment
 }
 
 // NewBuilder returns a builder for a movie of so many segments.
@@ -63,6 +64,41 @@ func (b *Builder) part(members []int, frame int) *ontology.Scene {
 		}
 	}
 	b.finish(frame)
+	return &b.scene
+}
+
+// welds is part for things that touch only the agents to which they are welded. There no touch matters, nor any segment
+// of an agent but those that hold, so the scene is far smaller and has the same answer.
+func (b *Builder) welds(members []int, frame int) *ontology.Scene {
+	b.begin(members, frame)
+	b.touches = b.touches[:0]
+	for _, i := range members {
+		if b.Things[i].Present.Contains(frame) && (!b.Roles[i].Agent || b.engaged(i)) {
+			b.enter(i, frame)
+		}
+	}
+	b.joints = slices.DeleteFunc(b.joints, func(j Joint) bool { return !b.inScene(j.A) || !b.inScene(j.B) })
+	ties, segments := b.scene.Model.Joints, b.scene.Segments
+	for _, j := range b.joints {
+		ties = append(ties, b.tie(j, frame))
+	}
+	for _, i := range b.cast {
+		first := len(segments)
+		if !b.IsAgent(i) {
+			segments = append(segments, b.figures[i]...)
+		}
+		for k, j := range b.joints {
+			if j.B == i {
+				ties[k].B += first
+			} else if j.A == i {
+				segments = append(segments, b.figures[i][ties[k].A])
+				ties[k].A = len(segments) - 1
+			}
+		}
+		b.scene.Objects = append(b.scene.Objects, movie.Object{Segments: b.indices[first:len(segments)]})
+	}
+	b.scene.Segments, b.scene.Model.Joints = segments, ties
+	b.embody(frame)
 	return &b.scene
 }
 
@@ -128,12 +164,25 @@ func (b *Builder) index(i, n int) int { return b.scene.Objects[b.place[i]].Segme
 
 // finish adds the model to a scene whose cast is complete.
 func (b *Builder) finish(frame int) {
+	b.embody(frame)
+	for _, j := range b.joints {
+		if b.inScene(j.A) && b.inScene(j.B) {
+			tie := b.tie(j, frame)
+			tie.A, tie.B = b.index(j.A, tie.A), b.index(j.B, tie.B)
+			b.scene.Model.Joints = append(b.scene.Model.Joints, tie)
+		}
+	}
+	b.stratify()
+}
+
+// embody makes each thing of the cast one body, which is grounded or not.
+func (b *Builder) embody(frame int) {
 	m := &b.scene.Model
 	for n, i := range b.cast {
 		if !b.inScene(i) {
 			continue
 		}
-		if radius := b.Things[i].Radius; radius > 0 {
+		if radius := b.Things[i].Radius; radius > 0 && len(b.scene.Objects[n].Segments) == len(b.figures[i]) {
 			b.scene.Discs = append(b.scene.Discs, ontology.Disc{Object: n, Radius: radius})
 		}
 		segments := b.scene.Objects[n].Segments
@@ -143,12 +192,6 @@ func (b *Builder) finish(frame int) {
 			b.keepApart(i, frame)
 		}
 	}
-	for _, j := range b.joints {
-		if b.inScene(j.A) && b.inScene(j.B) {
-			m.Joints = append(m.Joints, b.tie(j, frame))
-		}
-	}
-	b.stratify()
 }
 
 // keepApart sees to it that a thing is blocked by nothing that is near it and does not touch it. The floor would block
@@ -174,29 +217,30 @@ func (b *Builder) touch(i, other, frame int) bool {
 		other != ontology.Floor && slices.ContainsFunc(b.Roles[other].Granted, between)
 }
 
-// tie picks the two segments of a joint. A hand that ends inside what it holds is tied where its limb meets the outline.
+// tie picks the two segments of a joint, each as an index into its own thing's.
+// A hand that ends inside what it holds is tied where its limb meets the outline.
 func (b *Builder) tie(j Joint, frame int) movie.Joint {
 	holder, held, focus, tolerance := b.figures[j.A], b.figures[j.B], b.Things[j.B].Centre(frame), b.Tracks.Tolerance
 	if j.Turns { // a thing hangs by the meeting that is most nearly above its centre
 		focus.Y += b.Things[j.B].Size
 		m := geom.Meet(holder, held, math.Inf(1), focus)
-		return movie.Joint{A: b.index(j.A, m.First), B: b.index(j.B, m.Second), Turns: true}
+		return movie.Joint{A: m.First, B: m.Second, Turns: true}
 	}
 	if j.Segment != evidence.Whole && holder[j.Segment].Seen() {
 		focus = holder[j.Segment].At(0.5)
 		hand := geom.Meet(holder[j.Segment:j.Segment+1], held, math.Inf(1), focus)
 		if hand.Gap <= tolerance || !geom.Within(holder, held, tolerance) {
-			return movie.Joint{A: b.index(j.A, j.Segment), B: b.index(j.B, hand.Second)}
+			return movie.Joint{A: j.Segment, B: hand.Second}
 		}
 	}
 	// Faces that lie on each other are tied as faces, since no one of their corners has the better claim.
-	middles := make([]movie.Segment, len(held))
-	for n, side := range held {
-		middles[n] = movie.Segment{A: side.At(0.5), B: side.At(0.5)}
+	b.middles = b.middles[:0]
+	for _, side := range held {
+		b.middles = append(b.middles, movie.Segment{A: side.At(0.5), B: side.At(0.5)})
 	}
-	m := geom.Meet(holder, middles, tolerance, focus)
+	m := geom.Meet(holder, b.middles, tolerance, focus)
 	if math.IsInf(m.Gap, 1) {
 		m = geom.Meet(holder, held, math.Inf(1), focus)
 	}
-	return movie.Joint{A: b.index(j.A, m.First), B: b.index(j.B, m.Second)}
+	return movie.Joint{A: m.First, B: m.Second}
 }

@@ -212,6 +212,8 @@ func (s *Story) changes(members []int) (frames []int, stirring timeline.Spans) {
 		for _, t := range slices.Concat(role.Touches, role.Granted) {
 			if !role.Agent {
 				stirs(t.A, t.B, t.Spans...)
+			} else if s.IsAgent(t.Other(i)) {
+				add(t.Spans...)
 			}
 		}
 		for _, j := range slices.Concat(role.Joints, role.Ties) {

@@ -47,11 +47,17 @@ type Question struct {
 	// Stride is the number of frames between two solves while things move. Where two answers differ,
 	// the frame of the change is found by bisection, so only a stride of 1 finds every change.
 	Stride int
+	// welded says that the members are only held; see [Solver.onlyHeld].
+	welded bool
 }
 
 // Ask solves one frame.
 func (s Solver) Ask(q Question, frame int) (Answer, error) {
-	answer, err := Solve(s.Engine, s.part(q.Members, frame), q.Supporters)
+	build := s.part
+	if q.welded {
+		build = s.welds
+	}
+	answer, err := Solve(s.Engine, build(q.Members, frame), q.Supporters)
 	if err != nil {
 		return answer, fmt.Errorf("frame %d: %w", frame, err)
 	}
@@ -114,8 +120,8 @@ func (s Solver) surveyParts(q Question, epoch timeline.Span, stirring timeline.S
 	}
 	still, moving := q, q
 	still.Members, moving.Members = s.divide(q.Members, epoch)
-	switch {
-	case !q.Supporters && s.onlyHeld(moving.Members): // a weld holds in any pose
+	switch moving.welded = s.onlyHeld(moving.Members); {
+	case moving.welded && !q.Supporters: // a weld holds in any pose
 		return s.surveyEpoch(q, epoch, nil, report)
 	case !s.closed: // what a state grants to the frame must reach all members
 		return s.surveyEpoch(q, epoch, stirring, report)
@@ -158,7 +164,7 @@ func (s Solver) divide(members []int, epoch timeline.Span) (still, moving []int)
 // onlyHeld reports whether, under the model that was last collected, some things are all agents or welded to agents, and touch nothing else.
 func (s Solver) onlyHeld(members []int) bool {
 	welded := func(agent, i int) bool {
-		return slices.ContainsFunc(s.joints, func(j Joint) bool { return j.A == agent && j.B == i && !j.Turns && s.IsAgent(agent) })
+		return slices.ContainsFunc(s.joints, func(j Joint) bool { return j.A == agent && j.B == i && !j.Turns && s.IsAgent(agent) && !s.IsAgent(i) })
 	}
 	return !slices.ContainsFunc(s.touches, func(t *Touch) bool {
 		idle := s.IsAgent(t.A) && t.B == ontology.Floor || welded(t.A, t.B) || welded(t.B, t.A)
