@@ -5,6 +5,7 @@ import (
 	"math/cmplx"
 	"slices"
 
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -251,7 +252,7 @@ func (a *assembly) pivot(b, c *bone, guess movie.Point) (p, q anchor) {
 			for _, e := range equations {
 				misfits = append(misfits, misfit(e))
 			}
-			limit := max(wildSquares*median(misfits), square(a.noise.stray()))
+			limit := max(wildSquares*geom.Median(misfits), square(a.noise.stray()))
 			equations = slices.DeleteFunc(equations, func(e equation) bool { return misfit(e) > limit })
 		}
 		prior := complex((square(leastTurn)+square(a.noise.stray()/2/b.size))*float64(len(equations)), 0)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -150,7 +151,7 @@ func (f *follower) measurePair(a, b int, frames []int) pair {
 		}
 		p.apart[k] = math.Inf(1)
 		if 2*near > len(p.frames) {
-			p.apart[k] = math.Sqrt(median(distances[:len(p.frames)]))
+			p.apart[k] = math.Sqrt(geom.Median(distances[:len(p.frames)]))
 		}
 	}
 	return p
@@ -175,7 +176,7 @@ func (f *follower) seams(pairs []pair) []float64 {
 // measureSeams settles the whole error by how far ends that meet disagree.
 // Lengths alone cannot tell wandering error from limbs that shorten in projection.
 func (f *follower) measureSeams(pairs []pair) {
-	seam := median(f.seams(pairs)) / (math.Sqrt2 * lengthPerSigma)
+	seam := geom.Median(f.seams(pairs)) / (math.Sqrt2 * lengthPerSigma)
 	n := &f.noise
 	wobble := n.total
 	n.total = min(n.total, wanderPerWhite*n.white)
@@ -189,7 +190,7 @@ func (f *follower) measureStill(pairs []pair) {
 	const fewestEnds, leastShare = 12, 0.75
 	n, seams := &f.noise, f.seams(pairs)
 	if len(seams) >= fewestEnds && float64(len(seams)) >= leastShare*float64(2*len(f.segments)) {
-		n.white = max(n.white, median(seams)/(math.Sqrt2*lengthPerSigma))
+		n.white = max(n.white, geom.Median(seams)/(math.Sqrt2*lengthPerSigma))
 	}
 	n.total = n.white
 }

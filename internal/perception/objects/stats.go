@@ -4,11 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 )
-
-// sigmaPerMedian converts the median size of a normal error to its standard deviation.
-const sigmaPerMedian = 1.4826
 
 // lengthPerSigma is the median length of a vector that has an error of 1 along each axis.
 const lengthPerSigma = 1.177
@@ -16,23 +14,13 @@ const lengthPerSigma = 1.177
 // tieShare is the part of a measure that is far above the error of arithmetic, and far below that of any data.
 const tieShare = 1e-6
 
-// median sorts the values and returns their middle, or 0 if there are none.
-func median(values []float64) float64 {
-	n := len(values)
-	if n == 0 {
-		return 0
-	}
-	slices.Sort(values)
-	return (values[(n-1)/2] + values[n/2]) / 2
-}
-
 // medianPoint returns the median along each axis of at most samples points.
 func medianPoint(points []movie.Point) movie.Point {
 	var xs, ys [samples]float64
 	for i, p := range points {
 		xs[i], ys[i] = p.X, p.Y
 	}
-	return movie.Point{X: median(xs[:len(points)]), Y: median(ys[:len(points)])}
+	return movie.Point{X: geom.Median(xs[:len(points)]), Y: geom.Median(ys[:len(points)])}
 }
 
 // finite removes the infinite values, in place.
