@@ -48,8 +48,8 @@ func TestAccuracyOnMotionCaptureWithThePatientHalfHidden(t *testing.T) {
 
 func TestAccuracyOnTrackedVideo(t *testing.T) {
 	folder := testenv.Shared(t, "real", "tracked")
-	score(t, folder, figures{events: 0.95}, func(*movie.Movie) {})
-	score(t, folder, figures{events: 0.85}, func(m *movie.Movie) { m.Agents = nil })
+	score(t, folder, figures{events: 0.98}, func(*movie.Movie) {})
+	score(t, folder, figures{events: 0.9}, func(m *movie.Movie) { m.Agents = nil })
 }
 
 func TestAccuracyOnFilmedScenes(t *testing.T) {

@@ -242,3 +242,17 @@ func TestAMovingCameraChangesNoEvent(t *testing.T) {
 		t.Error("the settings do not say that the camera moves")
 	}
 }
+
+func TestABoxThatLevelsOffInMidMoveIsPutDownWhereItStops(t *testing.T) {
+	s, way := film.New(5), film.Eased(0, 0, 0.7, 1.5, 0, 0.7, 2, 0.1, 1, 2.2, 0.1, 1)
+	way = way.Then(2.2, func(t float64) movie.Point {
+		return movie.Point{X: film.Eased(2.2, 0.1, 0, 3.6, 1.1, 0)(t).X, Y: film.Eased(2.2, 0, 1, 2.7, 0, 0.85)(t).Y}
+	})
+	s.Add("cup", film.Box(0.1, 0.12), way)
+	s.Add("hand", film.Box(0.12, 0.1), visiting(way))
+	s.Track(0.002)
+	s.Agents = []string{"hand"}
+	got := perceive(t, s)
+	got.events("lift hand cup ground", "put-down hand cup ground")
+	got.at(93, "attached cup hand", "not contacts cup ground")
+}
