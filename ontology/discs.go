@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -63,7 +64,7 @@ func (w *world) reach(i int) movie.Box {
 		corner := movie.Point{X: body.radius, Y: body.radius}
 		return movie.Box{Min: body.centre.Sub(corner), Max: body.centre.Add(corner)}
 	}
-	return boxOf(w.lines[i].Segment)
+	return geom.BoxOf(w.lines[i].Segment)
 }
 
 // approach says how a disc lies to a segment or to another disc.

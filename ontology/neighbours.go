@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -87,16 +88,6 @@ func (t *boxTree) descend(found []int, box *movie.Box, gap float64, first, node,
 	return found
 }
 
-func boxOf(s movie.Segment) movie.Box {
-	if s.A.X > s.B.X {
-		s.A.X, s.B.X = s.B.X, s.A.X
-	}
-	if s.A.Y > s.B.Y {
-		s.A.Y, s.B.Y = s.B.Y, s.A.Y
-	}
-	return movie.Box{Min: s.A, Max: s.B}
-}
-
 // indexLines files each small body that has a segment on a layer, and each segment of a large body.
 func (w *world) indexLines() {
 	t := &w.index
@@ -108,7 +99,7 @@ func (w *world) indexLines() {
 		}
 		if len(members) > leafSize && !w.round(b) {
 			for k, i := range members {
-				t.entries = append(t.entries, boxEntry{boxOf(w.lines[i].Segment), b, from + k, from + k + 1})
+				t.entries = append(t.entries, boxEntry{geom.BoxOf(w.lines[i].Segment), b, from + k, from + k + 1})
 			}
 			continue
 		}
@@ -164,7 +155,7 @@ func (w *world) around(buffer, b int, stretch movie.Segment) []int {
 	if members := w.members.of(b); len(members) <= leafSize {
 		return members
 	}
-	found := w.index.search(w.nearby[buffer][:0], boxOf(stretch), math.Sqrt2*w.tolerance, 0)
+	found := w.index.search(w.nearby[buffer][:0], geom.BoxOf(stretch), math.Sqrt2*w.tolerance, 0)
 	w.nearPairs += len(found)
 	kept := found[:0]
 	for _, k := range found {

@@ -1,4 +1,4 @@
-// Package geom is the plane geometry that the stages of perception share: hulls, nearest points, crossings and medians.
+// Package geom is the plane geometry that perception, the axioms and the importers share: hulls, nearest points, crossings and medians.
 package geom
 
 import (
@@ -35,7 +35,7 @@ func HullOf(segments []movie.Segment) Hull {
 		slices.Reverse(points)
 	}
 	box := movie.Bounds(segments)
-	same := func(p, q movie.Point) bool { return p.Sub(q).Len() <= TieBreak*box.Max.Sub(box.Min).Len() }
+	same := func(p, q movie.Point) bool { return p.Sub(q).Len() <= TieBreak*Diagonal(box) }
 	if hull = slices.CompactFunc(hull, same); len(hull) > 1 && same(hull[0], hull[len(hull)-1]) {
 		hull = hull[:len(hull)-1]
 	}

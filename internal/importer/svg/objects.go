@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/disjoint"
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -103,7 +104,7 @@ func (t *thing) segments(frame int) []movie.Segment {
 // touch reports whether two shapes meet, or the first lies within the bounds of the second, as an eye does in a head.
 func touch(a, b []movie.Segment) bool {
 	boxA, boxB := movie.Bounds(a), movie.Bounds(b)
-	gap := touchShare * min(boxA.Max.Sub(boxA.Min).Len(), boxB.Max.Sub(boxB.Min).Len())
+	gap := touchShare * min(geom.Diagonal(boxA), geom.Diagonal(boxB))
 	if len(b) == 0 || !boxA.Near(boxB, gap) {
 		return false
 	}

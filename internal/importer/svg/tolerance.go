@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -69,7 +70,7 @@ func (g *gauge) widestGap(things []*thing, now, later int) float64 {
 		}
 	}
 	picture := movie.Bounds(whole)
-	unseen, widest := hairline*picture.Max.Sub(picture.Min).Len(), 0.0
+	unseen, widest := hairline*geom.Diagonal(picture), 0.0
 	slices.SortStableFunc(all, func(a, b inked) int { return cmp.Compare(a.box.Min.X, b.box.Min.X) })
 	for i, a := range all {
 		for _, b := range all[i+1:] {
@@ -101,11 +102,7 @@ func (g *gauge) gaps(a, b []movie.Segment, reach float64) (least, furthest float
 				return 0, 0
 			}
 			for _, corner := range [2]movie.Point{s.A, s.B} {
-				nearest := math.Inf(1)
-				for _, other := range pair[1] {
-					nearest = min(nearest, other.Closest(corner).Sub(corner).Len())
-				}
-				if nearest <= reach {
+				if nearest := geom.DistanceTo(pair[1], corner); nearest <= reach {
 					least, furthest = min(least, nearest), max(furthest, nearest)
 				}
 			}

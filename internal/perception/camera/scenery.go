@@ -60,7 +60,7 @@ func findScenery(m *movie.Movie) (scenery []int, slack float64) {
 	for _, g := range glances {
 		anchored = slices.DeleteFunc(anchored, func(i int) bool { return Still.miss(first.before[i], g.after[i]) > slack })
 	}
-	if clearGain*first.spread(anchored) > max(first.spread(first.inPlace(Still, math.Inf(1))), last.spread(last.inPlace(Still, math.Inf(1)))) {
+	if clearGain*first.spread(anchored) > max(first.spread(first.shown()), last.spread(last.shown())) {
 		return nil, 0
 	}
 
@@ -88,7 +88,7 @@ func findScenery(m *movie.Movie) (scenery []int, slack float64) {
 		for _, i := range inPlace {
 			kept[i]++
 		}
-		for _, i := range g.inPlace(Still, math.Inf(1)) {
+		for _, i := range g.shown() {
 			shown[i]++
 		}
 		if moves, borneOut := g.pans(view, inPlace, slack, seconds); borneOut {
@@ -133,7 +133,7 @@ func withoutMigrants(scenery []int, glances []glance, slack float64) []int {
 	for _, g := range glances {
 		long := glance{from, g.after}
 		_, inPlace := long.bestView(2 * slack)
-		for _, i := range long.inPlace(Still, math.Inf(1)) {
+		for _, i := range long.shown() {
 			if _, found := slices.BinarySearch(inPlace, i); !found {
 				away[i]++
 			}
@@ -170,6 +170,9 @@ func (g glance) inPlace(view View, slack float64) []int {
 	return list
 }
 
+// shown lists the segments that are seen in both frames.
+func (g glance) shown() []int { return g.inPlace(Still, math.Inf(1)) }
+
 // spread weighs some segments as evidence: their length, times the size of the part of the picture that they cover.
 func (g glance) spread(segments []int) float64 {
 	length := 0.0
@@ -201,7 +204,7 @@ func (g glance) longest(segments []int, most int) []int {
 
 // bestView lets each long segment propose a view, refits that to all that it nearly keeps in place, and returns the best.
 func (g glance) bestView(slack float64) (View, []int) {
-	best, most, shown := Still, g.inPlace(Still, slack), g.inPlace(Still, math.Inf(1))
+	best, most, shown := Still, g.inPlace(Still, slack), g.shown()
 	if g.spread(most) > mostShare*g.spread(shown) {
 		return best, most
 	}
@@ -231,7 +234,7 @@ func (g glance) bestView(slack float64) (View, []int) {
 
 // separate reports whether the segments belong to things that no chain of gaps as narrow as the given one connects.
 func (g glance) separate(inPlace []int, gap float64) bool {
-	witnesses := g.longest(g.inPlace(Still, math.Inf(1)), mostWitnesses)
+	witnesses := g.longest(g.shown(), mostWitnesses)
 	things := disjoint.New(len(witnesses))
 	for a, i := range witnesses {
 		for b, j := range witnesses[:a] {

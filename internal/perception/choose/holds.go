@@ -124,8 +124,10 @@ func (c *Chooser) joints(agent, i int, hold timeline.Span, grips []Grip) []model
 func (c *Chooser) nearestHand(agent, i, frame int) int {
 	best, least := evidence.Whole, never
 	for _, a := range c.hands(agent, i) {
-		if s := a.At(frame); s != nil && a.A == agent && rounded(c.holdRent(a, s, frame)) < least {
-			best, least = int(s.Segment), rounded(c.holdRent(a, s, frame))
+		if s := a.At(frame); s != nil && a.A == agent {
+			if rent := rounded(c.holdRent(a, s, frame)); rent < least {
+				best, least = int(s.Segment), rent
+			}
 		}
 	}
 	return best

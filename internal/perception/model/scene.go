@@ -56,7 +56,7 @@ func (b *Builder) Whole(frame int) *ontology.Scene {
 func (b *Builder) part(members []int, frame int) *ontology.Scene {
 	b.begin(members, frame)
 	for _, i := range members {
-		if b.Things[i].Present.Contains(frame) && (!b.Roles[i].Agent || b.engaged(i)) {
+		if b.takesPart(i, frame) {
 			figure := b.enter(i, frame)
 			first := len(b.scene.Segments)
 			b.scene.Segments = append(b.scene.Segments, figure...)
@@ -73,7 +73,7 @@ func (b *Builder) welds(members []int, frame int) *ontology.Scene {
 	b.begin(members, frame)
 	b.touches = b.touches[:0]
 	for _, i := range members {
-		if b.Things[i].Present.Contains(frame) && (!b.Roles[i].Agent || b.engaged(i)) {
+		if b.takesPart(i, frame) {
 			b.enter(i, frame)
 		}
 	}
@@ -139,6 +139,11 @@ func (b *Builder) begin(members []int, frame int) {
 	} else if b.Wide.Contains(frame) {
 		b.scene.Tolerance *= evidence.PartingGap
 	}
+}
+
+// takesPart reports whether a thing is in view, and is not an agent that meets nothing.
+func (b *Builder) takesPart(i, frame int) bool {
+	return b.Things[i].Present.Contains(frame) && (!b.Roles[i].Agent || b.engaged(i))
 }
 
 // engaged reports whether a thing touches or holds anything but the floor.

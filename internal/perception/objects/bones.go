@@ -3,6 +3,7 @@ package objects
 import (
 	"math"
 
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -117,7 +118,7 @@ func (b *bone) measureAxis() {
 		extent = extent.Union(movie.Box{Min: q, Max: q})
 	}
 	b.length, b.width = extent.Max.X-extent.Min.X, extent.Max.Y-extent.Min.Y
-	b.middle = b.centre.Add(turn(extent.Min.Add(extent.Max).Scale(0.5), b.axis))
+	b.middle = b.centre.Add(turn(geom.Centre(extent), b.axis))
 }
 
 // slender reports whether the bone is at least some times as long as it is wide. A stroke always is.

@@ -142,7 +142,7 @@ func (d *bond) measure(margin float64) {
 	d.aRests, d.bRests = visit(d.a, d.b), visit(d.b, d.a)
 	for i := range d.a.sides() {
 		for k := range d.b.sides() {
-			if p, ok := d.a.side(i).Intersection(d.b.side(k)); ok && crossingDepth(d.a.side(i), d.b.side(k)) > touch {
+			if p, ok := d.a.side(i).Intersection(d.b.side(k)); ok && geom.Cross(d.a.side(i), d.b.side(k), touch) {
 				deep = append(deep, p)
 			}
 		}
@@ -154,14 +154,6 @@ func (d *bond) measure(margin float64) {
 		}
 	}
 	d.touches = d.gap <= touch
-}
-
-// crossingDepth returns how far one of two crossing segments would have to move to clear the other.
-func crossingDepth(s, g movie.Segment) float64 {
-	off := func(p movie.Point, from movie.Segment) float64 {
-		return math.Abs(direction(from).Unit().Cross(p.Sub(from.A)))
-	}
-	return min(off(s.A, g), off(s.B, g), off(g.A, s), off(g.B, s))
 }
 
 // anchor is a point that is carried along by a bone. With points as complex numbers, it is at from + z·(to − from).

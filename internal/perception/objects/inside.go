@@ -3,6 +3,7 @@ package objects
 import (
 	"math"
 
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -57,7 +58,7 @@ func (a *assembly) boxOf(numbers []int, per, id int) boxItem {
 	for _, n := range numbers {
 		box = box.Union(movie.Bounds(a.picture[n/per : n/per+1]))
 	}
-	return boxItem{box, box.Max.Sub(box.Min).Len(), id}
+	return boxItem{box, geom.Diagonal(box), id}
 }
 
 // encloses reports whether the middles of some of a piece's segments, taken evenly, all lie inside an outline.

@@ -41,7 +41,9 @@ func (o *Observation) record(ctx context.Context, chooser *choose.Chooser, solve
 				o.facts.add(key{timeline.Contacts, l}, t.Spans...)
 			}
 			o.recordJoints(slices.Concat(s.Roles[i].Joints, s.Roles[i].Ties))
-			o.facts.add(key{timeline.Contacts, Link{A: i, Part: whole, B: ontology.Floor}}, o.onUndrawn(i)...)
+			ground, undrawn := Link{A: i, Part: whole, B: ontology.Floor}, o.onUndrawn(i)
+			o.facts.add(key{timeline.Contacts, ground}, undrawn...)
+			o.facts.add(key{RestsOn, ground}, undrawn...)
 			for _, agent := range chooser.Partners(i) {
 				if !s.IsAgent(agent) || s.IsAgent(i) {
 					continue
@@ -50,7 +52,6 @@ func (o *Observation) record(ctx context.Context, chooser *choose.Chooser, solve
 					o.facts.add(key{Grips, o.link(agent, g.Segment, i)}, g.Spans...)
 				}
 			}
-			o.facts.add(key{RestsOn, Link{A: i, Part: whole, B: ontology.Floor}}, o.onUndrawn(i)...)
 			o.recordCollisions(i)
 			o.recordBlows(i)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -61,7 +62,7 @@ func (p *pairing) look(frame int) bool {
 	return movie.Bounds(p.inner).Near(movie.Bounds(p.outer), -p.tolerance)
 }
 
-func (p *pairing) crossing() bool { return p.inner.crosses(p.outer, crossingDepth*p.tolerance) }
+func (p *pairing) crossing() bool { return geom.AnyCross(p.inner, p.outer, crossingDepth*p.tolerance) }
 
 // sheathes reports whether x is open and reaches round a closed y. A socket's centre is in the peg that fills it, and yet the socket is not.
 func (p *pairing) sheathes() bool {

@@ -77,23 +77,6 @@ func (g figure) cast(from, direction movie.Point, slack float64) (first, last fl
 	return first, last
 }
 
-// crosses reports whether two figures pass through each other by more than depth.
-func (g figure) crosses(other figure, depth float64) bool {
-	beyond := func(s, line movie.Segment) bool {
-		along := line.B.Sub(line.A).Unit()
-		a, b := along.Cross(s.A.Sub(line.A)), along.Cross(s.B.Sub(line.A))
-		return min(a, b) < -depth && max(a, b) > depth
-	}
-	for _, s := range g {
-		for _, t := range other {
-			if beyond(s, t) && beyond(t, s) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // sides returns the outline of a hull, counterclockwise.
 func sides(hull geom.Hull) figure {
 	g := make(figure, len(hull))
