@@ -32,10 +32,12 @@ func WriteMP4(ctx context.Context, path string, film Film) error {
 	if err != nil {
 		return err
 	}
+	rate := strconv.FormatFloat(film.FPS, 'f', -1, 64)
 	return atomicfile.Create(path, func(draft string) error {
 		encoder := exec.CommandContext(ctx, ffmpeg, "-v", "error", "-y",
 			"-f", "rawvideo", "-pix_fmt", "rgba", "-video_size", fmt.Sprintf("%dx%d", first.Rect.Dx(), first.Rect.Dy()),
-			"-framerate", strconv.FormatFloat(film.FPS, 'f', -1, 64), "-i", "pipe:0",
+			"-framerate", rate, "-i", "pipe:0",
+			"-r", rate, // left to itself, ffmpeg takes a usual rate near this one, and repeats or drops pictures to fit it
 			"-pix_fmt", "yuv420p", "-colorspace", "smpte170m", // what every player takes, and the matrix that ffmpeg converts by
 			"-q:v", "2", // for a build without H.264, whose other encoder blurs lines by default
 			"-threads", "2", "-bitexact", // the same bytes however many cores there are

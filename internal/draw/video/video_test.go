@@ -86,6 +86,22 @@ func TestMP4KeepsEveryFrameAndTheRate(t *testing.T) {
 	}
 }
 
+func TestMP4HasAsManyFramesAtAnyRate(t *testing.T) {
+	testenv.Program(t, "ffmpeg")
+	ffprobe := testenv.Program(t, "ffprobe")
+	picture := image.NewRGBA(image.Rect(0, 0, 16, 16))
+	for _, fps := range []float64{0.001, 0.37, 100.0 / 3, 119.88, 240.2, 1234.5, 100_000} {
+		path := filepath.Join(t.TempDir(), "film.mp4")
+		if err := WriteMP4(t.Context(), path, Film{FPS: fps, Frames: 700, Picture: func(int) (*image.RGBA, error) { return picture, nil }}); err != nil {
+			t.Fatal(err)
+		}
+		count, err := exec.Command(ffprobe, "-v", "error", "-count_frames", "-show_entries", "stream=nb_read_frames", "-of", "csv=p=0", "file:"+path).Output()
+		if err != nil || strings.TrimSpace(string(count)) != "700" {
+			t.Errorf("at %g frames a second there are %q frames, %v", fps, count, err)
+		}
+	}
+}
+
 func TestAFailedMP4LeavesNothing(t *testing.T) {
 	testenv.Program(t, "ffmpeg")
 	film, broken, folder := counter(30), errors.New("no picture"), t.TempDir()
