@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"math"
 	"strings"
 	"testing"
 )
@@ -39,14 +40,23 @@ func TestBVH(t *testing.T) {
 }
 
 func TestBVHFrameRates(t *testing.T) {
-	for time, want := range map[string]float64{".0083333": 120, "0.033": 30, "0.017": 60, "0.04": 25, "0.041667": 24, "0.033367": 30000.0 / 1001, "0.3": 1 / 0.3, "2": 0.5} {
-		if got := imported(t, one("a.bvh", ""), files{"a.bvh": strings.Replace(arm, "0.008333", time, 1)}).FPS; got != want {
+	for time, want := range map[string]float64{".0083333": 120, "0.033": 30, "0.017": 60, "0.04": 25, "0.041667": 24, "0.033367": 30000.0 / 1001, "0.3": 1 / 0.3, "2": 0.5,
+		"0.030000": 1 / 0.03, "0.03": 1 / 0.03, "3.00000e-2": 1 / 0.03, "0.033000": 1 / 0.033, "0.0333300": 30, "0.0139": 72} {
+		if got := imported(t, one("a.bvh", ""), files{"a.bvh": strings.Replace(arm, "0.008333", time, 1)}).FPS; math.Abs(got-want) > 1e-9 {
 			t.Errorf("a frame time of %s gives %v fps, want %v", time, got, want)
 		}
 	}
 	timeless := files{"a.bvh": strings.Replace(arm, "0.008333", "0", 1)}
 	refused(t, one("a.bvh", ""), timeless, "give --fps")
 	imported(t, one("a.bvh", `"fps": 50`), timeless).expect(t, 0, "upper arm-elbow", 0, 5, 2, 5)
+}
+
+func TestBVHKeepsEveryRow(t *testing.T) {
+	for _, stated := range []string{"0", "2", "4"} {
+		o := imported(t, one("a.bvh", ""), files{"a.bvh": strings.Replace(arm, "\t3\n", stated+"\n", 1)})
+		o.expect(t, 2, "elbow-elbow_tip")
+		o.expectNotes(t, "states "+stated+", but the file has 3 rows")
+	}
 }
 
 func TestBVHWarnsOfAnAddedPose(t *testing.T) {
@@ -56,10 +66,9 @@ func TestBVHWarnsOfAnAddedPose(t *testing.T) {
 
 func TestBadBVH(t *testing.T) {
 	for text, want := range map[string]string{
-		arm[:100]:                                      "line 4",
-		arm[:len(arm)-4]:                               "line 19: frame 2 has 6 values",
-		strings.Replace(arm, "	3\n", " 4\n", 1):        `has 3 rows, but "Frames:" states 4`,
-		strings.Replace(arm, "	3\n", " 2\n", 1):        "more rows than the 2",
+		arm[:100]:                               "line 4",
+		arm[:len(arm)-4]:                        "line 19: frame 2 has 6 values",
+		strings.Replace(arm, "	3\n", " 5\n", 1): `has 3 rows, but "Frames:" states 5`,
 		strings.Replace(arm, "	3\n", " 99999999\n", 1): "limit",
 		strings.Replace(arm, "zRotation", "Wobble", 1): `line 8: found "Wobble"`,
 		strings.Replace(arm, "8 5 0", "8 1e99 0", 1):   "line 19: 1e+99 is beyond",

@@ -2,7 +2,10 @@ package importer
 
 import (
 	"archive/zip"
+	"fmt"
+	"html"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -50,6 +53,47 @@ func TestCVATProject(t *testing.T) {
 	o := imported(t, one("a.xml", `"task": 8`), contents)
 	o.expectObjects(t, "b-1")
 	o.expect(t, 4, "b-1", 0, 0, 2, 2)
+}
+
+func TestCVATProjectNumbersFramesOn(t *testing.T) {
+	task := func(id int, subset, frames string) string {
+		return fmt.Sprintf(`<task><id>%d</id><subset>%s</subset>%s</task>`, id, subset, frames)
+	}
+	track := func(id, frame int) string {
+		return fmt.Sprintf(`<track id="0" label="a" task_id="%d"><polyline frame="%d" points="0,0;1,1"/></track>`, id, frame)
+	}
+	const five = `<size>5</size><stop_frame>4</stop_frame>`
+	contents := files{"a.xml": `<annotations><meta><project><tasks>` +
+		task(1, "test", `<size>4</size><start_frame>10</start_frame><frame_filter>step=3</frame_filter>`) +
+		task(2, "test", five) + task(3, "test", five) + task(4, "test", five) + task(5, "train", five) + task(6, "train", five) +
+		`</tasks></project></meta>` + track(2, 22+2) + track(3, 27+2) + track(4, 2) + track(5, 2) + track(6, 5+2) + `</annotations>`}
+	for id := 2; id <= 6; id++ {
+		o := imported(t, one("a.xml", fmt.Sprint(`"task": `, id)), contents)
+		o.expect(t, 1, "a-0")
+		if o.expect(t, 2, "a-0", 0, 0, 1, 1); len(o.Frames) != 5 {
+			t.Errorf("task %d has %d frames", id, len(o.Frames))
+		}
+	}
+}
+
+// cvatSkeletons has two labels over the same points: one joins a to both others, and one says nothing.
+var cvatSkeletons = `<annotations><meta><project><labels><label><name>fork</name><svg>` +
+	html.EscapeString(`<line data-node-from="1" data-node-to="2"/><line data-node-from="1" data-node-to="3"/>
+	<circle data-node-id="3" data-label-name="c"/><circle data-node-id="2" data-label-name="b"/><circle data-node-id="1" data-label-name="a"/>`) +
+	`</svg></label></labels></project></meta><track label="fork">` + threePoints + `</track><track label="plain">` + threePoints + `</track></annotations>`
+
+const threePoints = `<skeleton frame="0"><points label="a" points="0,0"/><points label="b" points="0,9"/><points label="c" points="1,9"/></skeleton>`
+
+func TestCVATSkeletonEdges(t *testing.T) {
+	for fields, want := range map[string][]string{
+		``:                          {"fork.a-b", "fork.a-c", "plain.a-b", "plain.b-c"},
+		`"people": {"ann": "fork"}`: {"ann.a-b", "ann.a-c"},
+		`"limbs": [["c", "b"]]`:     {"fork.c-b", "plain.c-b"},
+	} {
+		if got := imported(t, one("a.xml", fields), files{"a.xml": cvatSkeletons}).SegmentIDs; !slices.Equal(got, want) {
+			t.Errorf("%s: drew %q, want %q", fields, got, want)
+		}
+	}
 }
 
 func TestBadCVAT(t *testing.T) {

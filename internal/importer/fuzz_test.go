@@ -20,7 +20,7 @@ func FuzzDeepLabCut(f *testing.F) { fuzzFile(f, "deeplabcut", twoMice) }
 func FuzzSLEAP(f *testing.F) {
 	fuzzFile(f, "sleap", twoPoints, twoPoints+",0,5,6,1,7,8,1\nt,1,5,6,1,7,8,1\n")
 }
-func FuzzCVAT(f *testing.F)      { fuzzFile(f, "cvat", cvatTracks) }
+func FuzzCVAT(f *testing.F)      { fuzzFile(f, "cvat", cvatTracks, cvatSkeletons) }
 func FuzzBVH(f *testing.F)       { fuzzFile(f, "bvh", arm) }
 func FuzzAnyFormat(f *testing.F) { fuzzFile(f, "", arm, cvatTracks, twoMice, "PK\x03\x04", "\x1f\x8b") }
 

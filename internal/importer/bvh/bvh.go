@@ -34,6 +34,9 @@ func Read(text []byte, o Options, d *drawing.Drawing) error {
 	if d.FPS = frameRate(c.frameTime); d.FPS == 0 && !o.RateGiven {
 		return fmt.Errorf("the frame time is %s, which gives no usable frame rate; give --fps", c.frameTime)
 	}
+	if len(c.rows) != c.stated {
+		d.Warnf(`"Frames:" states %d, but the file has %d rows, which are all kept`, c.stated, len(c.rows))
+	}
 	places := c.places()
 	across, up, err := o.axes(places, d)
 	if err != nil {
@@ -152,15 +155,22 @@ func frameRate(written string) float64 {
 	if err != nil || !(time >= 1/movie.MaxFPS && time <= 1/movie.MinFPS) {
 		return 0
 	}
-	mantissa, _, _ := strings.Cut(strconv.FormatFloat(time, 'e', -1, 64), "e")
-	lastDigit := math.Pow(10, math.Floor(math.Log10(time))-float64(max(0, len(mantissa)-2)))
-	const exact, singlePrecision, coarsest = 1e-9, 1e-6, 0.025
-	slack := min(max(lastDigit, singlePrecision*time), coarsest*time)
+	mantissa, exponent, _ := strings.Cut(strings.ToLower(written), "e")
+	_, decimals, _ := strings.Cut(mantissa, ".")
+	power, _ := strconv.Atoi(exponent) // 0 if there is none
+	lastDigit := math.Pow10(power - len(decimals))
+	// As shares of the time: finest allows for a figure cut at four digits and padded with zeros, and coarsest for 0.017 as 60 fps.
+	const exact, finest, coarsest = 1e-9, 2e-4, 0.025
+	slack := min(max(lastDigit, finest*time), coarsest*time)
 	whole := math.Round(1 / time)
 	if math.Abs(whole*time-1) < exact {
 		return whole
 	}
-	for _, rate := range []float64{24, 30, 60, 90, 120, 240, whole, whole * 1000 / 1001} {
+	rates := []float64{24, 30, 60, 90, 120, 240}
+	if tellsWholeRatesApart := lastDigit < time*time; tellsWholeRatesApart {
+		rates = append(rates, whole, whole*1000/1001)
+	}
+	for _, rate := range rates {
 		if math.Abs(1/rate-time) < slack {
 			return rate
 		}

@@ -37,6 +37,8 @@ type capture struct {
 	joints []joint
 	// frameTime is as written, since its digits tell how exact it is.
 	frameTime string
+	// stated is the number after "Frames:", which some programs count in their own way.
+	stated int
 	// rows has the values of all channels, for each frame.
 	rows [][]float64
 }
@@ -196,11 +198,10 @@ func (p *parser) motion(c *capture) error {
 	if err != nil {
 		return err
 	}
-	frames, err := strconv.Atoi(stated)
-	if err != nil || frames < 1 {
-		return source.LineError(p.line, "the number of frames must be a whole number above 0, not %.40q", stated)
+	if c.stated, err = strconv.Atoi(stated); err != nil || c.stated < 0 {
+		return source.LineError(p.line, "the number of frames must be a whole number, not %.40q", stated)
 	}
-	if err := drawing.CheckSize(frames, len(c.joints)); err != nil {
+	if err := drawing.CheckSize(c.stated, len(c.joints)); err != nil {
 		return source.LineError(p.line, "%w", err)
 	}
 	if c.frameTime, err = p.labelled("Frame Time"); err != nil {
@@ -209,10 +210,10 @@ func (p *parser) motion(c *capture) error {
 	if time, err := drawing.Number(c.frameTime); err != nil || time < 0 {
 		return source.LineError(p.line, "the frame time must be a number of seconds, not %.40q", c.frameTime)
 	}
-	return p.rows(c, frames)
+	return p.rows(c)
 }
 
-func (p *parser) rows(c *capture, frames int) error {
+func (p *parser) rows(c *capture) error {
 	width := 0
 	for _, j := range c.joints {
 		width += len(j.channels)
@@ -221,10 +222,10 @@ func (p *parser) rows(c *capture, frames int) error {
 		return errors.New("no joint has any channels")
 	}
 	for p.peek() != "" {
-		switch {
-		case len(c.rows) == frames:
-			return source.LineError(p.line, `there are more rows than the %d that "Frames:" states`, frames)
-		case len(p.words) != width:
+		if err := drawing.CheckSize(len(c.rows)+1, len(c.joints)); err != nil {
+			return source.LineError(p.line, "%w", err)
+		}
+		if len(p.words) != width {
 			return source.LineError(p.line, "frame %d has %d values, but the joints have %d channels; the file may be truncated", len(c.rows), len(p.words), width)
 		}
 		row := make([]float64, width)
@@ -238,8 +239,9 @@ func (p *parser) rows(c *capture, frames int) error {
 		}
 		c.rows = append(c.rows, row)
 	}
-	if len(c.rows) < frames {
-		return source.LineError(p.line, `the file has %d rows, but "Frames:" states %d: it is truncated`, len(c.rows), frames)
+	// A count that is one too high is a matter of counting from 0 or from 1.
+	if len(c.rows) < max(c.stated-1, 1) {
+		return source.LineError(p.line, `the file has %d rows, but "Frames:" states %d: it is truncated`, len(c.rows), c.stated)
 	}
 	return nil
 }

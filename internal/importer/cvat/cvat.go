@@ -4,10 +4,8 @@ package cvat
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/abigail/abigail/internal/importer/drawing"
 	"github.com/abigail/abigail/internal/importer/pose"
@@ -21,33 +19,39 @@ type reader struct {
 	// last is the video's last frame.
 	last    int
 	skipped []string
+	// edges has the edges of each skeleton, by its label.
+	edges map[string][]edge
 }
 
 // Read draws the tracks that have an outline, and returns those that are points and skeletons, or nil.
 // A project's export needs the id or name of one of its tasks.
-func Read(ctx context.Context, root *source.Element, task string, d *drawing.Drawing) (*pose.Recording, error) {
+func Read(ctx context.Context, root *source.Element, wanted string, d *drawing.Drawing) (*pose.Recording, error) {
 	if root.Name != "annotations" {
 		return nil, fmt.Errorf("this is not CVAT XML: it starts with <%s>, not <annotations>", root.Name)
 	}
-	meta, elements, err := chooseTask(root, task)
+	video, err := chooseTask(root, wanted)
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{drawing: d, recording: &pose.Recording{}}
-	if stop := meta.Child("stop_frame"); stop.Text != "" {
+	r := &reader{drawing: d, recording: &pose.Recording{}, edges: skeletonEdges(root.Child("meta"), video.description, d)}
+	if stop := video.description.Child("stop_frame"); stop.Text != "" {
 		if r.last, err = frameNumber(stop, stop.Text); err != nil {
 			return nil, err
 		}
 	}
 	var tracks []*track
-	for _, e := range elements {
+	for _, e := range video.tracks {
 		t, err := r.readTrack(e)
 		if err != nil {
 			return nil, err
 		}
 		if len(t.shapes) > 0 {
-			tracks, r.last = append(tracks, t), max(r.last, t.shapes[len(t.shapes)-1].frame)
+			tracks = append(tracks, t)
 		}
+	}
+	video.renumber(tracks, d)
+	for _, t := range tracks {
+		r.last = max(r.last, t.shapes[len(t.shapes)-1].frame)
 	}
 	d.Frames = r.last + 1
 	for _, t := range tracks {
@@ -62,51 +66,6 @@ func Read(ctx context.Context, root *source.Element, task string, d *drawing.Dra
 		return nil, nil
 	}
 	return r.recording, nil
-}
-
-// chooseTask returns the description of one video, and its tracks.
-func chooseTask(root *source.Element, wanted string) (*source.Element, []*source.Element, error) {
-	tracks := slices.DeleteFunc(slices.Clone(root.Children), func(e *source.Element) bool { return e.Name != "track" })
-	switch {
-	case len(tracks) == 0 && root.Child("image").Name != "":
-		return nil, nil, errors.New(`this is a "CVAT for images" export, which has no tracks; export the task as "CVAT for video 1.1"`)
-	case len(tracks) == 0:
-		return nil, nil, errors.New("the file has no tracks")
-	}
-	meta := root.Child("meta")
-	tasks := meta.Child("project").Child("tasks").Children
-	if len(tasks) == 0 {
-		tasks = tasksNamedBy(tracks)
-	}
-	if len(tasks) <= 1 && wanted == "" || len(tasks) == 0 {
-		for _, description := range append(tasks, meta.Child("task"), meta.Child("job")) {
-			if description.Child("stop_frame").Text != "" {
-				return description, tracks, nil
-			}
-		}
-		return meta, tracks, nil
-	}
-	var choices []string
-	for _, task := range tasks {
-		id, name := task.Child("id").Text, task.Child("name").Text
-		if wanted != "" && (wanted == id || wanted == name) {
-			return task, slices.DeleteFunc(tracks, func(e *source.Element) bool { return len(tasks) > 1 && e.Get("task_id") != id }), nil
-		}
-		choices = append(choices, strings.TrimSpace(id+" "+name))
-	}
-	return nil, nil, fmt.Errorf("this project has several videos; choose one by its id or name with --task: %s", drawing.List(choices))
-}
-
-// tasksNamedBy stands in for a project's list of tasks where the file has none.
-func tasksNamedBy(tracks []*source.Element) []*source.Element {
-	var tasks []*source.Element
-	seen := map[string]bool{"": true}
-	for _, e := range tracks {
-		if id := e.Get("task_id"); !seen[id] {
-			seen[id], tasks = true, append(tasks, &source.Element{Children: []*source.Element{{Name: "id", Text: id}}})
-		}
-	}
-	return tasks
 }
 
 func frameNumber(e *source.Element, text string) (int, error) {
@@ -156,6 +115,11 @@ func (r *reader) record(t *track) error {
 		}
 	}
 	who := &pose.Individual{Name: t.name, Loose: t.kind == "points"}
+	for _, e := range r.edges[t.element.Get("label")] {
+		if from, to := slices.Index(t.labels, e[0]), slices.Index(t.labels, e[1]); from >= 0 && to >= 0 {
+			who.Edges = append(who.Edges, [2]int{indices[from], indices[to]})
+		}
+	}
 	r.recording.Individuals = append(r.recording.Individuals, who)
 	if err := drawing.CheckSize(r.last+1, len(r.recording.Individuals)*len(*keypoints)); err != nil {
 		return err

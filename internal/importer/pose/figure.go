@@ -14,7 +14,7 @@ import (
 // Plan says what to draw from a recording's keypoints.
 type Plan struct {
 	People []Pick
-	// Limbs are chains of keypoints. Nil asks for the built-in figure, or else a guess.
+	// Limbs are chains of keypoints. Nil asks for the file's own edges, or else the built-in figure, or else a guess.
 	Limbs     [][]string
 	Midpoints []Midpoint
 	Props     []Prop
@@ -97,8 +97,14 @@ func (r *Recording) Draw(plan Plan, d *drawing.Drawing) error {
 	} else if limbs == nil {
 		limbs = a.guessLimbs(cast)
 	}
-	if err := a.drawLimbs(limbs, cast); err != nil {
-		return err
+	for _, who := range cast {
+		own := limbs
+		if plan.Limbs == nil && who.Edges != nil {
+			own = a.chains(who.Edges)
+		}
+		if err := a.drawLimbs(own, who); err != nil {
+			return err
+		}
 	}
 	d.Lines = append(d.Lines[len(props):], props...)
 	a.reportUnused(cast, plan.Limbs != nil || isHuman)
@@ -118,6 +124,9 @@ func (r *Recording) adopt(skeleton string) error {
 		return fmt.Errorf("the skeleton %s has %d keypoints, but the file has %d", skeleton, len(keypoints), len(r.Keypoints))
 	}
 	copy(r.Keypoints, keypoints)
+	for _, who := range r.Individuals {
+		who.Edges = nil // the skeleton's figure was asked for
+	}
 	return nil
 }
 
@@ -208,7 +217,7 @@ const maxGuessed = 200
 func (a artist) guessLimbs(cast []*Individual) [][]string {
 	body := &Individual{}
 	for _, who := range cast {
-		if !who.Loose {
+		if !who.Loose && who.Edges == nil {
 			body.Poses = append(body.Poses, who.Poses...)
 		}
 	}
@@ -233,22 +242,29 @@ func (a artist) guessLimbs(cast []*Individual) [][]string {
 	return limbs
 }
 
-// drawLimbs draws, for each individual, the limbs whose two ends it ever shows.
-func (a artist) drawLimbs(limbs [][]string, cast []*Individual) error {
-	for _, who := range cast {
-		drawn := map[[2]int]bool{}
-		for _, chain := range limbs {
-			indices, owner, err := a.indices(chain)
-			if err != nil {
-				return fmt.Errorf("limbs: %w", err)
-			}
-			for i := 1; i < len(indices) && (owner == nil || owner.Name == who.Name); i++ {
-				from, to := indices[i-1], indices[i]
-				if pair := [2]int{min(from, to), max(from, to)}; !drawn[pair] && who.shows(from) && who.shows(to) {
-					drawn[pair] = true
-					if err := a.drawLimb(who, from, to); err != nil {
-						return err
-					}
+// chains returns edges as limbs.
+func (a artist) chains(edges [][2]int) [][]string {
+	limbs := make([][]string, len(edges))
+	for i, edge := range edges {
+		limbs[i] = []string{a.Keypoints[edge[0]], a.Keypoints[edge[1]]}
+	}
+	return limbs
+}
+
+// drawLimbs draws the limbs whose two ends an individual ever shows.
+func (a artist) drawLimbs(limbs [][]string, who *Individual) error {
+	drawn := map[[2]int]bool{}
+	for _, chain := range limbs {
+		indices, owner, err := a.indices(chain)
+		if err != nil {
+			return fmt.Errorf("limbs: %w", err)
+		}
+		for i := 1; i < len(indices) && (owner == nil || owner.Name == who.Name); i++ {
+			from, to := indices[i-1], indices[i]
+			if pair := [2]int{min(from, to), max(from, to)}; !drawn[pair] && who.shows(from) && who.shows(to) {
+				drawn[pair] = true
+				if err := a.drawLimb(who, from, to); err != nil {
+					return err
 				}
 			}
 		}

@@ -84,6 +84,7 @@ func (r *Recording) pick(picks []Pick, d *drawing.Drawing) ([]*Individual, error
 			if joined.Name == "" {
 				joined.Name = who.Name
 			}
+			joined.Edges = append(joined.Edges, who.Edges...)
 			used[who], joined.Poses = true, append(joined.Poses, who.Poses...)
 		}
 		slices.SortStableFunc(joined.Poses, byFrame)

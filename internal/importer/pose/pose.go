@@ -34,6 +34,8 @@ type Individual struct {
 	Poses []Pose
 	// Loose marks a set of points that form no body, such as a ball and the corners of an arena.
 	Loose bool
+	// Edges are the pairs of keypoints that the file itself joins, or nil.
+	Edges [][2]int
 }
 
 // Pose is one individual's keypoints in one frame.
