@@ -99,7 +99,7 @@ func readLexiconFiles(paths []string) ([]events.File, error) {
 			err = pathErr.Err
 		}
 		if err == nil {
-			data, err = textenc.UTF8(data)
+			data, _, err = textenc.Decode(data)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)

@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"math"
@@ -135,7 +134,7 @@ func (s *Sheet) settle(text string) (string, error) {
 	}
 	m := s.marks
 	switch hasComma := strings.Contains(text, ","); {
-	case m.comma && !m.point, hasComma && !m.point && s.separator == ';':
+	case m.comma && !m.point, hasComma && !m.point && s.table.Separator == ';':
 		return ",", nil
 	case m.point && !m.comma, !hasComma && !m.comma:
 		return ".", nil
@@ -145,7 +144,7 @@ func (s *Sheet) settle(text string) (string, error) {
 
 func (s *Sheet) findMarks() *marks {
 	found := &marks{}
-	if !bytes.Contains(s.body, []byte(",")) || s.separator == ',' && !bytes.Contains(s.body, []byte(`"`)) {
+	if !s.table.Contains(",") || s.table.Separator == ',' && !s.table.Contains(`"`) {
 		return found // no cell has a comma
 	}
 	s.each(context.Background(), func(r row) error { // a fault in the table is reported when its row is read

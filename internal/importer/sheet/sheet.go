@@ -4,16 +4,15 @@ package sheet
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/delimited"
 	"github.com/abigail/abigail/internal/importer/source"
-	"golang.org/x/text/unicode/norm"
 )
 
 // Kind is the program that wrote a table.
@@ -26,21 +25,10 @@ const (
 	Segments   Kind = "table"
 )
 
-const (
-	// headerRows is how far down the header is looked for.
-	headerRows = 100
-	// maxLineLength bounds a line, in bytes.
-	maxLineLength = 4 << 20
-	separators    = ",;\t| "
-)
-
 // Sheet is a table whose header has been found.
 type Sheet struct {
-	Kind Kind
-	// body starts at the header, which is on line firstLine of the file.
-	body      []byte
-	firstLine int
-	separator rune
+	Kind  Kind
+	table *delimited.Table
 	// marks is worked out when a number first needs it.
 	marks *marks
 }
@@ -57,38 +45,18 @@ func (r row) errorf(format string, args ...any) error {
 
 // Open finds the header of a table, and by it the separator and the kind. With an empty kind, any will do.
 func Open(text []byte, kind Kind) (*Sheet, error) {
-	number := 0
-	for line := range bytes.Lines(text) {
-		if number++; len(line) > maxLineLength {
-			return nil, source.LineError(number, "longer than the limit of %d MiB", maxLineLength>>20)
-		}
+	s := &Sheet{}
+	table, err := delimited.Open(text, delimited.Options{Spaces: true, IsHeader: func(cells []string) bool {
+		s.Kind = recognise(cells)
+		return s.Kind != "" && (kind == "" || kind == s.Kind)
+	}})
+	if err != nil {
+		return nil, err
 	}
-	rest := text
-	for number := 1; number <= headerRows && len(rest) > 0; number++ {
-		line, after, _ := bytes.Cut(rest, []byte("\n"))
-		for _, separator := range separators {
-			cells, _ := newReader(line, separator).Read()
-			if found := recognise(tidy(cells)); found != "" && (kind == "" || kind == found) {
-				return &Sheet{Kind: found, body: rest, firstLine: number, separator: separator}, nil
-			}
-		}
-		rest = after
+	if s.table = table; !table.HasHeader {
+		return nil, noHeader(text, kind)
 	}
-	return nil, noHeader(text, kind)
-}
-
-func newReader(text []byte, separator rune) *csv.Reader {
-	reader := csv.NewReader(bytes.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
-	reader.LazyQuotes, reader.TrimLeadingSpace = true, separator != '\t'
-	return reader
-}
-
-func tidy(cells []string) []string {
-	for i, cell := range cells {
-		cells[i] = norm.NFC.String(strings.TrimSpace(cell))
-	}
-	return cells
+	return s, nil
 }
 
 // heading drops what varies between spellings of a column's name: case, separators, a comment sign and a unit in brackets.
@@ -145,18 +113,12 @@ func noHeader(text []byte, kind Kind) error {
 
 // each calls visit for every row from the header on, but for empty rows and comments.
 func (s *Sheet) each(ctx context.Context, visit func(row) error) error {
-	reader := newReader(s.body, s.separator)
-	for first := true; ctx.Err() == nil; first = false {
-		cells, err := reader.Read()
-		if err == io.EOF {
-			return nil
+	for next, err := range s.table.Rows() {
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return err
 		}
-		if fault, ok := errors.AsType[*csv.ParseError](err); ok {
-			return source.LineError(s.firstLine-1+fault.Line, "%w", fault.Err)
-		}
-		line, _ := reader.FieldPos(0)
-		r := row{s.firstLine - 1 + line, tidy(cells)}
-		if !slices.ContainsFunc(r.cells, func(cell string) bool { return cell != "" }) || !first && isComment(r.cells) {
+		r := row{next.Line, next.Cells}
+		if r.line != s.table.FirstLine && isComment(r.cells) {
 			continue
 		}
 		if isSummary(r.cells[0]) {

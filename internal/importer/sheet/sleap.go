@@ -38,7 +38,7 @@ func (s *Sheet) ReadSLEAP(ctx context.Context) (*pose.Recording, error) {
 		switch {
 		case t.header == nil:
 			return t.readHeader(row)
-		case row.isHeading(t.header, s.firstLine):
+		case row.isHeading(t.header, s.table.FirstLine):
 			return nil
 		}
 		return t.readRow(row)

@@ -56,7 +56,7 @@ func (s *Sheet) ReadSegments(ctx context.Context, cutoff float64, d *drawing.Dra
 		switch {
 		case t.header == nil:
 			return t.readHeader(r)
-		case r.isHeading(t.header, s.firstLine):
+		case r.isHeading(t.header, s.table.FirstLine):
 			return nil
 		}
 		return t.readRow(r)

@@ -12,11 +12,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/abigail/abigail/internal/base/textenc"
-	"golang.org/x/text/encoding/charmap"
 )
 
 // Limits on the unzipped size of a file.
@@ -52,8 +50,7 @@ func Failure(path string, err error) error {
 	return fmt.Errorf("%s: %w", path, err)
 }
 
-// Read returns text as UTF-8 with Unix line ends. It unpacks gzip, and takes the annotations.xml out of a ZIP archive.
-// Text that is not Unicode is taken as Windows-1252, which includes Latin-1.
+// Read returns text as [textenc.Decode] does. It unpacks gzip, and takes the annotations.xml out of a ZIP archive.
 func Read(r io.Reader, limit int) ([]byte, error) {
 	data, err := readAll(r, limit)
 	switch {
@@ -66,7 +63,7 @@ func Read(r io.Reader, limit int) ([]byte, error) {
 		err = errors.New("this is an HDF5 file; get a CSV file from DeepLabCut with analyze_videos(..., save_as_csv=True), or from SLEAP with Export Analysis CSV")
 	}
 	if err == nil {
-		data, err = textenc.UTF8(data)
+		data, _, err = textenc.Decode(data)
 	}
 	switch {
 	case err != nil:
@@ -75,26 +72,8 @@ func Read(r io.Reader, limit int) ([]byte, error) {
 		return nil, errors.New("the file is empty")
 	case bytes.IndexByte(data, 0) >= 0:
 		return nil, errors.New("this is binary data, not text; export the tracks as CSV, JSON, XML, BVH or SVG")
-	case !utf8.Valid(data):
-		data, err = charmap.Windows1252.NewDecoder().Bytes(data)
 	}
-	return unixLines(data), err
-}
-
-// unixLines rewrites CRLF and bare CR in place.
-func unixLines(data []byte) []byte {
-	if bytes.IndexByte(data, '\r') < 0 {
-		return data
-	}
-	kept := data[:0]
-	for i, c := range data {
-		if c != '\r' {
-			kept = append(kept, c)
-		} else if i+1 == len(data) || data[i+1] != '\n' {
-			kept = append(kept, '\n')
-		}
-	}
-	return kept
+	return data, nil
 }
 
 func tooLarge(limit int) error {

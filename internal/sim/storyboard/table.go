@@ -1,16 +1,13 @@
 package storyboard
 
 import (
-	"bytes"
-	"encoding/csv"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/delimited"
 	"github.com/abigail/abigail/internal/base/textenc"
 )
 
@@ -20,23 +17,15 @@ func ReadTable(name string, data []byte) ([]Condition, error) {
 	if len(data) > maxBytes {
 		return nil, fmt.Errorf("%s: a table of conditions may have at most %d MiB", name, maxBytes>>20)
 	}
-	data, err := textenc.UTF8(data)
-	var records []record
-	if err == nil {
-		records, err = readRecords(data)
-	}
+	records, err := readRecords(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	// A header that has the column "name" can be told from a title above it.
-	if header := slices.IndexFunc(records, func(r record) bool { return slices.ContainsFunc(r.cells, isName) }); header > 0 {
-		records = records[header:]
 	}
 	table := []Condition{}
 	for i := 1; i < len(records); i++ {
 		row, err := readRow(records[0], records[i])
 		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", name, records[i].line, err)
+			return nil, fmt.Errorf("%s:%d: %w", name, records[i].Line, err)
 		}
 		table = append(table, row)
 	}
@@ -48,58 +37,35 @@ func ReadTable(name string, data []byte) ([]Condition, error) {
 
 func isName(column string) bool { return strings.EqualFold(column, "name") }
 
-// record is a line of a table that is not empty.
-type record struct {
-	line  int
-	cells []string
-}
-
-func (r record) cell(i int) string {
-	if i < len(r.cells) {
-		return r.cells[i]
+func readRecords(data []byte) (records []delimited.Row, err error) {
+	text, _, err := textenc.Decode(data)
+	if err != nil {
+		return nil, err
 	}
-	return ""
-}
-
-func readRecords(data []byte) (records []record, err error) {
-	if !bytes.ContainsRune(data, '\n') {
-		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+	// A header that has the column "name" can be told from a title above it.
+	table, err := delimited.Open(text, delimited.Options{IsHeader: func(cells []string) bool { return slices.ContainsFunc(cells, isName) }})
+	if err != nil {
+		return nil, err
 	}
-	reader := csv.NewReader(bytes.NewReader(data))
-	reader.FieldsPerRecord = -1
-	lines := bytes.Count(bytes.TrimSpace(data), []byte("\n")) + 1
-	for _, separator := range ";\t" { // commas also stand in numbers and lists, so they prove nothing
-		if 2*bytes.Count(data, []byte(string(separator))) > lines {
-			reader.Comma = separator
-		}
-	}
-	reader.TrimLeadingSpace = reader.Comma != '\t'
-	for {
-		cells, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return records, nil
-		} else if err != nil {
+	for row, err := range table.Rows() {
+		if err != nil {
 			return nil, err
 		}
-		for i := range cells {
-			cells[i] = strings.TrimSpace(cells[i])
-		}
-		if line, _ := reader.FieldPos(0); strings.Join(cells, "") != "" {
-			records = append(records, record{line, cells})
-		}
+		records = append(records, row.Clone())
 	}
+	return records, nil
 }
 
-func readRow(header, r record) (Condition, error) {
+func readRow(header, r delimited.Row) (Condition, error) {
 	row := Condition{}
-	for i := range max(len(header.cells), len(r.cells)) {
-		column, value := header.cell(i), cellValue(r.cell(i))
+	for i := range max(len(header.Cells), len(r.Cells)) {
+		column, value := header.Cell(i), cellValue(r.Cell(i))
 		if isName(column) {
-			column, value = "name", quoted(r.cell(i))
+			column, value = "name", quoted(r.Cell(i))
 		}
 		switch _, twice := row[column]; {
-		case column == "" && r.cell(i) != "":
-			return nil, fmt.Errorf("cell %d, %q, is under no column's name", i+1, r.cell(i))
+		case column == "" && r.Cell(i) != "":
+			return nil, fmt.Errorf("cell %d, %q, is under no column's name", i+1, r.Cell(i))
 		case twice:
 			return nil, fmt.Errorf("the header has the column %q twice", column)
 		case column != "":

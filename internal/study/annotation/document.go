@@ -7,16 +7,15 @@
 package annotation
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/abigail/abigail/internal/base/textenc"
 	"github.com/abigail/abigail/internal/base/timebase"
-	"golang.org/x/text/encoding/charmap"
 )
 
 // MaxMillis is the latest time that ELAN's format can hold, and so the limit for all: about 49 days.
@@ -85,16 +84,13 @@ func (t *Tier) Add(a Annotation) {
 	t.Annotations = append(t.Annotations, a)
 }
 
-// Decode returns a file's content as UTF-8 with plain line ends. Bytes that are neither
-// UTF-8 nor UTF-16 are taken as Latin-1, with a note to the document.
-func (d *Document) Decode(data []byte) (string, error) {
-	data, err := textenc.UTF8(data)
-	if err == nil && !utf8.Valid(data) {
-		d.Notes = append(d.Notes, "the file is not UTF-8 or UTF-16, and was read as Latin-1; save it as UTF-8 if letters look wrong")
-		data, err = charmap.ISO8859_1.NewDecoder().Bytes(data)
+// Decode returns a file's text as [textenc.Decode] does, and notes what was assumed.
+func (d *Document) Decode(data []byte) ([]byte, error) {
+	text, note, err := textenc.Decode(data)
+	if note != "" {
+		d.Notes = append(d.Notes, note)
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
-	if err == nil && strings.TrimSpace(text) == "" {
+	if err == nil && len(bytes.TrimSpace(text)) == 0 {
 		err = errors.New("the file is empty")
 	}
 	return text, err

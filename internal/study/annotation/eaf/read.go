@@ -1,6 +1,7 @@
 package eaf
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/xml"
 	"errors"
@@ -84,9 +85,9 @@ func Decode(data []byte) (*annotation.Document, error) {
 	return d, nil
 }
 
-func parse(text string) (*file, error) {
+func parse(text []byte) (*file, error) {
 	var f file
-	decoder := xml.NewDecoder(strings.NewReader(text))
+	decoder := xml.NewDecoder(bytes.NewReader(text))
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // it is UTF-8 by now
 	err := decoder.Decode(&f)
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {

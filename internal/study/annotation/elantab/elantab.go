@@ -3,14 +3,13 @@
 package elantab
 
 import (
+	"bytes"
 	"cmp"
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
-	"strings"
 
+	"github.com/abigail/abigail/internal/base/delimited"
 	"github.com/abigail/abigail/internal/study/annotation"
 )
 
@@ -81,63 +80,19 @@ func Decode(data []byte, columns *annotation.Columns) (*annotation.Document, err
 }
 
 // split cuts text into rows, without the blank ones and the remarks that ELAN puts first.
-func split(text string) ([]row, error) {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		if strings.TrimSpace(line) != "" && !strings.HasPrefix(line, `"#`) {
-			break
-		}
-		lines[i] = ""
+func split(text []byte) ([]row, error) {
+	table, err := delimited.Open(text, delimited.Options{BareTabs: true, IsRemark: func(line []byte) bool { return bytes.HasPrefix(line, []byte(`"#`)) }})
+	if err != nil {
+		return nil, err
 	}
 	var rows []row
-	add := func(line int, cells []string) {
-		for i := range cells {
-			cells[i] = strings.TrimSpace(cells[i])
+	for r, err := range table.Rows() {
+		if err != nil {
+			return nil, err
 		}
-		if strings.Join(cells, "") != "" {
-			rows = append(rows, row{line, cells})
-		}
+		rows = append(rows, row{r.Line, r.Clone().Cells})
 	}
-	if text = strings.Join(lines, "\n"); mostHaveTabs(lines) && !quotesEveryCell(text) {
-		for i, line := range lines {
-			add(i+1, strings.Split(line, "\t")) // quotation marks are ordinary text here
-		}
-		return rows, nil
-	}
-	reader := annotation.NewCSVReader(text)
-	for {
-		cells, err := reader.Read()
-		if err == io.EOF {
-			return rows, nil
-		}
-		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			return nil, fmt.Errorf("line %d: %w", bad.Line, bad.Err)
-		}
-		line, _ := reader.FieldPos(0)
-		add(line, cells)
-	}
-}
-
-func mostHaveTabs(lines []string) bool {
-	balance := 0
-	for _, line := range lines {
-		if strings.Contains(line, "\t") {
-			balance++
-		} else if strings.ContainsAny(line, ",;") {
-			balance--
-		}
-	}
-	return balance >= 0
-}
-
-// quotesEveryCell recognises a tab-delimited file that another program has saved with quotes, which ELAN never adds.
-func quotesEveryCell(text string) bool {
-	for cell := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\t' || r == '\n' }) {
-		if len(cell) < 2 || cell[0] != '"' || cell[len(cell)-1] != '"' {
-			return false
-		}
-	}
-	return true
+	return rows, nil
 }
 
 // table fills a document from rows.

@@ -23,7 +23,7 @@ func Decode(data []byte) (*annotation.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &scanner{rest: content, line: 1}
+	s := &scanner{rest: string(content), line: 1}
 	switch _, fileType := s.next(); {
 	case strings.HasPrefix(fileType, "Praat chronological"):
 		return nil, errors.New("this is a chronological TextGrid; " + resave)

@@ -1,13 +1,12 @@
 package tidy
 
 import (
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/delimited"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/annotation"
 )
@@ -26,21 +25,22 @@ func ParseConditions(data []byte) (Conditions, []string, error) {
 	if err != nil {
 		return Conditions{}, nil, err
 	}
+	table, err := delimited.Open(text, delimited.Options{IsHeader: func(cells []string) bool { return slices.ContainsFunc(cells, isClipID) }})
+	if err != nil {
+		return Conditions{}, nil, err
+	}
+	if !table.HasHeader {
+		return Conditions{}, nil, errors.New("no header has a column clip_id, which is needed to name each row's clip")
+	}
 	c, id := Conditions{byClip: map[string][]string{}}, -1
-	for reader := annotation.NewCSVReader(text); ; {
-		cells, err := reader.Read()
-		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
-			return c, nil, fmt.Errorf("line %d: %w", bad.Line, bad.Err)
+	for row, err := range table.Rows() {
+		if err != nil {
+			return c, nil, err
 		}
-		if err == io.EOF && id < 0 {
-			return c, nil, errors.New("no header has a column clip_id, which is needed to name each row's clip")
-		}
-		if err == io.EOF {
-			return c, d.Notes, nil
-		}
+		cells := row.Clone().Cells
 		for i := range cells {
 			cells[i] = annotation.Clean(cells[i])
-			if dotted := strings.Replace(cells[i], ",", ".", 1); reader.Comma == ';' && i != id && isPlainValue(dotted) {
+			if dotted := strings.Replace(cells[i], ",", ".", 1); table.Separator == ';' && i != id && isPlainValue(dotted) {
 				cells[i] = dotted // a spreadsheet that parts fields with semicolons writes decimal commas
 			}
 		}
@@ -53,15 +53,19 @@ func ParseConditions(data []byte) (Conditions, []string, error) {
 			err = c.readRow(cells, id)
 		}
 		if err != nil {
-			line, _ := reader.FieldPos(0)
-			return c, nil, fmt.Errorf("line %d: %w", line, err)
+			return c, nil, row.Errorf("%w", err)
 		}
 	}
+	return c, d.Notes, nil
+}
+
+func isClipID(cell string) bool {
+	return strings.EqualFold(strings.ReplaceAll(cell, " ", "_"), clipID().Name)
 }
 
 // readHeader returns the index of the clip_id column, or -1 if these cells are not the header.
 func (c *Conditions) readHeader(cells []string) (int, error) {
-	id := slices.IndexFunc(cells, func(cell string) bool { return strings.EqualFold(strings.ReplaceAll(cell, " ", "_"), clipID().Name) })
+	id := slices.IndexFunc(cells, isClipID)
 	for i := 0; id >= 0 && i < len(cells); i++ {
 		switch name := cells[i]; {
 		case i == id:
