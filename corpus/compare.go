@@ -103,10 +103,12 @@ func (d Disagreement) String() string {
 // is one to one and as large as can be. Labels that list no verbs are taken to cover the ten standard
 // verbs and any other that they use. Relations are compared frame by frame, for movable objects, and
 // so is each kind that a label gives. Partial labels say nothing of events whose patient matches no labelled object.
+// The labels are first fitted to the analysis by [timeline.Labels.For], so all frames are those of the movie.
 func Compare(labels *timeline.Labels, analysis *timeline.Analysis) *Comparison {
 	if analysis == nil {
 		analysis = &timeline.Analysis{}
 	}
+	labels = labels.For(analysis.FPS, analysis.Frames)
 	c := &Comparison{Names: map[string]string{movie.GroundName: movie.GroundName}, Verbs: map[string]Counts{}, Relations: map[string]Counts{}, Kinds: map[string]Counts{}}
 	c.compareObjects(labels, analysis)
 	c.compareEvents(labels, analysis)

@@ -73,3 +73,17 @@ func TestRelationsAreComparedFrameByFrame(t *testing.T) {
 		t.Errorf("a failed analysis scored %+v", failed)
 	}
 }
+
+func TestRelationsAreScoredWithoutAListOfObjects(t *testing.T) {
+	relations := []timeline.Relation{
+		{Relation: timeline.Supports, Args: []string{"table", "cup"}, Span: timeline.Span{End: 4}},
+		{Relation: timeline.Attached, Args: []string{"lamp", "wall"}, Span: timeline.Span{End: 2}},
+		{Relation: timeline.Supports, Args: []string{"ground", "table"}, Span: timeline.Span{End: 4}},
+	}
+	analysis := &timeline.Analysis{FPS: 30, Frames: 5, Relations: relations,
+		Objects: []timeline.Object{{Name: "table"}, {Name: "cup"}, {Name: "lamp"}, {Name: "wall"}}}
+	got := Compare(&timeline.Labels{Relations: relations[:2]}, analysis).Relations
+	if got[timeline.Supports] != (Counts{Hit: 5}) || got[timeline.Attached] != (Counts{Hit: 3}) {
+		t.Errorf("got %v", got)
+	}
+}

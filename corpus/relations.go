@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
 
@@ -15,10 +16,7 @@ type fact struct{ relation, first, last string }
 type factSpans struct{ labelled, found, unscored []timeline.Span }
 
 func (c *Comparison) compareRelations(labels *timeline.Labels, analysis *timeline.Analysis) {
-	movable := map[string]bool{}
-	for _, o := range labels.Objects {
-		movable[o.Name] = o.Movable
-	}
+	movable := movableObjects(labels)
 	facts := map[fact]*factSpans{}
 	spansOf := func(relation string, args []string) *factSpans {
 		f, scored := factOf(relation, args, movable)
@@ -49,6 +47,32 @@ func (c *Comparison) compareRelations(labels *timeline.Labels, analysis *timelin
 	for _, f := range slices.SortedFunc(maps.Keys(facts), compareFacts) {
 		c.compareFact(f, facts[f], labels.Frames)
 	}
+}
+
+// movableObjects returns the objects whose relations are labelled. If the labels list no
+// objects, those are the ones that they call supported, and one end at least of each other relation.
+func movableObjects(labels *timeline.Labels) map[string]bool {
+	movable := map[string]bool{}
+	for _, o := range labels.Objects {
+		movable[o.Name] = o.Movable
+	}
+	if len(labels.Objects) > 0 {
+		return movable
+	}
+	for _, r := range labels.Relations {
+		if len(r.Args) > 0 && (r.Relation == timeline.Supported || r.Relation == timeline.Supports) {
+			movable[r.Args[len(r.Args)-1]] = true
+		}
+	}
+	covered := maps.Clone(movable)
+	for _, r := range labels.Relations {
+		if _, scored := factOf(r.Relation, r.Args, covered); !scored {
+			for _, name := range r.Args {
+				movable[name] = name != movie.GroundName
+			}
+		}
+	}
+	return movable
 }
 
 // factOf puts the arguments of a symmetric relation in order, and reports whether the fact is one that labels cover.

@@ -19,5 +19,5 @@ func ExampleRead() {
 	fmt.Println(warnings[0])
 	// Output:
 	// post 25 80 {100 -220} {100 220} false
-	// post.json: the key "gruond" is not known and is ignored; did you mean "ground"?
+	// post.json: line 1: the key "gruond" is not known and is ignored; did you mean "ground"?
 }

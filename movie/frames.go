@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/jsonscan"
+	"github.com/abigail/abigail/internal/base/suggest"
 )
 
 // Frames are carved from blocks, which grow from the first size to the second, in segments.
@@ -15,7 +16,8 @@ const firstBlock, largestBlock = 1 << 10, 1 << 16
 // frameScanner reads the list of frames.
 type frameScanner struct {
 	*jsonscan.Scanner
-	frames []Frame
+	ignoreKey func(place suggest.Place, key string, line int)
+	frames    []Frame
 	// width is the number of segments in a frame, and model the frame that set it.
 	width, model int
 	block        []Segment
@@ -27,7 +29,7 @@ type frameScanner struct {
 }
 
 func (r *reader) scanFrames() error {
-	f := frameScanner{Scanner: r.scanner, width: -1}
+	f := frameScanner{Scanner: r.scanner, ignoreKey: r.ignoreKey, width: -1}
 	start := f.Position()
 	if err := f.Each('[', f.frame); err != nil {
 		return err
@@ -37,6 +39,8 @@ func (r *reader) scanFrames() error {
 		return start.Errorf("the movie has no frames")
 	case f.width <= 0:
 		return start.Errorf("the movie's frames have no segments")
+	case (2*f.nulls-len(f.frames))*f.width > maxUnwritten:
+		return start.Errorf("the null frames stand for more than the limit of %d segments beyond those of the other frames; cut them out", maxUnwritten)
 	case f.nulls > 0:
 		r.warnf("%d of the frames are null, and are taken as frames in which nothing is seen", f.nulls)
 		for i := range f.frames {

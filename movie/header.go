@@ -1,7 +1,6 @@
 package movie
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -12,14 +11,6 @@ import (
 	"github.com/abigail/abigail/internal/base/suggest"
 )
 
-var movieKeys = []string{"format", "name", "fps", "y_axis", "ground", "tolerance", "segments", "objects", "tags", "agents", "fixed", "model", "declared", "frames"}
-
-// otherWords are what people call a key when they do not misspell it.
-var otherWords = map[string]string{"framerate": "fps", "rate": "fps", "floor": "ground", "groundy": "ground", "floory": "ground", "ids": "segments"}
-
-// maxKeyWarnings bounds the warnings about keys, which one slip in a script can repeat many times.
-const maxKeyWarnings = 20
-
 // fields are the members of a JSON object, by their proper keys.
 type fields map[string]jsonscan.Value
 
@@ -27,29 +18,6 @@ type fields map[string]jsonscan.Value
 func (f fields) given(key string) (jsonscan.Value, bool) {
 	v, ok := f[key]
 	return v, ok && v.Kind != jsonscan.Null
-}
-
-// plainKey drops what people vary in a key: letter case and word separators.
-func plainKey(key string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == ' ' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(key))
-}
-
-func properKey(key string, known []string) (string, bool) {
-	if slices.Contains(known, key) {
-		return key, true
-	}
-	plain := plainKey(key)
-	for _, candidate := range known {
-		if plainKey(candidate) == plain {
-			return candidate, true
-		}
-	}
-	return "", false
 }
 
 // scanFile reads the frames into the movie, and returns all other fields.
@@ -74,12 +42,6 @@ func (r *reader) scanFile() (fields, error) {
 	if err == nil && r.movie.Frames == nil {
 		err = notAMovie(header, unknown)
 	}
-	for _, key := range unknown {
-		if likely, ok := likelyKey(key, movieKeys); ok && header[likely].Line == 0 {
-			r.warnf("the key %q is not known and is ignored; did you mean %q?", key, likely)
-			r.slip = cmp.Or(r.slip, r.warnings[len(r.warnings)-1].Message)
-		}
-	}
 	return header, err
 }
 
@@ -90,15 +52,16 @@ func (r *reader) scanMember(header fields, unknown *[]string) error {
 	if err != nil {
 		return err
 	}
-	key, known := properKey(string(written), movieKeys)
+	key, known := properKey(string(written), inMovie.Keys)
 	if _, twice := header[key]; twice {
 		return start.Errorf("the key %q is given twice", key)
 	}
 	switch {
 	case !known:
-		if len(*unknown) < maxKeyWarnings {
+		if len(*unknown) < suggest.MaxKeyWarnings {
 			*unknown = append(*unknown, string(written))
 		}
+		r.ignoreKey(inMovie, string(written), start.Line)
 		return s.Skip()
 	case key == "frames" && s.Peek() == '[':
 		header[key] = jsonscan.Value{Position: start}
@@ -108,16 +71,6 @@ func (r *reader) scanMember(header fields, unknown *[]string) error {
 		return err
 	}
 	return checkFormat(header[key])
-}
-
-func likelyKey(key string, known []string) (string, bool) {
-	if likely, ok := otherWords[plainKey(key)]; ok && slices.Contains(known, likely) {
-		return likely, true
-	}
-	if len(key) > maxNameLength {
-		return "", false
-	}
-	return suggest.Closest(key, known)
 }
 
 func checkFormat(v jsonscan.Value) error {
@@ -147,20 +100,20 @@ func notAMovie(header fields, unknown []string) error {
 }
 
 // members returns the known members of an object, and warns of the others.
-func (r *reader) members(v jsonscan.Value, what string, known ...string) (fields, error) {
+func (r *reader) members(v jsonscan.Value, place suggest.Place) (fields, error) {
 	if v.Kind != jsonscan.Object {
-		return nil, v.Errorf("%s must be an object with the keys %s, not %s", what, strings.Join(known, ", "), v.Describe())
+		return nil, v.Errorf("%s must be an object with the keys %s, not %s", place.Name, strings.Join(place.Keys, ", "), v.Describe())
 	}
 	found := fields{}
 	for _, member := range v.Items {
-		key, ok := properKey(member.Key, known)
+		key, ok := properKey(member.Key, place.Keys)
 		if _, twice := found[key]; twice {
 			return nil, member.Errorf("the key %q is given twice", key)
 		}
 		if ok {
 			found[key] = member
-		} else if likely, ok := likelyKey(member.Key, known); ok && len(r.warnings) < maxKeyWarnings {
-			r.warnf("line %d: the key %q of %s is not known and is ignored; did you mean %q?", member.Line, member.Key, what, likely)
+		} else {
+			r.ignoreKey(place, member.Key, member.KeyAt.Line)
 		}
 	}
 	return found, nil

@@ -24,6 +24,8 @@ const (
 	maxNameLength = 1000
 	// maxRemarks bounds the values under keys that are not ours, which are passed over.
 	maxRemarks = 50_000_000
+	// maxUnwritten bounds by how many segments the null frames outnumber the rest. They take memory, and no room in the file.
+	maxUnwritten = 10_000_000
 	// maxFriction bounds a coefficient of friction. Rubber has about 1, and 1000 is as good as glue.
 	maxFriction = 1e6
 	// minLength is the length under which a segment counts as a point: its square, times another, would underflow.

@@ -12,7 +12,7 @@ import (
 const maxModelSize = 40 * MaxSegments
 
 func (r *reader) readModel(d *directory, v jsonscan.Value) error {
-	f, err := r.members(v, `"model"`, "rigid", "layers", "joints", "grounded", "friction")
+	f, err := r.members(v, inModel)
 	if err != nil {
 		return err
 	}
@@ -120,7 +120,7 @@ func (d *directory) layers(v jsonscan.Value) ([][]int, error) {
 
 func (r *reader) readJoint(d *directory, v jsonscan.Value) (joint Joint, err error) {
 	const what = `the model's "joints"`
-	f, err := r.members(v, "a joint", "between", "turns", "slides")
+	f, err := r.members(v, inJoint)
 	if err != nil {
 		return joint, err
 	}
@@ -168,7 +168,7 @@ func (d *directory) jointSegment(v jsonscan.Value, what string) (int, error) {
 func (r *reader) readDeclared(_ *directory, v jsonscan.Value) error {
 	list, err := items(v, `"declared"`)
 	for _, item := range list {
-		f, err := r.members(item, "a declaration", "relation", "args", "holds", "start", "end")
+		f, err := r.members(item, inDeclaration)
 		if err != nil {
 			return err
 		}

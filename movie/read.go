@@ -133,7 +133,8 @@ type reader struct {
 	file     string
 	movie    *Movie
 	warnings []Warning
-	// slip is the warning about the first of the file's own keys that looks misspelt.
+	strays   []strayKey
+	// slip is the warning about the first key that looks misspelt or misplaced.
 	slip string
 }
 

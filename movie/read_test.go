@@ -45,7 +45,7 @@ const clean = `{"fps": 30, "y_axis": "up", "frames": [[[0, 0, 1.5, 2], null]]}`
 var looseForms = map[string]string{
 	"bare frames":        `[[[0, 0, 1.5, 2], null]]`,
 	"two points":         `[[[[0, 0], [1.5, 2]], [null, [1, 1]]]]`,
-	"keyed":              `[[{"X1": 0, "y2": 2, "y1": 0, "x2": 1.5, "colour": [1]}, {"x1": null, "y1": 1, "x2": 2, "y2": 2}]]`,
+	"keyed":              `[[{"X1": 0, "y2": 2, "y1": 0, "x2": 1.5, "note": [1]}, {"x1": null, "y1": 1, "x2": 2, "y2": 2}]]`,
 	"keyed points":       `[[[{"x": 0, "y": 0}, {"y": 2, "x": 1.5}], NaN]]`,
 	"quoted numbers":     `{"fps": "30", "frames": [[["0", " 0", "1.5", "2e0"], ["", "NaN", "NA", "nan"]]]}`,
 	"Python's NaN":       `[[[-0.0, 0, 15e-1, 2], [NaN, NaN, 3, 4]]]`,

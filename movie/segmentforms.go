@@ -8,11 +8,6 @@ import (
 	"github.com/abigail/abigail/internal/base/suggest"
 )
 
-var (
-	segmentKeys = []string{"x1", "y1", "x2", "y2"}
-	pointKeys   = []string{"x", "y"}
-)
-
 // unusualSegment reads a segment in any form that people write. A coordinate that is not given is NaN.
 func (f *frameScanner) unusualSegment() (q [4]float64, err error) {
 	switch f.Peek() {
@@ -20,7 +15,7 @@ func (f *frameScanner) unusualSegment() (q [4]float64, err error) {
 		err = f.listed(&q)
 		return q, err
 	case '{':
-		err = f.keyed(q[:], segmentKeys)
+		err = f.keyed(q[:], inSegment)
 		return q, err
 	}
 	start := f.Position()
@@ -70,7 +65,7 @@ func (f *frameScanner) listed(q *[4]float64) error {
 // point reads [x, y] or {"x": x, "y": y}.
 func (f *frameScanner) point(into []float64) error {
 	if f.Peek() == '{' {
-		return f.keyed(into, pointKeys)
+		return f.keyed(into, inPoint)
 	}
 	start, count := f.Position(), 0
 	err := f.Each('[', func() (err error) {
@@ -87,9 +82,9 @@ func (f *frameScanner) point(into []float64) error {
 	return err
 }
 
-// keyed reads an object that has a number for each key, in any letter case. Other keys are passed over.
-func (f *frameScanner) keyed(into []float64, keys []string) error {
-	start := f.Position()
+// keyed reads an object that has a number for each key, in any letter case. It warns of other keys.
+func (f *frameScanner) keyed(into []float64, place suggest.Place) error {
+	start, keys := f.Position(), place.Keys
 	var given [4]bool
 	var others []string
 	err := f.Each('{', func() error {
@@ -102,6 +97,7 @@ func (f *frameScanner) keyed(into []float64, keys []string) error {
 			if len(others) < len(keys) {
 				others = append(others, string(key))
 			}
+			f.ignoreKey(place, string(key), start.Line)
 			return f.Skip()
 		}
 		if given[i] {

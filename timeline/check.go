@@ -28,9 +28,6 @@ func (a *Analysis) check() error {
 }
 
 func (l *Labels) check() error {
-	if err := checkHeader(cmp.Or(l.Format, LabelsFormat), LabelsFormat, l.FPS, l.Frames); err != nil {
-		return err
-	}
 	if l.Events == nil {
 		return errors.New(`"events" is missing; write "events": [] for a movie in which nothing happens`)
 	}
@@ -49,7 +46,7 @@ func checkHeader(format, want string, fps float64, frames int) error {
 	case format != want:
 		return fmt.Errorf(`"format" is %q, but %q is needed here`, format, want)
 	case fps <= 0:
-		return errors.New(`"fps" must be given and above 0`)
+		return errors.New(`"fps" must be a rate above 0`)
 	case frames < 1 || frames > maxFrame:
 		return fmt.Errorf(`"frames" must be the number of frames, from 1 to %d`, maxFrame)
 	}

@@ -1,16 +1,12 @@
 package timeline
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"slices"
 
+	"github.com/abigail/abigail/internal/base/bounded"
 	"github.com/abigail/abigail/internal/base/jsonfile"
 	"github.com/abigail/abigail/internal/base/jsonrows"
-	"github.com/abigail/abigail/internal/base/timebase"
 )
 
 // Write writes the analysis as JSON, one object, relation or event a line.
@@ -37,9 +33,9 @@ func ReadAnalysis(path string) (*Analysis, error) { return readFile(path, ParseA
 func ReadLabels(path string) (*Labels, error) { return readFile(path, ParseLabels) }
 
 func readFile[T any](path string, parse func(name string, data []byte) (*T, error)) (*T, error) {
-	data, err := os.ReadFile(path)
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("%s: %w", path, failure.Err)
+	data, err := bounded.ReadFile(path, jsonfile.MaxBytes)
+	if err != nil {
+		return nil, err
 	}
 	return parse(path, data)
 }
@@ -54,47 +50,4 @@ func ParseAnalysis(name string, data []byte) (*Analysis, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return &a, nil
-}
-
-// ParseLabels is [ReadLabels] for a file that is already in memory. Errors begin with name.
-// An event with a start and an end but no key gets a [Period].
-func ParseLabels(name string, data []byte) (*Labels, error) {
-	var l Labels
-	if err := jsonfile.DecodeOpen(name, data, &l); err != nil {
-		return nil, err
-	}
-	err := l.check()
-	if err == nil && slices.ContainsFunc(l.Events, func(e LabelledEvent) bool { return e.Key == 0 }) {
-		err = l.fillKeys(name, data)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return &l, nil
-}
-
-// fillKeys reads the file again to tell a key of 0 from none, and dates the events that have none.
-func (l *Labels) fillKeys(name string, data []byte) error {
-	var given struct {
-		Events []struct {
-			Key *int `json:"key"`
-			End *int `json:"end"`
-		} `json:"events"`
-	}
-	if err := jsonfile.DecodeOpen(name, data, &given); err != nil {
-		return err
-	}
-	rate := timebase.RateOf(l.FPS)
-	for i := range min(len(l.Events), len(given.Events)) {
-		switch e := &l.Events[i]; {
-		case given.Events[i].Key != nil:
-		case e.Period != nil:
-			e.Key = rate.Frame((e.Period.Start + e.Period.End) / 2)
-		case given.Events[i].End != nil && e.Span != nil:
-			e.Key, e.Period = (e.Start+e.End)/2, &Period{rate.Millis(e.Start), rate.Millis(e.End + 1)}
-		default:
-			return fmt.Errorf(`events[%d]: give a "key" frame, or a "start" and an "end"`, i)
-		}
-	}
-	return nil
 }

@@ -80,7 +80,10 @@ func TestLabelWithoutKeyGetsAPeriod(t *testing.T) {
 }
 
 var badLabels = map[string]string{
-	`{"stable":true}`: `"fps" must be given`,
+	`{"stable":true}`:          `"events" is missing`,
+	`{"fps":0,"events":[]}`:    `"fps" must be a rate above 0`,
+	`{"frames":0,"events":[]}`: `"frames" must be the number`,
+	`{"evnets":[]}`:            `did you mean "events"?`,
 	`{"format":"abigail-movie/1","fps":30,"frames":9}`:                                                        `"format" is "abigail-movie/1"`,
 	`{"fps":30,"frames":9}`:                                                                                   `"events" is missing`,
 	`{"fps":30,"frames":9,"events":[{"verb":"lift"}]}`:                                                        `events[0]: give a "key"`,

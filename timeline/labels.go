@@ -5,10 +5,11 @@ const LabelsFormat = "abigail-labels/1"
 
 // Labels are the right answers for one movie, against which an [Analysis] is scored.
 type Labels struct {
-	Format string  `json:"format"`
-	Movie  string  `json:"movie"`
-	FPS    float64 `json:"fps"`
-	Frames int     `json:"frames"`
+	Format string `json:"format"`
+	Movie  string `json:"movie"`
+	// FPS and Frames are 0 where the file leaves them to the movie. See [Labels.For].
+	FPS    float64 `json:"fps,omitzero"`
+	Frames int     `json:"frames,omitzero"`
 	// Tags are words by which scores are broken down.
 	Tags []string `json:"tags"`
 	// Verbs, unless nil, lists the only verbs that were labelled.
@@ -20,6 +21,8 @@ type Labels struct {
 	// Relations is nil where relations were not labelled, and empty where none holds. A Kind is scored where one is given.
 	Relations []Relation `json:"relations,omitzero"`
 	Unscored  []Unscored `json:"unscored,omitzero"`
+	// Warnings are what the owner of the file should know, such as a key that was ignored.
+	Warnings []string `json:"-"`
 }
 
 // LabelledObject is a whole thing. Without segments, it stands for the found object of the same name.
@@ -43,6 +46,8 @@ type LabelledEvent struct {
 	// Period is set where a coder marked a stretch of time and no key frame.
 	// Such an event is matched by overlap, and its Key is merely the middle of the stretch.
 	Period *Period `json:"period,omitempty"`
+	// undated marks an event whose Key or Period waits for the rate of the movie.
+	undated bool
 }
 
 // Period is a stretch of time in milliseconds, from Start up to End.

@@ -3,13 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"math"
-	"os"
 	"strconv"
 
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/base/bounded"
 	"github.com/abigail/abigail/internal/base/textenc"
 	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/movie"
@@ -91,16 +90,17 @@ func (f *perceptionFlags) optionsWith(parse func(...events.File) (*events.Lexico
 	return options, nil
 }
 
+// maxLexiconFile is the size of the longest lexicon in the widest encoding, in bytes.
+const maxLexiconFile = 16 << 20
+
 func readLexiconFiles(paths []string) ([]events.File, error) {
 	var files []events.File
 	for _, path := range paths {
-		data, err := os.ReadFile(path)
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
+		data, err := bounded.ReadFile(path, maxLexiconFile)
+		if err != nil {
+			return nil, err
 		}
-		if err == nil {
-			data, _, err = textenc.Decode(data)
-		}
+		data, _, err = textenc.Decode(data)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}

@@ -64,7 +64,10 @@ func viewLabels(command *cobra.Command, m *movie.Movie, moviePath, asked string)
 	if path == "" || asked == "none" {
 		return viewer.Labels{}, nil
 	}
-	labels, err := viewer.ReadLabels(path, len(m.Frames))
+	labels, err := viewer.ReadLabels(path, m)
+	for _, warning := range labels.Warnings {
+		warn(command, path+": "+warning)
+	}
 	if err != nil && asked == "" {
 		warn(command, err.Error()+"; the page has no labels")
 		return viewer.Labels{}, nil

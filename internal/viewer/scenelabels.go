@@ -2,11 +2,11 @@ package viewer
 
 import (
 	"fmt"
-	"os"
 	"slices"
 
+	"github.com/abigail/abigail/internal/base/bounded"
 	"github.com/abigail/abigail/internal/base/jsonfile"
-	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
 
@@ -14,6 +14,8 @@ import (
 type Labels struct {
 	Movie *timeline.Labels
 	Scene *SceneLabels
+	// Warnings are about the file.
+	Warnings []string
 }
 
 // SceneLabels are the right answers for a scene. What they do not list is not scored.
@@ -25,21 +27,31 @@ type SceneLabels struct {
 	SupportsNot [][2]string `json:"supports_not"`
 }
 
-// ReadLabels reads the labels of a movie of so many frames.
-func ReadLabels(path string, frames int) (Labels, error) {
-	data, err := os.ReadFile(path)
+// unreadSceneKeys are what a scene's labels may hold beside the answers: what they
+// are, how the answers were reached, and the record of an experiment in which people judged the scene.
+var unreadSceneKeys = jsonfile.Unread{"": {"format", "movie", "fps", "frames", "tags", "error", "routes",
+	"experiment", "trial", "people", "human", "paper_model", "removed", "target", "really_falls_off", "responsibility_line"}}
+
+// ReadLabels reads the labels of a movie.
+func ReadLabels(path string, m *movie.Movie) (Labels, error) {
+	data, err := bounded.ReadFile(path, jsonfile.MaxBytes)
 	if err != nil {
-		return Labels{}, clips.Located(path, err)
+		return Labels{}, err
 	}
-	var scene SceneLabels
-	if frames == 1 && jsonfile.DecodeOpen(path, data, &scene) == nil && scene.Stable != nil {
-		return Labels{Scene: &scene}, nil
+	if len(m.Frames) == 1 {
+		var scene SceneLabels
+		if warnings, err := jsonfile.DecodeWarning(path, data, &scene, unreadSceneKeys); err == nil && scene.Stable != nil {
+			return Labels{Scene: &scene, Warnings: warnings}, nil
+		}
 	}
 	labels, err := timeline.ParseLabels(path, data)
-	if err == nil && labels.Frames != frames {
-		err = fmt.Errorf("%s: the labels are for %d frames, but the movie has %d", path, labels.Frames, frames)
+	if err != nil {
+		return Labels{}, err
 	}
-	return Labels{Movie: labels}, err
+	if labels = labels.For(m.FPS, len(m.Frames)); labels.Frames != len(m.Frames) {
+		return Labels{}, fmt.Errorf("%s: the labels are for %d frames, but the movie has %d", path, labels.Frames, len(m.Frames))
+	}
+	return Labels{Movie: labels, Warnings: labels.Warnings}, nil
 }
 
 // Against returns the labels as those of a movie of one frame, in which whatever was found and is not listed is unscored.

@@ -1,6 +1,7 @@
 package jsonfile
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -53,4 +54,24 @@ func FuzzDecode(f *testing.F) {
 			t.Errorf("%v does not name the file", err)
 		}
 	})
+}
+
+func TestWholeNumbersMayHaveAPointOrAnExponent(t *testing.T) {
+	var got []int
+	if err := Decode("f.json", []byte(`[12.0, 1.2e1, 7, 1E3, -0.0, 120e-1]`), &got); err != nil || !slices.Equal(got, []int{12, 12, 7, 1000, 0, 12}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+	for _, text := range []string{"[1e30]", "[NaN]", "[1e-1]", "[9007199254740993.0]"} {
+		if err := Decode("f.json", []byte(text), &got); err == nil || !strings.Contains(err.Error(), "must be a whole number") {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+}
+
+func TestMemoryIsMeasuredBeforeItIsTaken(t *testing.T) {
+	var got []struct{ Room [1 << 20]byte }
+	err := Decode("f.json", []byte("["+strings.Repeat("{},", 1000)+"{}]"), &got)
+	if err == nil || !strings.HasPrefix(err.Error(), "f.json:1:770: the values up to here would take more") || got != nil {
+		t.Errorf("decoded %d items: %v", len(got), err)
+	}
 }

@@ -18,6 +18,8 @@ const (
 	MaxToken = 4 << 20
 	// defaultMaxValues keeps what [Scanner.Value] builds to some hundreds of megabytes.
 	defaultMaxValues = 3_000_000
+	// maxKept bounds the bytes of all the keys and texts in what [Scanner.Value] builds.
+	maxKept = 256 << 20
 )
 
 const (
@@ -68,6 +70,7 @@ type Scanner struct {
 	lineStart int64 // offset of the line, moved on by the extra bytes of wide characters
 	depth     int
 	values    int
+	kept      int
 	skipped   int
 	text      []byte
 }
@@ -131,6 +134,9 @@ func (s *Scanner) Position() Position {
 	s.Peek()
 	return s.here()
 }
+
+// Offset returns the number of bytes that have been read.
+func (s *Scanner) Offset() int64 { return s.dropped + int64(s.at) }
 
 func (s *Scanner) here() Position {
 	return Position{s.line, int(s.dropped+int64(s.at)-s.lineStart) + 1}

@@ -50,33 +50,44 @@ func (v Value) Describe() string {
 	return v.Kind.String()
 }
 
-// Value reads the next value whole.
-func (s *Scanner) Value() (Value, error) {
-	v := Value{Position: s.Position()}
-	if s.values >= s.MaxValues {
-		return v, v.Errorf("more than the limit of %d values", s.MaxValues)
-	}
-	bracket := s.Peek()
-	switch bracket {
+// Head reads the next value, unless that is a list or an object: then it gives the kind and place, and reads nothing.
+func (s *Scanner) Head() (v Value, err error) {
+	v.Position = s.Position()
+	switch s.Peek() {
 	case '[':
 		v.Kind = List
 	case '{':
 		v.Kind = Object
 	default:
-		kind, text, err := s.scalar()
-		v.Kind, v.Text = kind, string(text)
-		s.values++
-		return v, err
+		var text []byte
+		v.Kind, text, err = s.scalar()
+		v.Text = string(text)
 	}
 	s.values++
-	err := s.Each(bracket, func() error {
+	return v, err
+}
+
+// Value reads the next value whole.
+func (s *Scanner) Value() (Value, error) {
+	switch {
+	case s.values >= s.MaxValues:
+		return Value{}, s.Position().Errorf("more than the limit of %d values", s.MaxValues)
+	case s.kept > maxKept:
+		return Value{}, s.Position().Errorf("more than the limit of %d MiB of names and other text", maxKept>>20)
+	}
+	v, err := s.Head()
+	if s.kept += len(v.Text); v.Kind != List && v.Kind != Object {
+		return v, err
+	}
+	bracket := s.Peek()
+	err = s.Each(bracket, func() error {
 		key, keyAt := "", s.Position()
 		if bracket == '{' {
 			text, err := s.Key()
 			if err != nil {
 				return err
 			}
-			key = string(text)
+			key, s.kept = string(text), s.kept+len(text)
 		}
 		item, err := s.Value()
 		item.Key, item.KeyAt = key, keyAt

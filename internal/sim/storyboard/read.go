@@ -24,6 +24,8 @@ import (
 const (
 	maxBytes      = 1 << 20
 	maxConditions = 1000
+	// maxVariantBytes bounds the storyboards of all conditions together, as compact JSON.
+	maxVariantBytes = 32 << 20
 )
 
 //go:embed examples
@@ -97,7 +99,7 @@ func Read(name string, data []byte, table []Condition) ([]Variant, error) {
 	if table == nil {
 		table, names = []Condition{nil}, []string{""}
 	}
-	variants := make([]Variant, len(table))
+	variants, size := make([]Variant, len(table)), 0
 	for i, row := range table {
 		variants[i] = Variant{new(Storyboard), names[i]}
 		var written jsonscan.Value
@@ -106,6 +108,10 @@ func Read(name string, data []byte, table []Condition) ([]Variant, error) {
 		}
 		if err := variants[i].read(name, data, row, written); err != nil {
 			return nil, err
+		}
+		compact, _ := json.Marshal(variants[i].Storyboard) // what was decoded encodes
+		if size += len(compact); size > maxVariantBytes {
+			return nil, fmt.Errorf("%s: the storyboards of all conditions together are over the limit of %d MiB; split the table", name, maxVariantBytes>>20)
 		}
 	}
 	return variants, nil

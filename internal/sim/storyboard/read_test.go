@@ -124,3 +124,10 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestConditionsCannotMultiplyAStoryboardWithoutBound(t *testing.T) {
+	text := `{"tags": ["` + strings.Repeat("a", maxBytes/2) + `"], ` + scenery + `, "steps": [{"do": "wait", "until": "rest"}]}`
+	if _, err := Read("b.json", []byte(text), make([]Condition, maxConditions)); err == nil || !strings.Contains(err.Error(), "all conditions together") {
+		t.Errorf("got %.200v", err)
+	}
+}

@@ -15,7 +15,6 @@ import (
 	"github.com/abigail/abigail/internal/study/annotation/coded"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
-	"github.com/abigail/abigail/timeline"
 )
 
 // Side is the clips of one coder, or of the tool.
@@ -138,14 +137,13 @@ func (l *Loader) Load(ctx context.Context, clip string) (Pair, []string, error) 
 	p := Pair{Clip: clip, Tool: [2]bool{l.Sides[0].tool, l.Sides[1].tool}}
 	var warnings []string
 	for i, side := range l.Sides {
-		from, ok := side.clips[clip]
-		if !ok {
-			from = slices.Collect(maps.Values(side.clips))[0] // a single file of another name
-		}
+		from := side.source(clip)
 		var notes []string
 		var err error
 		if side.tool {
 			p.Sides[i], notes, err = l.perceive(ctx, from.path, side.scheme.Lexicon)
+		} else if from.document == nil && !coded.Is(from.path) {
+			p.Sides[i], notes, err = l.readLabels(ctx, from.path, clip)
 		} else {
 			p.Sides[i], notes, err = side.read(from, !p.Tool[1-i])
 		}
@@ -154,6 +152,14 @@ func (l *Loader) Load(ctx context.Context, clip string) (Pair, []string, error) 
 		}
 	}
 	return p, warnings, nil
+}
+
+// source returns the side's file for a clip, which may be a single file of another name.
+func (s *Side) source(clip string) source {
+	if from, ok := s.clips[clip]; ok {
+		return from
+	}
+	return slices.Collect(maps.Values(s.clips))[0]
 }
 
 func (l *Loader) perceive(ctx context.Context, path string, lexicon []annotation.Verb) (coding *annotation.Coding, warnings []string, err error) {
@@ -172,13 +178,6 @@ func (l *Loader) perceive(ctx context.Context, path string, lexicon []annotation
 
 func (s *Side) read(from source, anyLabel bool) (*annotation.Coding, []string, error) {
 	var err error
-	if from.document == nil && !coded.Is(from.path) {
-		labels, err := timeline.ReadLabels(from.path)
-		if err != nil {
-			return nil, nil, err
-		}
-		return annotation.FromLabels(labels), nil, nil
-	}
 	if from.document == nil {
 		if from.document, err = coded.Read(from.path, s.scheme.Mapping.Columns); err != nil {
 			return nil, nil, err

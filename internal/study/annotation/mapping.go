@@ -3,13 +3,12 @@ package annotation
 import (
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/bounded"
 	"github.com/abigail/abigail/internal/base/jsonfile"
 	"github.com/abigail/abigail/internal/base/suggest"
-	"github.com/abigail/abigail/internal/clips"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -44,9 +43,9 @@ type Columns struct {
 // ReadMapping reads a mapping file.
 func ReadMapping(path string) (Mapping, error) {
 	var m Mapping
-	data, err := os.ReadFile(path)
+	data, err := bounded.ReadFile(path, jsonfile.MaxBytes)
 	if err != nil {
-		return m, clips.Located(path, err)
+		return m, err
 	}
 	if err := jsonfile.Decode(path, data, &m); err != nil {
 		return m, err

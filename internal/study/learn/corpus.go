@@ -61,7 +61,7 @@ func (r Reader) Read(ctx context.Context, task Task, paths ...string) ([]*Clip, 
 }
 
 func (r Reader) observe(ctx context.Context, task Task, l labelled, m *movie.Movie) (*Clip, error) {
-	if l.labels.Frames != 0 && l.labels.Frames != len(m.Frames) {
+	if l.labels = l.labels.For(m.FPS, len(m.Frames)); l.labels.Frames != len(m.Frames) {
 		return nil, fmt.Errorf("%s: the labels are for %d frames, and the movie has %d", l.Labels, l.labels.Frames, len(m.Frames))
 	}
 	o, err := observation.Observe(ctx, m, r.Options)
@@ -86,6 +86,9 @@ func (r Reader) choose(verb string, paths []string) (chosen []labelled, err erro
 		labels, err := timeline.ReadLabels(clip.Labels)
 		if err != nil {
 			return nil, err
+		}
+		for _, warning := range labels.Warnings {
+			r.Warn(clip.Labels + ": " + warning)
 		}
 		for _, e := range labels.Events {
 			verbs[e.Verb] = true

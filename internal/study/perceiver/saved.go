@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/klauspost/compress/gzip"
+	"github.com/abigail/abigail/internal/base/bounded"
 	"github.com/abigail/abigail/internal/base/jsonfile"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/batch"
@@ -14,9 +15,6 @@ import (
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
-
-// maxSavedBytes is the size of the largest analysis that is read.
-const maxSavedBytes = 1 << 30
 
 // holdsZippedAnalysis reports whether the start of a file is that of a gzipped analysis.
 func holdsZippedAnalysis(head []byte) bool {
@@ -30,12 +28,10 @@ func holdsZippedAnalysis(head []byte) bool {
 
 // readSaved reads an analysis from the content of an input, and refuses to answer what it does not record.
 func (p *Perceiver) readSaved(in *batch.Input, content io.Reader) (*Result, error) {
-	data, err := io.ReadAll(io.LimitReader(content, maxSavedBytes+1))
+	data, err := bounded.ReadAll(in.Path, content, jsonfile.MaxBytes)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%s: cannot read the analysis: %w", in.Path, err)
-	case len(data) > maxSavedBytes:
-		return nil, fmt.Errorf("%s: the analysis is larger than the limit of 1 GiB", in.Path)
+		return nil, err
 	case p.Overrides != movie.Overrides{} || p.Options.Friction != nil:
 		return nil, fmt.Errorf("%s: a saved analysis cannot be perceived again with other settings; give its movie", in.Path)
 	}

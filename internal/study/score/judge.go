@@ -2,11 +2,13 @@
 package score
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"github.com/abigail/abigail/corpus"
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/base/timebase"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/rubric"
@@ -87,7 +89,7 @@ func (j *Judge) Survey(ctx context.Context, files []clips.File, jobs int) error 
 			return nil
 		}
 		if g.coding == nil {
-			g.coding = annotation.FromLabels(g.labels)
+			g.coding = annotation.FromLabels(g.labels.For(0, 0))
 		}
 		for _, e := range g.coding.Events {
 			verbs = append(verbs, e.Verb)
@@ -111,6 +113,11 @@ func (j *Judge) Score(file clips.File, result *perceiver.Result) Scored {
 	if s.Result = result; result != nil {
 		analysis = result.Analysis
 	}
+	if g.labels != nil {
+		found := cmp.Or(analysis, &timeline.Analysis{})
+		g.labels = g.labels.For(found.FPS, found.Frames)
+		g.notes = slices.Concat(g.labels.Warnings, strayRoles(g.labels, found))
+	}
 	if s.Labels = g.labels; g.coding != nil {
 		s.Labels = j.fromCoding(&g, analysis)
 	} else if s.Labels.Verbs == nil {
@@ -133,6 +140,27 @@ func (j *Judge) Score(file clips.File, result *perceiver.Result) Scored {
 	}
 	s.Comparison = corpus.Compare(s.Labels, analysis)
 	return s
+}
+
+// strayRoles returns a warning for each labelled role that its verb, wherever it was found, does not have.
+func strayRoles(labels *timeline.Labels, analysis *timeline.Analysis) (warnings []string) {
+	roles := map[string][]string{}
+	for _, e := range analysis.Events {
+		for _, role := range e.Roles {
+			if !slices.Contains(roles[e.Verb], role.Name) {
+				roles[e.Verb] = append(roles[e.Verb], role.Name)
+			}
+		}
+	}
+	for _, e := range labels.Events {
+		for _, role := range e.Roles {
+			if known := roles[e.Verb]; known != nil && !slices.Contains(known, role.Name) {
+				warnings = append(warnings, fmt.Sprintf("no %s that was found has the role %.60q%s", e.Verb, role.Name, suggest.Hint(role.Name, known)))
+			}
+		}
+	}
+	slices.Sort(warnings)
+	return slices.Compact(warnings)
 }
 
 // unlistedObjects returns the names that events and relations use but the labels' list of objects lacks.

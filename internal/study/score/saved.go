@@ -1,13 +1,16 @@
 package score
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/bounded"
 	"github.com/abigail/abigail/internal/base/jsonfile"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/batch"
@@ -62,12 +65,12 @@ func (s *Saved) Settings() []string {
 func (s *Saved) Load(file clips.File, inputSum string) (*perceiver.Result, error) {
 	for i, dir := range s.dirs {
 		path := filepath.Join(dir, file.Name+".json")
-		data, err := os.ReadFile(path)
+		data, err := bounded.ReadFile(path, jsonfile.MaxBytes)
 		switch {
-		case os.IsNotExist(err):
+		case errors.Is(err, fs.ErrNotExist):
 			continue
 		case err != nil:
-			return nil, clips.Located(path, err)
+			return nil, err
 		case inputSum != "" && s.origins[i].Denies(batch.SumOfData(data), inputSum):
 			return nil, fmt.Errorf("%s: this was made from other input than %s; perceive that again", path, file.Path)
 		}
