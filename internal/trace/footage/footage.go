@@ -1,0 +1,171 @@
+// Package footage decodes a video, a picture or a folder of pictures into frames at one even rate, a frame at a time.
+package footage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/abigail/abigail/movie"
+)
+
+const (
+	// MaxPixels bounds a frame. It admits 4K video, upright or on its side.
+	MaxPixels = 4096 * 4096
+	// MaxFrames bounds the length, at the even rate: an hour at 30 fps.
+	MaxFrames = 108_000
+)
+
+var (
+	pictureEndings = []string{".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff"}
+	videoEndings   = []string{".mp4", ".webm", ".mov", ".gif", ".m4v", ".mkv", ".avi", ".ogv", ".mpg", ".mpeg", ".wmv", ".flv", ".apng"}
+)
+
+// IsPicture reports whether a file is named like a still picture.
+func IsPicture(path string) bool {
+	return slices.Contains(pictureEndings, strings.ToLower(filepath.Ext(path)))
+}
+
+// IsVideo reports whether a file is named like a video, which a GIF is.
+func IsVideo(path string) bool {
+	return slices.Contains(videoEndings, strings.ToLower(filepath.Ext(path)))
+}
+
+// Options are the choices in decoding. The zero value is ready for use.
+type Options struct {
+	// FPS, if above zero, is the rate at which the frames are taken to run, whatever the file says.
+	// Without it, pictures run at [movie.DefaultFPS].
+	FPS float64
+	// Progress, if set, is called after each frame. The total is an estimate, or 0 if the file does not state its length.
+	Progress func(done, total int)
+}
+
+// Reader gives the frames of one piece of footage.
+type Reader struct {
+	// Width and Height are in square pixels, the right way up.
+	Width, Height int
+	FPS           float64
+	// Warnings tell the user what was left out or assumed.
+	Warnings []string
+
+	ctx      context.Context
+	path     string
+	decoder  decoder
+	progress func(done, total int)
+	done     int
+	total    int
+	err      error
+}
+
+// decoder is one kind of footage. Its errors do not name the path.
+type decoder interface {
+	next() (*image.YCbCr, error)
+	Close() error
+}
+
+// Open starts to decode a file or a folder. The kind of a file is told from its content. Errors begin with the path.
+func Open(ctx context.Context, path string, options Options) (*Reader, error) {
+	r := &Reader{ctx: ctx, path: path, progress: options.Progress, FPS: movie.DefaultFPS}
+	if err := r.open(options); err != nil {
+		return nil, r.locate(err)
+	}
+	if options.FPS > 0 {
+		r.FPS = options.FPS
+	}
+	return r, nil
+}
+
+func (r *Reader) open(options Options) error {
+	info, err := os.Stat(r.path)
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		return r.openFolder(options.FPS > 0)
+	case !info.Mode().IsRegular():
+		return errors.New("a video or a picture must be a file, not a pipe or a device")
+	case info.Size() == 0:
+		return errors.New("the file is empty")
+	}
+	head, err := readHead(r.path)
+	switch {
+	case err != nil:
+		return err
+	case isGIF(head):
+		return r.openGIF()
+	case isLFSPointer(head):
+		return errors.New("this is a Git LFS pointer, not the file itself; fetch that with `git lfs pull`")
+	case isStill(head), IsPicture(r.path) && !isAnimatedPNG(head):
+		return r.openPictures([]string{r.path})
+	case strings.EqualFold(filepath.Ext(r.path), ".gif") && !isContainer(head):
+		return errors.New("this is not a GIF: it does not begin with GIF87a or GIF89a")
+	}
+	return r.openVideo(head)
+}
+
+// Next returns the next frame, or [io.EOF] after the last. There is at least one. The picture has its origin at 0,0, is
+// 4:2:0 or 4:4:4, and is in studio range: Y from 16 to 235. It is valid until the next call, and must not be written to.
+func (r *Reader) Next() (*image.YCbCr, error) {
+	if r.err != nil {
+		return nil, r.err
+	}
+	picture, err := r.decoder.next()
+	switch {
+	case r.ctx.Err() != nil:
+		r.err = r.ctx.Err()
+	case err == io.EOF:
+		r.err = err
+	case err != nil:
+		r.err = r.locate(err)
+	case r.done == MaxFrames:
+		r.err = r.locate(fmt.Errorf("it runs past the limit of %d frames; cut it into clips", MaxFrames))
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	r.done++
+	if r.progress != nil {
+		r.progress(r.done, r.total)
+	}
+	return picture, nil
+}
+
+// Close ends the decoding, at any point.
+func (r *Reader) Close() error { return r.decoder.Close() }
+
+func (r *Reader) locate(err error) error {
+	if r.ctx.Err() != nil {
+		return r.ctx.Err()
+	}
+	if failure, ok := err.(*fs.PathError); ok && failure.Path == r.path {
+		err = failure.Err
+	}
+	return fmt.Errorf("%s: %w", r.path, err)
+}
+
+func checkSize(width, height int) error {
+	switch {
+	case width <= 0 || height <= 0:
+		return fmt.Errorf("a picture of %d×%d pixels shows nothing", width, height)
+	case float64(width)*float64(height) > MaxPixels:
+		return fmt.Errorf("a picture of %d×%d pixels is past the limit of %d pixels (4096×4096); scale it down", width, height, MaxPixels)
+	}
+	return nil
+}
+
+// expect notes the length, unless that is past the limit.
+func (r *Reader) expect(frames float64) error {
+	if frames = math.Round(frames); frames > MaxFrames {
+		return fmt.Errorf("its %.0f frames are past the limit of %d; cut it into clips", frames, MaxFrames)
+	}
+	r.total = int(frames)
+	return nil
+}
