@@ -73,6 +73,21 @@ func (t *Table) Rows() iter.Seq2[Row, error] {
 	}
 }
 
+// All returns the rows of a table that is small enough to keep: its rows times its widest row make at most maxCells.
+func (t *Table) All(maxCells int) (rows []Row, err error) {
+	widest := 0
+	for row, err := range t.Rows() {
+		if err != nil {
+			return nil, err
+		}
+		if widest = max(widest, len(row.Cells)); widest*(len(rows)+1) > maxCells {
+			return nil, row.Errorf("the table is larger than the limit of %d cells", maxCells)
+		}
+		rows = append(rows, row.Clone())
+	}
+	return rows, nil
+}
+
 func isEmpty(cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" })
 }

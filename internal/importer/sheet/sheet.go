@@ -30,7 +30,7 @@ type Sheet struct {
 	Kind  Kind
 	table *delimited.Table
 	// marks is worked out when a number first needs it.
-	marks *marks
+	marks *delimited.Marks
 }
 
 // row is one line of a table, with its cells trimmed. The cells are valid until the next row is read.

@@ -103,7 +103,10 @@ func TestTablesAsSpreadsheetsSaveThem(t *testing.T) {
 			t.Errorf("%q gives %q", text, got)
 		}
 	}
-	for text, want := range map[string]string{"a,b\n1,2,3\n4,5\n": "t.csv:2: cell 3", "a,a\n1,2\n": "twice", "a,b\n": "needs 1 to", "a\n\"1\n": "t.csv"} {
+	if table, err := ReadTable("t.csv", []byte("a;b\n1.250;1.250\n0,5;0.5\n")); err != nil || string(table[0]["a"]) != "1250" || string(table[0]["b"]) != "1.25" {
+		t.Errorf("thousands give %s, %v", table, err)
+	}
+	for text, want := range map[string]string{"a\tb\n1,250\t2\n": "fraction or over a thousand", "a,b\n1,2,3\n4,5\n": "t.csv:2: cell 3", "a,a\n1,2\n": "twice", "a,b\n": "needs 1 to", "a\n\"1\n": "t.csv"} {
 		if _, err := ReadTable("t.csv", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}

@@ -17,13 +17,20 @@ func ReadTable(name string, data []byte) ([]Condition, error) {
 	if len(data) > maxBytes {
 		return nil, fmt.Errorf("%s: a table of conditions may have at most %d MiB", name, maxBytes>>20)
 	}
-	records, err := readRecords(data)
+	sheet, records, err := readRecords(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	table := []Condition{}
+	table, marks := []Condition{}, map[int]delimited.Marks{}
+	for _, r := range records {
+		for i, cell := range r.Cells {
+			ofColumn := marks[i]
+			ofColumn.Add(cell)
+			marks[i] = ofColumn
+		}
+	}
 	for i := 1; i < len(records); i++ {
-		row, err := readRow(records[0], records[i])
+		row, err := readRow(sheet, marks, records[0], records[i])
 		if err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, records[i].Line, err)
 		}
@@ -37,31 +44,31 @@ func ReadTable(name string, data []byte) ([]Condition, error) {
 
 func isName(column string) bool { return strings.EqualFold(column, "name") }
 
-func readRecords(data []byte) (records []delimited.Row, err error) {
+func readRecords(data []byte) (*delimited.Table, []delimited.Row, error) {
 	text, _, err := textenc.Decode(data)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	// A header that has the column "name" can be told from a title above it.
-	table, err := delimited.Open(text, delimited.Options{IsHeader: func(cells []string) bool { return slices.ContainsFunc(cells, isName) }})
+	sheet, err := delimited.Open(text, delimited.Options{IsHeader: func(cells []string) bool { return slices.ContainsFunc(cells, isName) }})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	for row, err := range table.Rows() {
-		if err != nil {
-			return nil, err
-		}
-		records = append(records, row.Clone())
-	}
-	return records, nil
+	records, err := sheet.All(maxBytes) // a cell takes at least a byte, unless rows are ragged
+	return sheet, records, err
 }
 
-func readRow(header, r delimited.Row) (Condition, error) {
+// readRow takes the decimal marks of each column, which say what a number such as 1,250 means there.
+func readRow(sheet *delimited.Table, marks map[int]delimited.Marks, header, r delimited.Row) (Condition, error) {
 	row := Condition{}
 	for i := range max(len(header.Cells), len(r.Cells)) {
-		column, value := header.Cell(i), cellValue(r.Cell(i))
-		if isName(column) {
-			column, value = "name", quoted(r.Cell(i))
+		column, value := "name", quoted(r.Cell(i))
+		if !isName(header.Cell(i)) {
+			plain, err := sheet.Plain(r.Cell(i), func() delimited.Marks { return marks[i] })
+			if err != nil {
+				return nil, fmt.Errorf("cell %d: %w", i+1, err)
+			}
+			column, value = header.Cell(i), cellValue(r.Cell(i), plain)
 		}
 		switch _, twice := row[column]; {
 		case column == "" && r.Cell(i) != "":
@@ -75,12 +82,12 @@ func readRow(header, r delimited.Row) (Condition, error) {
 	return row, nil
 }
 
-// cellValue takes a cell as a number or other JSON if it is that, and otherwise as text.
-func cellValue(cell string) json.RawMessage {
+// cellValue takes a cell as a number if its plain form is one, as other JSON if it is that, and otherwise as text.
+func cellValue(cell, plain string) json.RawMessage {
 	if cell == "" {
 		return json.RawMessage("null")
 	}
-	if number, err := strconv.ParseFloat(strings.NewReplacer(",", ".", "−", "-").Replace(cell), 64); err == nil {
+	if number, err := strconv.ParseFloat(plain, 64); err == nil {
 		if text, err := json.Marshal(number); err == nil {
 			return text
 		}

@@ -1,6 +1,7 @@
 package tidy
 
 import (
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -71,6 +72,43 @@ func TestDialects(t *testing.T) {
 	tables, warnings := write(t, Options{Raw: true, Spreadsheet: true})
 	if text := tables["events"]; !strings.HasPrefix(text, "\uFEFFclip_id,") || !strings.Contains(text, ",-ko,,=컵,") || strings.Contains(warnings, "apostrophe") {
 		t.Errorf("got %s with %s", text, warnings)
+	}
+}
+
+func TestColumnsAreConvertedWhollyOrNotAtAll(t *testing.T) {
+	for _, test := range []struct{ separator, column, want, note string }{
+		{";", "1,5|1.250,25|NA|1.250|−2", "1.5|1250.25|NA|1250|-2", ""},
+		{";", "1,250|3", "1.250|3", ""},
+		{";", "1.250|007", "1.250|007", ""},
+		{"\t", "1,250.5|2,000", "1250.5|2000", ""},
+		{"\t", "0,5|1\u00a0000", "0.5|1000", "decimal commas"},
+		{"\t", "1,250|3", "1,250|3", "a fraction or over a thousand"},
+		{";", "1,5|2.5", "1,5|2.5", "both decimal"},
+		{";", "1,5|heavy", "1,5|heavy", `"heavy" is not a number`},
+		{";", "a,b|1,2,3", "a,b|1,2,3", ""},
+		{",", `"1,2"|3`, "1,2|3", "may be a list"},
+	} {
+		text, cells := "clip_id"+test.separator+"w\n", strings.Split(test.column, "|")
+		for i, cell := range cells {
+			text += fmt.Sprint(i, test.separator, cell, "\n")
+		}
+		c, notes, err := ParseConditions([]byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i := range cells {
+			cells[i] = c.byClip[fmt.Sprint(i)][0]
+		}
+		if got, note := strings.Join(cells, "|"), strings.Join(notes, ""); got != test.want || !strings.Contains(note, test.note) || (note == "") != (test.note == "") {
+			t.Errorf("%q gives %s, with %q", text, got, note)
+		}
+	}
+}
+
+func TestConditionsAreBounded(t *testing.T) {
+	_, _, err := ParseConditions([]byte("clip_id" + strings.Repeat(",a", 10_000) + strings.Repeat("\nx", 10_000)))
+	if err == nil || !strings.Contains(err.Error(), "line 500: the table is larger than the limit") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/abigail/abigail/internal/base/delimited"
 	"github.com/abigail/abigail/internal/study/annotation"
 )
 
@@ -103,7 +103,7 @@ func (w *Writer) text(name string) string {
 		w.warnOnce("%q is written with an apostrophe in front, lest a spreadsheet run it as a formula; --raw leaves it as it is", name)
 		return "'" + name
 	}
-	if isPlainValue(name) || slices.Contains([]string{"none", "null", "nan", "n/a", "<na>", "#n/a"}, strings.ToLower(name)) {
+	if isPlainValue(name) || isMissing(name) {
 		w.warnOnce(`R and pandas will read the name %q as a number, a truth value or missing; rename it, or read the column as text`, name)
 	}
 	return name
@@ -111,11 +111,7 @@ func (w *Writer) text(name string) string {
 
 // isPlainValue reports whether R takes a cell for a number, a truth value or missing.
 func isPlainValue(cell string) bool {
-	if cell != "" && strings.Trim(cell, "0123456789.eE+-") == "" {
-		_, err := strconv.ParseFloat(cell, 64)
-		return err == nil
-	}
-	return slices.Contains([]string{"NA", "TRUE", "FALSE", "T", "F"}, cell)
+	return delimited.IsNumber(cell) || slices.Contains([]string{"NA", "TRUE", "FALSE", "T", "F"}, cell)
 }
 
 func logical(value bool) string {
