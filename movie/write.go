@@ -11,22 +11,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/abigail/abigail/internal/base/atomicfile"
 )
 
 // WriteFile writes a movie to path, whole or not at all, and gzipped if the path ends in .gz.
 func WriteFile(path string, m *Movie) error {
-	return atomicfile.Write(path, func(w io.Writer) error {
-		if !strings.HasSuffix(strings.ToLower(path), ".gz") {
-			return Write(w, m)
-		}
-		zipped := gzip.NewWriter(w)
-		if err := Write(zipped, m); err != nil {
-			return err
-		}
-		return zipped.Close()
-	})
+	return atomicfile.Overwrite(path, atomicfile.Zipped(path, func(w io.Writer) error { return Write(w, m) }))
 }
 
 // Write writes a movie as JSON, a frame to a line, so that [Read] gives the same movie back.

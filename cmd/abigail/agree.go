@@ -70,9 +70,10 @@ func (r *agreeRun) agree(command *cobra.Command, paths []string) error {
 		if loader.Sides[i], err = agreement.OpenSide(path, scheme); err != nil {
 			return err
 		}
-		if err := spareInputs(r.out, slices.Concat(loader.Sides[i].Paths(), r.lexicons, []string{r.coder.mapping})...); err != nil {
-			return err
-		}
+		warnOfStale(command, loader.Sides[i].Paths())
+	}
+	if err := spareInputs(r.out, slices.Concat(loader.Sides[0].Paths(), loader.Sides[1].Paths(), r.lexicons, []string{r.coder.mapping})...); err != nil {
+		return err
 	}
 	clips, alone := loader.Clips()
 	if len(clips) == 0 {

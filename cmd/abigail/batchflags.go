@@ -56,11 +56,27 @@ func batchInputs(paths []string, options clips.Options) ([]clips.File, error) {
 	return files, nil
 }
 
+func pathsOf(files []clips.File) []string {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	return paths
+}
+
+// warnOfStale warns of the saved analyses among the paths that no longer stand for a movie.
+func warnOfStale(command *cobra.Command, paths []string) {
+	for _, warning := range batch.Stale(paths) {
+		warn(command, warning)
+	}
+}
+
 // run runs a batch, reports warnings and failures as they come, and hands each outcome to done.
 func (f *batchFlags) run(command *cobra.Command, b *batch.Batch, done func(batch.Outcome) error) error {
 	b.Jobs, b.Shard, b.Stdin = f.jobs.count(), f.shard, command.InOrStdin()
+	b.Warn = warner(command)
 	total, failed, reused := len(f.shard.Pick(b.Files)), 0, 0
-	bar := newProgressBar(command, total)
+	bar := newProgressBar(total)
 	defer bar.clear()
 	b.Done = func(o batch.Outcome) error {
 		if stem := clips.Stem(o.Input); o.Name != stem && b.Dir != "" && o.Err == nil {
@@ -71,7 +87,7 @@ func (f *batchFlags) run(command *cobra.Command, b *batch.Batch, done func(batch
 		}
 		if o.Err != nil {
 			failed++
-			command.PrintErrln("abigail:", o.Err)
+			complain(command, o.Err)
 		} else if o.Reused {
 			reused++
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -38,13 +39,13 @@ func newCheckCommand() *cobra.Command {
 		if len(files) == 0 {
 			files = []clips.File{{Path: paths[0]}} // reading it says why it is no movie
 		}
+		if err := spareInputs(report.out, pathsOf(files)...); err != nil {
+			return err
+		}
 		var results []checkResult
 		var text strings.Builder
 		var failure error
 		for _, file := range files {
-			if err := spareInputs(report.out, file.Path); err != nil {
-				return err
-			}
 			result := checkFile(command, flags, file)
 			if err := command.Context().Err(); err != nil {
 				return err
@@ -55,7 +56,7 @@ func newCheckCommand() *cobra.Command {
 			results = append(results, result)
 			result.write(&text)
 			if result.Error != "" {
-				fmt.Fprintln(command.ErrOrStderr(), "abigail:", result.Error)
+				complain(command, errors.New(result.Error))
 			}
 		}
 		return cmp.Or(writeReport(command, report, results, text.String()), failure)

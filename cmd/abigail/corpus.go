@@ -93,6 +93,14 @@ func (f *corpusMakeFlags) run(command *cobra.Command, _ []string) error {
 	if err := f.check(); err != nil {
 		return err
 	}
+	release, err := lockClips(command, f.out)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if err := f.checkOutputs(); err != nil {
+		return err
+	}
 	others := map[string]bool{}     // labels that were in the folder, and are not of this corpus
 	entries, _ := os.ReadDir(f.out) // if it cannot be read, writing will say why
 	for _, entry := range entries {
@@ -105,7 +113,7 @@ func (f *corpusMakeFlags) run(command *cobra.Command, _ []string) error {
 		indices[i] = i
 	}
 	summary := corpusSummary{Clips: f.count, Events: map[string]int{}}
-	err := batch.Each(command.Context(), indices, f.jobs.count(), f.make, func(_ int, o corpusOutcome) error {
+	err = batch.Each(command.Context(), indices, f.jobs.count(), f.make, func(_ int, o corpusOutcome) error {
 		if o.err == nil {
 			delete(others, o.labels.Movie)
 			summary.Frames += o.labels.Frames
@@ -123,6 +131,21 @@ func (f *corpusMakeFlags) run(command *cobra.Command, _ []string) error {
 			f.out, len(others), slices.Min(slices.Collect(maps.Keys(others)))))
 	}
 	return writeOut(command, "", func(w io.Writer) error { return f.report(w, summary) })
+}
+
+// checkOutputs refuses, before any clip is made, a corpus that would replace somebody's work.
+func (f *corpusMakeFlags) checkOutputs() error {
+	for index := range f.count {
+		name := f.options.Name(index) + ".json"
+		paths := []string{filepath.Join(f.out, name), simulateLabelsPath(filepath.Join(f.out, name))}
+		if f.storyboards != "" {
+			paths = append(paths, filepath.Join(f.storyboards, name))
+		}
+		if err := checkOutputs(nil, paths...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (f *corpusMakeFlags) make(ctx context.Context, index int) corpusOutcome {

@@ -83,7 +83,11 @@ func (r *evalRun) eval(command *cobra.Command, paths []string) error {
 		return err
 	}
 	defer run.Close()
-	defer r.pages.start(command, r.batchFlags, p.Options, r.results != nil)()
+	endPages, err := r.pages.start(command, r.batchFlags, p.Options, run.Files(), r.results != nil)
+	if err != nil {
+		return err
+	}
+	defer endPages()
 	if err := r.score(command, run, p); err != nil && !errors.Is(err, errReported) {
 		return err
 	}
@@ -124,7 +128,7 @@ func (r *evalRun) open(command *cobra.Command, paths []string, p *perceiver.Perc
 		Judge: score.Judge{Scheme: scheme, Verbs: p.Options.Verbs, Snap: r.snap, IgnoreRoles: r.coder.ignoreRoles},
 		Jobs:  r.jobs.count(), Shard: r.shard, Scored: r.pages.add,
 		Warn: func(message string) { warn(command, message) },
-		Fail: func(err error) { command.PrintErrln("abigail:", err) },
+		Fail: func(err error) { complain(command, err) },
 	}
 	if err := run.Choose(all, r.labels, cmp.Or(r.labels, paths[0])); err != nil {
 		return nil, err
@@ -151,7 +155,7 @@ func (r *evalRun) score(command *cobra.Command, run *evaluation.Run, p *perceive
 	if err != nil {
 		return err
 	}
-	bar := newProgressBar(command, len(r.shard.Pick(run.Files())))
+	bar := newProgressBar(len(r.shard.Pick(run.Files())))
 	defer bar.clear()
 	return run.ScoreSaved(command.Context(), saved, bar.step)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/annotation/tidy"
@@ -71,6 +72,7 @@ func (r *exportRun) export(command *cobra.Command, paths []string) error {
 	if b.Files, err = batchInputs(paths, clips.Options{Analyses: true, Skip: r.out}); err != nil {
 		return err
 	}
+	warnOfStale(command, pathsOf(b.Files))
 	lexicon := annotationVerbs(p.Options.Lexicon)
 	if r.format.value == "csv" {
 		return r.exportTables(command, b, p, lexicon)
@@ -149,10 +151,10 @@ func (r *exportRun) exportTables(command *cobra.Command, b *batch.Batch, p *perc
 		}
 		b.Provenance.Settings["conditions"] = "sha256:" + batch.SumOfData(data)
 	}
-	add := export.Tables(b, p, &r.tables, func(message string) { warn(command, message) })
+	add := export.Tables(b, p, &r.tables, warner(command))
 	for _, name := range b.Tables {
-		if err := spareInputs(filepath.Join(r.out, name), r.conditions); err != nil {
-			return err
+		if path := filepath.Join(r.out, name); atomicfile.Replaces(path, r.conditions) {
+			return errIsInput(path)
 		}
 	}
 	return r.run(command, b, add)

@@ -97,7 +97,7 @@ func (f *imagineFlags) run(command *cobra.Command, args []string) error {
 		warn(command, fmt.Sprintf("%s is still moving after %d steps; raise --max-steps or --cell", result.Object, f.options.MaxSteps))
 	}
 	if f.movie != "" {
-		if err := movie.WriteFile(f.movie, result.Film()); err != nil {
+		if err := writeMovie(f.movie, result.Film()); err != nil {
 			return err
 		}
 	}

@@ -116,7 +116,7 @@ func (f *importFlags) write(command *cobra.Command, m *movie.Movie) error {
 	if f.out == "" || f.out == "-" {
 		return movie.Write(command.OutOrStdout(), m)
 	}
-	if err := movie.WriteFile(f.out, m); err != nil {
+	if err := writeMovie(f.out, m); err != nil {
 		return err
 	}
 	fmt.Fprintf(command.ErrOrStderr(), "abigail: wrote %s: %s\n", f.out, inspect.Summarise(m))

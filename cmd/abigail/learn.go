@@ -36,10 +36,12 @@ func newLearnCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		var inputs []string
 		for _, clip := range found {
-			if err := spareInputs(report.out, clip.Movie, clip.Labels); err != nil {
-				return err
-			}
+			inputs = append(inputs, clip.Movie, clip.Labels)
+		}
+		if err := spareInputs(report.out, inputs...); err != nil {
+			return err
 		}
 		task.Predicates = predicates.Signatures()
 		reader := learn.Reader{

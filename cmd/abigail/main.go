@@ -35,7 +35,9 @@ func main() {
 		atomicfile.Abandon()
 		os.Exit(report(nil, context.Canceled))
 	})
-	os.Exit(report(newRootCommand().ExecuteContextC(ctx)))
+	command, err := newRootCommand().ExecuteContextC(ctx)
+	stdout.flush()
+	os.Exit(report(command, err))
 }
 
 func newRootCommand() *cobra.Command {
@@ -47,6 +49,9 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	atomicfile.Warn = warner(root)
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand())
 	}
@@ -89,11 +94,11 @@ func report(command *cobra.Command, err error) int {
 		return 0
 	case errors.Is(err, errReported):
 	case errors.Is(err, context.Canceled):
-		fmt.Fprintln(os.Stderr, "abigail: interrupted")
+		fmt.Fprintln(stderr, "abigail: interrupted")
 	case errors.As(err, new(runError)):
-		fmt.Fprintln(os.Stderr, "abigail:", err)
+		fmt.Fprintln(stderr, "abigail:", err)
 	default:
-		fmt.Fprintf(os.Stderr, "abigail: %v\nRun \"%s --help\" for usage.\n", err, command.CommandPath())
+		fmt.Fprintf(stderr, "abigail: %v\nRun \"%s --help\" for usage.\n", err, command.CommandPath())
 		return exitUsage
 	}
 	return exitFailed

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/atomicfile"
+	"github.com/abigail/abigail/internal/base/termtext"
+	"github.com/abigail/abigail/movie"
 	"github.com/spf13/cobra"
 )
 
@@ -65,39 +67,68 @@ func writeReport[T any](command *cobra.Command, f *reportFlags, result T, text s
 	})
 }
 
-// spareInputs refuses an output that is one of the inputs.
+// spareInputs refuses, before any work is done, an output that is one of the inputs or holds somebody's work.
 func spareInputs(out string, inputs ...string) error {
-	for _, input := range inputs {
-		if out != "" && out != "-" && atomicfile.Replaces(out, input) {
-			return usagef("%s is an input, and would be overwritten; choose another name for the output", out)
-		}
+	if replacesAny(out, inputs) {
+		return errIsInput(out)
 	}
-	return nil
+	if isStdout(out) {
+		return nil
+	}
+	return atomicfile.Check(out)
 }
 
-// checkOutputs refuses outputs of which one would replace an input or another.
+func errIsInput(out string) error {
+	return usagef("%s is an input, and would be overwritten; choose another name for the output", out)
+}
+
+func replacesAny(out string, others []string) bool {
+	return out != "" && out != "-" && slices.ContainsFunc(others, func(other string) bool { return atomicfile.Replaces(out, other) })
+}
+
+// checkOutputs is [spareInputs] for several outputs, of which none may replace another.
 func checkOutputs(inputs []string, outputs ...string) error {
 	for i, out := range outputs {
 		if err := spareInputs(out, inputs...); err != nil {
 			return err
 		}
-		if spareInputs(out, outputs[:i]...) != nil {
+		if replacesAny(out, outputs[:i]) {
 			return usagef("%s is named for two outputs", out)
 		}
 	}
 	return nil
 }
 
-// writeOut sends a result to the file that --out names, whole or not at all, or to standard output for "" and "-".
+// isStdout reports whether the value of a flag such as --out means standard output.
+func isStdout(path string) bool { return path == "" || path == "-" || path == "/dev/stdout" }
+
+// writeOut sends text or JSON to the file that --out names, whole or not at all, or else to standard output.
 func writeOut(command *cobra.Command, path string, fill func(io.Writer) error) error {
-	if path != "" && path != "-" {
+	if !isStdout(path) {
 		return atomicfile.Write(path, fill)
 	}
-	buffered := bufio.NewWriter(command.OutOrStdout())
+	return writeBuffered(command.OutOrStdout(), fill)
+}
+
+// writeData is [writeOut] for a format in which an escape would change the meaning. Only a terminal gets it escaped.
+func writeData(command *cobra.Command, path string, fill func(io.Writer) error) error {
+	if isStdout(path) && !stdout.isTerminal() {
+		return writeBuffered(verbatim{stdout}, fill)
+	}
+	return writeOut(command, path, fill)
+}
+
+func writeBuffered(w io.Writer, fill func(io.Writer) error) error {
+	buffered := bufio.NewWriter(w)
 	if err := fill(buffered); err != nil {
 		return err
 	}
 	return buffered.Flush()
+}
+
+// writeMovie writes a movie to a file, gzipped if the path ends in .gz.
+func writeMovie(path string, m *movie.Movie) error {
+	return atomicfile.Write(path, atomicfile.Zipped(path, func(w io.Writer) error { return movie.Write(w, m) }))
 }
 
 // writeJSON writes a result as indented JSON.
@@ -110,5 +141,14 @@ func writeJSON[T any](w io.Writer, result T) error {
 
 // warn prints a warning on standard error.
 func warn(command *cobra.Command, message string) {
-	fmt.Fprintln(command.ErrOrStderr(), "abigail: warning:", message)
+	fmt.Fprintln(command.ErrOrStderr(), "abigail: warning:", termtext.Line(message))
+}
+
+func warner(command *cobra.Command) func(string) {
+	return func(message string) { warn(command, message) }
+}
+
+// complain prints, on one line of standard error, a failure that does not end the run.
+func complain(command *cobra.Command, err error) {
+	fmt.Fprintln(command.ErrOrStderr(), "abigail:", termtext.Line(err.Error()))
 }

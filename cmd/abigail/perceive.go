@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/base/termtext"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/draw/bars"
 	"github.com/abigail/abigail/internal/report/text"
@@ -83,28 +84,31 @@ func (r *perceiveRun) perceive(command *cobra.Command, paths []string) error {
 		}
 	}
 	if r.out == "" {
-		r.width, r.colour = terminalWidth(command.OutOrStdout())
+		r.width, r.colour = stdout.width()
 		r.colour = r.colour && os.Getenv("NO_COLOR") == ""
 	} else {
 		r.width, b.Provenance = defaultWidth, batchProvenance(command, p)
 	}
-	gap := ""
+	gap, screen := "", command.OutOrStdout()
+	if r.colour && r.timeline {
+		screen = verbatim{stdout} // writeText has escaped all but the colours
+	}
 	return r.run(command, b, func(o batch.Outcome) error {
 		if r.out != "" || o.Err != nil {
 			return nil
 		}
 		heading := ""
 		if r.format.value == "text" && len(b.Files) > 1 {
-			heading, gap = gap+o.Name+"\n", "\n"
+			heading, gap = gap+termtext.Line(o.Name)+"\n", "\n"
 		}
-		_, err := command.OutOrStdout().Write(append([]byte(heading), o.Result...))
+		_, err := screen.Write(append([]byte(heading), o.Result...))
 		return err
 	})
 }
 
 func (r *perceiveRun) writeText(out *bytes.Buffer, result *perceiver.Result, lexicon *events.Lexicon) error {
-	all := len(r.verbs) > 0
-	err := text.Events(out, result.Analysis, all, lexicon)
+	all, escaped := len(r.verbs) > 0, termtext.NewWriter(out)
+	err := text.Events(escaped, result.Analysis, all, lexicon)
 	if r.timeline {
 		shown := *result.Analysis
 		shown.Events = text.Shown(shown.Events, all, lexicon)
@@ -113,11 +117,11 @@ func (r *perceiveRun) writeText(out *bytes.Buffer, result *perceiver.Result, lex
 	}
 	if r.models {
 		out.WriteByte('\n')
-		err = cmp.Or(err, text.Models(out, result.Models))
+		err = cmp.Or(err, text.Models(escaped, result.Models))
 	}
 	if r.sensitivity {
 		out.WriteByte('\n')
-		err = cmp.Or(err, sensitivity.Write(out, result.Sensitivity, result.FPS))
+		err = cmp.Or(err, sensitivity.Write(escaped, result.Sensitivity, result.FPS))
 	}
 	return err
 }

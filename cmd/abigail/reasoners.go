@@ -66,6 +66,9 @@ func reasonerWrite[T any](command *cobra.Command, o *reasonerOutputs, result T, 
 	if o.format.value == "json" {
 		return writeOut(command, o.out, func(w io.Writer) error { return writeJSON(w, result) })
 	}
+	if o.format.value == "dot" {
+		return writeData(command, o.out, text)
+	}
 	return writeOut(command, o.out, text)
 }
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/atomicfile"
+	"github.com/abigail/abigail/internal/base/folderlock"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/sim/stage"
 	"github.com/abigail/abigail/internal/sim/storyboard"
@@ -211,7 +212,7 @@ func simulateLabelsPath(moviePath string) string {
 	return filepath.Join(filepath.Dir(moviePath), movie.NameOf(moviePath)+".labels.json")
 }
 
-// checkOutputs refuses, before any work is done, an output that would replace an input, a storyboard or another output.
+// checkOutputs refuses, before any work is done, an output that would replace an input, a storyboard, somebody's work or another output.
 func (f *simulateFlags) checkOutputs(sources []string, simulations []simulation) error {
 	if f.out == "-" && f.log == "-" {
 		return usagef("standard output can take the movie or the log, not both")
@@ -222,19 +223,21 @@ func (f *simulateFlags) checkOutputs(sources []string, simulations []simulation)
 	named := map[string]bool{}
 	for _, s := range simulations {
 		for _, path := range []string{s.movie, s.labels, s.log} {
-			if err := spareInputs(path, sources...); err != nil {
-				return err
-			}
 			whole, err := filepath.Abs(path)
 			switch {
 			case path == "" || path == "-":
 				continue
 			case err != nil:
 				return err
+			case replacesAny(path, sources):
+				return errIsInput(path)
 			case named[whole]:
 				return usagef("%s is named for two outputs", path)
 			case storyboard.IsFile(path):
 				return fmt.Errorf("%s is a storyboard, and will not be overwritten; choose another name or folder for the output", path)
+			}
+			if err := atomicfile.Check(path); err != nil {
+				return err
 			}
 			named[whole] = true
 		}
@@ -266,7 +269,24 @@ func (f *simulateFlags) perform(command *cobra.Command, args []string, simulatio
 			return err
 		}
 	}
-	return each(func(s simulation, clip *stage.Clip) error { return s.write(command, clip) })
+	var release func()
+	err := each(func(s simulation, clip *stage.Clip) (err error) {
+		if release == nil && s.labels != "" { // only now, so that runs can play side by side, and one that fails makes no folder
+			if release, err = lockClips(command, filepath.Dir(s.labels)); err != nil {
+				return err
+			}
+		}
+		return s.write(command, clip)
+	})
+	if release != nil {
+		release()
+	}
+	return err
+}
+
+// lockClips waits for other runs that write clips to a folder, so that no movie gets the labels of another.
+func lockClips(command *cobra.Command, folder string) (release func(), err error) {
+	return folderlock.Claim{Dir: folder, Kind: "clips", Warn: warner(command)}.Acquire(command.Context())
 }
 
 // illustrate draws the moment of a refusal if --picture asks for that, and returns the error with a word on the picture.
@@ -306,7 +326,7 @@ func (s simulation) write(command *cobra.Command, clip *stage.Clip) error {
 
 // simulateSave writes a clip's movie and, beside it, its labels.
 func simulateSave(path string, clip *stage.Clip) error {
-	if err := movie.WriteFile(path, clip.Movie); err != nil {
+	if err := writeMovie(path, clip.Movie); err != nil {
 		return err
 	}
 	return atomicfile.Write(simulateLabelsPath(path), clip.Labels.Write)

@@ -6,21 +6,21 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
-	"github.com/spf13/cobra"
 	"golang.org/x/term"
 )
 
 // defaultWidth is the number of columns where nothing says otherwise.
 const defaultWidth = 80
 
-// terminalWidth returns the number of columns to fill, and whether w is a terminal.
-func terminalWidth(w io.Writer) (width int, isTerminal bool) {
+// width returns the number of columns to fill, and whether the console is a terminal that can be drawn on.
+func (c *console) width() (width int, isTerminal bool) {
 	width = defaultWidth
-	if file, ok := w.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+	if c.isTerminal() {
 		isTerminal = os.Getenv("TERM") != "dumb"
-		if columns, _, err := term.GetSize(int(file.Fd())); err == nil && columns > 0 {
+		if columns, _, err := term.GetSize(int(c.file.Fd())); err == nil && columns > 0 {
 			width = columns
 		}
 	}
@@ -35,35 +35,27 @@ type progressBar struct {
 	w                  io.Writer
 	shown              bool
 	width, done, total int
+
+	// mutex guards what is on show, since a worker may warn.
+	mutex sync.Mutex
 	// drawn is the length of the text on show, and drawnAt when it was drawn.
 	drawn   int
 	drawnAt time.Time
 }
 
 // newProgressBar draws an empty bar. From then on, whatever the command prints clears the bar first.
-func newProgressBar(command *cobra.Command, total int) *progressBar {
-	width, isTerminal := terminalWidth(command.ErrOrStderr())
-	p := &progressBar{w: command.ErrOrStderr(), shown: isTerminal && total > 1, width: width, total: total}
-	if p.shown {
-		command.SetOut(aboveBar{command.OutOrStdout(), p})
-		command.SetErr(aboveBar{command.ErrOrStderr(), p})
-	}
+func newProgressBar(total int) *progressBar {
+	width, isTerminal := stderr.width()
+	p := &progressBar{w: stderr.file, shown: isTerminal && total > 1, width: width, total: total}
+	stdout.bar, stderr.bar = p, p
 	p.draw()
 	return p
 }
 
-type aboveBar struct {
-	w   io.Writer
-	bar *progressBar
-}
-
-func (a aboveBar) Write(text []byte) (int, error) {
-	a.bar.clear()
-	return a.w.Write(text)
-}
-
 func (p *progressBar) step() {
 	const redrawEvery = 100 * time.Millisecond
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	if p.done++; p.drawn == 0 || p.done == p.total || time.Since(p.drawnAt) >= redrawEvery {
 		p.draw()
 	}
@@ -84,6 +76,8 @@ func (p *progressBar) draw() {
 
 // clear makes way for other output.
 func (p *progressBar) clear() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	if p.drawn > 0 {
 		fmt.Fprint(p.w, "\r", strings.Repeat(" ", p.drawn), "\r")
 		p.drawn = 0

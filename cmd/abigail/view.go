@@ -50,7 +50,7 @@ func newViewCommand() *cobra.Command {
 		if known.Scene != nil {
 			clip.Labels = known.Scene.Against(clip.Analysis)
 		}
-		return writeOut(command, *out, func(w io.Writer) error { return viewer.Write(command.Context(), w, clip) })
+		return writeData(command, *out, func(w io.Writer) error { return viewer.Write(command.Context(), w, clip) })
 	}
 	return command
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/abigail/abigail"
+	"github.com/abigail/abigail/internal/base/folderlock"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/score"
@@ -28,19 +29,39 @@ func addViewReportFlag(command *cobra.Command) *viewReport {
 	return v
 }
 
-// start returns a function that waits for the pages under way. saved says that the analyses were made by an earlier run.
-func (v *viewReport) start(command *cobra.Command, flags *batchFlags, options abigail.Options, saved bool) (wait func() error) {
+// start claims the folder for the pages of the files, and returns a function that waits for those under way and lets go of it.
+// saved says that the analyses were made by an earlier run.
+func (v *viewReport) start(command *cobra.Command, flags *batchFlags, options abigail.Options, files []clips.File, saved bool) (end func(), err error) {
 	if v.folder == "" {
-		return func() error { return nil }
+		return func() {}, nil
+	}
+	release, err := folderlock.Claim{Dir: v.folder, Kind: "pages", Warn: warner(command)}.Acquire(command.Context())
+	if err != nil {
+		return nil, err
 	}
 	v.site, v.options = viewer.NewSite(command.Context(), v.folder, flags.jobs.count()), options
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = file.Name
+	}
+	others, err := v.site.Check(names)
+	if err != nil {
+		release()
+		return nil, err
+	}
+	if len(others) > 0 {
+		warn(command, batch.LeftOver(v.folder, others))
+	}
 	v.overrides = func(a *timeline.Analysis) movie.Overrides {
 		if saved {
 			return movie.Overrides{FPS: a.FPS, YAxis: a.Settings.YAxis, Cast: &movie.Cast{Agents: a.Agents, Fixed: a.Fixed}}
 		}
 		return flags.overrides()
 	}
-	return v.site.Close
+	return func() {
+		v.site.Close() // finish reports a failure
+		release()
+	}, nil
 }
 
 func (v *viewReport) add(s score.Scored) {

@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"io/fs"
 	"net/url"
+	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/abigail/abigail/internal/base/atomicfile"
@@ -39,6 +42,29 @@ func NewSite(ctx context.Context, folder string, jobs int) *Site {
 	return s
 }
 
+func (s *Site) playerPath(name string) string {
+	return filepath.Join(s.folder, clipsFolder, name+".html")
+}
+
+// Check refuses a site for these clips if a page would replace somebody's work. It returns the players of other clips that are there.
+func (s *Site) Check(names []string) (others []string, err error) {
+	if err := atomicfile.Check(filepath.Join(s.folder, indexPage)); err != nil {
+		return nil, err
+	}
+	wanted := map[string]bool{}
+	for _, name := range names {
+		if err := atomicfile.Check(s.playerPath(name)); err != nil {
+			return nil, err
+		}
+		wanted[s.playerPath(name)] = true
+	}
+	pages, _ := fs.Glob(os.DirFS(s.folder), clipsFolder+"/*.html") // the pattern is valid
+	return slices.DeleteFunc(pages, func(page string) bool {
+		path := filepath.Join(s.folder, page)
+		return wanted[path] || atomicfile.StandingOf(path) == atomicfile.Foreign
+	}), nil
+}
+
 // Add writes a clip's player in the background. A clip that cannot be loaded is listed without links.
 func (s *Site) Add(name string, load func(context.Context) (Clip, error)) {
 	s.writers.Go(func() error {
@@ -53,7 +79,7 @@ func (s *Site) Add(name string, load func(context.Context) (Clip, error)) {
 			return s.ctx.Err()
 		}
 		clip.Back = "../" + indexPage
-		return atomicfile.Write(filepath.Join(s.folder, clipsFolder, name+".html"), func(w io.Writer) error { return Write(s.ctx, w, clip) })
+		return atomicfile.Write(s.playerPath(name), func(w io.Writer) error { return Write(s.ctx, w, clip) })
 	})
 }
 

@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"github.com/mattn/go-runewidth"
+	"github.com/abigail/abigail/internal/base/termtext"
 )
 
 // Write prints rows with their cells aligned, allowing for scripts whose letters are two columns wide.
+// Control characters are spelled out.
 func Write(w io.Writer, rows [][]string) error {
 	measure := runewidth.Condition{StrictEmojiNeutral: true} // not the locale's, so that the bytes are the same everywhere
 	var widths []int
@@ -18,14 +20,14 @@ func Write(w io.Writer, rows [][]string) error {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], measure.StringWidth(cell))
+			widths[i] = max(widths[i], measure.StringWidth(termtext.Line(cell)))
 		}
 	}
 	var text strings.Builder
 	for _, row := range rows {
 		line := ""
 		for i, cell := range row {
-			line += measure.FillRight(cell, widths[i]+2)
+			line += measure.FillRight(termtext.Line(cell), widths[i]+2)
 		}
 		text.WriteString(strings.TrimRight(line, " ") + "\n")
 	}

@@ -61,13 +61,12 @@ const attempts = 200
 // Make returns the clip of a corpus that has an index, from 0, and its storyboard. Clips are independent of each other.
 // Every run of as many clips as there are plots has each plot once.
 func Make(ctx context.Context, o Options, index int) (*stage.Clip, *storyboard.Storyboard, error) {
-	round := rand.New(rand.NewPCG(o.Seed, ^uint64(index/len(repertoire))))
-	p := repertoire[round.Perm(len(repertoire))[index%len(repertoire)]]
+	p := o.plot(index)
 	random := rand.New(rand.NewPCG(o.Seed, uint64(index)))
 	var err error
 	for range attempts {
 		board := p.draw(random)
-		board.Name = fmt.Sprintf("%05d-%s", index+1, p.name)
+		board.Name = o.Name(index)
 		board.FPS, board.Jitter, board.Missing = &o.FPS, o.Jitter, o.Missing
 		if o.Jitter > 0 || o.Missing > 0 {
 			board.Tags = append(board.Tags, "noisy")
@@ -81,6 +80,14 @@ func Make(ctx context.Context, o Options, index int) (*stage.Clip, *storyboard.S
 		}
 	}
 	return nil, nil, fmt.Errorf("clip %d: no layout of %q worked in %d attempts; the last: %w", index+1, p.name, attempts, err)
+}
+
+// Name returns the name of the clip that [Make] makes.
+func (o Options) Name(index int) string { return fmt.Sprintf("%05d-%s", index+1, o.plot(index).name) }
+
+func (o Options) plot(index int) plot {
+	round := rand.New(rand.NewPCG(o.Seed, ^uint64(index/len(repertoire))))
+	return repertoire[round.Perm(len(repertoire))[index%len(repertoire)]]
 }
 
 func (p plot) draw(random *rand.Rand) *storyboard.Storyboard {

@@ -2,6 +2,7 @@
 //
 // A run keeps its drafts and a journal of finished inputs in a hidden folder among the results, and
 // removes that when it ends. If it is killed, the same command finds the journal and carries on.
+// Runs that would write the same files take turns.
 package batch
 
 import (
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/folderlock"
 	"github.com/abigail/abigail/internal/base/jsonrows"
 	"github.com/abigail/abigail/internal/clips"
 )
@@ -32,7 +34,7 @@ type Batch struct {
 	Dir, Extension string
 	// Label sets the manifest apart from those of other kinds of batch in the same folder. It may be "".
 	Label string
-	// Editable says that people work on in these results, so a file that no manifest knows is set aside, not replaced.
+	// Editable says that people work on in these results, so even a file that is not abigail's is set aside, and does not stop the run.
 	Editable bool
 	// Pieces says that the results are only steps toward the Tables, and go when those are complete.
 	Pieces bool
@@ -46,6 +48,8 @@ type Batch struct {
 	Begin func([]io.Writer) error
 	// Done is told of each input, one at a time and in order.
 	Done func(Outcome) error
+	// Warn is needed with Dir. It is told what concerns the folder, and no one input.
+	Warn func(message string)
 }
 
 // Outcome is what became of one input.
@@ -64,7 +68,12 @@ func (b *Batch) Run(ctx context.Context) error {
 	if b.Dir == "" {
 		return Each(ctx, files, b.Jobs, b.make, func(_ clips.File, o Outcome) error { return b.Done(o) })
 	}
-	r, err := b.start()
+	release, err := folderlock.Claim{Dir: b.Dir, Kind: b.kind(), Part: b.Shard.Index, Parts: b.Shard.Count, Warn: b.Warn}.Acquire(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	r, err := b.start(files)
 	if err != nil {
 		return err
 	}
@@ -90,11 +99,7 @@ func (b *Batch) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	jsonrows.Fields(manifest, tail)
-	if err := manifest.Close(); err != nil {
-		return cannotWrite(b.Dir, err)
-	}
-	return r.publish()
+	return r.finish(manifest, tail)
 }
 
 func (b *Batch) make(ctx context.Context, file clips.File) Outcome {
@@ -107,9 +112,12 @@ func (b *Batch) make(ctx context.Context, file clips.File) Outcome {
 	return o
 }
 
+// kind is what the batches that write the same files have in common.
+func (b *Batch) kind() string { return strings.TrimSuffix(manifestPrefix+"-"+b.Label, "-") }
+
 // manifestName steps aside for a movie that is itself called "manifest".
 func (b *Batch) manifestName() string {
-	stem := strings.TrimSuffix(manifestPrefix+"-"+b.Label, "-") + b.Shard.Suffix()
+	stem := b.kind() + b.Shard.Suffix()
 	for slices.ContainsFunc(b.Files, func(f clips.File) bool { return strings.EqualFold(f.Name, stem) }) {
 		stem += "_"
 	}

@@ -25,6 +25,7 @@ type shouter struct {
 	in       string
 	made     atomic.Int32
 	outcomes []Outcome
+	warnings []string
 }
 
 func newShouter(t *testing.T, count int) *shouter {
@@ -44,8 +45,9 @@ func newShouter(t *testing.T, count int) *shouter {
 			}
 			return bytes.ToUpper(data), err
 		},
+		Warn: func(message string) { s.warnings = append(s.warnings, message) },
 		Done: func(o Outcome) error {
-			s.outcomes = append(s.outcomes, o)
+			s.outcomes, s.warnings = append(s.outcomes, o), append(s.warnings, o.Warnings...)
 			return nil
 		},
 	}
@@ -57,7 +59,7 @@ func newShouter(t *testing.T, count int) *shouter {
 func (s *shouter) run(t *testing.T) int {
 	t.Helper()
 	s.made.Store(0)
-	s.outcomes = nil
+	s.outcomes, s.warnings = nil, nil
 	if err := s.Run(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -166,7 +168,7 @@ func TestManifestRecordsFailuresAndTheRestGoAhead(t *testing.T) {
 	if first := manifest.Clips[0]; manifest.Failures != 1 || !strings.HasPrefix(first.Failure, "in/m000.json: internal error") || first.InputSHA256 != SumOfData([]byte("panic")) {
 		t.Errorf("manifest: %+v", manifest)
 	}
-	if names := slices.Sorted(maps.Keys(files)); !slices.Equal(names, []string{"m001.json", "m002.json", "manifest.json"}) {
+	if names := slices.Sorted(maps.Keys(files)); !slices.Equal(names, []string{"m000.json.bak", "m001.json", "m002.json", "manifest.json"}) {
 		t.Errorf("the folder holds %v", names)
 	}
 }
@@ -176,9 +178,9 @@ func TestInputsAreNeverOverwritten(t *testing.T) {
 	if err := os.Symlink(s.in, s.Dir); err != nil {
 		t.Skip("no symbolic links here:", err)
 	}
-	s.run(t)
-	if got := contents(t, s.in)["m001.json"]; got != "movie 1" || !strings.Contains(s.outcomes[1].Failure, "is an input") {
-		t.Errorf("the input now holds %q; failure %q", got, s.outcomes[1].Failure)
+	err := s.Run(t.Context())
+	if got := contents(t, s.in)["m001.json"]; got != "movie 1" || !strings.Contains(fmt.Sprint(err), "is an input") {
+		t.Errorf("the input now holds %q; error %v", got, err)
 	}
 }
 
@@ -218,8 +220,8 @@ func FuzzScanRecords(f *testing.F) {
 	f.Add("  {\"name\":\"a\",\"seal\":\"00\"}],\n{\"name\":\"b\",\"se")
 	f.Fuzz(func(t *testing.T, text string) {
 		scanRecords(strings.NewReader(text), func(r Record) {
-			if r.Seal == "" {
-				t.Errorf("a record without a seal: %+v", r)
+			if r.OutputSHA256 == "" {
+				t.Errorf("a record without an output: %+v", r)
 			}
 		})
 	})

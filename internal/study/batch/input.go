@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/clips"
 )
 
@@ -65,11 +66,10 @@ func (in *Input) Sum() string {
 
 // SumOf returns the SHA-256 of a regular file, or "" for anything that cannot be read twice.
 func SumOf(path string) string {
-	if info, err := os.Stat(path); path == clips.Stdin || err != nil || !info.Mode().IsRegular() {
+	if path == clips.Stdin {
 		return ""
 	}
-	sum, _, _ := Use(clips.File{Path: path}, nil, func(*Input) error { return nil }) // no hash says it all
-	return sum
+	return atomicfile.SumOf(path)
 }
 
 // SumOfData returns the SHA-256 of data.

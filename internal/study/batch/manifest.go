@@ -31,15 +31,20 @@ type Provenance struct {
 
 // Record is a manifest's line for one input.
 type Record struct {
-	Name         string `json:"name"`
-	Input        string `json:"input"`
+	Name         string `json:"name,omitempty"`
+	Input        string `json:"input,omitempty"`
 	InputSHA256  string `json:"input_sha256,omitempty"`
 	Output       string `json:"output,omitempty"`
 	OutputSHA256 string `json:"output_sha256,omitempty"`
 	// Seal is a hash of the provenance, the input and the output together. Only a result whose seal is on record is reused.
 	Seal    string `json:"seal,omitempty"`
 	Failure string `json:"failure,omitempty"`
+	// Earlier says that the file is left from another run.
+	Earlier bool `json:"earlier,omitempty"`
 }
+
+// isTable reports whether the record is that of a file for all inputs together, which has only an output and its hash.
+func (r Record) isTable() bool { return r.Input == "" }
 
 // manifestHead is what comes before a manifest's records.
 type manifestHead struct {
@@ -69,7 +74,7 @@ func digestOf(parts ...string) digest {
 
 // eachLog visits all manifests in a folder, and the journals of runs that did not finish.
 // What cannot be read is passed over: that only means doing the work again.
-func eachLog(dir string, visit func(io.Reader)) {
+func eachLog(dir string, visit func(name string, log io.Reader)) {
 	folder, err := os.Open(dir)
 	if err != nil {
 		return
@@ -89,7 +94,7 @@ func eachLog(dir string, visit func(io.Reader)) {
 				continue
 			}
 			if file, err := os.Open(path); err == nil {
-				visit(file)
+				visit(name, file)
 				file.Close()
 			}
 		}
@@ -101,7 +106,7 @@ func scanRecords(r io.Reader, visit func(Record)) {
 	lines := bufio.NewScanner(r)
 	for lines.Scan() {
 		var record Record
-		if json.Unmarshal(bytes.TrimRight(lines.Bytes(), ",]\r"), &record) == nil && record.Seal != "" {
+		if json.Unmarshal(bytes.TrimRight(lines.Bytes(), ",]\r"), &record) == nil && record.OutputSHA256 != "" {
 			visit(record)
 		}
 	}
@@ -110,7 +115,7 @@ func scanRecords(r io.Reader, visit func(Record)) {
 // ReadProvenances returns that of each manifest in a folder, in no particular order.
 func ReadProvenances(dir string) []Provenance {
 	var all []Provenance
-	eachLog(dir, func(log io.Reader) {
+	eachLog(dir, func(_ string, log io.Reader) {
 		start, _ := io.ReadAll(io.LimitReader(log, clips.HeadBytes)) // what is cut short will not parse
 		head, _, _ := bytes.Cut(start, []byte(`"clips":`))
 		var p Provenance
@@ -123,15 +128,6 @@ func ReadProvenances(dir string) []Provenance {
 
 // ledger pairs the hash of each output on record in a folder with one field of its record. It is sorted.
 type ledger [][2]digest
-
-func readLedger(dir string, field func(Record) string) ledger {
-	var l ledger
-	eachLog(dir, func(log io.Reader) {
-		scanRecords(log, func(r Record) { l = append(l, [2]digest{digestOf(r.OutputSHA256), digestOf(field(r))}) })
-	})
-	slices.SortFunc(l, comparePairs)
-	return l
-}
 
 func comparePairs(a, b [2]digest) int {
 	return cmp.Or(bytes.Compare(a[0][:], b[0][:]), bytes.Compare(a[1][:], b[1][:]))
@@ -155,8 +151,19 @@ type Origins struct{ inputs ledger }
 
 // ReadOrigins reads the manifests of a folder. It may have none.
 func ReadOrigins(dir string) *Origins {
-	return &Origins{readLedger(dir, func(r Record) string { return r.InputSHA256 })}
+	var inputs ledger
+	eachLog(dir, func(_ string, log io.Reader) {
+		scanRecords(log, func(r Record) { inputs = append(inputs, [2]digest{digestOf(r.OutputSHA256), digestOf(r.InputSHA256)}) })
+	})
+	slices.SortFunc(inputs, comparePairs)
+	return &Origins{inputs}
 }
+
+// Empty reports whether nothing is on record.
+func (o *Origins) Empty() bool { return len(o.inputs) == 0 }
+
+// Knows reports whether a result is on record.
+func (o *Origins) Knows(outputSum string) bool { return o.inputs.knows(outputSum) }
 
 // Denies reports whether a result is on record as made from other input.
 func (o *Origins) Denies(outputSum, inputSum string) bool {

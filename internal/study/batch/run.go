@@ -1,9 +1,9 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/base/jsonrows"
 	"github.com/abigail/abigail/internal/clips"
 )
@@ -19,61 +20,29 @@ import (
 type run struct {
 	*Batch
 	workspace
+	history
 	provenance string
-	// seals holds those of the results that earlier runs made.
-	seals ledger
 	// inputsBySize finds the inputs that an existing file might be, under whatever name.
 	inputsBySize func() map[int64][]int
 }
 
-func (b *Batch) start() (*run, error) {
+func (b *Batch) start(files []clips.File) (*run, error) {
 	provenance, err := jsonrows.Compact(b.Provenance)
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Batch: b, provenance: string(provenance), inputsBySize: sync.OnceValue(b.sizes)}
-	r.seals = readLedger(b.Dir, func(record Record) string { return record.Seal })
+	r := &run{Batch: b, history: b.readHistory(), provenance: string(provenance), inputsBySize: sync.OnceValue(b.sizes)}
 	names := append(slices.Clone(b.Tables), b.manifestName())
-	for _, name := range names {
-		if err := r.mayReplace(filepath.Join(b.Dir, name)); err != nil {
-			return nil, err
-		}
+	if err := r.checkOutputs(files, names); err != nil {
+		return nil, err
 	}
+	r.remarkOnEarlier(b.Dir, b.Warn)
 	// The same command gets the same workspace, and so clears up after its killed self.
 	identity := digestOf(names[len(b.Tables)])
 	for _, file := range b.Files {
 		identity = digestOf(string(identity[:]), file.Name)
 	}
 	return r, r.open(b.Dir, workPrefix+hex.EncodeToString(identity[:6]), names)
-}
-
-func (b *Batch) sizes() map[int64][]int {
-	sizes := map[int64][]int{}
-	for i, file := range b.Files {
-		if info, err := os.Stat(file.Path); err == nil {
-			sizes[info.Size()] = append(sizes[info.Size()], i)
-		}
-	}
-	return sizes
-}
-
-// mayReplace refuses a path at which lies an input, or any other movie or labels.
-func (r *run) mayReplace(path string) error {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil // nothing to lose, and writing will report any other cause
-	}
-	isInput := slices.ContainsFunc(r.inputsBySize()[info.Size()], func(i int) bool {
-		input, err := os.Stat(r.Files[i].Path)
-		return err == nil && os.SameFile(info, input)
-	})
-	if isInput {
-		return fmt.Errorf("%s is an input, and will not be overwritten; choose another folder for the results", path)
-	}
-	if kind := clips.KindOf(path); kind == clips.Movie || kind == clips.Labels {
-		return fmt.Errorf("%s is a file of %s data, and will not be overwritten; choose another folder for the results", path, kind)
-	}
-	return nil
 }
 
 func (r *run) handle(ctx context.Context, file clips.File) Outcome {
@@ -89,40 +58,88 @@ func (r *run) handle(ctx context.Context, file clips.File) Outcome {
 	if ctx.Err() != nil {
 		return o
 	}
-	refusal := r.mayReplace(path)
 	if o.Err != nil {
-		if refusal == nil && (clips.KindOf(path) == clips.Analysis || r.seals.knows(SumOf(path))) {
-			os.Remove(path) // an old result must not pass for this input's; the manifest disowns it in any case
+		// An old result must not pass for this input's; the manifest disowns it in any case.
+		_, recorded := r.origins[digestOf(name)]
+		if isResult := recorded || clips.KindOf(path) == clips.Analysis; isResult && r.clear(path, "", &o) == nil {
+			os.Remove(path)
 		}
 		return o
 	}
-	if o.Err = refusal; o.Err == nil && r.Editable {
-		o.Err = r.setAside(path, &o)
+	sealed := r.seal(o.Record, file, o.Result)
+	if before, ok := r.origins[digestOf(name)]; ok && before.differs(originOf(sealed)) && clips.Exists(path) {
+		o.Warnings = append(o.Warnings, fmt.Sprintf("%s was made from another input of that name, and is now made from %s", path, file.Path))
 	}
-	if o.Err == nil {
-		sealed := r.seal(o.Record, file, o.Result)
-		if o.Err = r.save(path, o.Result, sealed); o.Err == nil {
-			o.Record = sealed
-		}
+	if o.Err = r.clear(path, sealed.OutputSHA256, &o); o.Err == nil {
+		o.Err = r.save(path, o.Result, sealed)
 	}
 	if o.Err != nil { // the manifest is the same wherever its folder is
 		o.Failure = strings.ReplaceAll(o.Err.Error(), path, name)
+	} else {
+		o.Record = sealed
 	}
 	return o
 }
 
-// setAside renames the file at path, unless it is a result that nobody has touched.
-func (r *run) setAside(path string, o *Outcome) error {
-	sum := SumOf(path)
-	if sum == "" || r.seals.knows(sum) || sum == SumOfData(o.Result) {
-		return nil
+// clear readies path for an outcome's result, which has the given SHA-256.
+func (r *run) clear(path, sum string, o *Outcome) error {
+	if r.Pieces {
+		return nil // the workspace holds nobody's work
 	}
-	backup := path + ".bak"
-	for n := 2; clips.Exists(backup); n++ {
-		backup = fmt.Sprintf("%s.%d.bak", path, n)
+	if err := r.mayReplace(path); err != nil {
+		return err
 	}
-	o.Warnings = append(o.Warnings, fmt.Sprintf("%s was edited, or made by something else; it is kept as %s", path, backup))
-	return cannotWrite(backup, os.Rename(path, backup))
+	warnings, err := r.makeWay(path, sum)
+	o.Warnings = append(o.Warnings, warnings...)
+	return err
+}
+
+// finish completes the manifest, puts the tables and then it in place, and removes the workspace.
+func (r *run) finish(manifest *jsonrows.Stream, tail manifestTail) error {
+	list := func(name string, records []Record) {
+		if len(records) > 0 {
+			manifest.StartList(name)
+		}
+		for _, record := range records {
+			jsonrows.Row(manifest, record)
+		}
+	}
+	var tables []Record
+	for _, d := range r.drafts[:len(r.Tables)] {
+		sum, err := r.publish(d)
+		if err != nil {
+			return err
+		}
+		tables = append(tables, Record{Output: d.name, OutputSHA256: sum})
+	}
+	list("tables", tables)
+	list("earlier", r.earlier)
+	jsonrows.Fields(manifest, tail)
+	if err := manifest.Close(); err != nil {
+		return atomicfile.Failure(r.Dir, err)
+	}
+	if _, err := r.publish(r.drafts[len(r.Tables)]); err != nil {
+		return err
+	}
+	r.close()
+	return os.RemoveAll(r.work)
+}
+
+// publish puts a draft in place, and returns its SHA-256.
+func (r *run) publish(d draft) (sum string, err error) {
+	path := filepath.Join(r.Dir, d.name)
+	if err := cmp.Or(d.Flush(), d.file.Close()); err != nil {
+		return "", atomicfile.Failure(path, err)
+	}
+	sum = SumOf(d.file.Name())
+	warnings, err := r.makeWay(path, sum)
+	if err != nil {
+		return "", err
+	}
+	for _, warning := range warnings {
+		r.Warn(warning)
+	}
+	return sum, atomicfile.Failure(path, atomicfile.Publish(d.file.Name(), path, sum))
 }
 
 func (r *run) seal(record Record, file clips.File, result []byte) Record {
@@ -146,15 +163,4 @@ func (r *run) reuse(file clips.File, path string) (Outcome, bool) {
 	result, err := os.ReadFile(path)
 	record := r.seal(Record{Name: file.Name, Input: Portable(file.Path), InputSHA256: SumOf(file.Path)}, file, result)
 	return Outcome{Record: record, Result: result, Reused: true}, err == nil && r.seals.confirms(record.OutputSHA256, record.Seal)
-}
-
-// cannotWrite words a failure of the file system under the path that the user knows. It keeps nil.
-func cannotWrite(path string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if cause := errors.Unwrap(err); cause != nil {
-		err = cause
-	}
-	return fmt.Errorf("cannot write %s: %w", path, err)
 }

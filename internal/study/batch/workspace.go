@@ -2,17 +2,18 @@ package batch
 
 import (
 	"bufio"
-	"cmp"
 	"os"
 	"path/filepath"
+
+	"github.com/abigail/abigail/internal/base/atomicfile"
 )
 
 // workspace is the hidden folder in which a run keeps its journal and drafts. Files appear among the
 // results by renaming, so they are whole or absent, and a kill leaves nothing outside this folder.
 type workspace struct {
-	dir, work string
-	journal   *os.File
-	drafts    []draft
+	work    string
+	journal *os.File
+	drafts  []draft
 }
 
 // draft is a file that grows throughout a run.
@@ -23,18 +24,18 @@ type draft struct {
 }
 
 func (w *workspace) open(dir, name string, drafts []string) (err error) {
-	w.dir, w.work = dir, filepath.Join(dir, name)
+	w.work = filepath.Join(dir, name)
 	if err := os.MkdirAll(w.work, 0o777); err != nil {
-		return cannotWrite(dir, err)
+		return atomicfile.Failure(dir, err)
 	}
 	if w.journal, err = os.OpenFile(filepath.Join(w.work, journalName), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666); err != nil {
-		return cannotWrite(dir, err)
+		return atomicfile.Failure(dir, err)
 	}
 	for _, name := range drafts {
 		file, err := os.Create(w.draftPath(name))
 		if err != nil {
 			w.close()
-			return cannotWrite(filepath.Join(dir, name), err)
+			return atomicfile.Failure(filepath.Join(dir, name), err)
 		}
 		w.drafts = append(w.drafts, draft{bufio.NewWriter(file), file, name})
 	}
@@ -48,27 +49,12 @@ func (w *workspace) draftPath(name string) string { return filepath.Join(w.work,
 func (w *workspace) save(path string, result []byte, record Record) error {
 	draft := w.draftPath(filepath.Base(path))
 	if err := os.WriteFile(draft, result, 0o666); err != nil {
-		return cannotWrite(path, err)
+		return atomicfile.Failure(path, err)
 	}
 	if _, err := w.journal.Write(append([]byte{'\n'}, record.line()...)); err != nil {
-		return cannotWrite(path, err)
+		return atomicfile.Failure(path, err)
 	}
-	return cannotWrite(path, os.Rename(draft, path))
-}
-
-// publish puts the drafts in place, in order, and removes the workspace.
-func (w *workspace) publish() error {
-	for _, d := range w.drafts {
-		path := filepath.Join(w.dir, d.name)
-		if err := cmp.Or(d.Flush(), d.file.Close()); err != nil {
-			return cannotWrite(path, err)
-		}
-		if err := os.Rename(d.file.Name(), path); err != nil {
-			return cannotWrite(path, err)
-		}
-	}
-	w.close()
-	return os.RemoveAll(w.work)
+	return atomicfile.Failure(path, atomicfile.Publish(draft, path, record.OutputSHA256))
 }
 
 // close may be called twice.

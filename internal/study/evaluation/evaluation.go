@@ -4,6 +4,8 @@ package evaluation
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/abigail/abigail/internal/clips"
@@ -99,19 +101,27 @@ func (r *Run) ScoreSaved(ctx context.Context, saved *score.Saved, step func()) e
 	type loaded struct {
 		scored score.Scored
 		sum    string
+		doubt  score.Doubt
 		err    error
 	}
-	return batch.Each(ctx, r.waiting, r.Jobs, func(_ context.Context, file clips.File) loaded {
+	untraced := map[score.Doubt][]string{}
+	err := batch.Each(ctx, r.waiting, r.Jobs, func(_ context.Context, file clips.File) loaded {
 		sum := batch.SumOf(file.Path)
-		result, err := saved.Load(file, sum)
-		return loaded{r.Judge.Score(file, result), sum, err}
-	}, func(_ clips.File, l loaded) error {
+		result, doubt, err := saved.Load(file, sum)
+		return loaded{r.Judge.Score(file, result), sum, doubt, err}
+	}, func(file clips.File, l loaded) error {
 		defer step()
 		if l.err != nil {
 			r.Fail(l.err)
+		} else if l.doubt != "" {
+			untraced[l.doubt] = append(untraced[l.doubt], file.Name)
 		}
 		return r.add(l.scored, l.sum, l.err)
 	})
+	for _, doubt := range slices.Sorted(maps.Keys(untraced)) {
+		r.Warn(fmt.Sprintf("these results are scored, but may be out of date, since %s: %s", doubt, batch.Some(untraced[doubt])))
+	}
+	return err
 }
 
 func (r *Run) add(scored score.Scored, inputSum string, failure error) error {

@@ -60,9 +60,12 @@ func (s *Saved) Settings() []string {
 	return slices.Compact(distinct)
 }
 
+// Doubt says why results cannot be traced to their movies, though their folder has a manifest. It is "" if they can.
+type Doubt string
+
 // Load returns a clip's result, from the first folder that has one. It refuses a result that a manifest
 // traces to other input than that with the given hash, which is "" if the movie is not at hand.
-func (s *Saved) Load(file clips.File, inputSum string) (*perceiver.Result, error) {
+func (s *Saved) Load(file clips.File, inputSum string) (*perceiver.Result, Doubt, error) {
 	for i, dir := range s.dirs {
 		path := filepath.Join(dir, file.Name+".json")
 		data, err := bounded.ReadFile(path, jsonfile.MaxBytes)
@@ -70,13 +73,22 @@ func (s *Saved) Load(file clips.File, inputSum string) (*perceiver.Result, error
 		case errors.Is(err, fs.ErrNotExist):
 			continue
 		case err != nil:
-			return nil, err
-		case inputSum != "" && s.origins[i].Denies(batch.SumOfData(data), inputSum):
-			return nil, fmt.Errorf("%s: this was made from other input than %s; perceive that again", path, file.Path)
+			return nil, "", err
 		}
-		return ParseResult(path, data)
+		var doubt Doubt
+		switch origins, sum := s.origins[i], batch.SumOfData(data); {
+		case origins.Empty(): // another program's results
+		case inputSum == "":
+			doubt = "their movies were not found"
+		case !origins.Knows(sum):
+			doubt = "no manifest lists them as they are"
+		case origins.Denies(sum, inputSum):
+			return nil, "", fmt.Errorf("%s: this was made from other input than %s; perceive that again", path, file.Path)
+		}
+		result, err := ParseResult(path, data)
+		return result, doubt, err
 	}
-	return nil, fmt.Errorf("%s: no result %s.json in %s", file.Path, file.Name, strings.Join(s.dirs, " or "))
+	return nil, "", fmt.Errorf("%s: no result %s.json in %s", file.Path, file.Name, strings.Join(s.dirs, " or "))
 }
 
 // ParseResult reads a result to be scored. It asks no more of it than scoring does, since
