@@ -85,7 +85,8 @@ type world struct {
 	members         lists // the lines of each body
 	parts           lists // the bodies of each object
 	links           []link
-	ties            lists // the links of each body
+	ties            lists           // the links of each body
+	cornerPairs     map[[2]int]bool // by the earliest segment of each body at the corner
 
 	sets      disjoint.Sets
 	index     boxTree

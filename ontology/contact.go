@@ -73,8 +73,23 @@ func (w *world) linkCorner(p movie.Point, f, g int, reach float64) {
 	if flush || n == (movie.Point{}) {
 		return
 	}
-	if into := w.inward(lg, p); into != (movie.Point{}) && !w.stopsAtEnd(p, lf.body, lg, into, n) {
-		return
+	if into := w.inward(lg, p); into != (movie.Point{}) {
+		end := lg.A
+		if into.Dot(lg.along) < 0 {
+			end = lg.B
+		}
+		switch w.formAtEnd(p, lf.body, lg, end, n) {
+		case shielded:
+			return
+		case convex:
+			switch w.rivalry(p, lf.body, end, lg, n) {
+			case tied:
+				w.linkCornerPair(p, f, end, g, n)
+				return
+			case beaten:
+				return
+			}
+		}
 	}
 	w.link(substantiality, f, g, p, w.plumbed(n), false)
 }
@@ -115,14 +130,18 @@ func (w *world) cornerNormal(p movie.Point, b int, g *line) (n movie.Point, flus
 	return movie.Point{}, false
 }
 
-// stopsAtEnd reports whether g stops the corner p of body b, which lies on g's side n, although p is at an end of g.
-// It does where g's body is hollow or straight there, and b lies in that hollow.
-func (w *world) stopsAtEnd(p movie.Point, b int, g *line, into, n movie.Point) bool {
-	end := g.A
-	if into.Dot(g.along) < 0 {
-		end = g.B
-	}
-	hollow := false
+// endForm is the shape of a body at the end of one of its faces, as a corner in front of that face meets it.
+type endForm uint8
+
+const (
+	convex   endForm = iota
+	hollow           // or straight, with the corner's body in the hollow
+	shielded         // another of the body's segments stands between the face and the corner's body
+)
+
+// formAtEnd returns the form of g's body at an end of g, for the corner p of body b, which lies on g's side n.
+func (w *world) formAtEnd(p movie.Point, b int, g *line, end, n movie.Point) endForm {
+	into, form := w.inward(g, p), convex
 	for _, i := range w.around(1, g.body, movie.Segment{A: end, B: end}) {
 		l := &w.lines[i]
 		if l == g || l.layer != g.layer || !l.within(end, w.tolerance) {
@@ -135,22 +154,34 @@ func (w *world) stopsAtEnd(p movie.Point, b int, g *line, into, n movie.Point) b
 				continue
 			}
 			if side, _ := w.cornerNormal(p, b, l); side.Dot(into.Scale(sin).Sub(n.Scale(cos))) <= 0 {
-				return false
+				return shielded
 			}
-			hollow = true
+			form = hollow
 		}
 	}
-	return hollow || w.bestParts(p, b, end, g, n)
+	return form
 }
 
-// bestParts reports whether g is the one face that best parts two convex corners: body b's p, and g's end.
-// Such a pair has one normal at most, or the corners would lock. Corners that coincide in a given scene have none.
-func (w *world) bestParts(p movie.Point, b int, end movie.Point, g *line, n movie.Point) bool {
+// rank is how a face compares with the others as the parting of two convex corners.
+type rank uint8
+
+const (
+	best rank = iota
+	tied
+	beaten
+)
+
+// rivalry ranks g as the parting of two convex corners: body b's p, and g's end. A row for each face would
+// lock the corners, so only the best has one. Where they coincide in a given scene, or two faces tie, none is best.
+func (w *world) rivalry(p movie.Point, b int, end movie.Point, g *line, n movie.Point) rank {
 	if !w.scene.Hypothesised && near(p, end, sameCorner*w.tolerance) {
-		return false
+		return tied
 	}
 	merit := w.merit(p, g, n)
-	return !w.hasRival(g, merit, p, b, end, g.body) && !w.hasRival(g, merit, end, g.body, p, b)
+	if r := w.rankAgainst(g, merit, p, b, end, g.body); r != beaten {
+		return max(r, w.rankAgainst(g, merit, end, g.body, p, b))
+	}
+	return beaten
 }
 
 // merit rates a face with the normal n as the parting from a corner p, by the gap that it leaves.
@@ -162,9 +193,9 @@ func (w *world) merit(p movie.Point, face *line, n movie.Point) float64 {
 	return p.Sub(face.A).Dot(n)
 }
 
-// hasRival reports whether a face of body c at its corner q has all of c behind it and body b's corner p
-// in front, with at least the merit of g. A face that is parallel to g must do better.
-func (w *world) hasRival(g *line, merit float64, p movie.Point, b int, q movie.Point, c int) bool {
+// rankAgainst compares the merit of g with that of each face of body c at its corner q that has all of c
+// behind it and body b's corner p in front. A face that is parallel to g does not tie with it.
+func (w *world) rankAgainst(g *line, merit float64, p movie.Point, b int, q movie.Point, c int) (r rank) {
 	faces := w.around(1, c, movie.Segment{A: q, B: q})
 	for _, i := range faces {
 		l := &w.lines[i]
@@ -174,10 +205,13 @@ func (w *world) hasRival(g *line, merit float64, p movie.Point, b int, q movie.P
 		n, _ := w.cornerNormal(p, b, l)
 		margin := either(math.Abs(l.along.Cross(g.along)) < straightSine, w.hair)
 		if n != (movie.Point{}) && w.merit(p, l, n) > merit+margin && w.allBehind(faces, q, l, n) {
-			return true
+			if w.merit(p, l, n) > merit+w.hair {
+				return beaten
+			}
+			r = tied
 		}
 	}
-	return false
+	return r
 }
 
 // allBehind reports whether none of the segments that meet at q reaches out on the side n of a face.

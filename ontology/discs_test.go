@@ -50,7 +50,7 @@ func TestDiscsRestAndRollHoweverTheyAreTurned(t *testing.T) {
 			checkCases(t, cases)
 			for _, c := range cases {
 				if verdict := must(e.Verdict(&c.scene.Scene))(t, 0); verdict.Stable {
-					if err := checkForces(&c.scene.Scene, verdict.Forces); err != nil {
+					if err := checkForces(&c.scene.Scene, verdict.Forces, false); err != nil {
 						t.Errorf("%s: %v", c.name, err)
 					}
 				}

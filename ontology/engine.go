@@ -43,6 +43,16 @@ type Engine struct {
 	seeds           []int
 	objects         marks
 	distance        []int
+
+	// pairs lists the corner pairs of the component in hand. The links that they are held to follow the first firmLinks of involved.
+	pairs     []int
+	firmLinks int
+	held      marks
+	engaged   []bool // per corner pair: it may have friction under a given model
+	searched  []bool // per link: it took part in a search of the whole scene, and so may bear load in some case
+	// cases is nil unless they are wanted. The first settledCases are of earlier components.
+	cases        []Case
+	settledCases int
 }
 
 // twist is the velocity of a body's centre, and its spin.
@@ -83,6 +93,8 @@ func (e *Engine) prepare(s *Scene) error {
 	e.absent, e.noFloor, e.liftedOff = cleared(e.absent, len(s.Objects)), false, none
 	e.slot, e.rough = resized(e.slot, len(e.bodies)), resized(e.rough, len(e.links))
 	e.slides = cleared(e.slides, len(e.links))
+	e.engaged, e.searched = cleared(e.engaged, len(e.links)), cleared(e.searched, len(e.links))
+	e.cases, e.settledCases = nil, 0
 	e.seedAll()
 	return nil
 }
@@ -118,6 +130,7 @@ func (e *Engine) settle(into *state, goal aim) (bool, error) {
 			if err := e.solveGroup(into, goal); err != nil {
 				return false, fmt.Errorf("stability of what touches segment %d: %w", e.members.of(b)[0], err)
 			}
+			e.settledCases = len(e.cases)
 			stable = stable && e.solution.Balanced
 		}
 	}
@@ -128,7 +141,7 @@ func (e *Engine) settle(into *state, goal aim) (bool, error) {
 func (e *Engine) gather(seed int) {
 	first := len(e.solved)
 	e.reached.add(seed)
-	e.solved, e.involved = append(e.solved, seed), e.involved[:0]
+	e.solved, e.involved, e.pairs = append(e.solved, seed), e.involved[:0], e.pairs[:0]
 	for next := first; next < len(e.solved); next++ {
 		b := e.solved[next]
 		e.slot[b] = next - first
@@ -138,15 +151,29 @@ func (e *Engine) gather(seed int) {
 				continue
 			}
 			other := l.other(b)
-			if l.a == b || !e.free(other) {
+			switch {
+			case l.a != b && e.free(other): // its turn comes with the other body
+			case l.face == firm:
 				e.involved = append(e.involved, k)
+			case l.face == firstFace:
+				e.pairs = append(e.pairs, k)
 			}
 			if e.free(other) && e.reached.add(other) {
 				e.solved = append(e.solved, other)
 			}
 		}
 	}
-	e.group = e.solved[first:]
+	e.group, e.firmLinks = e.solved[first:], len(e.involved)
+}
+
+// roughen sets which contacts of the component in hand have friction.
+func (e *Engine) roughen(has func(l *link) bool) {
+	for _, k := range e.involved[:e.firmLinks] {
+		e.rough[k] = e.links[k].isContact() && has(&e.links[k])
+	}
+	for _, k := range e.pairs {
+		e.rough[k], e.rough[k+1] = has(&e.links[k]), has(&e.links[k+1])
+	}
 }
 
 // solveGroup solves the component in hand. A given model balances if any forces within the friction cones do.
@@ -154,10 +181,8 @@ func (e *Engine) gather(seed int) {
 func (e *Engine) solveGroup(into *state, goal aim) error {
 	friction, given := e.scene.Model.Friction, !e.scene.Hypothesised
 	if given || friction == 0 {
-		for _, k := range e.involved {
-			e.rough[k] = friction > 0 && e.links[k].isContact()
-		}
-		if err := e.solveOnce(e.solverFor(goal), into); err != nil || e.solution.Balanced || friction == 0 || goal == certificate {
+		e.roughen(func(*link) bool { return friction > 0 })
+		if err := e.solveEngaging(e.solverFor(goal), into); err != nil || e.solution.Balanced || friction == 0 || goal == certificate {
 			return err
 		}
 	}
@@ -167,13 +192,12 @@ func (e *Engine) solveGroup(into *state, goal aim) error {
 		defer func(spread bool) { e.embedded.Spread = spread }(e.embedded.Spread)
 		e.embedded.Spread = true
 	}
-	for _, k := range e.involved {
-		l := &e.links[k]
+	e.roughen(func(l *link) bool {
 		level := math.Abs(l.along.X) <= friction*math.Abs(l.along.Y) // gravity alone makes such a face grip
-		e.rough[k] = l.isContact() && (level || given && e.still(into, l.a) && e.still(into, l.b))
-	}
+		return level || given && e.still(into, l.a) && e.still(into, l.b)
+	})
 	for {
-		if err := e.solveOnce(&e.embedded, into); err != nil {
+		if err := e.solvePairs(&e.embedded, into); err != nil {
 			return err
 		}
 		if e.solution.Balanced || !e.roughenPressed(into) {
@@ -182,7 +206,7 @@ func (e *Engine) solveGroup(into *state, goal aim) error {
 	}
 	switch {
 	case goal == certificate && e.Solver != nil:
-		return e.solveOnce(e.Solver, into)
+		return e.solvePairs(e.Solver, into)
 	case sliding && !e.solution.Balanced:
 		return e.refineSliding(into)
 	}
@@ -248,17 +272,17 @@ func (e *Engine) gatherAll() error {
 	for k := range e.links {
 		e.rough[k] = e.scene.Model.Friction > 0 && e.links[k].isContact()
 	}
-	if e.scene.Hypothesised {
+	if e.scene.Hypothesised || len(e.cornerPairs) > 0 {
 		e.seedAll()
 		if _, err := e.settle(&e.trial, certificate); err != nil {
 			return err
 		}
 	}
-	var involved []int
-	e.eachGroup(func() { involved = append(involved, e.involved...) })
+	var involved, pairs []int
+	e.eachGroup(func() { involved, pairs = append(involved, e.involved...), append(pairs, e.pairs...) })
 	slices.Sort(involved)
 	slices.Sort(e.solved)
-	e.group, e.involved = e.solved, involved
+	e.group, e.involved, e.pairs, e.firmLinks = e.solved, involved, pairs, len(involved)
 	for slot, b := range e.group {
 		e.slot[b] = slot
 	}

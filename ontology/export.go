@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,14 +27,21 @@ var axiomNames = [...]string{
 // WriteLP writes a scene's program over velocities, in CPLEX LP format. Its optimum is 0 exactly when the scene is stable.
 //
 // Each movable body has the unknowns vx, vy and w, named after its first segment and bounded by 1 so that the optimum is finite.
-// Each row is named after its axiom and its segments.
+// Each row is named after its axiom and its segments. Where the verdict rests on corners that
+// coincide, each such pair has a binary unknown that says which of its two faces holds.
 func (e *Engine) WriteLP(w io.Writer, s *Scene) error {
 	if err := e.prepare(s); err != nil {
 		return err
 	}
+	if len(e.cornerPairs) > 0 { // to find the pairs that are in play
+		if _, err := e.settle(&e.base, certificate); err != nil {
+			return err
+		}
+	}
 	if err := e.gatherAll(); err != nil {
 		return err
 	}
+	pairs := slices.DeleteFunc(e.pairs, func(k int) bool { return !e.inPlay(k) })
 	x := lpWriter{Engine: e, out: bufio.NewWriter(w), names: lpNames(s), used: map[string]int{}}
 	x.heading()
 	if len(e.group) == 0 { // the format has no way to write an empty program
@@ -49,7 +57,11 @@ func (e *Engine) WriteLP(w io.Writer, s *Scene) error {
 	for _, k := range e.involved {
 		x.rows(k)
 	}
-	if len(e.involved) == 0 {
+	for _, k := range pairs {
+		x.rows(k)
+		x.rows(k + 1)
+	}
+	if len(e.involved)+len(pairs) == 0 {
 		fmt.Fprintf(x.out, " nothing_touches: 0 %s = 0\n", x.unknown("vx", e.group[0]))
 	}
 	x.out.WriteString("Bounds\n")
@@ -57,6 +69,12 @@ func (e *Engine) WriteLP(w io.Writer, s *Scene) error {
 		for _, kind := range []string{"vx", "vy", "w"} {
 			fmt.Fprintf(x.out, " -1 <= %s <= 1\n", x.unknown(kind, b))
 		}
+	}
+	if len(pairs) > 0 {
+		x.out.WriteString("Binary\n")
+	}
+	for _, k := range pairs {
+		fmt.Fprintf(x.out, " %s\n", x.faceUnknown(k))
 	}
 	x.out.WriteString("End\n")
 	return x.out.Flush()
@@ -112,25 +130,37 @@ func (x *lpWriter) rows(k int) {
 	for _, direction := range directions[:count] {
 		x.used[name]++
 		fmt.Fprintf(x.out, " %s_%d:", name, x.used[name])
-		x.part(l, direction, l.a)
-		x.part(l, direction, l.b)
-		if l.isEquality() {
+		reach := x.part(l, direction, l.a) + x.part(l, direction, l.b)
+		switch {
+		case l.face == firstFace:
+			fmt.Fprintf(x.out, " %+.15g %s >= 0\n", reach, x.faceUnknown(k))
+		case l.face == secondFace:
+			fmt.Fprintf(x.out, " %+.15g %s >= %.15g\n", -reach, x.faceUnknown(k), -reach)
+		case l.isEquality():
 			x.out.WriteString(" = 0\n")
-		} else {
+		default:
 			x.out.WriteString(" >= 0\n")
 		}
 	}
 }
 
-// part writes one body's terms of a row.
-func (x *lpWriter) part(l *link, direction movie.Point, b int) {
+// faceUnknown names the unknown that is 0 where the first face of a link's corner pair holds, and 1 where the second does.
+func (x *lpWriter) faceUnknown(k int) string {
+	k = x.pairOfLink(k)
+	return fmt.Sprintf("face_%s_%s_%d", x.names[x.links[k].f], x.names[x.links[k].g], k)
+}
+
+// part writes one body's terms of a row, and returns the most that they can take from it within the bounds.
+func (x *lpWriter) part(l *link, direction movie.Point, b int) (reach float64) {
 	if !x.free(b) {
-		return
+		return 0
 	}
 	force, torque := x.wrench(l, direction, b)
 	for k, coefficient := range []float64{force.X, force.Y, torque} {
 		if math.Abs(coefficient) > negligible {
 			x.term(coefficient, []string{"vx", "vy", "w"}[k], b)
+			reach += math.Abs(coefficient)
 		}
 	}
+	return reach
 }

@@ -39,7 +39,9 @@ func (e *Engine) measureSteps(o int) {
 	for next := 0; next < len(queue); next++ {
 		b := queue[next]
 		for _, k := range e.ties.of(b) {
-			reach(e.links[k].other(b), e.distance[b]+1)
+			if e.inPlay(k) {
+				reach(e.links[k].other(b), e.distance[b]+1)
+			}
 		}
 	}
 	e.seeds = queue

@@ -27,6 +27,7 @@ type link struct {
 	at, along movie.Point
 	// continues marks a link of the same face or joint as the one before it.
 	continues bool
+	face      face
 }
 
 func (l *link) isContact() bool  { return l.axiom <= substantiality }
@@ -43,6 +44,7 @@ var (
 // findLinks applies the axioms to the loaded scene.
 func (w *world) findLinks() error {
 	w.links = w.links[:0]
+	clear(w.cornerPairs)
 	w.linkFloor()
 	if err := w.eachPair(w.linkContact); err != nil {
 		return err
@@ -78,7 +80,7 @@ func (w *world) link(kind axiom, f, g int, at, along movie.Point, continues bool
 	if g != Floor {
 		b = w.lines[g].body
 	}
-	w.links = append(w.links, link{kind, w.lines[f].body, b, f, g, at, along, continues})
+	w.links = append(w.links, link{kind, w.lines[f].body, b, f, g, at, along, continues, firm})
 }
 
 // linkFloor holds up the leftmost and rightmost point that each body has on the floor. Those between them follow.

@@ -127,7 +127,7 @@ func (e *Engine) crowdedObjects() []bool {
 
 func (e *Engine) holders(o int, direct []int) []int {
 	holders := direct
-	e.eachLink(o, func(k, other int) {
+	e.eachTouch(o, func(k, other int) {
 		l := &e.links[k]
 		lifts := !l.isContact() || either(other == l.b, l.along.Y) > -math.Max(plumbSine, e.scene.Model.Friction*math.Abs(l.along.X))
 		if by := e.objectOf(other); by != none && lifts && e.free(l.other(other)) {

@@ -51,24 +51,13 @@ func (e *Engine) paperFalls(asked []bool) ([]Supporter, error) {
 	if err := e.gatherAll(); err != nil {
 		return nil, err
 	}
-	e.pose()
-	gravity := make([]lp.Term, len(e.program.Cost))
-	for j, c := range e.program.Cost {
-		gravity[j] = lp.Term{Unknown: j, Coefficient: -c}
-	}
-	e.program.Add(false, gravity...)
 	var lost []Supporter
 	for o := range asked {
 		if !asked[o] || e.absent[o] {
 			continue
 		}
-		clear(e.program.Cost)
-		for _, b := range e.parts.of(o) {
-			if e.free(b) {
-				e.program.Cost[3*e.slot[b]+1] = math.Sqrt(e.bodies[b].mass)
-			}
-		}
-		if err := lp.Decide(e.solverFor(certificate), &e.program, &e.solution); err != nil {
+		s := search{Engine: e, into: &e.trial, solve: func() error { return e.solveLowering(o) }}
+		if err := s.run(nil); err != nil {
 			return nil, fmt.Errorf("the paper's test of %q: %w", e.scene.Objects[o].Name, err)
 		}
 		if !e.solution.Balanced {
@@ -76,4 +65,25 @@ func (e *Engine) paperFalls(asked []bool) ([]Supporter, error) {
 		}
 	}
 	return lost, nil
+}
+
+// solveLowering decides whether a motion of what is in hand lowers object o, while the whole gains no energy.
+func (e *Engine) solveLowering(o int) error {
+	e.pose()
+	gravity := make([]lp.Term, len(e.program.Cost))
+	for j, c := range e.program.Cost {
+		gravity[j] = lp.Term{Unknown: j, Coefficient: -c}
+	}
+	e.program.Add(false, gravity...)
+	clear(e.program.Cost)
+	for _, b := range e.parts.of(o) {
+		if e.free(b) {
+			e.program.Cost[3*e.slot[b]+1] = math.Sqrt(e.bodies[b].mass)
+		}
+	}
+	if err := lp.Decide(e.solverFor(certificate), &e.program, &e.solution); err != nil {
+		return err
+	}
+	e.readSolution(&e.trial)
+	return nil
 }

@@ -1,8 +1,10 @@
 package ontology
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/abigail/abigail/internal/base/disjoint"
 	"github.com/abigail/abigail/movie"
@@ -11,13 +13,13 @@ import (
 // checkPhysically verifies a verdict as a user could, from the scene and the certificate alone.
 func checkPhysically(s *Scene, v Verdict) error {
 	if v.Stable {
-		return checkForces(s, v.Forces)
+		return cmp.Or(checkForces(s, v.Forces, false), checkCornerCases(s, v.Cases))
 	}
 	return checkMotion(s, v.Motion)
 }
 
-// checkForces sums the forces and torques on each rigid group that is not grounded.
-func checkForces(s *Scene, forces []Force) error {
+// checkForces sums the forces and torques on each rigid group that is not grounded, or only on those that the forces touch.
+func checkForces(s *Scene, forces []Force, touchedOnly bool) error {
 	groups := disjoint.New(len(s.Segments))
 	for _, group := range s.Model.Rigid {
 		for _, i := range group {
@@ -44,7 +46,11 @@ func checkForces(s *Scene, forces []Force) error {
 			longest = max(longest, g.Len())
 		}
 	}
+	touched := map[int]bool{}
 	for _, f := range forces {
+		if touched[groups.Find(f.On)] = true; f.By != Floor {
+			touched[groups.Find(f.By)] = true
+		}
 		if f.By == Floor && math.Abs(f.Vector.X) > s.Model.Friction*f.Vector.Y*(1+1e-9) {
 			return fmt.Errorf("the floor's force %v leaves its cone", f.Vector)
 		}
@@ -55,11 +61,65 @@ func checkForces(s *Scene, forces []Force) error {
 		net[groups.Find(i)], torque[groups.Find(i)] = movie.Point{}, 0
 	}
 	for i := range net {
+		if touchedOnly && !touched[i] {
+			continue
+		}
 		if net[i].Len() > 1e-4*longest || math.Abs(torque[i]) > 1e-4*longest*longest {
 			return fmt.Errorf("segment %d is left with the force %v and the torque %g", i, net[i], torque[i])
 		}
 	}
 	return nil
+}
+
+// checkCornerCases demands that each case balances, with the force at each face in that face's friction cone, and that none is missing.
+func checkCornerCases(s *Scene, cases []Case) error {
+	piles := map[int][][]Face{}
+	for _, c := range cases {
+		piles[c.Pile] = append(piles[c.Pile], c.Faces)
+		if err := checkForces(s, c.Forces, true); err != nil {
+			return err
+		}
+		for _, face := range c.Faces {
+			if !slices.ContainsFunc(c.Forces, func(f Force) bool {
+				v := f.Vector.Scale(either(f.On == face.On, 1))
+				return f.At == face.At && f.On+f.By == face.On+face.By && math.Abs(v.Cross(face.Normal)) <= (s.Model.Friction+1e-9)*v.Dot(face.Normal)
+			}) {
+				return fmt.Errorf("no force lies in the cone of %v", face)
+			}
+		}
+	}
+	for pile, assumptions := range piles {
+		if !exhaustive(s, assumptions) {
+			return fmt.Errorf("pile %d lacks a case: %v", pile, assumptions)
+		}
+	}
+	return nil
+}
+
+// exhaustive reports whether every choice of one of two faces at each place agrees with one of the lists.
+func exhaustive(s *Scene, lists [][]Face) bool {
+	if len(lists) == 0 || slices.ContainsFunc(lists, func(faces []Face) bool { return len(faces) == 0 }) {
+		return len(lists) > 0
+	}
+	owner := func(i int) int {
+		return slices.IndexFunc(s.Objects, func(o movie.Object) bool { return slices.Contains(o.Segments, i) })
+	}
+	split := lists[0][0]
+	var same, other [][]Face
+	for _, faces := range lists {
+		i := slices.IndexFunc(faces, func(f Face) bool {
+			return f.At == split.At && owner(f.On) == owner(split.On) && owner(f.By) == owner(split.By)
+		})
+		switch {
+		case i < 0:
+			same, other = append(same, faces), append(other, faces)
+		case faces[i] == split:
+			same = append(same, slices.Delete(slices.Clone(faces), i, i+1))
+		default:
+			other = append(other, slices.Delete(slices.Clone(faces), i, i+1))
+		}
+	}
+	return exhaustive(s, same) && exhaustive(s, other)
 }
 
 // checkMotion demands that energy falls, that no segment stretches, and that nothing enters the floor.

@@ -14,7 +14,12 @@ func (b *body) weights() (linear, angular float64) {
 }
 
 // grips reports whether a link has the two rows of a friction cone.
-func (e *Engine) grips(k int) bool { return e.rough[k] && e.slides[k].sense == 0 }
+func (e *Engine) grips(k int) bool { return e.rubs(k) && e.slides[k].sense == 0 }
+
+// rubs reports whether a link has friction.
+func (e *Engine) rubs(k int) bool {
+	return e.rough[k] && (e.links[k].face == firm || e.scene.Hypothesised || e.engaged[e.pairOfLink(k)])
+}
 
 // edges returns the directions of a link's rows: its own, or the two edges of its friction cone.
 func (e *Engine) edges(k int) (directions [2]movie.Point, count int) {
@@ -82,6 +87,12 @@ func (e *Engine) solveOnce(solver lp.Solver, into *state) error {
 	if err := lp.Decide(solver, &e.program, &e.solution); err != nil {
 		return err
 	}
+	e.readSolution(into)
+	return nil
+}
+
+// readSolution turns the solution of the component in hand into its motion and its loads.
+func (e *Engine) readSolution(into *state) {
 	x, y := e.solution.Direction, e.solution.Multipliers
 	for slot, b := range e.group {
 		linear, angular := e.bodies[b].weights()
@@ -94,7 +105,6 @@ func (e *Engine) solveOnce(solver lp.Solver, into *state) error {
 			into.loads[k], y = load{y[0], e.slides[k].force}, y[1:]
 		}
 	}
-	return nil
 }
 
 // eachMultiplier visits the rows of the component in hand, with the multipliers that come nearest to the loads of a state.

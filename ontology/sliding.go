@@ -27,7 +27,7 @@ type slide struct {
 // refineSliding corrects the motion of the component in hand, which falls. The rows of a friction cone
 // push sliding bodies apart, so that a falling box can lift the ladder that leans on it. Here such a contact
 // gets one smooth row and a constant drag instead, and the drag is adjusted until it obeys Coulomb's law.
-// If it does not settle, the motion of the cones stands. So it does in a hypothesised scene,
+// If it does not settle, or breaks a corner pair, the motion of the cones stands. So it does in a hypothesised scene,
 // where a thing that slid exactly along a face tilted by noise would seem to sink. The solver must be set to spread its loads.
 func (e *Engine) refineSliding(into *state) error {
 	if !slices.ContainsFunc(e.involved, func(k int) bool { return e.slips(into, k) }) {
@@ -42,7 +42,7 @@ func (e *Engine) refineSliding(into *state) error {
 	for _, k := range e.involved {
 		e.slides[k] = slide{}
 	}
-	if outcome == dragSettled {
+	if outcome == dragSettled && len(e.broken(into)) == 0 {
 		return nil
 	}
 	return e.solveOnce(&e.embedded, into)
@@ -84,7 +84,7 @@ func (e *Engine) slip(st *state, k int) float64 {
 
 // slips reports whether a contact with friction slides under load.
 func (e *Engine) slips(st *state, k int) bool {
-	return e.rough[k] && math.Abs(e.slip(st, k)) > slipSpeed && e.facePressed(st, k)
+	return e.rubs(k) && math.Abs(e.slip(st, k)) > slipSpeed && e.facePressed(st, k)
 }
 
 // velocity returns that of a point of a body, which may be the Floor.

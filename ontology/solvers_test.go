@@ -12,7 +12,7 @@ import (
 	"github.com/abigail/abigail/internal/testenv"
 )
 
-// eachScene visits the labelled scenes that are not refused, those with discs, and then seeded random ones.
+// eachScene visits the labelled scenes that are not refused, those with discs or pots, and then seeded random ones.
 func eachScene(t testing.TB, seeds uint64, visit func(name string, s *Scene)) {
 	for _, folder := range []string{"scenes", "real/scenes/*"} {
 		for _, path := range scenePaths(t, folder) {
@@ -24,7 +24,11 @@ func eachScene(t testing.TB, seeds uint64, visit func(name string, s *Scene)) {
 	for _, c := range discCases(0.1, 12) {
 		visit(c.name, &c.scene.Scene)
 	}
+	for _, c := range potCases() {
+		visit(c.name, &c.scene.Scene)
+	}
 	for seed := range seeds {
+		visit("corners "+strconv.FormatUint(seed, 10), cornerScene(seeded(seed).IntN))
 		visit("seed "+strconv.FormatUint(seed, 10), randomScene(seed))
 	}
 }
@@ -32,7 +36,7 @@ func eachScene(t testing.TB, seeds uint64, visit func(name string, s *Scene)) {
 func TestGlpsolReachesTheSameVerdict(t *testing.T) {
 	glpsol, folder := testenv.Program(t, "glpsol"), t.TempDir()
 	program, answer := filepath.Join(folder, "scene.lp"), filepath.Join(folder, "scene.out")
-	optimum := regexp.MustCompile(`(?m)^s bas \d+ \d+ f f (\S+)$`)
+	optimum := regexp.MustCompile(`(?m)^s (?:bas \d+ \d+ f f|mip \d+ \d+ o) (\S+)$`)
 	var e Engine
 	eachScene(t, 200, func(name string, s *Scene) {
 		var text bytes.Buffer

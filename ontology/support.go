@@ -81,7 +81,7 @@ func (e *Engine) Support(s *Scene) (Support, error) {
 func (e *Engine) tryWithout(o int) error {
 	e.seeds = e.seeds[:0]
 	e.eachLink(o, func(k, other int) {
-		if e.base.loads[k] != (load{}) {
+		if e.base.loads[k] != (load{}) || e.searched[k] {
 			e.seeds = append(e.seeds, other)
 		}
 	})
@@ -99,8 +99,19 @@ func (e *Engine) setAbsent(o int, absent bool) {
 	}
 }
 
-// eachLink visits the links from an object, or the Floor, to anything else, with the body at the far end.
+// eachLink is eachTouch without the corner pairs that play no part in the whole scene.
 func (e *Engine) eachLink(o int, visit func(k, other int)) {
+	e.eachTouch(o, func(k, other int) {
+		if e.inPlay(k) {
+			visit(k, other)
+		}
+	})
+}
+
+func (e *Engine) inPlay(k int) bool { return e.links[k].face == firm || e.searched[k] }
+
+// eachTouch visits the links from an object, or the Floor, to anything else, with the body at the far end.
+func (e *Engine) eachTouch(o int, visit func(k, other int)) {
 	if o == Floor {
 		for k := 0; k < len(e.links) && e.links[k].b == Floor; k++ { // these come first
 			visit(k, e.links[k].a)

@@ -1,6 +1,10 @@
 package ontology
 
-import "github.com/abigail/abigail/movie"
+import (
+	"slices"
+
+	"github.com/abigail/abigail/movie"
+)
 
 // Verdict says whether a scene is stable, with the checked certificate.
 type Verdict struct {
@@ -10,6 +14,25 @@ type Verdict struct {
 	// Motion, for an unstable scene, has an entry per segment. It obeys every axiom and lowers the centre of mass.
 	// From the embedded solver and without friction, it is the initial acceleration, in units of gravity.
 	Motion []Motion
+	// Cases completes the proof of a stable scene that needs corners which rest exactly on corners. One such corner may slip
+	// off either face of the other, so forces must be found whichever it takes, and Forces alone are those of one way.
+	Cases []Case
+}
+
+// Case balances one pile, on the assumption that some corners bear on the given faces.
+// However a face is chosen at each place, some case of the pile agrees with that choice.
+type Case struct {
+	// Pile numbers, from 0, the sets of touching things that have cases.
+	Pile  int
+	Faces []Face
+	// Forces has those on the pile that are not zero.
+	Forces []Force
+}
+
+// Face is one of the two ways in which corners that coincide can bear on each other. Normal points from segment By to segment On.
+type Face struct {
+	On, By     int
+	At, Normal movie.Point
 }
 
 // Force is what segment By, or the [Floor], exerts on segment On. By feels the opposite.
@@ -35,28 +58,62 @@ func (e *Engine) Verdict(s *Scene) (Verdict, error) {
 	if err := e.prepare(s); err != nil {
 		return Verdict{}, err
 	}
-	e.embedded.Spread = e.Spread
+	e.embedded.Spread, e.cases = e.Spread, []Case{}
 	stable, err := e.settle(&e.base, certificate)
 	switch {
 	case err != nil:
 		return Verdict{}, err
 	case stable:
-		return Verdict{Stable: true, Forces: e.forces()}, nil
+		return Verdict{Stable: true, Forces: e.forces(&e.base, e.bearing()), Cases: append([]Case(nil), e.cases...)}, nil
 	}
 	return Verdict{Motion: e.motions()}, nil
 }
 
-func (e *Engine) forces() []Force {
-	forces := make([]Force, 0, len(e.links))
+// bearing lists the links that always hold, and those of corner pairs that bear load in the whole scene.
+func (e *Engine) bearing() []int {
+	links := make([]int, 0, len(e.links))
 	for k := range e.links {
+		if e.links[k].face == firm || e.base.loads[k] != (load{}) {
+			links = append(links, k)
+		}
+	}
+	return links
+}
+
+// noteCase adds the forces that balance the component in hand to the cases, if those are wanted.
+func (e *Engine) noteCase(st *state) {
+	if e.cases == nil {
+		return
+	}
+	var c Case
+	if e.settledCases > 0 {
+		c.Pile = e.cases[e.settledCases-1].Pile + 1
+	}
+	for _, k := range e.involved[e.firmLinks:] {
+		if l := &e.links[k]; st.loads[k] != (load{}) {
+			c.Faces = append(c.Faces, Face{l.f, l.g, l.at.Scale(1 / e.zoom), l.along})
+		}
+	}
+	for _, f := range e.forces(st, slices.Sorted(slices.Values(e.involved))) {
+		if f.Vector != (movie.Point{}) || f.Torque != 0 {
+			c.Forces = append(c.Forces, f)
+		}
+	}
+	e.cases = append(e.cases, c)
+}
+
+// forces returns those of some links, which are in order.
+func (e *Engine) forces(st *state, links []int) []Force {
+	forces := make([]Force, 0, len(links))
+	for _, k := range links {
 		l := &e.links[k]
 		if l.isContact() || !l.continues {
 			forces = append(forces, Force{On: l.f, By: l.g, Joint: !l.isContact(), At: l.at.Scale(1 / e.zoom)})
 		}
 		f := &forces[len(forces)-1]
-		f.Vector = f.Vector.Add(e.force(&e.base, k).Scale(1 / e.zoom))
+		f.Vector = f.Vector.Add(e.force(st, k).Scale(1 / e.zoom))
 		if l.axiom == fixedAngle {
-			f.Torque = e.base.loads[k].along / e.zoom / e.zoom
+			f.Torque = st.loads[k].along / e.zoom / e.zoom
 		}
 	}
 	for k, f := range forces { // name first what is held up

@@ -14,6 +14,23 @@ type Verdict struct {
 	Certificate string   `json:"certificate"`
 	Forces      []Force  `json:"forces,omitzero"`
 	Motion      []Motion `json:"motion,omitzero"`
+	// Cases goes with Forces where the verdict rests on corners that coincide.
+	Cases []Case `json:"cases,omitzero"`
+}
+
+// Case is the forces that balance one pile if its corners bear on the given faces.
+type Case struct {
+	Pile   int     `json:"pile"`
+	Faces  []Face  `json:"faces"`
+	Forces []Force `json:"forces"`
+}
+
+// Face is one of the two ways in which corners that coincide can bear on each other. Normal points from By to On.
+type Face struct {
+	On     int        `json:"on"`
+	By     int        `json:"by"`
+	At     [2]float64 `json:"at"`
+	Normal [2]float64 `json:"normal"`
 }
 
 // Force is what one segment, or the floor, exerts on another.
@@ -94,9 +111,21 @@ func (s *Subject) Decide(engine *ontology.Engine) (Verdict, error) {
 	case err != nil:
 		return Verdict{}, err
 	case found.Stable:
-		return Verdict{Stable: true, Certificate: "forces", Forces: s.forces(found.Forces)}, nil
+		return Verdict{Stable: true, Certificate: "forces", Forces: s.forces(found.Forces), Cases: s.cases(found.Cases)}, nil
 	}
 	return Verdict{Certificate: "motion", Motion: s.motion(found.Motion)}, nil
+}
+
+func (s *Subject) cases(found []ontology.Case) (cases []Case) {
+	place, direction := newRounder(s.unit(), motionDigits), newRounder(1, motionDigits)
+	for _, c := range found {
+		faces := make([]Face, len(c.Faces))
+		for k, f := range c.Faces {
+			faces[k] = Face{f.On, f.By, s.inFile(s.view.Point(f.At), place), s.vector(f.Normal, direction)}
+		}
+		cases = append(cases, Case{c.Pile, faces, s.forces(c.Forces)})
+	}
+	return cases
 }
 
 func (s *Subject) forces(found []ontology.Force) []Force {
