@@ -35,7 +35,7 @@ type choice struct {
 //
 // It is branch and bound, with conflict-directed backjumping (Prosser, 1993). A pair has no row until a motion
 // breaks both of its links, and is then held to each in turn. The forces of a solve prove that nothing falls faster while
-// the pairs that they load keep their faces, so the choices at all other pairs are dropped untried.
+// the pairs at which they need one face keep it, so all other choices are dropped untried.
 type search struct {
 	*Engine
 	into *state
@@ -133,7 +133,7 @@ func (s *search) branch() bool {
 func (s *search) backjump() bool {
 	blamed := map[int]bool{}
 	for _, c := range s.choices {
-		if s.into.loads[c.link] != (load{}) {
+		if s.needsFace(s.into, c.link) {
 			blamed[s.pairOfLink(c.link)] = true
 		}
 	}
@@ -153,6 +153,14 @@ func (s *search) backjump() bool {
 		}
 	}
 	return false
+}
+
+// needsFace reports whether the force on a link of a corner pair is one that the pair's other face could not exert.
+func (e *Engine) needsFace(st *state, k int) bool {
+	other, force := e.otherFace(k), e.force(st, k)
+	n := e.links[other].along
+	inOtherCone := e.grips(other) && math.Abs(force.Cross(n)) <= e.scene.Model.Friction*force.Dot(n)
+	return st.loads[k] != (load{}) && !inOtherCone
 }
 
 // hold makes these the only links of corner pairs that are involved.

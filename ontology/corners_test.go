@@ -27,6 +27,18 @@ func pots(count int, grounded bool) *sketch {
 	return s
 }
 
+// pistons stands pointed pistons on spikes, in the smooth shafts of one loose frame. Each presses on one wall or the other.
+func pistons(count int) *sketch {
+	s := newSketch()
+	var frame []float64
+	for k := range count {
+		x := float64(3 * k)
+		s.polygon("piston", x, 1, x+1, 2, x+1, 5, x-1, 5, x-1, 2)
+		frame = append(frame, x-1, 6, x-1, 0, x-1, 0, x, 1, x, 1, x+1, 0, x+1, 0, x+1, 6)
+	}
+	return s.lines("frame", frame...)
+}
+
 // shapes are outlines on a grid, as x, y. One that ends where it began is closed.
 var shapes = [][]float64{
 	{0, 0, 1, 0, 1, 1, 0, 1, 0, 0}, {0, 0, 2, 0, 2, 1, 0, 1, 0, 0}, {0, 0, 1, 0, 1, 2, 0, 2, 0, 0},
@@ -122,7 +134,7 @@ func crossingAfterStep(s *Scene, motion []Motion) error {
 func TestNoMotionCrosses(t *testing.T) {
 	var e Engine
 	rapid.Check(t, func(t *rapid.T) {
-		s := cornerScene(func(n int) int { return rapid.IntRange(0, n-1).Draw(t, "") })
+		s := cornerScene(func(n int) int { return rapid.IntRange(0, n-1).Draw(t, "choice") })
 		s.Hypothesised = rapid.Bool().Draw(t, "hypothesised")
 		verdict, err := e.Verdict(s)
 		if err == nil {
@@ -144,6 +156,8 @@ func potCases() []sceneCase {
 		{"a smooth pot slides onto one pillar and off the other", pots(1, true), "pot"},
 		{"a pot between loose pillars", pots(1, false).rough(0.5), ""},
 		{"three pots between loose pillars", pots(3, false).rough(0.5), ""},
+		{"a pot with too little friction", pots(1, true).rough(0.41), "pot"},
+		{"smooth pistons, which need a case for each way to slip", pistons(3), ""},
 		{"a hypothesised pot", pots(1, true).rough(0.5).guessed(), ""},
 		{"a rough tip on a tip", tip().rough(1.1), ""},
 		{"a tip on a tip with too little friction", tip().rough(0.9), "top"},
@@ -151,7 +165,8 @@ func potCases() []sceneCase {
 }
 
 func TestCornersOnCorners(t *testing.T) {
-	checkCases(t, append(potCases(), sceneCase{"forty pots, each a pile of its own", pots(40, true).rough(0.5), ""}))
+	checkCases(t, append(potCases(), sceneCase{"forty pots, each a pile of its own", pots(40, true).rough(0.42), ""},
+		sceneCase{"forty pots in one pile, whose forces suit either face", pots(40, false).rough(0.5), ""}))
 	for _, e := range []*Engine{{}, {Spread: true}} {
 		for _, c := range potCases() {
 			verdict := must(e.Verdict(&c.scene.Scene))(t, 0)
@@ -182,7 +197,10 @@ func TestEachPillarSupportsThePot(t *testing.T) {
 }
 
 func TestTooManyCasesAreNoVerdict(t *testing.T) {
-	if _, err := new(Engine).Verdict(&pots(20, false).rough(0.5).Scene); !errors.Is(err, errTooManyCases) {
+	if cases := must(new(Engine).Verdict(&pistons(12).Scene))(t, 0).Cases; len(cases) != 1<<12 {
+		t.Errorf("twelve pistons have %d cases", len(cases))
+	}
+	if _, err := new(Engine).Verdict(&pistons(20).Scene); !errors.Is(err, errTooManyCases) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -19,7 +19,8 @@ type Verdict struct {
 	Cases []Case
 }
 
-// Case balances one pile, on the assumption that some corners bear on the given faces.
+// Case balances one pile, on the assumption that some corners bear on the given faces. At any other
+// such corners, its force suits both faces.
 // However a face is chosen at each place, some case of the pile agrees with that choice.
 type Case struct {
 	// Pile numbers, from 0, the sets of touching things that have cases.
@@ -90,7 +91,7 @@ func (e *Engine) noteCase(st *state) {
 		c.Pile = e.cases[e.settledCases-1].Pile + 1
 	}
 	for _, k := range e.involved[e.firmLinks:] {
-		if l := &e.links[k]; st.loads[k] != (load{}) {
+		if l := &e.links[k]; e.needsFace(st, k) {
 			c.Faces = append(c.Faces, Face{l.f, l.g, l.at.Scale(1 / e.zoom), l.along})
 		}
 	}

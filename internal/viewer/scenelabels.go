@@ -27,10 +27,8 @@ type SceneLabels struct {
 	SupportsNot [][2]string `json:"supports_not"`
 }
 
-// unreadSceneKeys are what a scene's labels may hold beside the answers: what they
-// are, how the answers were reached, and the record of an experiment in which people judged the scene.
-var unreadSceneKeys = jsonfile.Unread{"": {"format", "movie", "fps", "frames", "tags", "error", "routes",
-	"experiment", "trial", "people", "human", "paper_model", "removed", "target", "really_falls_off", "responsibility_line"}}
+// unreadSceneKeys are what a scene's labels may hold beside the answers: what they are, and the routes by which the answers were reached.
+var unreadSceneKeys = jsonfile.Unread{"": {"format", "movie", "fps", "frames", "tags", "error", "routes"}}
 
 // ReadLabels reads the labels of a movie.
 func ReadLabels(path string, m *movie.Movie) (Labels, error) {

@@ -52,7 +52,7 @@ func (Text) write(w io.Writer, head string, tables ...[][]string) error {
 
 func (Text) headline(v Verdict) string {
 	if len(v.Cases) > 0 {
-		return fmt.Sprintf("stable: the forces below balance every weight\ncorners rest on corners, and other forces balance whichever way they slip; --format json has all %d cases\n", len(v.Cases))
+		return "stable: the forces below balance every weight\ncorners rest on corners, and forces balance whichever way they slip: see \"cases\" in --format json\n"
 	}
 	if v.Stable {
 		return "stable: the forces below balance every weight\n"
