@@ -1,0 +1,108 @@
+package paint
+
+import (
+	"image"
+
+	"github.com/abigail/abigail/internal/base/disjoint"
+)
+
+// tile is the side, in pixels, of the squares in which change is noticed and the backdrop is kept.
+const tile = 8
+
+// backdrop has the shade behind each tile, so it may be a gradient.
+type backdrop struct {
+	shades []shade
+	mean   shade
+	// plain is the share of tiles that are of one colour, whichever that is.
+	plain float64
+}
+
+// findBackdrop takes the largest area over which the colour changes only gently, and continues it behind all else.
+func findBackdrop(picture *image.YCbCr, across, down int) backdrop {
+	const (
+		gentle = 5 // the most that a gradient changes from tile to tile
+		rough  = 6 // the mean deviation in luma of a tile with an edge in it
+	)
+	shades, plain := make([]shade, across*down), make([]bool, across*down)
+	areas, plainTiles := disjoint.New(len(shades)), 0
+	for t := range shades {
+		var deviation float32
+		shades[t], deviation = tileShade(picture, tileBounds(t, across, picture.Rect))
+		if plain[t] = deviation < rough; !plain[t] {
+			continue
+		}
+		plainTiles++
+		if t%across > 0 && plain[t-1] && shades[t].apart(shades[t-1]) < gentle*gentle {
+			areas.Join(t, t-1)
+		}
+		if t >= across && plain[t-across] && shades[t].apart(shades[t-across]) < gentle*gentle {
+			areas.Join(t, t-across)
+		}
+	}
+	var known []int
+	for _, area := range areas.Members() {
+		if len(area) > len(known) {
+			known = area
+		}
+	}
+	b := backdrop{shades: shades, plain: float64(plainTiles) / float64(len(shades))}
+	reached := make([]bool, len(shades))
+	for _, t := range known {
+		reached[t], b.mean = true, b.mean.add(shades[t].scale(1/float32(len(known))))
+	}
+	for i := 0; i < len(known); i++ {
+		from := known[i]
+		for _, t := range [...]int{from - 1, from + 1, from - across, from + across} {
+			if t < 0 || t >= len(shades) || reached[t] || t%across != from%across && t/across != from/across {
+				continue
+			}
+			if !plain[t] || shades[t].apart(shades[from]) > sameShade*sameShade/2 {
+				shades[t] = shades[from]
+			}
+			reached[t], known = true, append(known, t)
+		}
+	}
+	return b
+}
+
+func tileBounds(t, across int, picture image.Rectangle) image.Rectangle {
+	x, y := t%across*tile, t/across*tile
+	return image.Rect(x, y, x+tile, y+tile).Intersect(picture)
+}
+
+// tileShade returns the mean shade of a tile, and the mean deviation of its luma.
+func tileShade(picture *image.YCbCr, r image.Rectangle) (mean shade, deviation float32) {
+	pixels := view(picture)
+	n := float32(r.Dx() * r.Dy())
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for x := r.Min.X; x < r.Max.X; x++ {
+			mean = mean.add(pixels.at(x, y))
+		}
+	}
+	mean = mean.scale(1 / n)
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for _, luma := range picture.Y[y*picture.YStride+r.Min.X:][:r.Dx()] {
+			deviation += abs(float32(luma) - mean.y)
+		}
+	}
+	return mean, deviation / n
+}
+
+// pixels reads a picture of either chroma resolution.
+type pixels struct {
+	*image.YCbCr
+	// halved is 1 if a chroma sample serves two pixels each way, and otherwise 0.
+	halved int
+}
+
+func view(picture *image.YCbCr) pixels {
+	if picture.SubsampleRatio == image.YCbCrSubsampleRatio420 {
+		return pixels{picture, 1}
+	}
+	return pixels{picture, 0}
+}
+
+func (p pixels) at(x, y int) shade {
+	c := y>>p.halved*p.CStride + x>>p.halved
+	return shade{float32(p.Y[y*p.YStride+x]), float32(p.Cb[c]), float32(p.Cr[c])}
+}

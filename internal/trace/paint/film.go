@@ -1,0 +1,81 @@
+package paint
+
+import (
+	"encoding/binary"
+	"image"
+	"image/color"
+	"iter"
+)
+
+// Film is the painted pictures of a movie, kept as the pixels that change from each to the next.
+type Film struct {
+	Width, Height int
+	// Colours has the colour of each label.
+	Colours []color.NRGBA
+	shades  palette
+	// changes has, for each frame, its spans of changed pixels: the offset from the span before, the length and the label.
+	changes [][]byte
+	// shown is the last frame recorded.
+	shown   []Label
+	scratch []byte
+}
+
+// Len returns the number of frames.
+func (f *Film) Len() int { return len(f.changes) }
+
+// record adds a frame, which differs from the one before only within the tiles. Those are in ascending order.
+func (f *Film) record(now []Label, tiles []int, across int) {
+	spans, last, bounds := f.scratch[:0], 0, image.Rect(0, 0, f.Width, f.Height)
+	for len(tiles) > 0 {
+		r, n := tileBounds(tiles[0], across, bounds), 1
+		for ; n < len(tiles) && tiles[n] == tiles[0]+n && tiles[n]%across > 0; n++ {
+			r.Max.X = min(r.Max.X+tile, f.Width)
+		}
+		tiles = tiles[n:]
+		for y := r.Min.Y; y < r.Max.Y; y++ {
+			for i, end := y*f.Width+r.Min.X, y*f.Width+r.Max.X; i < end; {
+				from, label := i, now[i]
+				for ; i < end && now[i] == label && f.shown[i] != label; i++ {
+					f.shown[i] = label
+				}
+				if i == from {
+					i++
+					continue
+				}
+				spans = append(binary.AppendUvarint(binary.AppendVarint(spans, int64(from-last)), uint64(i-from)), byte(label))
+				last = from
+			}
+		}
+	}
+	f.changes, f.scratch = append(f.changes, append([]byte(nil), spans...)), spans
+}
+
+// Span is a stretch of one row whose pixels take a new label.
+type Span struct {
+	// At indexes the first pixel, row by row.
+	At, Len int
+	Label   Label
+}
+
+// Changes yields what a frame changes in the one before. Before the first, all is backdrop.
+func (f *Film) Changes(frame int) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		at := 0
+		for data := f.changes[frame]; len(data) > 0; {
+			offset, n := binary.Varint(data)
+			length, m := binary.Uvarint(data[n:])
+			at += int(offset)
+			if !yield(Span{at, int(length), Label(data[n+m])}) {
+				return
+			}
+			data = data[n+m+1:]
+		}
+	}
+}
+
+// Alike reports whether two labels may be one colour, which compression or a thin line has made two.
+func (f *Film) Alike(a, b Label) bool {
+	const within = 22
+	p, c, backdrop := f.shades[a], f.shades[b], f.shades[Backdrop]
+	return (p.y-c.y)*(p.y-c.y)+min(chromaMisfit(p, c, backdrop, 0.6), chromaMisfit(c, p, backdrop, 0.6)) < within*within
+}

@@ -1,0 +1,153 @@
+package paint
+
+import (
+	"image/color"
+	"slices"
+)
+
+// Label says what a pixel shows: the backdrop, ink, or a later entry of the palette.
+type Label uint8
+
+const (
+	// Backdrop is the ground on which the picture is drawn.
+	Backdrop Label = iota
+	// Ink is black on a light backdrop and white on a dark one, and any line too thin to show a colour of the palette.
+	Ink
+)
+
+// Distances between shades, in steps of 8-bit Y'CbCr.
+const (
+	// sameShade exceeds what compression does to an area of one colour.
+	sameShade = 14
+	// inkShade is how far from black, or white, a solid area is still ink.
+	inkShade = 30
+	// inkContrast is the least step in luma of a line that counts. Ruled paper and the ringing of compression have less.
+	inkContrast = 40
+)
+
+// shade is a colour in studio range.
+type shade struct{ y, cb, cr float32 }
+
+func (s shade) sub(t shade) shade { return shade{s.y - t.y, s.cb - t.cb, s.cr - t.cr} }
+func (s shade) add(t shade) shade { return shade{s.y + t.y, s.cb + t.cb, s.cr + t.cr} }
+
+func (s shade) scale(k float32) shade { return shade{k * s.y, k * s.cb, k * s.cr} }
+
+// apart returns the square of the distance between two shades.
+func (s shade) apart(t shade) float32 {
+	d := s.sub(t)
+	return d.y*d.y + d.cb*d.cb + d.cr*d.cr
+}
+
+func (s shade) rgb() color.NRGBA {
+	full := func(v float32) uint8 { return uint8(min(max(v+0.5, 0), 255)) }
+	r, g, b := color.YCbCrToRGB(full((s.y-16)*255/219), full((s.cb-128)*255/224+128), full((s.cr-128)*255/224+128))
+	return color.NRGBA{r, g, b, 255}
+}
+
+// inkOn returns the shade of ink on a backdrop.
+func inkOn(backdrop shade) shade {
+	if backdrop.y < 110 {
+		return shade{228, 128, 128}
+	}
+	return shade{26, 128, 128}
+}
+
+// chromaMisfit returns the square of the distance from p's chroma to that of c, thinned with the backdrop down to a share of least.
+// Video keeps chroma at half the resolution and blurs it further, so a narrow thing is paler than it was drawn.
+func chromaMisfit(p, c, backdrop shade, least float32) float32 {
+	const most = 1.2 // the palette's own entry may come from a narrow thing
+	p, c = p.sub(backdrop), c.sub(backdrop)
+	share := min(max((p.cb*c.cb+p.cr*c.cr)/(c.cb*c.cb+c.cr*c.cr+1), least), most)
+	cb, cr := p.cb-share*c.cb, p.cr-share*c.cr
+	return cb*cb + cr*cr
+}
+
+// palette has a shade for each label. That of Backdrop is its mean.
+type palette []shade
+
+// solid returns the label of a pixel inside an area of one colour, or unsure if the palette lacks it.
+func (colours palette) solid(p, backdrop shade) Label {
+	best, least := unsure, float32(sameShade*sameShade)
+	for l := Ink + 1; int(l) < len(colours); l++ {
+		dy := p.y - colours[l].y
+		if misfit := dy*dy + chromaMisfit(p, colours[l], backdrop, 0.75); misfit < least {
+			best, least = l, misfit
+		}
+	}
+	if best == unsure && p.apart(colours[Ink]) < inkShade*inkShade {
+		return Ink
+	}
+	return best
+}
+
+// line returns the label of a pixel on the crest of a line, which may cover only a part of it, or unsure.
+// The chroma counts for less beside another colour, which bleeds into it.
+func (colours palette) line(p, backdrop shade, chromaWeight float32) Label {
+	const (
+		leastCover  = 0.45 // a line of one pixel that falls between two rows covers half of each
+		leastChroma = 0.4
+		worstFit    = 24
+	)
+	contrast := abs(p.y - backdrop.y)
+	best, least := unsure, min(p.apart(backdrop), worstFit*worstFit)
+	if contrast >= inkContrast {
+		best = Ink
+	}
+	for l := Ink; int(l) < len(colours); l++ {
+		c := colours[l]
+		doubt := float32(0.3) // of a crest that lacks its colour's full luma
+		if l == Ink {
+			if doubt = 0.08; contrast < inkContrast {
+				continue
+			}
+		}
+		cover, step := float32(1), c.y-backdrop.y
+		if abs(step) > 1 {
+			cover = min(max((p.y-backdrop.y)/step, leastCover), 1)
+		}
+		dy, faint := p.y-backdrop.y-cover*step, doubt*(1-cover)*step
+		if l == Ink && dy*step > 0 {
+			dy = 0 // blacker than black
+		}
+		if misfit := dy*dy + faint*faint + chromaWeight*chromaMisfit(p, c, backdrop, leastChroma); misfit < least {
+			best, least = l, misfit
+		}
+	}
+	return best
+}
+
+// newcomer is a colour that the palette lacks, with the number of solid pixels that have it.
+type newcomer struct {
+	mean   shade
+	pixels int
+}
+
+type newcomers []newcomer
+
+func (n *newcomers) add(p shade) {
+	for i := range *n {
+		if c := &(*n)[i]; c.mean.apart(p) < sameShade*sameShade/2 {
+			c.pixels++
+			c.mean = c.mean.add(p.sub(c.mean).scale(1 / float32(c.pixels)))
+			return
+		}
+	}
+	if len(*n) < 4*maxColours {
+		*n = append(*n, newcomer{p, 1})
+	}
+}
+
+// admit returns the palette with the colours that enough pixels have. The commonest come first, since they are the purest.
+func (colours palette) admit(n newcomers) palette {
+	const leastPixels = 4 // fewer come about where thin lines cross
+	slices.SortStableFunc(n, func(a, b newcomer) int { return b.pixels - a.pixels })
+	for _, c := range n {
+		if c.pixels >= leastPixels && len(colours) < maxColours && colours.solid(c.mean, colours[Backdrop]) == unsure {
+			colours = append(colours, c.mean)
+		}
+	}
+	return colours
+}
+
+func abs(v float32) float32 { return max(v, -v) }
