@@ -1,0 +1,150 @@
+package picture
+
+import (
+	"math"
+
+	"github.com/abigail/abigail/internal/trace/paint"
+	"github.com/abigail/abigail/movie"
+)
+
+// onEdge is how far, in pixels, a probe may be from the edge that it is taken to lie on.
+const onEdge = 1.3
+
+// edge is a straight part of a blob's loop.
+type edge struct {
+	from, along, out movie.Point
+	length           float64
+}
+
+// sight is one frame as a thing of one colour is sought in it.
+type sight struct {
+	*study
+	template *template
+	blobs    []*blob
+	label    paint.Label
+}
+
+// placement is a pose with what speaks for and against it, as shares of the template's probes.
+type placement struct {
+	pose
+	label paint.Label
+	// met probes lie on an edge, filled ones have the thing's colour just inside, and bare ones have the backdrop there.
+	met, filled, bare float64
+}
+
+func (p placement) score() float64 { return p.met - 3*p.bare }
+
+// possible reports whether all of the template is either there or hidden.
+func (p placement) possible() bool { return p.bare <= 0.05 }
+
+// edgesNear returns the edges of the thing's colour that the template may meet, within a margin of a pose.
+func (s sight) edgesNear(p pose, margin float64) (edges []edge) {
+	around := s.template.around(p, margin)
+	for _, b := range s.blobs {
+		if !s.alike(b.label, s.label) || !b.bounds.Overlaps(around) {
+			continue
+		}
+		for _, e := range edgesOf(b.shape()) {
+			if e.Closest(p.at).Sub(p.at).Len() <= s.template.reach+margin {
+				edges = append(edges, edge{e.A, e.B.Sub(e.A).Unit(), outward(e), e.Len()})
+			}
+		}
+	}
+	return edges
+}
+
+// nearest returns the nearest edge within reach that faces as a probe does, and how far the probe is outside it.
+func nearest(edges []edge, q probe, reach float64) (found *edge, outside float64) {
+	const facing = 0.8 // the cosine of 37°
+	least := reach * reach
+	for i := range edges {
+		e := &edges[i]
+		if e.out.Dot(q.out) < facing {
+			continue
+		}
+		d := q.at.Sub(e.from)
+		across, along := d.Dot(e.out), d.Dot(e.along)
+		past := max(-along, along-e.length, 0)
+		if gap := across*across + past*past; gap < least {
+			found, outside, least = e, across, gap
+		}
+	}
+	return found, outside
+}
+
+// settle moves a pose until the template's probes lie on edges, by least squares with a reach that narrows from the one given.
+// What the edges leave open, such as a slide along the only one in view, stays as it was.
+func (s sight) settle(p pose, reach float64) placement {
+	const inertia = 0.05 // in probes
+	t, edges := s.template, s.edgesNear(p, 2*reach)
+	for steps := 0; steps < 12; steps++ {
+		var xx, xy, xa, yy, ya, aa, x, y, a float64
+		place := p.placing()
+		for _, q := range t.probes {
+			q = place(q)
+			e, outside := nearest(edges, q, reach)
+			if e == nil {
+				continue
+			}
+			w, turn := 1-0.9*outside*outside/(reach*reach), 0.0
+			if t.source.radius == 0 {
+				turn = q.at.Sub(p.at).Cross(e.out) / t.reach
+			}
+			nx, ny := e.out.X, e.out.Y
+			xx, xy, xa, yy, ya, aa = xx+w*nx*nx, xy+w*nx*ny, xa+w*nx*turn, yy+w*ny*ny, ya+w*ny*turn, aa+w*turn*turn
+			x, y, a = x-w*nx*outside, y-w*ny*outside, a-w*turn*outside
+		}
+		// The angle is eliminated first, which leaves two equations.
+		xx, yy, aa = xx+inertia, yy+inertia, aa+inertia
+		xx, xy, yy, x, y = xx-xa*xa/aa, xy-xa*ya/aa, yy-ya*ya/aa, x-xa*a/aa, y-ya*a/aa
+		shift := movie.Point{X: x*yy - y*xy, Y: y*xx - x*xy}.Scale(1 / (xx*yy - xy*xy))
+		turn := (a - xa*shift.X - ya*shift.Y) / aa
+		p = pose{p.at.Add(shift), p.angle + turn/t.reach}
+		moved := shift.Len() + math.Abs(turn)
+		if reach == onEdge && moved < 0.05 {
+			break
+		}
+		reach = max(min(0.7*reach, 2*moved), onEdge)
+	}
+	return s.judge(p, edges)
+}
+
+func (s sight) judge(p pose, edges []edge) placement {
+	const inside = 1.5 // pixels
+	found, share, place := placement{pose: p, label: s.label}, 1/float64(len(s.template.probes)), p.placing()
+	for _, q := range s.template.probes {
+		q = place(q)
+		if e, _ := nearest(edges, q, onEdge); e != nil {
+			found.met, found.filled = found.met+share, found.filled+share
+			continue
+		}
+		switch label := s.labelAt(q.at.Sub(q.out.Scale(inside))); {
+		case label == paint.Backdrop:
+			found.bare += share
+		case s.alike(label, s.label):
+			found.filled += share
+		}
+	}
+	return found
+}
+
+// labelAt returns what a point shows. Within another shape's outline it is that outline's colour.
+func (s sight) labelAt(p movie.Point) paint.Label {
+	if !pixelAt(p).In(s.view) {
+		return offStage
+	}
+	label := paint.Backdrop
+	for _, b := range s.blobs {
+		if b.has(p) {
+			return b.label
+		}
+		if b.outline > 0 && !s.alike(b.label, s.label) && pixelAt(p).In(b.bounds.Inset(-s.widestStroke)) {
+			for _, e := range edgesOf(b.shape()) {
+				if e.Closest(p).Sub(p).Len() < b.outline+onEdge {
+					label = b.outlineLabel
+				}
+			}
+		}
+	}
+	return label
+}

@@ -1,0 +1,89 @@
+package picture
+
+import (
+	"context"
+	"slices"
+
+	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/trace/correspond"
+	"github.com/abigail/abigail/internal/trace/paint"
+	"github.com/abigail/abigail/internal/trace/region"
+	"github.com/abigail/abigail/internal/trace/track"
+	"github.com/abigail/abigail/movie"
+)
+
+// The slenderness of what may be a stroke, and of what can only be strokes, such as a stick figure.
+const slender, wiry = 36, 110
+
+// isLineDrawing reports whether nearly all the paint is in strokes.
+func (st *study) isLineDrawing() bool {
+	var filled, frames int
+	for t := 0; t < len(st.frames); t += 1 + len(st.frames)/40 {
+		frames++
+		if slices.ContainsFunc(st.frames[t], func(b *blob) bool {
+			return b.outline > 0 && b.width() > 3 || b.slenderness() < slender && b.width() > float64(st.widestStroke)/2 || b.width() > float64(st.widestStroke)
+		}) {
+			filled++
+		}
+	}
+	return 5*filled < frames
+}
+
+// isStrokes reports whether a blob stands for its centre lines whether it moves or not. Among filled shapes, a bar is a board.
+func (st *study) isStrokes(b *blob) bool {
+	thin := b.width() <= float64(st.widestStroke)*0.4
+	return st.lineDrawing || b.label == paint.Ink && b.slenderness() >= slender && (thin || len(b.loops) > 1 && b.width() <= float64(st.widestStroke))
+}
+
+// layer is, for each frame, the blobs of one colour that no body explains.
+type layer struct {
+	label  paint.Label
+	frames [][]*blob
+}
+
+// width returns the usual width of the layer's strokes.
+func (l layer) width() float64 {
+	var widths []float64
+	for _, blobs := range l.frames {
+		var area, perimeter float64
+		for _, b := range blobs {
+			area, perimeter = area+b.area, perimeter+b.perimeter
+		}
+		if area > 0 {
+			widths = append(widths, 2*area/perimeter)
+		}
+	}
+	return geom.Median(widths)
+}
+
+// followStrokes traces a layer's centre lines and follows them.
+func (st *study) followStrokes(ctx context.Context, l layer, floor *float64) (track.Scene, error) {
+	width := l.width()
+	soup := make([][]movie.Segment, len(l.frames))
+	for t, blobs := range l.frames {
+		if err := ctx.Err(); err != nil {
+			return track.Scene{}, err
+		}
+		if t > 0 && slices.Equal(blobs, l.frames[t-1]) {
+			soup[t] = soup[t-1]
+			continue
+		}
+		var runs []region.Run
+		for _, b := range blobs {
+			runs = append(runs, b.pixels...)
+		}
+		if l.label == paint.Ink { // the floor's line is the bottom of what stands on it
+			for y := range st.floorLine {
+				runs = append(runs, region.Run{Y: int16(st.floor.Min.Y + y), X0: int16(st.view.Min.X), X1: int16(st.view.Max.X)})
+			}
+		}
+		soup[t] = st.canvas.Strokes(region.Of(runs), width)
+	}
+	scene, err := correspond.Lines(ctx, soup, correspond.Options{FPS: st.fps, Floor: floor, StrokeWidth: width})
+	for i := range scene.Things {
+		if !st.lineDrawing {
+			scene.Things[i].Colour = st.film.Colours[l.label]
+		}
+	}
+	return scene, err
+}
