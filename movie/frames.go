@@ -26,17 +26,22 @@ type frameScanner struct {
 	points     int
 	firstPoint [2]int
 	nulls      int
+	// ragged is the error about the first frame of another width. It stands unless the movie is without correspondence.
+	ragged error
+	total  int64
 }
 
 func (r *reader) scanFrames() error {
 	f := frameScanner{Scanner: r.scanner, ignoreKey: r.ignoreKey, width: -1}
 	start := f.Position()
-	if err := f.Each('[', f.frame); err != nil {
-		return err
-	}
+	err := f.Each('[', f.frame)
+	r.ragged = f.ragged
 	switch {
+	case err != nil:
+		return err
 	case len(f.frames) == 0:
 		return start.Errorf("the movie has no frames")
+	case f.ragged != nil:
 	case f.width <= 0:
 		return start.Errorf("the movie's frames have no segments")
 	case (2*f.nulls-len(f.frames))*f.width > maxUnwritten:
@@ -73,14 +78,15 @@ func (f *frameScanner) frame() error {
 		f.nulls++
 	case f.width < 0:
 		f.width, f.model = len(frame), number
-	case len(frame) != f.width:
-		return start.Errorf("frame %d has %d segments, but frame %d has %d; every frame needs the same count, so write null for a segment that is not seen",
+	case len(frame) != f.width && f.ragged == nil:
+		f.ragged = start.Errorf("frame %d has %d segments, but frame %d has %d; every frame needs the same count, so write null for a segment that is not seen, "+
+			`or set "correspondence": false if the segments come in any order`,
 			number, len(frame), f.model, f.width)
 	}
 	if number == MaxFrames {
 		return start.Errorf("more than the limit of %d frames; split the movie", MaxFrames)
 	}
-	if int64(number+1)*int64(f.width) > MaxTotalSegments {
+	if f.total += int64(len(frame)); f.total > MaxTotalSegments || f.ragged == nil && int64(number+1)*int64(f.width) > MaxTotalSegments {
 		return start.Errorf("frame %d: more than the limit of %d segments in all frames together; split the movie", number, MaxTotalSegments)
 	}
 	f.frames = append(f.frames, frame)
@@ -126,7 +132,7 @@ func isPoint(s Segment) bool { return math.Abs(s.A.X-s.B.X)+math.Abs(s.A.Y-s.B.Y
 
 // carve returns an empty frame with room for all its segments, once their number is known.
 func (f *frameScanner) carve() Frame {
-	if f.width <= 0 {
+	if f.width <= 0 || f.ragged != nil {
 		return Frame{}
 	}
 	if len(f.block) < f.width {

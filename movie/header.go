@@ -39,6 +39,9 @@ func (r *reader) scanFile() (fields, error) {
 	if err == nil {
 		err = s.End()
 	}
+	if r.ragged != nil && !isLoose(header) {
+		return header, r.ragged
+	}
 	if err == nil && r.movie.Frames == nil {
 		err = notAMovie(header, unknown)
 	}

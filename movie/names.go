@@ -72,6 +72,9 @@ func (r *reader) readNames(header fields) (err error) {
 		}
 	}
 	d := &directory{movie: m, ids: map[string]int{}, objects: map[string]int{}}
+	for i, object := range m.Objects { // which a [Follower] found
+		d.objects[object.Name] = i
+	}
 	for _, step := range []struct {
 		key  string
 		read func(*directory, jsonscan.Value) error

@@ -27,6 +27,11 @@ func (w Warning) String() string { return w.File + ": " + w.Message }
 
 // ReadFile reads the movie at path. See [Read].
 func ReadFile(path string, o Overrides) (*Movie, []Warning, error) {
+	return Follower(nil).ReadFile(path, o)
+}
+
+// ReadFile is [ReadFile] for movies with or without correspondence.
+func (follow Follower) ReadFile(path string, o Overrides) (*Movie, []Warning, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		if cause, ok := errors.AsType[*fs.PathError](err); ok {
@@ -40,11 +45,17 @@ func ReadFile(path string, o Overrides) (*Movie, []Warning, error) {
 	} else if err == nil && info.Size() > MaxBytes {
 		return nil, nil, fmt.Errorf("%s: %w", path, errTooLarge)
 	}
-	return Read(file, path, o)
+	return follow.Read(file, path, o)
 }
 
 // Read reads a movie, gzipped or not. Errors and warnings start with name, which also names a movie that has no name of its own.
+// For videos, and for movies without correspondence, use Load in the package abigail.
 func Read(r io.Reader, name string, o Overrides) (*Movie, []Warning, error) {
+	return Follower(nil).Read(r, name, o)
+}
+
+// Read is [Read] for movies with or without correspondence.
+func (follow Follower) Read(r io.Reader, name string, o Overrides) (*Movie, []Warning, error) {
 	if err := o.Check(); err != nil {
 		return nil, nil, err
 	}
@@ -54,7 +65,7 @@ func Read(r io.Reader, name string, o Overrides) (*Movie, []Warning, error) {
 	if err != nil {
 		return nil, nil, jsonscan.InFile(name, err)
 	}
-	reader := reader{scanner: jsonscan.New(text), file: name, movie: &Movie{Name: NameOf(name), FPS: DefaultFPS}}
+	reader := reader{scanner: jsonscan.New(text), file: name, follow: follow, movie: &Movie{Name: NameOf(name), FPS: DefaultFPS}}
 	defer reader.scanner.Release()
 	reader.scanner.MaxSkipped = maxRemarks
 	if err := reader.read(o); err != nil {
@@ -136,6 +147,9 @@ type reader struct {
 	strays   []strayKey
 	// slip is the warning about the first key that looks misspelt or misplaced.
 	slip string
+	// ragged is the error of frames that differ in their number of segments.
+	ragged error
+	follow Follower
 }
 
 func (r *reader) warnf(format string, args ...any) {
@@ -150,15 +164,18 @@ func (r *reader) read(o Overrides) error {
 	if err := r.readSettings(header, o); err != nil {
 		return err
 	}
+	m := r.movie
+	if m.YDown {
+		turnOver(m)
+	}
+	if err := r.findCorrespondence(header); err != nil {
+		return err
+	}
 	if err := r.readNames(header); err != nil {
 		return r.withSlip(err)
 	}
 	if err := r.readCast(header, o.Cast); err != nil {
 		return r.withSlip(err)
-	}
-	m := r.movie
-	if m.YDown {
-		turnOver(m)
 	}
 	if m.Ground.Estimated {
 		m.Ground = m.EstimateGround()

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/abigail/abigail/internal/trace"
 	"github.com/abigail/abigail/movie"
 	"github.com/spf13/cobra"
 )
@@ -90,10 +91,11 @@ func (f *movieFlags) overrides() movie.Overrides {
 
 // load reads the movie at path, or on standard input for "-".
 func (f *movieFlags) load(command *cobra.Command, path string) (*movie.Movie, []movie.Warning, error) {
+	loader := trace.Loader{Overrides: f.overrides()}
 	if path == "-" {
-		return movie.Read(command.InOrStdin(), stdinName, f.overrides())
+		return loader.Read(command.Context(), command.InOrStdin(), stdinName)
 	}
-	return movie.ReadFile(path, f.overrides())
+	return loader.Load(command.Context(), path)
 }
 
 // read is load, with the warnings printed.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/movie"
+	"github.com/abigail/abigail/internal/trace/footage"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -232,7 +232,7 @@ func Stem(path string) string {
 	if path == Stdin {
 		return "stdin"
 	}
-	return movie.NameOf(path)
+	return footage.NameOf(path)
 }
 
 func hasSuffix(name, suffix string) bool {

@@ -66,6 +66,9 @@ func Import(ctx context.Context, m Mapping, stdin io.Reader) (*movie.Movie, []dr
 		inputs[i] = &input{Input: given, borrowsSkeleton: given.Skeleton == "" && len(inputs) > 1}
 		inputs[i].fillFrom(m.Options)
 	}
+	if len(inputs) == 1 && inputs[0].needsTracing() {
+		return traceAlone(ctx, m, inputs[0])
+	}
 	var summary drawing.Drawing
 	var result *movie.Movie
 	err := draw(ctx, m, inputs, stdin)

@@ -14,6 +14,7 @@ import (
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/sensitivity"
+	"github.com/abigail/abigail/internal/trace"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -60,7 +61,7 @@ func (p *Perceiver) Perceive(ctx context.Context, in *batch.Input) (*Result, err
 		}
 		return p.readSaved(in, in)
 	}
-	m, warnings, err := movie.Read(in, in.Path, p.Overrides)
+	m, warnings, err := trace.Loader{Overrides: p.Overrides}.Read(ctx, in, in.Path)
 	for _, warning := range warnings {
 		in.Warnings = append(in.Warnings, warning.String())
 	}

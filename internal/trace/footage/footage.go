@@ -39,6 +39,30 @@ func IsVideo(path string) bool {
 	return slices.Contains(videoEndings, strings.ToLower(filepath.Ext(path)))
 }
 
+// Is reports whether a path is named like a video or a picture, or is a folder that holds numbered pictures.
+func Is(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return IsVideo(path) || IsPicture(path)
+	}
+	entries, _ := os.ReadDir(path) // a folder that cannot be read shows no pictures
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		_, _, numbered := FrameNumber(entry.Name())
+		return numbered
+	})
+}
+
+// NameOf is [movie.NameOf] for footage too: the NAME of NAME.mp4 or of a folder.
+func NameOf(path string) string {
+	name := filepath.Base(path)
+	if whole, err := filepath.Abs(path); err == nil && (name == "." || name == "..") {
+		return filepath.Base(whole)
+	}
+	if stem := strings.TrimSuffix(name, filepath.Ext(name)); stem != "" && (IsVideo(name) || IsPicture(name)) {
+		return stem
+	}
+	return movie.NameOf(name)
+}
+
 // Options are the choices in decoding. The zero value is ready for use.
 type Options struct {
 	// FPS, if above zero, is the rate at which the frames are taken to run, whatever the file says.
@@ -75,7 +99,7 @@ type decoder interface {
 func Open(ctx context.Context, path string, options Options) (*Reader, error) {
 	r := &Reader{ctx: ctx, path: path, progress: options.Progress, FPS: movie.DefaultFPS}
 	if err := r.open(options); err != nil {
-		return nil, r.locate(err)
+		return nil, r.Locate(err)
 	}
 	if options.FPS > 0 {
 		r.FPS = options.FPS
@@ -124,9 +148,9 @@ func (r *Reader) Next() (*image.YCbCr, error) {
 	case err == io.EOF:
 		r.err = err
 	case err != nil:
-		r.err = r.locate(err)
+		r.err = r.Locate(err)
 	case r.done == MaxFrames:
-		r.err = r.locate(fmt.Errorf("it runs past the limit of %d frames; cut it into clips", MaxFrames))
+		r.err = r.Locate(fmt.Errorf("it runs past the limit of %d frames; cut it into clips", MaxFrames))
 	}
 	if r.err != nil {
 		return nil, r.err
@@ -141,9 +165,13 @@ func (r *Reader) Next() (*image.YCbCr, error) {
 // Close ends the decoding, at any point.
 func (r *Reader) Close() error { return r.decoder.Close() }
 
-func (r *Reader) locate(err error) error {
+// Locate puts the path before an error, unless [Reader.Next] gave it.
+func (r *Reader) Locate(err error) error {
 	if r.ctx.Err() != nil {
 		return r.ctx.Err()
+	}
+	if err == r.err {
+		return err
 	}
 	if failure, ok := err.(*fs.PathError); ok && failure.Path == r.path {
 		err = failure.Err

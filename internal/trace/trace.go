@@ -1,0 +1,117 @@
+// Package trace opens whatever can stand for a movie. A video, a picture, a folder of numbered pictures and a movie without
+// correspondence each become an ordinary movie, with objects named for how they look.
+package trace
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/abigail/abigail/internal/trace/correspond"
+	"github.com/abigail/abigail/internal/trace/footage"
+	"github.com/abigail/abigail/internal/trace/picture"
+	"github.com/abigail/abigail/movie"
+)
+
+// Loader reads movies of any kind. The zero value is ready for use. Errors begin with the path.
+type Loader struct {
+	Overrides movie.Overrides
+}
+
+// Load reads the file or the folder at path.
+func (l Loader) Load(ctx context.Context, path string) (*movie.Movie, []movie.Warning, error) {
+	if footage.Is(path) {
+		return l.trace(ctx, path)
+	}
+	return l.follower(ctx).ReadFile(path, l.Overrides)
+}
+
+// Read is [Loader.Load] for a file that is open already. Footage is opened again, since a video is not read from start to end.
+func (l Loader) Read(ctx context.Context, r io.Reader, path string) (*movie.Movie, []movie.Warning, error) {
+	if footage.IsVideo(path) || footage.IsPicture(path) {
+		return l.trace(ctx, path)
+	}
+	return l.follower(ctx).Read(r, path, l.Overrides)
+}
+
+// trace follows the things in footage. The movie then goes through the writer and the reader, so that overrides, checks and
+// warnings are just those of its import.
+func (l Loader) trace(ctx context.Context, path string) (*movie.Movie, []movie.Warning, error) {
+	if err := l.Overrides.Check(); err != nil {
+		return nil, nil, err
+	}
+	if l.Overrides.YAxis == "up" {
+		return nil, nil, fmt.Errorf("%s: in a picture y points down, so leave out --y-axis up", path)
+	}
+	pictures, err := footage.Open(ctx, path, footage.Options{FPS: l.Overrides.FPS})
+	if err != nil {
+		return nil, nil, err
+	}
+	defer pictures.Close()
+	scene, err := picture.Follow(ctx, pictures)
+	if err != nil {
+		return nil, nil, pictures.Locate(err)
+	}
+	traced := &movie.Movie{FPS: pictures.FPS, YDown: true, Ground: movie.Ground{Estimated: true}}
+	remarks, err := fill(traced, scene, toHundredths, l.Overrides.Ground)
+	var text bytes.Buffer
+	if err == nil {
+		err = movie.Write(&text, traced)
+	}
+	if err != nil {
+		return nil, nil, pictures.Locate(err)
+	}
+	o := l.Overrides
+	o.Ground = nil // fill has settled it
+	m, warnings, err := movie.Read(&text, path, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	m.Name = footage.NameOf(m.Name)
+	var all []movie.Warning
+	for _, remark := range slices.Concat(pictures.Warnings, remarks) {
+		all = append(all, movie.Warning{File: path, Message: remark})
+	}
+	return m, append(all, warnings...), nil
+}
+
+// follower finds the correspondence in a movie of bare lines.
+func (l Loader) follower(ctx context.Context) movie.Follower {
+	return func(m *movie.Movie) ([]string, error) {
+		frames, seen := make([][]movie.Segment, len(m.Frames)), false
+		for t, frame := range m.Frames {
+			for i, s := range frame {
+				frame[i] = turnedOver(s)
+			}
+			frames[t], seen = frame, seen || len(frame) > 0
+		}
+		if !seen {
+			return nil, errors.New("the movie's frames have no segments")
+		}
+		options := correspond.Options{FPS: m.FPS}
+		if !m.Ground.Absent && !m.Ground.Estimated {
+			options.Floor = new(-m.Ground.Level)
+		}
+		scene, err := correspond.Lines(ctx, frames, options)
+		if err != nil {
+			return nil, err
+		}
+		return fill(m, scene, func(v float64) float64 { return v }, l.Overrides.Ground)
+	}
+}
+
+// IsLoose reports whether a file is a movie without correspondence.
+func IsLoose(path string) (loose bool) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false // reading from a pipe would use it up
+	}
+	_, _, _ = movie.Follower(func(*movie.Movie) ([]string, error) {
+		loose = true
+		return nil, errors.ErrUnsupported
+	}).ReadFile(path, movie.Overrides{})
+	return loose
+}
