@@ -87,7 +87,13 @@ func (r *agreeRun) agree(command *cobra.Command, paths []string) error {
 	if len(pairs) == 0 {
 		return failure
 	}
-	report := agreement.Compare(pairs, agreement.Options{Overlap: r.overlap, IgnoreRoles: r.coder.ignoreRoles, Mapping: scheme.Mapping})
+	report, err := agreement.Compare(pairs, agreement.Options{Overlap: r.overlap, IgnoreRoles: r.coder.ignoreRoles, Mapping: scheme.Mapping})
+	if err != nil {
+		return err
+	}
+	if report.Unequal != nil {
+		warn(command, report.Unequal.String())
+	}
 	err = writeOut(command, r.out, func(w io.Writer) error {
 		if r.format.value == "json" {
 			return jsonrows.Write(w, report)

@@ -13,13 +13,23 @@ const Unpaired = -1
 // many pairs as can be. cost reports whether two items may be paired, and cheaper partners are tried first.
 // It is Kuhn's method of augmenting paths, taking the left items in order, so ties always fall the same way.
 func Maximum(lefts, rights int, cost func(left, right int) (float64, bool)) (ofLeft, ofRight []int) {
+	all := make([]int, rights)
+	for right := range all {
+		all[right] = right
+	}
+	return Among(slices.Repeat([][]int{all}, lefts), rights, cost)
+}
+
+// Among is [Maximum] where each left item has a list, in order, of the only right ones that it may be paired with.
+func Among(candidates [][]int, rights int, cost func(left, right int) (float64, bool)) (ofLeft, ofRight []int) {
+	lefts := len(candidates)
 	type link struct {
 		right int
 		cost  float64
 	}
 	links := make([][]link, lefts)
 	for left := range lefts {
-		for right := range rights {
+		for _, right := range candidates[left] {
 			if price, ok := cost(left, right); ok {
 				links[left] = append(links[left], link{right, price})
 			}
@@ -42,8 +52,11 @@ func Maximum(lefts, rights int, cost func(left, right int) (float64, bool)) (ofL
 		}
 		return false
 	}
+	round := 0 // what a failed search has tried leads nowhere until the pairing changes
 	for left := range lefts {
-		augment(left, left)
+		if augment(left, round) {
+			round++
+		}
 	}
 	return ofLeft, ofRight
 }

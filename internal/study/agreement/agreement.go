@@ -3,10 +3,10 @@ package agreement
 
 import (
 	"cmp"
-	"math"
+	"fmt"
+	"maps"
 	"slices"
 
-	"github.com/abigail/abigail/internal/rubric/pairing"
 	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/score"
 )
@@ -16,9 +16,6 @@ const Format = "abigail-agreement/1"
 
 // Variant names the measure.
 const Variant = "modified Cohen's kappa, with unmatched annotations as a category and chance by iterative proportional fitting"
-
-// momentMillis is how far a marked moment may lie from the other side's annotation.
-const momentMillis = 200
 
 // eventsName names the section for events. The others are named by their relations.
 const eventsName = "events"
@@ -50,6 +47,7 @@ type Report struct {
 	Measures
 	Sections      []Section      `json:"sections"`
 	Disagreements []Disagreement `json:"disagreements"`
+	Unequal       *Unequal       `json:"unequal_lengths,omitempty"`
 }
 
 // Section is the agreement on events, or on one kind of timeline.
@@ -78,31 +76,21 @@ type Disagreement struct {
 	B       string       `json:"b"`
 }
 
-// item is an annotation. Two items with different groups are never linked, unless one has none.
-type item struct {
-	label, object, group string
-	start, end           int64
-}
-
 // Compare pools the pairs into one table for events, and one for each kind of timeline that both sides coded.
-func Compare(pairs []Pair, o Options) *Report {
+func Compare(pairs []Pair, o Options) (*Report, error) {
 	r := &Report{Format: Format, Variant: Variant, Overlap: o.Overlap, Clips: len(pairs), Disagreements: []Disagreement{}}
-	var used [2][]string
-	for _, p := range pairs {
-		for side, coding := range p.Sides {
-			for _, e := range coding.Events {
-				used[side] = append(used[side], e.Verb)
-			}
-			used[side] = slices.Compact(slices.Sorted(slices.Values(used[side])))
-		}
-	}
+	used := [2][]string{verbsUsed(pairs, 0), verbsUsed(pairs, 1)}
 	for _, name := range append([]string{eventsName}, annotation.Relations()...) {
 		section := Section{Name: name, Table: Table{}, Cells: []Cell{}}
 		for _, p := range pairs {
+			var a, b []item
 			if name == eventsName {
-				r.link(section, p.Clip, o.eventsOf(p, 0, used[1]), o.eventsOf(p, 1, used[0]))
+				a, b = o.eventsOf(p, 0, used[1]), o.eventsOf(p, 1, used[0])
 			} else {
-				r.link(section, p.Clip, statesOf(p, 0, name), statesOf(p, 1, name))
+				a, b = statesOf(p, 0, name), statesOf(p, 1, name)
+			}
+			if err := r.link(&section, p.Clip, a, b); err != nil {
+				return nil, fmt.Errorf("%s: %w", p.Clip, err)
 			}
 		}
 		if name == eventsName || len(section.Table) > 0 {
@@ -111,7 +99,17 @@ func Compare(pairs []Pair, o Options) *Report {
 		}
 	}
 	r.Measures = r.Sections[0].Measures
-	return r
+	return r, nil
+}
+
+func verbsUsed(pairs []Pair, side int) []string {
+	used := map[string]bool{}
+	for _, p := range pairs {
+		for _, e := range p.Sides[side].Events {
+			used[e.Verb] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(used))
 }
 
 func (s *Section) finish() {
@@ -125,19 +123,22 @@ func (s *Section) finish() {
 // eventsOf returns one side's events. An object or a tier keeps events apart only if both sides know it by that name.
 func (o Options) eventsOf(p Pair, side int, usedByOther []string) []item {
 	other := p.Sides[1-side]
-	verbs, otherTiers := o.Mapping.Verbs, map[string]bool{}
+	verbs, otherTiers, otherObjects := o.Mapping.Verbs, map[string]bool{}, map[string]bool{}
 	if p.Tool[side] && !p.Tool[1-side] {
 		verbs = other.LookedFor(o.Mapping, usedByOther)
 	}
 	for _, e := range other.Events {
 		otherTiers[e.Tier] = true
 	}
+	for _, name := range other.Objects {
+		otherObjects[annotation.Clean(name)] = true
+	}
 	var items []item
 	for _, e := range p.Sides[side].Events {
 		it := item{label: e.Verb, object: annotation.Clean(e.Subject), start: e.Start, end: e.End}
 		if e.Tier != "" && otherTiers[e.Tier] {
 			it.group = e.Tier
-		} else if !o.IgnoreRoles && slices.ContainsFunc(other.Objects, func(name string) bool { return annotation.Clean(name) == it.object }) {
+		} else if !o.IgnoreRoles && otherObjects[it.object] {
 			it.group = it.object
 		}
 		if verbs == nil || slices.Contains(verbs, e.Verb) {
@@ -149,65 +150,20 @@ func (o Options) eventsOf(p Pair, side int, usedByOther []string) []item {
 
 // statesOf returns one side's states, from the timelines that both sides coded. A coder's empty tier was not coded.
 func statesOf(p Pair, side int, relation string) []item {
+	codedByOther := map[string]bool{}
+	for _, t := range p.Sides[1-side].Timelines {
+		if t.Relation == relation && (p.Tool[1-side] || len(t.States) > 0) {
+			codedByOther[annotation.Clean(t.Figure)] = true
+		}
+	}
 	var items []item
 	for _, line := range p.Sides[side].Timelines {
 		figure := annotation.Clean(line.Figure)
-		shared := slices.ContainsFunc(p.Sides[1-side].Timelines, func(t annotation.Timeline) bool {
-			return t.Relation == relation && annotation.Clean(t.Figure) == figure && (p.Tool[1-side] || len(t.States) > 0)
-		})
 		for _, s := range line.States {
-			if shared && line.Relation == relation {
+			if codedByOther[figure] && line.Relation == relation {
 				items = append(items, item{annotation.Clean(s.Label()), figure, figure, s.Start, s.End})
 			}
 		}
 	}
 	return items
-}
-
-// distance reports whether two items may be linked, and how poor a link that is.
-func (r *Report) distance(a, b item) (float64, bool) {
-	if a.group != "" && b.group != "" && a.group != b.group {
-		return 0, false
-	}
-	shared := float64(min(a.end, b.end) - max(a.start, b.start))
-	if a.start == a.end || b.start == b.end {
-		return -shared / momentMillis, -shared <= momentMillis
-	}
-	share := shared / float64(max(a.end-a.start, b.end-b.start))
-	return 1 - share, share >= r.Overlap
-}
-
-// link pairs items with the same label first, since one object can undergo two events at once, and then the rest.
-func (r *Report) link(s Section, clip string, a, b []item) {
-	sameA, sameB := pairing.Maximum(len(a), len(b), func(i, j int) (float64, bool) {
-		if a[i].label != b[j].label {
-			return math.Inf(1), false
-		}
-		return r.distance(a[i], b[j])
-	})
-	otherA, otherB := pairing.Maximum(len(a), len(b), func(i, j int) (float64, bool) {
-		if sameA[i] != pairing.Unpaired || sameB[j] != pairing.Unpaired {
-			return math.Inf(1), false
-		}
-		return r.distance(a[i], b[j])
-	})
-	before := len(r.Disagreements)
-	count := func(at item, labelA, labelB string) {
-		if s.Table[[2]string{labelA, labelB}]++; labelA != labelB {
-			r.Disagreements = append(r.Disagreements, Disagreement{clip, s.Name, at.object, score.Figure(at.start) / 1000, score.Figure(at.end) / 1000, labelA, labelB})
-		}
-	}
-	for i, it := range a {
-		if j := max(sameA[i], otherA[i]); j != pairing.Unpaired {
-			count(it, it.label, b[j].label)
-		} else {
-			count(it, it.label, Unmatched)
-		}
-	}
-	for j, it := range b {
-		if max(sameB[j], otherB[j]) == pairing.Unpaired {
-			count(it, Unmatched, it.label)
-		}
-	}
-	slices.SortStableFunc(r.Disagreements[before:], func(x, y Disagreement) int { return cmp.Compare(x.Start, y.Start) })
 }

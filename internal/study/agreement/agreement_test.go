@@ -3,9 +3,11 @@ package agreement
 import (
 	"maps"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/abigail/abigail/internal/study/annotation"
+	"pgregory.net/rapid"
 )
 
 // The expected figures are from R: loglin(table, list(1, 2), start = ones with the last cell 0, fit = TRUE).
@@ -49,6 +51,69 @@ func TestKappaAtTheEdges(t *testing.T) {
 	}
 }
 
+func compare(t *testing.T, p Pair, overlap float64) *Report {
+	r, err := Compare([]Pair{p}, Options{Overlap: overlap})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func TestNeighboursAreAllThatCanBeLinked(t *testing.T) {
+	items := rapid.SliceOf(rapid.Custom(func(t *rapid.T) item {
+		start, length := 100*rapid.Int64Range(0, 30).Draw(t, "start"), 100*rapid.Int64Range(0, 9).Draw(t, "length")
+		return item{group: rapid.SampledFrom([]string{"", "cup", "lid"}).Draw(t, "group"), start: start, end: start + length}
+	}))
+	rapid.Check(t, func(t *rapid.T) {
+		as, bs := items.Draw(t, "a"), items.Draw(t, "b")
+		near, _ := neighbours([2][]item{as, bs})
+		for i, a := range as {
+			var want []int
+			for j, b := range bs {
+				if -shared(a, b) <= momentMillis && (a.group == b.group || a.group == "" || b.group == "") {
+					want = append(want, j)
+				}
+			}
+			if !slices.Equal(near[i], want) {
+				t.Fatalf("%d has %v, want %v", i, near[i], want)
+			}
+		}
+	})
+}
+
+// Comparing every pair would take minutes.
+func TestALongRecording(t *testing.T) {
+	const count = 100_000
+	c := &annotation.Coding{Events: []annotation.Event{{Verb: "carry", End: 1000 * count}}}
+	for i := range int64(count - 1) {
+		c.Events = append(c.Events, annotation.Event{Verb: "lift", Start: 1000 * i, End: 1000*i + 900})
+	}
+	if r := compare(t, Pair{Sides: [2]*annotation.Coding{c, c}}, 0.6); r.Agreed != count {
+		t.Errorf("%d agreed", r.Agreed)
+	}
+}
+
+func TestAHeapOfAnnotationsIsRefused(t *testing.T) {
+	heap := make([]item, 4000)
+	if _, err := neighbours([2][]item{heap, heap}); err == nil {
+		t.Error("16 million pairs are taken")
+	}
+}
+
+func TestLongerStretchesAreReported(t *testing.T) {
+	p := Pair{Sides: [2]*annotation.Coding{
+		{Events: []annotation.Event{{Verb: "lift", End: 3000}, {Verb: "drop", Start: 4000, End: 7000}, {Verb: "hit", Start: 8000, End: 9000}}},
+		{Events: []annotation.Event{{Verb: "lift", End: 1000}, {Verb: "fall", Start: 4000, End: 5000}, {Verb: "hit", Start: 8500, End: 9500}}},
+	}}
+	r := compare(t, p, 0.6)
+	if r.Unequal == nil || *r.Unequal != (Unequal{LongerA: 1, Overlap: 0.33}) {
+		t.Fatalf("got %v", r.Unequal)
+	}
+	if r = compare(t, p, r.Unequal.Overlap); r.Unequal != nil || r.Sections[0].Table[[2]string{"lift", "lift"}] != 1 {
+		t.Errorf("following the advice gives %+v", r)
+	}
+}
+
 func TestLinking(t *testing.T) {
 	event := func(verb, subject string, start, end int64) annotation.Event {
 		return annotation.Event{Verb: verb, Subject: subject, Start: start, End: end}
@@ -65,7 +130,7 @@ func TestLinking(t *testing.T) {
 		event("throw", "cup", 6000, 7000), event("push", "lid", 8000, 9000), event("hit", "cup", 10_000, 10_500),
 		event("bounce", "cup", 0, 10), // which the coder never used
 	}}
-	got := Compare([]Pair{{Sides: [2]*annotation.Coding{a, b}, Tool: [2]bool{false, true}}}, Options{Overlap: 0.6}).Sections[0].Table
+	got := compare(t, Pair{Sides: [2]*annotation.Coding{a, b}, Tool: [2]bool{false, true}}, 0.6).Sections[0].Table
 	want := Table{
 		{"lift", "lift"}: 1, {"lift", Unmatched}: 1, {Unmatched, "lift"}: 1, {"throw", "throw"}: 1, {"fall", "fall"}: 1,
 		{"drop", "throw"}: 1, {"push", Unmatched}: 1, {Unmatched, "push"}: 1, {"hit", "hit"}: 1,

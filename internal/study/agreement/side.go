@@ -182,6 +182,9 @@ func (s *Side) read(from source, anyLabel bool) (*annotation.Coding, []string, e
 		if from.document, err = coded.Read(from.path, s.scheme.Mapping.Columns); err != nil {
 			return nil, nil, err
 		}
+		if len(coded.ByClip(from.document, "")) > 1 {
+			return nil, nil, fmt.Errorf("%s: this export covers several clips; give it in place of its folder", from.path)
+		}
 	}
 	scheme := s.scheme
 	scheme.AnyLabel = anyLabel

@@ -29,20 +29,21 @@ func (s *Scheme) Interpret(d *Document) (*Coding, []string, error) {
 		return nil, nil, err
 	}
 	r := reading{Scheme: s, coding: &Coding{Duration: d.Duration}, notes: slices.Clone(d.Notes)}
+	roles, objects := slices.DeleteFunc(slices.Clone(tiers), func(t chosen) bool { return t.use != ForRoles }), map[string]bool{}
 	for _, t := range tiers {
 		if t.Err != nil {
 			return nil, nil, fmt.Errorf("tier %q: %w", t.Name, t.Err)
 		}
 		r.noteDoubts(t)
-		if t.object != "" && t.use != ForRoles {
-			r.coding.Objects = addOnce(r.coding.Objects, t.object)
+		if t.object != "" && t.use != ForRoles && !objects[t.object] {
+			r.coding.Objects, objects[t.object] = append(r.coding.Objects, t.object), true
 		}
 		switch t.use {
 		case ForStates:
 			r.readStates(t)
 		case ForRoles:
 		default:
-			r.readEvents(t, slices.DeleteFunc(slices.Clone(tiers), func(other chosen) bool { return !other.serves(t) }))
+			r.readEvents(t, slices.DeleteFunc(slices.Clone(roles), func(other chosen) bool { return !other.serves(t) }))
 		}
 	}
 	r.noteUnread(d, tiers)
@@ -79,10 +80,13 @@ func (r *reading) noteDoubts(t chosen) {
 
 // noteUnread points out tiers that hold verbs and were passed over without the user's asking.
 func (r *reading) noteUnread(d *Document, read []chosen) {
+	wasRead := map[*Tier]bool{}
+	for _, t := range read {
+		wasRead[t.Tier] = true
+	}
 	for i := range d.Tiers {
 		t := &d.Tiers[i]
-		wasRead := slices.ContainsFunc(read, func(c chosen) bool { return c.Tier == t })
-		if len(r.Tiers) == 0 && !wasRead && t.Name != keyTier && translate(r.Mapping.Tiers, t.Name) != "" && r.holdsVerb(t) {
+		if len(r.Tiers) == 0 && !wasRead[t] && t.Name != keyTier && translate(r.Mapping.Tiers, t.Name) != "" && r.holdsVerb(t) {
 			r.notef(t, `it holds verbs but was not read; to read it, use --tier, or map it to "event"`)
 		}
 	}
