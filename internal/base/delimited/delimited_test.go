@@ -43,7 +43,6 @@ var tables = []struct {
 	{"\"Study, 1; a\n\nid|x\n1|2,5\n", named, "3:id/x 4:1/2,5"},
 	{"a\t\"b\n\"c\"\td\n", Options{BareTabs: true}, "1:a/\"b 2:\"c\"/d"},
 	{"\"a\"\t\"b\"\"\"\n", Options{BareTabs: true}, "1:a/b\""},
-	{"#a,b,c\n\n1;2\n", Options{IsRemark: func(line []byte) bool { return line[0] == '#' }}, "3:1/2"},
 }
 
 func TestTables(t *testing.T) {

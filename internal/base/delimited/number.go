@@ -1,6 +1,7 @@
 package delimited
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -33,7 +34,17 @@ func IsNumber(text string) bool {
 }
 
 // Plain returns a number with a decimal point and nothing between its thousands. Of other text it makes no number.
-// The error is for one that [IsAmbiguous], where neither the marks of its neighbours nor the separator decide.
+// decimalComma decides one that [IsAmbiguous].
+func Plain(cell string, decimalComma bool) string {
+	text := bare(cell)
+	mark := cmp.Or(decimalMark(text), ".")
+	if decimalComma && IsAmbiguous(text) {
+		mark = ","
+	}
+	return ungroup(text, mark)
+}
+
+// Plain is the function [Plain], where the marks of the cell's neighbours or else the separator decide. If neither does, it fails.
 func (t *Table) Plain(cell string, neighbours func() Marks) (string, error) {
 	text := bare(cell)
 	if mark := decimalMark(text); mark != undecided {

@@ -20,8 +20,6 @@ const (
 type Options struct {
 	// IsHeader recognises the header. It is asked about each line under each separator, until it accepts one.
 	IsHeader func(cells []string) bool
-	// IsRemark recognises lines at the start that are no part of the table.
-	IsRemark func(line []byte) bool
 	// Spaces admits runs of spaces, and vertical bars, as separators.
 	Spaces bool
 	// BareTabs is for programs that quote nothing between tabs: quotation marks are then text, unless every cell has them.
@@ -36,12 +34,12 @@ func Open(text []byte, o Options) (*Table, error) {
 	if o.Spaces {
 		separators += rareSeparators
 	}
-	top.skipRemarks(o.IsRemark)
+	top.skipBlanks()
 	hint, isHint := strings.CutPrefix(strings.Trim(string(firstLine(text[:min(len(text), len(`"sep=;"`)+2)])), "\"\n"), "sep=")
 	if isHint && top.FirstLine == 1 && len(hint) == 1 && strings.Contains(usualSeparators+rareSeparators, hint) {
 		separators = hint
 		top.skipLine()
-		top.skipRemarks(o.IsRemark)
+		top.skipBlanks()
 	}
 	t, err := top.findHeader(separators, o.IsHeader)
 	if err != nil {
@@ -61,12 +59,9 @@ func (t Table) with(separator rune) *Table {
 
 func (t *Table) skipLine() { t.body, t.FirstLine = t.body[len(firstLine(t.body)):], t.FirstLine+1 }
 
-// skipRemarks passes blank lines too.
-func (t *Table) skipRemarks(isRemark func([]byte) bool) {
-	for ; len(t.body) > 0; t.skipLine() {
-		if line := firstLine(t.body); len(bytes.TrimSpace(line)) > 0 && (isRemark == nil || !isRemark(line)) {
-			return
-		}
+func (t *Table) skipBlanks() {
+	for len(t.body) > 0 && len(bytes.TrimSpace(firstLine(t.body))) == 0 {
+		t.skipLine()
 	}
 }
 
@@ -84,7 +79,7 @@ func (t Table) findHeader(separators string, isHeader func([]string) bool) (*Tab
 			}
 		}
 		t.skipLine()
-		t.skipRemarks(nil)
+		t.skipBlanks()
 	}
 	return nil, nil
 }

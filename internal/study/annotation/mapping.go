@@ -36,7 +36,7 @@ type Columns struct {
 	Duration int `json:"duration"`
 	Label    int `json:"label"`
 	File     int `json:"file"`
-	// Unit is "s" or "ms", for times that are plain numbers. Without it, whole numbers are milliseconds.
+	// Unit is "s" or "ms" for times that are plain numbers, and "pal", "pal50" or "ntsc" for time codes. It may stand alone.
 	Unit string `json:"unit"`
 }
 
@@ -52,10 +52,11 @@ func ReadMapping(path string) (Mapping, error) {
 	}
 	if c := m.Columns; c != nil {
 		switch {
+		case !slices.Contains([]string{"", "s", "ms", "pal", "pal50", "ntsc"}, c.Unit):
+			return m, fmt.Errorf(`%s: the "unit" of "columns" is %q; choose "s" or "ms", or for time codes "pal", "pal50" or "ntsc"`, path, c.Unit)
+		case c.Unit != "" && *c == Columns{Unit: c.Unit}:
 		case min(c.Tier, c.Begin, c.End, c.Duration, c.Label, c.File) < 0 || c.Begin == 0 || c.End == 0 && c.Duration == 0:
 			return m, fmt.Errorf(`%s: "columns" needs "begin", and "end" or "duration", counting from 1`, path)
-		case !slices.Contains([]string{"", "s", "ms"}, c.Unit):
-			return m, fmt.Errorf(`%s: the "unit" of "columns" is %q; choose "s" or "ms"`, path, c.Unit)
 		}
 	}
 	m.Tiers, m.Labels, m.Objects = cleanAll(m.Tiers), cleanAll(m.Labels), cleanAll(m.Objects)

@@ -90,7 +90,7 @@ var files = [][3]string{
 	{"a.txt", "t\t1.5\t0.5\tlift\nt\t2\t0.25\tdrop\n", "[t] 1500-2000 lift; 2000-2250 drop;"},
 	{"a.txt", "1.5\t2.0\tlift\n", "[default] 1500-2000 lift;"},
 	{"a.txt", "시작 시간 - ss.msec\t끝 시간 - ss.msec\ta\tb\n0.4\t1.2\t끼다\t\n", "[a] 400-1200 끼다;[b] notes"},
-	{"a.txt", "t\t\t1\t2\t1\tlift\tone.eaf\tC:\\x\\one.eaf\nt\t\t1\t2\t1\tdrop\ttwo.eaf\tC:\\x\\two.eaf\n", "[one.eaft] 1-2 lift;[two.eaft] 1-2 drop;"},
+	{"a.txt", "t\t\t1\t2\t1\tlift\tone.eaf\tC:\\x\\one.eaf\nt\t\t1\t2\t1\tdrop\ttwo.eaf\tC:\\x\\two.eaf\n", `[C:\x\one.eaft] 1-2 lift;[C:\x\two.eaft] 1-2 drop;`},
 	{"a.txt", "Begin - msec\tEnd - msec\ta\n250.0\t900.0\tlift\n", "[a] 250-900 lift;"},
 	{"a.txt", `"t"	""	"1"	"2"	"a ""b"""` + "\n", `[t] 1-2 a "b";`},
 	{"a.csv", "t,99000,1e+05,a\tb\nt,1e+05,100500,c\nt,2e+05,200001,d\n", "[t] 99000-100000 a\tb; 100000-100500 c;"},
@@ -98,7 +98,7 @@ var files = [][3]string{
 	{"a.csv", `"t","",0.4,1.2,"a, ""b"""` + "\n", `[t] 400-1200 a, "b";`},
 	{"a.csv", "t;;0,4;1,2;lift\nt;;2;3,5;drop\n", "[t] 400-1200 lift; 2000-3500 drop;"},
 	{"a.txt", "t\t0\t9\t9\ta\nt\t10\t19\t9\tb\nt\t20\t29\t5\tc\n", "line 3: end minus begin is 9 ms"},
-	{"a.txt", "t\t0\t9\ta\nt\t10\t19\tb\nt\t2o\t29\tc\n", `line 3, column 2: "2o" is not a time`},
+	{"a.txt", "t\t0\t9\ta\nt\t10\t19\tb\nt\t2o\t29\tc\n", `line 3: column 2: "2o" is not a time`},
 	{"a.txt", "t\t00:00:01:05\t00:00:02:00\tlift\n", "needs a frame rate"},
 	{"a.txt", "just some words\n", "no line holds a time"},
 }

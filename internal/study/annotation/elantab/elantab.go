@@ -3,34 +3,47 @@
 package elantab
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/abigail/abigail/internal/base/delimited"
 	"github.com/abigail/abigail/internal/study/annotation"
 )
 
-// unnamedTier stands in where the export has no column of tier names.
-const unnamedTier = "default"
+const (
+	// unnamedTier stands in where the export has no column of tier names.
+	unnamedTier = "default"
+	// sampleCells is how much of an export is kept for guessing its layout: some 10,000 rows.
+	sampleCells = 100_000
+)
 
-type row struct {
-	line  int
-	cells []string
-}
+type row struct{ delimited.Row }
 
 // cell counts from 1, and gives "" for a column that the row lacks.
-func (r row) cell(column int) string {
-	if column < 1 || column > len(r.cells) {
-		return ""
-	}
-	return r.cells[column-1]
-}
+func (r row) cell(column int) string { return r.Cell(column - 1) }
 
 func (r row) hasTime() bool {
-	return slices.ContainsFunc(r.cells, func(cell string) bool { return notationOf(cell) != notATime })
+	return slices.ContainsFunc(r.Cells, func(cell string) bool { return notationOf(cell) != notATime })
+}
+
+// remark reports a line that names the media, or the file whose rows follow. It returns the name of that file.
+func (r row) remark() (file string, isRemark bool) {
+	if slices.ContainsFunc(r.Cells[1:], func(cell string) bool { return cell != "" }) {
+		return "", false
+	}
+	text, marked := strings.CutPrefix(strings.Trim(r.Cells[0], `"`), "#")
+	if isFileName(text) {
+		return text, true
+	}
+	return "", marked
+}
+
+func isFileName(cell string) bool {
+	const extension = ".eaf"
+	return len(cell) > len(extension) && strings.EqualFold(cell[len(cell)-len(extension):], extension)
 }
 
 // Decode reads an export. Unless columns says where things stand, it guesses, and notes its guess.
@@ -40,105 +53,160 @@ func Decode(data []byte, columns *annotation.Columns) (*annotation.Document, err
 	if err != nil {
 		return nil, err
 	}
-	rows, err := split(text)
+	table, err := delimited.Open(text, delimited.Options{BareTabs: true})
 	if err != nil {
 		return nil, err
 	}
-	first := slices.IndexFunc(rows, row.hasTime)
-	if first < 0 {
-		return nil, errors.New("no line holds a time, so this is not an export of ELAN annotations; for a clip without any, give its .eaf")
-	}
-	var header row
-	if first > 0 && len(rows[first-1].cells) > 2 { // anything shorter is a title
-		header = rows[first-1]
-	}
-	rows = rows[first:]
-	var l layout
-	if columns != nil {
-		l = given(*columns, rows)
-	} else if l, err = guess(rows, header); err != nil {
+	s, err := takeSample(table)
+	if err != nil {
 		return nil, err
-	} else {
+	}
+	told := cmp.Or(columns, &annotation.Columns{})
+	l, err := s.layout(*told)
+	if err != nil {
+		return nil, err
+	}
+	if told.Begin == 0 {
 		d.Notes = append(d.Notes, "the columns were taken to be "+l.String()+override)
 	}
-	if l.Label == 0 && header.cells == nil {
-		return nil, errors.New(`there is no header to name the tiers; give "label" among the "columns"`)
+	r := reader{Builder: annotation.NewBuilder(d), sample: s, layout: l}
+	if l.Label == 0 {
+		r.byColumn = newTierColumns(s, l)
 	}
-	if l.Label > 0 && !slices.ContainsFunc(rows, func(r row) bool { return len(r.cells) >= l.Label }) {
-		return nil, fmt.Errorf("no line reaches column %d, where the labels should be%s", l.Label, override)
-	}
-	t := table{Document: d, layout: l, header: header, index: map[[2]string]int{}}
-	for _, r := range rows {
-		if err := t.add(r); err != nil {
-			return nil, err
+	for next, err := range table.Rows() {
+		if err == nil {
+			err = r.read(row{next})
 		}
-	}
-	for i := range d.Tiers {
-		d.Tiers[i].Sort()
-	}
-	return d, nil
-}
-
-// split cuts text into rows, without the blank ones and the remarks that ELAN puts first.
-func split(text []byte) ([]row, error) {
-	table, err := delimited.Open(text, delimited.Options{BareTabs: true, IsRemark: func(line []byte) bool { return bytes.HasPrefix(line, []byte(`"#`)) }})
-	if err != nil {
-		return nil, err
-	}
-	var rows []row
-	for r, err := range table.Rows() {
 		if err != nil {
 			return nil, err
 		}
-		rows = append(rows, row{r.Line, r.Clone().Cells})
 	}
-	return rows, nil
+	return r.finish()
 }
 
-// table fills a document from rows.
-type table struct {
-	*annotation.Document
-	layout layout
+// sample is the start of an export.
+type sample struct {
+	// header has no cells if there is none.
 	header row
-	// index finds a tier by its file and its name.
-	index map[[2]string]int
+	rows   []row
 }
 
-func (t *table) tier(file, name string) *annotation.Tier {
-	key := [2]string{file, name}
-	if _, ok := t.index[key]; !ok {
-		t.index[key] = len(t.Tiers)
-		t.Tiers = append(t.Tiers, annotation.Tier{Name: name, File: file})
+func takeSample(table *delimited.Table) (s sample, err error) {
+	cells := 0
+	for next, err := range table.Rows() {
+		if err != nil {
+			return s, err
+		}
+		r := row{next.Clone()}
+		_, isRemark := r.remark()
+		switch {
+		case isRemark || slices.Equal(r.Cells, s.header.Cells):
+		case s.rows != nil || r.hasTime() && !titlesTimes(r):
+			s.rows, cells = append(s.rows, r), cells+len(r.Cells)
+		case len(r.Cells) > 2 && r.Cells[1]+r.Cells[2] != "": // anything less is a title
+			s.header = r
+		}
+		if cells > sampleCells {
+			break
+		}
 	}
-	return &t.Tiers[t.index[key]]
+	if s.rows == nil {
+		return s, errors.New("no line holds a time, so this is not an export of ELAN annotations; for a clip without any, give its .eaf")
+	}
+	return s, nil
 }
 
-func (t *table) add(r row) error {
-	l := &t.layout
-	if slices.Equal(r.cells, t.header.cells) {
-		return nil // exports joined end to end repeat their header
+// reader fills a document from rows.
+type reader struct {
+	*annotation.Builder
+	sample sample
+	layout layout
+	// byColumn is nil if there is a row for each annotation.
+	byColumn *tierColumns
+	// named holds the files that lines of their own have named, the current one last.
+	named []string
+	// justNamed says that no annotation has followed the last of them.
+	justNamed bool
+}
+
+func (r *reader) read(next row) error {
+	file, isRemark := next.remark()
+	if file != "" {
+		r.name(file)
 	}
-	begin, end, err := l.times(r)
+	isHeading := next.Line < r.sample.rows[0].Line || slices.Equal(next.Cells, r.sample.header.Cells) // joined exports repeat it
+	var err error
+	if isRemark || isHeading {
+		err = annotation.CheckSize(len(r.named), 0)
+	} else {
+		err = r.add(next)
+	}
+	if err != nil {
+		return next.Errorf("%w", err)
+	}
+	return nil
+}
+
+// name starts a file's rows. A path that follows its file's name takes the place of that.
+func (r *reader) name(file string) {
+	if last := len(r.named) - 1; r.justNamed && r.named[last] == file[strings.LastIndexAny(file, `/\`)+1:] {
+		r.named = r.named[:last]
+	}
+	r.named, r.justNamed = append(r.named, file), true
+}
+
+func (r *reader) add(next row) error {
+	l := &r.layout
+	begin, end, err := l.times(next)
 	if err != nil {
 		return err
 	}
-	t.Duration = max(t.Duration, end)
-	file := r.cell(l.File)
-	if l.Label > 0 {
-		t.tier(file, cmp.Or(r.cell(l.Tier), unnamedTier)).Add(annotation.Annotation{Start: begin, End: end, Label: r.cell(l.Label)})
-		return nil
+	r.justNamed = false
+	file := cmp.Or(next.cell(l.File), r.fileOf(next))
+	if r.byColumn != nil {
+		return r.byColumn.add(r.Builder, file, next, span{begin, end})
 	}
-	for column := l.lastTime + 1; column <= max(len(t.header.cells), len(r.cells)) && column != l.File; column++ {
-		name, label := t.header.cell(column), r.cell(column)
-		switch {
-		case name == "" && label != "":
-			return fmt.Errorf("line %d, column %d: the header names no tier for %q", r.line, column, label)
-		case name == "":
-		case label == "":
-			t.tier(file, name)
-		default:
-			t.tier(file, name).Add(annotation.Annotation{Start: begin, End: end, Label: label})
+	_, err = r.Add(file, cmp.Or(next.cell(l.Tier), unnamedTier), annotation.Annotation{Start: begin, End: end, Label: next.cell(l.Label)})
+	return err
+}
+
+// fileOf looks in every row anew, since a description may push the name and the path to the right.
+func (r *reader) fileOf(next row) string {
+	for column := len(next.Cells); column > 0; column-- {
+		if column != r.layout.Label && isFileName(next.cell(column)) {
+			return next.cell(column)
 		}
 	}
-	return nil
+	if len(r.named) > 0 {
+		return r.named[len(r.named)-1]
+	}
+	return ""
+}
+
+func (r *reader) finish() (*annotation.Document, error) {
+	if r.byColumn != nil {
+		r.byColumn.join(r.Document)
+	}
+	hasTiers := map[string]bool{}
+	for _, t := range r.Tiers {
+		hasTiers[t.File] = true
+	}
+	switch {
+	case len(hasTiers) == 1 && len(r.named) == 1:
+		for i := range r.Tiers {
+			r.Tiers[i].File = "" // an export of one file goes by its own name
+		}
+	case len(r.named) > 0 && hasTiers[""]:
+		return nil, fmt.Errorf("the rows above the line that names %s belong to no file", r.named[0])
+	default:
+		for _, file := range r.named {
+			if hasTiers[file] {
+				continue
+			}
+			if _, err := r.Add(file, unnamedTier); err != nil { // the coder saw nothing happen
+				return nil, err
+			}
+		}
+	}
+	return r.Finish(), nil
 }

@@ -1,0 +1,181 @@
+package elantab
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/abigail/abigail/internal/study/annotation"
+)
+
+const (
+	// mostNotations is how many ELAN offers for one time.
+	mostNotations = 4
+	// lastStart is the last column in which the times may start, and widestGuess the last that they can then reach.
+	lastStart   = 50
+	widestGuess = lastStart + 3*mostNotations
+)
+
+// guess finds the times by their values, since headers come in the language of the coder's ELAN. It looks for
+// begin, end and duration, each written in the same notations, and failing that for two of them.
+func (s sample) guess(unit string) (layout, error) {
+	kinds := s.timeColumns()
+	for _, times := range []int{3, 2} {
+		for width := mostNotations; width >= 1; width-- {
+			for first := 1; first <= lastStart; first++ {
+				if !repeats(kinds, first, width, times) || times == 2 && first > 1 && hasTwoTimes(kinds[first+1:]) && s.numbersTiers(first) {
+					continue
+				}
+				l := layout{Columns: annotation.Columns{Begin: first, End: first + width, Unit: unit}, lastTime: first + times*width - 1}
+				s.placeText(&l)
+				if times == 2 {
+					s.placeDuration(&l, kinds[first])
+				} else if l.Duration = first + 2*width; !s.addsUp(l) {
+					continue
+				}
+				return l, s.settleUnit(&l, kinds[first])
+			}
+		}
+	}
+	return layout{}, errors.New(`no columns hold begin and end times; export both from ELAN, or give "columns" in a --map file`)
+}
+
+// notations returns the notation that most of each column's cells look like, indexed from 1.
+func (s sample) notations() []notation {
+	var votes [][timecode + 1]int
+	for _, r := range s.rows {
+		for len(votes) <= len(r.Cells) && len(votes) <= sampleCells {
+			votes = append(votes, [timecode + 1]int{})
+		}
+		for i, cell := range r.Cells[:min(len(r.Cells), sampleCells)] {
+			votes[i+1][notationOf(cell)]++
+		}
+	}
+	found := make([]notation, len(votes))
+	for i, v := range votes {
+		if v[seconds] > 0 {
+			v[seconds], v[millis] = v[seconds]+v[millis], 0
+		}
+		if most := slices.Max(v[clock:]); most > 0 && 2*most >= len(s.rows) {
+			found[i] = clock + notation(slices.Index(v[clock:], most))
+		}
+	}
+	return found
+}
+
+// timeColumns corrects the looks of the columns. Under a header of ELAN's, only its own columns are times.
+// Seconds beside their milliseconds are known by that, however another program has written the two.
+func (s sample) timeColumns() []notation {
+	kinds := s.notations()
+	kinds = kinds[:min(len(kinds), widestGuess+1)]
+	isTitled := titlesTimes(s.header)
+	var pairs []int
+	for column := range kinds {
+		if isTitled && !isTimeTitle(s.header.cell(column)) {
+			kinds[column] = notATime
+		}
+		if column > 1 && kinds[column-1].isPlain() && kinds[column].isPlain() && s.isThousandfold(column-1) {
+			pairs = append(pairs, column)
+		}
+	}
+	for i := 0; len(pairs) > 1 && i < len(pairs); i++ { // a single pair may be a begin of 1 and an end of 1000
+		if column := pairs[i]; i == 0 || kinds[column-1] != millis || pairs[i-1] != column-1 {
+			kinds[column-1], kinds[column] = seconds, millis
+		}
+	}
+	return kinds
+}
+
+// numbersTiers reports whether a column, though it may look like times, never changes within a tier, like a participant's number.
+func (s sample) numbersTiers(column int) bool {
+	byTier := map[string]string{}
+	for _, r := range s.rows {
+		if known, ok := byTier[r.cell(1)]; ok && known != r.cell(column) {
+			return false
+		}
+		byTier[r.cell(1)] = r.cell(column)
+	}
+	return len(byTier) < len(s.rows)
+}
+
+func hasTwoTimes(kinds []notation) bool {
+	return len(slices.DeleteFunc(slices.Clone(kinds), func(n notation) bool { return n == notATime })) >= 2
+}
+
+// repeats reports whether, from column first on, one series of width notations comes a number of times over.
+func repeats(kinds []notation, first, width, times int) bool {
+	if first+width*times > len(kinds) {
+		return false
+	}
+	for i := range width * times {
+		kind, model := kinds[first+i], kinds[first+i%width]
+		isAlike := kind == model || kind.isPlain() && model.isPlain() && (width == 1 || !hasBothUnits(kinds[first:first+width]))
+		if kind == notATime || !isAlike || i > 0 && i < width && kind <= kinds[first+i-1] {
+			return false
+		}
+	}
+	return true
+}
+
+// hasBothUnits reports a series that can only be told by its looks. In any other, a column of whole seconds may look like milliseconds.
+func hasBothUnits(series []notation) bool {
+	return slices.Contains(series, seconds) && slices.Contains(series, millis)
+}
+
+// addsUp reports whether, in some notation, end minus begin is the duration in most rows.
+func (s sample) addsUp(l layout) bool {
+	return slices.ContainsFunc([]notation{clock, seconds, millis, pal, pal50, ntsc}, func(n notation) bool {
+		l.notation = n
+		adding := 0
+		for _, r := range s.rows {
+			if _, _, err := l.times(r); err == nil {
+				adding++
+			}
+		}
+		return 2*adding >= len(s.rows)
+	})
+}
+
+// placeDuration settles whether the second of two times is an end or a duration.
+func (s sample) placeDuration(l *layout, looks notation) {
+	isDuration := isTitled(s.header.cell(l.End), durationTitles)
+	if s.header.Cells == nil {
+		readings := []notation{clock, pal50}
+		if looks.isPlain() {
+			readings = []notation{seconds, millis}
+		}
+		isDuration = !slices.ContainsFunc(readings, func(n notation) bool { return s.runsForward(*l, n) })
+	}
+	if isDuration {
+		l.End, l.Duration = 0, l.End
+	}
+	if isDuration && isTitled(s.header.cell(l.Begin), endTitles) {
+		l.Begin, l.End = 0, l.Begin
+	}
+}
+
+// runsForward reports whether the end comes after the begin in most rows.
+func (s sample) runsForward(l layout, n notation) bool {
+	forward := 0
+	for _, r := range s.rows {
+		begin, _ := n.parse(r.cell(l.Begin))
+		if end, _ := n.parse(r.cell(l.End)); end > begin {
+			forward++
+		}
+	}
+	return 2*forward > len(s.rows)
+}
+
+// placeText finds the tiers and the labels. ELAN writes a header only where each tier has a column,
+// so under its titles, what stands before the times was put there by somebody else.
+func (s sample) placeText(l *layout) {
+	titles := s.header.Cells[:min(l.Begin-1, len(s.header.Cells))]
+	titledTier := 1 + slices.IndexFunc(titles, func(title string) bool { return isTitled(title, tierTitles) })
+	switch {
+	case s.header.Cells != nil && l.Begin == 1:
+	case titlesTimes(s.header) && titledTier == 0 && !isTitled(s.header.cell(l.lastTime+1), labelTitles):
+	case l.Begin == 1:
+		l.Label = l.lastTime + 1
+	default:
+		l.Tier, l.Label = max(titledTier, 1), l.lastTime+1
+	}
+}
