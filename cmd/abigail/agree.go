@@ -34,7 +34,7 @@ func newAgreeCommand() *cobra.Command {
 		Short: "Measure the agreement between two coders, or a coder and the tool",
 		Long: `Measure the agreement between two coders, or a coder and the tool, by a modified kappa.
 
-A and B are each an ELAN file, an ELAN tab-delimited export, a Praat TextGrid or a labels file; a movie
+A and B are each an ELAN file, a table from ELAN or BORIS, a Praat TextGrid or a labels file; a movie
 or a saved analysis, which stands for the tool; or a folder of these, paired by name.`,
 		Example: `  abigail agree coder-1/clip.eaf coder-2/clip.TextGrid
   abigail agree coder-1 clips --map map.json`,

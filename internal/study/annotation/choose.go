@@ -57,8 +57,8 @@ func (s *Scheme) choose(d *Document) ([]chosen, error) {
 	if len(tiers) > 0 && !slices.ContainsFunc(tiers, func(t chosen) bool { return len(t.Annotations) > 0 || t.Err != nil }) {
 		return tiers[:1], nil // the coder saw nothing happen
 	}
-	if len(tiers) == 1 && tiers[0].Err != nil {
-		return tiers, nil // reading it will give the cause
+	if len(tiers) > 0 && !slices.ContainsFunc(tiers, func(t chosen) bool { return t.Err == nil }) {
+		return tiers, nil // reading them will give the cause
 	}
 	return nil, fmt.Errorf("no tier holds a verb of the lexicon; the tiers are %s. Pick one with --tier, and translate its labels with --map", listTiers(d))
 }
@@ -68,7 +68,7 @@ func withRoles(tiers []chosen, rule func(chosen) bool) []chosen {
 	passed := slices.DeleteFunc(slices.Clone(tiers), func(t chosen) bool { return !rule(t) })
 	kept := passed
 	for _, t := range tiers {
-		if !rule(t) && slices.ContainsFunc(passed, t.serves) {
+		if !rule(t) && t.use == ForRoles && slices.ContainsFunc(passed, t.serves) {
 			kept = append(kept, t)
 		}
 	}
@@ -104,6 +104,9 @@ func (s *Scheme) classify(d *Document) ([]chosen, error) {
 	for i := range tiers {
 		t := &tiers[i]
 		s.parseName(t)
+		if t.Use == ForEvents && t.use == ForRoles && !mapped[i] { // a subject in BORIS may be called "agent"
+			*t = chosen{Tier: t.Tier, name: t.name}
+		}
 		t.unwanted = t.name == keyTier || mapped[i] && t.name == ""
 		if mapped[i] && t.use == "" && !t.unwanted {
 			t.use = ForEvents

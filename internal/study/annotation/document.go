@@ -31,7 +31,7 @@ type Document struct {
 	Notes []string
 }
 
-// Use is what a written tier is for.
+// Use is what a tier is for, where that is known without its name.
 type Use string
 
 // The uses of a tier.

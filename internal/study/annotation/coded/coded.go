@@ -14,6 +14,7 @@ import (
 
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/annotation"
+	"github.com/abigail/abigail/internal/study/annotation/boris"
 	"github.com/abigail/abigail/internal/study/annotation/eaf"
 	"github.com/abigail/abigail/internal/study/annotation/elantab"
 	"github.com/abigail/abigail/internal/study/annotation/textgrid"
@@ -22,8 +23,10 @@ import (
 // maxBytes is the size of the largest file that is read.
 const maxBytes = 64 << 20
 
-// Extensions returns the endings of coders' files, the most trusted first.
-func Extensions() []string { return []string{".eaf", ".TextGrid", ".tsv", ".tab", ".txt", ".csv"} }
+// Extensions returns the endings of coders' files, the most trusted first. BORIS writes .textGrid.
+func Extensions() []string {
+	return []string{".eaf", ".TextGrid", ".textGrid", ".tsv", ".tab", ".txt", ".csv"}
+}
 
 // rank returns the place of a path's extension among the [Extensions], or -1.
 func rank(path string) int {
@@ -86,12 +89,22 @@ func Read(path string, columns *annotation.Columns) (*annotation.Document, error
 	case isXML, extension == ".eaf":
 		d, err = eaf.Decode(data)
 	default:
-		d, err = elantab.Decode(data, columns)
+		d, err = decodeTable(data, columns)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return d, nil
+}
+
+// decodeTable reads a table as BORIS's if it has that header, unless the user has said where things stand.
+func decodeTable(data []byte, columns *annotation.Columns) (*annotation.Document, error) {
+	if columns == nil || columns.Begin == 0 {
+		if d, err := boris.Decode(data); !errors.Is(err, boris.ErrOtherTable) {
+			return d, err
+		}
+	}
+	return elantab.Decode(data, columns)
 }
 
 func load(path string) ([]byte, error) {
@@ -112,13 +125,21 @@ func ByClip(d *annotation.Document, fallback string) map[string]*annotation.Docu
 	if !slices.ContainsFunc(d.Tiers, func(t annotation.Tier) bool { return t.File != "" }) {
 		return map[string]*annotation.Document{fallback: d}
 	}
-	parts := map[string]*annotation.Document{}
+	parts, clashes := map[string]*annotation.Document{}, map[string]error{}
 	for _, tier := range d.Tiers {
 		clip := ClipOf(tier.File)
 		if parts[clip] == nil {
 			parts[clip] = &annotation.Document{Notes: d.Notes}
 		}
 		parts[clip].Tiers = append(parts[clip].Tiers, tier)
+		if first := parts[clip].Tiers[0].File; first != tier.File {
+			clashes[clip] = fmt.Errorf("%s and %s are for clips of the same name; export them apart", first, tier.File)
+		}
+	}
+	for clip, clash := range clashes {
+		for i := range parts[clip].Tiers {
+			parts[clip].Tiers[i].Err = clash
+		}
 	}
 	return parts
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/abigail/abigail/internal/study/annotation"
+	"github.com/abigail/abigail/internal/study/annotation/boris"
 	"github.com/abigail/abigail/internal/study/annotation/eaf"
 	"github.com/abigail/abigail/internal/study/annotation/elantab"
 	"github.com/abigail/abigail/internal/study/annotation/textgrid"
@@ -55,6 +56,9 @@ const (
 	slots = `<TIME_SLOT TIME_SLOT_ID="z" TIME_VALUE="900"/><TIME_SLOT TIME_SLOT_ID="u"/><TIME_SLOT TIME_SLOT_ID="v"/><TIME_SLOT TIME_SLOT_ID="s" TIME_VALUE="300"/>`
 	grid  = "File type = \"ooTextFile\"\nObject class = \"TextGrid\"\n"
 	short = grid + `1 9 <exists> 1 "IntervalTier" "t" 1 5 `
+
+	aggregated = "Observation id,Source,Subject,Behavior,Modifiers,Behavior type,Start (s),Stop (s)\n"
+	tabular    = "Observation id\to\n\nTime offset (s)\t0.0\nTime\tSubject\tBehavior\tStatus\n"
 )
 
 // files lists file names, their content, and a piece of what reading them gives.
@@ -81,6 +85,10 @@ var files = [][3]string{
 	{"a.TextGrid", short + `999999999999 1 2 "a"`, "cut short"},
 	{"a.TextGrid", short + `1 1 2 "a" 2 3 "b"`, "left over"},
 	{"a.TextGrid", short + `1 1 2 "a`, "never closed"},
+	{"a.textGrid", short + `2 1 2 "null" 2 5 "a" "TextTier" "t" 1 5 1 1.5 "b"`, "[t] 1500-1500 b; 2000-5000 a; notes: tier \"t\": the intervals called null"},
+	{"a.TextGrid", short + `2 1 2 "null" 2 5 ""`, "[t] 1000-2000 null;"},
+	{"a.TextGrid", grid + `1 9 <exists> 2 "IntervalTier" "t" 1 5 2 1 2 "null" 2 5 "a"`, "[t] 2000-5000 a;"},
+	{"a.TextGrid", grid + `1 9 <exists> 2 "IntervalTier" "t" 1 5 1 1 5 "a"`, "cut short"},
 	{"a.TextGrid", grid + "0 1 <absent>", " notes: "},
 	{"a.TextGrid", "ooBinaryFile\x08TextGrid", "Save as text file"},
 
@@ -101,6 +109,16 @@ var files = [][3]string{
 	{"a.txt", "t\t0\t9\ta\nt\t10\t19\tb\nt\t2o\t29\tc\n", `line 3: column 2: "2o" is not a time`},
 	{"a.txt", "t\t00:00:01:05\t00:00:02:00\tlift\n", "needs a frame rate"},
 	{"a.txt", "just some words\n", "no line holds a time"},
+
+	{"a.csv", aggregated + "o,,ann,lift,,STATE,0.250,1.500\no,,ann,hit,cup,POINT,2,NA\n", "[ann] 250-1500 lift; 2000-2000 hit; notes: the modifiers"},
+	{"a.csv", aggregated + "o,player #1:/v/x.mp4,a,lift,,STATE,1,2\np,y.mp4,a,lift,,STATE,1,3\n", "[x.mp4a] 1000-2000 lift;[y.mp4a] 1000-3000 lift;"},
+	{"a.csv", aggregated + "o,x.mp4,a,lift,,STATE,1,2\np,x.mp4,a,lift,,STATE,1,3\n", "[o.borisa] 1000-2000 lift;[p.borisa] 1000-3000 lift;"},
+	{"a.csv", aggregated + "o,,a,lift,,STATE,NA,NA\n", `line 2: column 7: "NA" is not a time`},
+	{"a.csv", aggregated, "[No focal subject] notes"},
+	{"a.tsv", tabular + "1,550\t\tlift\tSTART\n1,6\tbo\tlift\tSTART\n2\t\tlift\tSTOP\n3\tbo\tlift\tSTOP\n4\tbo\thit\tPOINT\n", "[No focal subject] 1550-2000 lift;[bo] 1600-3000 lift; 4000-4000 hit;"},
+	{"a.tsv", tabular + "1\t\tlift\tSTART\n", `line 5: "lift" starts and never stops`},
+	{"a.tsv", tabular + "1\t\tlift\tSTOP\n", `line 5: "lift" stops, but has no START`},
+	{"a.tsv", tabular + "1\t\tlift\tSTART\n2\t\tlift\tSTART\n", "no STOP since line 5"},
 }
 
 func read(t *testing.T, name string, data []byte, columns *annotation.Columns) string {
@@ -137,6 +155,41 @@ func TestColumnsCanBeGiven(t *testing.T) {
 	got := read(t, "a.txt", []byte("lift\t1\t3\tt\n"), &annotation.Columns{Label: 1, Begin: 2, Duration: 3, Tier: 4, Unit: "s"})
 	if want := "[t] 1000-4000 lift; notes: "; got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestASubjectMayBeCalledAgent(t *testing.T) {
+	d, _ := boris.Decode([]byte(aggregated + "o,,agent,lift,,STATE,1,2\n"))
+	scheme := annotation.Scheme{Lexicon: []annotation.Verb{{Name: "lift", Roles: []string{"agent", "patient"}}}}
+	if coding, _, err := scheme.Interpret(d); err != nil || len(coding.Events) != 1 {
+		t.Errorf("got %+v, %v", coding, err)
+	}
+}
+
+func TestFilesOfOneNameAreNotMerged(t *testing.T) {
+	d, _ := elantab.Decode([]byte("t\t1\t2\tx\t/a/c.eaf\nt\t1\t2\tx\t/b/c.eaf\n"), nil)
+	if _, _, err := new(annotation.Scheme).Interpret(ByClip(d, "")["c"]); err == nil || !strings.Contains(err.Error(), "/a/c.eaf and /b/c.eaf") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	const over = annotation.MaxTiers + 1
+	var numbered strings.Builder
+	for i := range over {
+		fmt.Fprintf(&numbered, "o,,s%d,x,,STATE,1,2\n", i)
+	}
+	for name, text := range map[string]string{
+		"tags.eaf":       strings.Repeat("<a>", 3_000_000),
+		"tiers.eaf":      eafWith("", "", strings.Repeat("<TIER/>", over)),
+		"tiers.TextGrid": grid + "0 1 <exists> 999999 " + strings.Repeat(`"TextTier" "" 0 1 0 `, over),
+		"marks.TextGrid": grid + `0 1 <exists> 1 "TextTier" "" 0 1 9999999 ` + strings.Repeat(`0"" `, annotation.MaxAnnotations+1),
+		"subjects.csv":   aggregated + numbered.String(),
+		"cells.csv":      "Begin,End" + strings.Repeat(",t", 1000) + strings.Repeat("\n1,2"+strings.Repeat(",x", 1000), 1001),
+	} {
+		if got := read(t, name, []byte(text), nil); !strings.Contains(got, "more than the limit") {
+			t.Errorf("%s: %.200s", name, got)
+		}
 	}
 }
 
@@ -196,6 +249,7 @@ func fuzzDecoder(f *testing.F, decode func([]byte) (*annotation.Document, error)
 	})
 }
 
+func FuzzBORIS(f *testing.F)    { fuzzDecoder(f, boris.Decode) }
 func FuzzEAF(f *testing.F)      { fuzzDecoder(f, eaf.Decode) }
 func FuzzTextGrid(f *testing.F) { fuzzDecoder(f, textgrid.Decode) }
 

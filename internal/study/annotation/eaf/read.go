@@ -13,6 +13,9 @@ import (
 	"github.com/abigail/abigail/internal/study/annotation"
 )
 
+// maxTags bounds what the XML parser holds. ELAN needs over 64 MiB to write as many.
+const maxTags = 2_500_000
+
 // file is the part of the format that is read. Nothing that it points to is ever opened.
 type file struct {
 	XMLName xml.Name
@@ -86,6 +89,9 @@ func Decode(data []byte) (*annotation.Document, error) {
 }
 
 func parse(text []byte) (*file, error) {
+	if bytes.Count(text, []byte("<")) > maxTags || bytes.Count(text, []byte("=")) > 2*maxTags {
+		return nil, fmt.Errorf("the file has more than the limit of %d XML tags, or twice as many attributes; split it", maxTags)
+	}
 	var f file
 	decoder := xml.NewDecoder(bytes.NewReader(text))
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // it is UTF-8 by now
@@ -104,5 +110,9 @@ func parse(text []byte) (*file, error) {
 	case f.Header.Units != "" && f.Header.Units != "milliseconds":
 		return nil, fmt.Errorf("the times are in %q, and only milliseconds are read", f.Header.Units)
 	}
-	return &f, nil
+	annotations := 0
+	for _, t := range f.Tiers {
+		annotations += len(t.Aligned) + len(t.Referring)
+	}
+	return &f, annotation.CheckSize(len(f.Tiers), annotations)
 }

@@ -5,13 +5,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/timebase"
 	"github.com/abigail/abigail/internal/study/annotation"
 )
 
-const resave = `open it in Praat and use "Save as text file"`
+const (
+	resave = `open it in Praat and use "Save as text file"`
+	// filler is the label that BORIS gives to every gap. In a tier that has a blank interval, it is a label like any other.
+	filler = "null"
+)
 
 // Decode reads the long or the short text form. Blank intervals are gaps, and are left out.
 func Decode(data []byte) (*annotation.Document, error) {
@@ -36,9 +41,7 @@ func Decode(data []byte) (*annotation.Document, error) {
 	s.time("the start time")
 	d.Duration = s.time("the end time")
 	if s.expect(flag, "the flag after tiers?") == "<exists>" {
-		for i, count := 0, s.count("the number of tiers"); i < count && s.err == nil; i++ {
-			readTier(s, d)
-		}
+		readTiers(s, d)
 	}
 	if got, value := s.next(); got != end {
 		s.failf("%q is left over after the last tier; a size in the file is too low", value)
@@ -49,23 +52,50 @@ func Decode(data []byte) (*annotation.Document, error) {
 	return d, nil
 }
 
-func readTier(s *scanner, d *annotation.Document) {
-	which := fmt.Sprint("tier ", len(d.Tiers)+1)
+// readTiers makes allowance for BORIS, which counts its subjects and not their tiers: an interval tier each, and perhaps a point tier of the same name.
+func readTiers(s *scanner, d *annotation.Document) {
+	count, isBORIS := s.count("the number of tiers"), false
+	for read := 0; s.err == nil; read++ {
+		next, class := s.peek()
+		if read >= count && (next != text || class != pointClass && class != intervalClass) || next == end && isBORIS {
+			break
+		}
+		tier, hasFillers := readTier(s, d, read+1)
+		isBORIS = isBORIS || hasFillers || read >= count
+		if last := len(d.Tiers) - 1; isBORIS && tier.Points && last >= 0 && d.Tiers[last].Name == tier.Name {
+			d.Tiers[last].Annotations = append(d.Tiers[last].Annotations, tier.Annotations...)
+			d.Tiers[last].Sort()
+		} else {
+			d.Tiers = append(d.Tiers, tier)
+		}
+	}
+	for i := 0; isBORIS && i < len(d.Tiers); i++ {
+		d.Tiers[i].Use = annotation.ForEvents
+	}
+}
+
+// readTier also reports whether the tier's gaps were filled as BORIS fills them.
+func readTier(s *scanner, d *annotation.Document, place int) (tier annotation.Tier, hasFillers bool) {
+	s.checkSize(place)
+	which := fmt.Sprint("tier ", place)
 	class := s.expect(text, "the class of "+which)
 	if class != intervalClass && class != pointClass {
 		s.failf("the class of %s is %q, not %s or %s", which, class, intervalClass, pointClass)
 	}
-	tier := annotation.Tier{Name: s.expect(text, "the name of "+which), Points: class == pointClass}
+	tier = annotation.Tier{Name: s.expect(text, "the name of "+which), Points: class == pointClass}
 	s.time("the start of " + which)
 	s.time("the end of " + which)
 	aTime, aLabel, coded := "a time of "+which, "a label of "+which, ""
-	for i, count := 0, s.count("the size of "+which); i < count && s.err == nil; i++ {
+	count := s.count("the size of " + which)
+	for i := 0; i < count && s.err == nil; i++ {
 		a := annotation.Annotation{Start: s.time(aTime)}
 		if a.End = a.Start; !tier.Points {
 			a.End = s.time(aTime)
 		}
 		if a.Label = strings.TrimSpace(s.expect(text, aLabel)); a.Label != "" || tier.Points {
 			tier.Add(a)
+			s.annotations++
+			s.checkSize(place)
 		}
 		if strings.Contains(a.Label, `\`) {
 			coded = cmp.Or(coded, a.Label)
@@ -74,11 +104,17 @@ func readTier(s *scanner, d *annotation.Document) {
 	if coded != "" {
 		d.Notes = append(d.Notes, fmt.Sprintf(`tier %q: backslash codes, as in %s, are read as they stand; in Praat, use "Convert to Unicode" first`, tier.Name, coded))
 	}
+	if hasGaps := len(tier.Annotations) < count; !hasGaps && !tier.Points {
+		tier.Annotations = slices.DeleteFunc(tier.Annotations, func(a annotation.Annotation) bool { return a.Label == filler })
+		if hasFillers = len(tier.Annotations) < count; hasFillers {
+			d.Notes = append(d.Notes, fmt.Sprintf("tier %q: the intervals called %s were taken for gaps, as BORIS writes them", tier.Name, filler))
+		}
+	}
 	tier.Sort()
 	for i := 1; i < len(tier.Annotations); i++ {
 		if a, b := tier.Annotations[i-1], tier.Annotations[i]; a.End > b.Start {
 			tier.Err = cmp.Or(tier.Err, fmt.Errorf("%q and %q overlap at %s s", a.Label, b.Label, timebase.Seconds(b.Start)))
 		}
 	}
-	d.Tiers = append(d.Tiers, tier)
+	return tier, hasFillers
 }

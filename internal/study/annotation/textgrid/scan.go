@@ -26,6 +26,19 @@ type scanner struct {
 	rest string
 	line int
 	err  error
+	// annotations counts those kept so far.
+	annotations int
+}
+
+func (s *scanner) checkSize(tiers int) {
+	if err := annotation.CheckSize(tiers, s.annotations); err != nil {
+		s.failf("%v", err)
+	}
+}
+
+func (s *scanner) peek() (kind, string) {
+	ahead := *s
+	return ahead.next()
 }
 
 func (s *scanner) failf(format string, args ...any) {
