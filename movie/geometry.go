@@ -52,7 +52,7 @@ func Missing() Segment {
 // Seen reports whether s has coordinates, that is, whether it is not [Missing].
 func (s Segment) Seen() bool { return !math.IsNaN(s.A.X) }
 
-// Len returns the length of s, which is also its mass.
+// Len returns the length of s, which is also its mass unless the movie gives one.
 func (s Segment) Len() float64 { return s.B.Sub(s.A).Len() }
 
 // At returns the point a fraction t of the way from A to B.

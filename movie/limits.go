@@ -14,6 +14,10 @@ const (
 	MaxCoordinate = 1e12
 	// MinFPS and MaxFPS bound the frame rate, from time-lapse to high-speed cameras.
 	MinFPS, MaxFPS = 1e-3, 1e5
+	// MinMass and MaxMass bound the mass of an object, in any unit.
+	MinMass, MaxMass = 1e-12, 1e12
+	// MaxMassRatio bounds the heaviest mass over the lightest. Beyond it, the lightest is lost in the rounding of the forces.
+	MaxMassRatio = 1e6
 )
 
 // DefaultFPS is the frame rate of a movie that states none.

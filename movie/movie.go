@@ -31,6 +31,8 @@ type Movie struct {
 	Agents []string
 	// Fixed names objects that unseen means keep in place, such as a wall.
 	Fixed []string
+	// Mass has the masses of some objects, by name. Any other weighs as much as its lines are long.
+	Mass map[string]float64
 }
 
 // FilePoint converts a position or a vector to the coordinates of the movie's file.

@@ -177,6 +177,9 @@ func (r *reader) read(o Overrides) error {
 	if err := r.readCast(header, o.Cast); err != nil {
 		return r.withSlip(err)
 	}
+	if err := r.readMass(header); err != nil {
+		return r.withSlip(err)
+	}
 	if m.Ground.Estimated {
 		m.Ground = m.EstimateGround()
 		if !m.Ground.Absent {

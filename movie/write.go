@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -55,6 +56,11 @@ func (m *Movie) checkWritable() error {
 			if s.Seen() && !(max(math.Abs(s.A.X), math.Abs(s.A.Y), math.Abs(s.B.X), math.Abs(s.B.Y)) <= MaxCoordinate) {
 				return fmt.Errorf("frame %d, segment %d: a coordinate is beyond the limit of ±%g", i, j, MaxCoordinate)
 			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(m.Mass)) {
+		if err := checkMass(name, m.Mass[name]); err != nil {
+			return err
 		}
 	}
 	return Overrides{FPS: m.FPS, Ground: &m.Ground, Tolerance: m.Tolerance}.Check()
@@ -133,6 +139,9 @@ func (m *Movie) headerLines() []string {
 	add(len(tagged) > 0, "tags", joined("{}", tagged, func(o Object) string { return quote(o.Name) + ": " + joined("[]", o.Tags, quote) }))
 	add(m.Agents != nil, "agents", joined("[]", m.Agents, quote))
 	add(len(m.Fixed) > 0, "fixed", joined("[]", m.Fixed, quote))
+	add(len(m.Mass) > 0, "mass", joined("{}", slices.Sorted(maps.Keys(m.Mass)), func(name string) string {
+		return quote(name) + ": " + formatNumber(m.Mass[name])
+	}))
 	if m.Model != nil {
 		add(true, "model", m.modelText())
 	}

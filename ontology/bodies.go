@@ -38,7 +38,7 @@ func DefaultTolerance(segments []movie.Segment) float64 {
 type line struct {
 	movie.Segment
 	along               movie.Point // the unit vector from A to B
-	length              float64
+	length, mass        float64
 	body, object, layer int
 	grounded            bool
 }
@@ -122,6 +122,14 @@ func (s *Scene) validate() error {
 	for i, g := range s.Segments {
 		if sum := (g.B.X - g.A.X) + (g.B.Y - g.A.Y); g.Seen() && (math.IsNaN(sum) || math.IsInf(sum, 0)) {
 			return fmt.Errorf("segment %d has a coordinate that is not finite", i)
+		}
+	}
+	if len(s.Masses) > 0 && len(s.Masses) != len(s.Objects) {
+		return fmt.Errorf("there are %d masses for %d objects", len(s.Masses), len(s.Objects))
+	}
+	for o, mass := range s.Masses {
+		if !(mass >= 0) || math.IsInf(mass, 0) {
+			return fmt.Errorf("the mass of object %d is %g; it must be finite, and 0 or more", o, mass)
 		}
 	}
 	valid := s.has(s.Model.Grounded...)
@@ -243,26 +251,48 @@ func (w *world) weld(segments []int) {
 }
 
 func (w *world) weigh() {
+	w.weighLines()
 	for b := range w.bodies {
 		body, members := &w.bodies[b], w.members.of(b)
 		origin, moment := w.lines[members[0]].A, movie.Point{}
 		for _, i := range members {
 			l := &w.lines[i]
 			body.fixed = body.fixed || l.grounded
-			body.mass += w.massOf(l)
-			moment = moment.Add(l.At(0.5).Sub(origin).Scale(w.massOf(l)))
+			body.mass += l.mass
+			moment = moment.Add(l.At(0.5).Sub(origin).Scale(l.mass))
 		}
 		body.centre = origin.Add(moment.Scale(1 / body.mass))
 		for _, i := range members {
 			l := &w.lines[i]
-			mass, arm := w.massOf(l), l.At(0.5).Sub(body.centre)
-			body.inertia += mass * (mass*mass/12 + arm.Dot(arm))
+			extent, arm := w.extentOf(l), l.At(0.5).Sub(body.centre)
+			body.inertia += l.mass * (extent*extent/12 + arm.Dot(arm))
 		}
 	}
 }
 
-// massOf returns a segment's length. A dot weighs as much as the shortest line that can be told from one.
-func (w *world) massOf(l *line) float64 {
+// weighLines gives each line its extent as its mass, or its share of the mass that its object has.
+func (w *world) weighLines() {
+	for i := range w.lines {
+		if l := &w.lines[i]; l.Seen() {
+			l.mass = w.extentOf(l)
+		}
+	}
+	for o, mass := range w.scene.Masses {
+		if mass == 0 {
+			continue
+		}
+		segments, extent := w.scene.Objects[o].Segments, 0.0
+		for _, i := range segments {
+			extent += w.lines[i].mass
+		}
+		for _, i := range segments {
+			w.lines[i].mass *= mass * w.zoom / extent
+		}
+	}
+}
+
+// extentOf returns a segment's length. A dot counts as the shortest line that can be told from one.
+func (w *world) extentOf(l *line) float64 {
 	if l.length > w.hair {
 		return l.length
 	}

@@ -36,7 +36,7 @@ func readScene(path string) (*Scene, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Scene{Segments: m.Frames[0], SegmentIDs: m.SegmentIDs, Objects: m.Objects, Ground: m.Ground, Tolerance: m.Tolerance, Model: *m.Model}
+	s := &Scene{Segments: m.Frames[0], SegmentIDs: m.SegmentIDs, Objects: m.Objects, Masses: m.MassesOf(m.Objects), Ground: m.Ground, Tolerance: m.Tolerance, Model: *m.Model}
 	return s, s.Check()
 }
 

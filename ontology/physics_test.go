@@ -18,6 +18,26 @@ func checkPhysically(s *Scene, v Verdict) error {
 	return checkMotion(s, v.Motion)
 }
 
+// weightsOf returns the weight of each segment.
+func weightsOf(s *Scene) []float64 {
+	weights := make([]float64, len(s.Segments))
+	for i, g := range s.Segments {
+		if g.Seen() {
+			weights[i] = g.Len()
+		}
+	}
+	for o, mass := range s.Masses {
+		length := 0.0
+		for _, i := range s.Objects[o].Segments {
+			length += weights[i]
+		}
+		for _, i := range s.Objects[o].Segments {
+			weights[i] *= cmp.Or(mass, length) / length
+		}
+	}
+	return weights
+}
+
 // checkForces sums the forces and torques on each rigid group that is not grounded, or only on those that the forces touch.
 func checkForces(s *Scene, forces []Force, touchedOnly bool) error {
 	groups := disjoint.New(len(s.Segments))
@@ -39,11 +59,11 @@ func checkForces(s *Scene, forces []Force, touchedOnly bool) error {
 			torque[root] += at.Sub(s.Segments[root].A).Cross(force) + couple
 		}
 	}
-	longest := 0.0
+	longest, heaviest, weights := 0.0, 0.0, weightsOf(s)
 	for i, g := range s.Segments {
 		if g.Seen() {
-			apply(i, g.At(0.5), movie.Point{Y: -g.Len()}, 0)
-			longest = max(longest, g.Len())
+			apply(i, g.At(0.5), movie.Point{Y: -weights[i]}, 0)
+			longest, heaviest = max(longest, g.Len()), max(heaviest, weights[i])
 		}
 	}
 	touched := map[int]bool{}
@@ -64,7 +84,7 @@ func checkForces(s *Scene, forces []Force, touchedOnly bool) error {
 		if touchedOnly && !touched[i] {
 			continue
 		}
-		if net[i].Len() > 1e-4*longest || math.Abs(torque[i]) > 1e-4*longest*longest {
+		if net[i].Len() > 1e-4*heaviest || math.Abs(torque[i]) > 1e-4*heaviest*longest {
 			return fmt.Errorf("segment %d is left with the force %v and the torque %g", i, net[i], torque[i])
 		}
 	}
@@ -124,13 +144,13 @@ func exhaustive(s *Scene, lists [][]Face) bool {
 
 // checkMotion demands that energy falls, that no segment stretches, and that nothing enters the floor.
 func checkMotion(s *Scene, motion []Motion) error {
-	energy := 0.0
+	energy, weights := 0.0, weightsOf(s)
 	for i, g := range s.Segments {
 		if !g.Seen() {
 			continue
 		}
 		m := motion[i]
-		energy += g.Len() * (m.A.Y + m.B.Y) / 2
+		energy += weights[i] * (m.A.Y + m.B.Y) / 2
 		if m.B.Sub(m.A).Sub(g.B.Sub(g.A).Perp().Scale(m.Spin)).Len() > 1e-6 {
 			return fmt.Errorf("segment %d is not rigid", i)
 		}

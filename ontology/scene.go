@@ -22,6 +22,9 @@ type Scene struct {
 	Apart [][2]int
 	// Discs marks the objects that are round.
 	Discs []Disc
+	// Masses is nil, or has a mass for each object, which is spread evenly along the lines of it that are seen.
+	// Where it is 0, the object weighs as much as those lines are long.
+	Masses []float64
 }
 
 // Disc says that an object touches along a circle about its centre of mass, whichever way its polygon is turned.

@@ -107,7 +107,7 @@ func (b *Builder) begin(members []int, frame int) {
 	m := &b.scene.Model
 	b.cast, b.touches, b.joints = b.cast[:0], b.touches[:0], b.joints[:0]
 	b.scene = ontology.Scene{
-		Segments: b.scene.Segments[:0], Objects: b.scene.Objects[:0], Apart: b.scene.Apart[:0], Discs: b.scene.Discs[:0],
+		Segments: b.scene.Segments[:0], Objects: b.scene.Objects[:0], Apart: b.scene.Apart[:0], Discs: b.scene.Discs[:0], Masses: b.scene.Masses[:0],
 		Ground: b.Ground, Tolerance: b.Tracks.Tolerance, Hypothesised: true,
 		Model: movie.Model{Rigid: m.Rigid[:0], Layers: m.Layers[:0], Joints: m.Joints[:0], Grounded: m.Grounded[:0], Friction: b.Friction},
 	}
@@ -180,10 +180,13 @@ func (b *Builder) finish(frame int) {
 	b.stratify()
 }
 
-// embody makes each thing of the cast one body, which is grounded or not.
+// embody makes each thing of the cast one body of its mass, which is grounded or not.
 func (b *Builder) embody(frame int) {
 	m := &b.scene.Model
 	for n, i := range b.cast {
+		if b.Masses != nil {
+			b.scene.Masses = append(b.scene.Masses, b.Masses[i])
+		}
 		if !b.inScene(i) {
 			continue
 		}

@@ -140,6 +140,8 @@ type Story struct {
 	// Friction is the coefficient wherever no state grants more.
 	Friction float64
 	Roles    []Role
+	// Masses is nil, or has the mass of each thing: 0 where the movie gives none.
+	Masses []float64
 	// Wide holds the frames in which some touch is wider than the tolerance.
 	Wide timeline.Spans
 	// rough and loose hold the frames in which some state grants those.

@@ -3,6 +3,7 @@ package observation
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/suggest"
@@ -33,7 +34,7 @@ func usesMadeUpNames(m *movie.Movie) bool {
 	return slices.ContainsFunc(slices.Concat(m.Agents, m.Fixed), func(name string) bool { return !own[name] })
 }
 
-// cast names the objects, and settles which are agents and which are fixed.
+// cast names the objects, and settles which are agents, which are fixed and what they weigh.
 func (o *Observation) cast(ctx context.Context, chooser *choose.Chooser) (givens choose.Givens, err error) {
 	m, nothing := o.given, make([]bool, len(o.story.Things))
 	// A name such as object-2 means what it did in an analysis without the correction, and it stays.
@@ -61,7 +62,23 @@ func (o *Observation) cast(ctx context.Context, chooser *choose.Chooser) (givens
 	for i := range o.objects {
 		o.objects[i].Agent = givens.Agents[i]
 	}
-	return givens, nil
+	return givens, o.weigh()
+}
+
+// weigh gives the story the movie's masses.
+func (o *Observation) weigh() error {
+	if len(o.given.Mass) == 0 {
+		return nil
+	}
+	o.story.Masses = make([]float64, len(o.objects))
+	for _, name := range slices.Sorted(maps.Keys(o.given.Mass)) {
+		i, err := o.find(name)
+		if err != nil {
+			return fmt.Errorf(`"mass": %w`, err)
+		}
+		o.story.Masses[i] = o.given.Mass[name]
+	}
+	return nil
 }
 
 // mark returns, for each object, whether it is among those that a key of the movie names.

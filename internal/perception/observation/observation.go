@@ -184,7 +184,7 @@ func (o *Observation) sceneAt(builder *model.Builder, frame int) *ontology.Scene
 	if m := o.given; m.Model == nil {
 		scene = builder.Whole(frame)
 	} else {
-		scene = &ontology.Scene{Segments: m.Frames[frame], Ground: m.Ground, Tolerance: o.story.Tracks.Tolerance, Model: *m.Model}
+		scene = &ontology.Scene{Segments: m.Frames[frame], Ground: m.Ground, Tolerance: o.story.Tracks.Tolerance, Model: *m.Model, Masses: o.story.Masses}
 		scene.Model.Friction = o.story.Friction
 		for _, object := range o.objects {
 			scene.Objects = append(scene.Objects, movie.Object{Segments: object.Segments, Tags: object.Tags})

@@ -90,7 +90,7 @@ func (s *Subject) inFile(p movie.Point, r rounder) [2]float64 {
 // turn converts a counterclockwise quantity to the file's axes, where it changes sign as y does.
 func (s *Subject) turn(x float64, r rounder) float64 { return s.inFile(movie.Point{Y: x}, r)[1] }
 
-// unit returns the length, and so the weight, of the shortest segment that is more than a dot.
+// unit returns the length of the shortest segment that is more than a dot.
 func (s *Subject) unit() float64 {
 	shortest := math.Inf(1)
 	for _, g := range s.whole.Segments {
@@ -102,6 +102,20 @@ func (s *Subject) unit() float64 {
 		return s.whole.Tolerance
 	}
 	return shortest
+}
+
+// weight returns the least of the given masses, and of the unit if anything weighs as much as it is long.
+func (s *Subject) weight() float64 {
+	least, listed := math.Inf(1), 0
+	for o, mass := range s.whole.Masses {
+		if mass > 0 {
+			least, listed = min(least, mass), listed+len(s.whole.Objects[o].Segments)
+		}
+	}
+	if listed < len(s.whole.Segments) {
+		return min(least, s.unit())
+	}
+	return least
 }
 
 // Decide returns the verdict alone.
@@ -129,8 +143,8 @@ func (s *Subject) cases(found []ontology.Case) (cases []Case) {
 }
 
 func (s *Subject) forces(found []ontology.Force) []Force {
-	unit := s.unit()
-	place, force, torque := newRounder(unit, motionDigits), newRounder(unit, forceDigits), newRounder(unit*unit, forceDigits)
+	unit, weight := s.unit(), s.weight()
+	place, force, torque := newRounder(unit, motionDigits), newRounder(weight, forceDigits), newRounder(weight*unit, forceDigits)
 	forces := make([]Force, len(found))
 	for k, f := range found {
 		forces[k] = Force{Kind: "contact", On: f.On, At: s.inFile(s.view.Point(f.At), place), Force: s.vector(f.Vector, force), Torque: s.turn(f.Torque, torque)}

@@ -149,7 +149,7 @@ func (s *Subject) listObjects(r *Report, supported []bool, sets []ontology.Minim
 
 func (s *Subject) loads(engine *ontology.Engine) ([]Load, error) {
 	found, err := engine.Loads(s.scene)
-	force, share := newRounder(s.unit(), forceDigits), newRounder(1, shareDigits)
+	force, share := newRounder(s.weight(), forceDigits), newRounder(1, shareDigits)
 	loads := make([]Load, len(found))
 	for k, l := range found {
 		loads[k] = Load{s.name(l.By), s.name(l.Of), s.vector(l.Force, force), share.round(l.Share), l.Kind, l.Direction}

@@ -83,7 +83,7 @@ func (s *Subject) sceneOf(ctx context.Context, m *movie.Movie, r Request) (*onto
 	}
 	scene := &ontology.Scene{
 		Segments: m.Frames[r.Frame], SegmentIDs: m.SegmentIDs, Objects: m.Objects,
-		Ground: m.Ground, Tolerance: m.Tolerance, Model: *m.Model,
+		Ground: m.Ground, Tolerance: m.Tolerance, Model: *m.Model, Masses: m.MassesOf(m.Objects),
 	}
 	if scene.Tolerance == 0 {
 		scene.Tolerance = ontology.DefaultTolerance(scene.Segments)
@@ -98,7 +98,14 @@ func (s *Subject) sceneOf(ctx context.Context, m *movie.Movie, r Request) (*onto
 	for _, o := range m.Objects {
 		named += len(o.Segments)
 	}
-	if named == len(scene.Segments) || r.VerdictOnly && len(r.Without) == 0 {
+	weighed := 0
+	for _, mass := range scene.Masses {
+		if mass > 0 {
+			weighed++
+		}
+	}
+	needsObjects := weighed < len(m.Mass) || named < len(scene.Segments) && (!r.VerdictOnly || len(r.Without) > 0)
+	if !needsObjects {
 		return scene, nil
 	}
 	exact := *m

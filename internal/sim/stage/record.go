@@ -162,9 +162,22 @@ func (s *stage) wrap() (*Clip, error) {
 	}
 	if s.board.Anonymous {
 		m.Objects = nil
+	} else if err := m.Reweigh(s.masses()); err != nil {
+		return nil, err
 	}
 	disturb(m, s.board.Jitter, s.board.Missing, random)
 	return &Clip{m, labels, s.log, s.improvised}, nil
+}
+
+// masses returns those that the storyboard gives. Its metres are the movie's unit, so the others need no mention.
+func (s *stage) masses() map[string]float64 {
+	masses := map[string]float64{}
+	for _, t := range s.things[1:] {
+		if t.spec.Mass != nil {
+			masses[t.name] = *t.spec.Mass
+		}
+	}
+	return masses
 }
 
 // objects names the segments of a frame, in the order in which shoot draws them.

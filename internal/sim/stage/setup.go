@@ -76,6 +76,9 @@ func (s *stage) agentNamed(name string) *agent {
 
 func (s *stage) addThing(spec storyboard.Thing) {
 	shape, centre := planar.NewShape(spec.Outline())
+	if spec.Mass != nil {
+		shape = shape.Weighing(*spec.Mass)
+	}
 	velocity := storyboard.Or(spec.Velocity, [2]float64{})
 	b := planar.Body{Shape: shape, Pose: planar.Pose{Centre: centre, Angle: storyboard.Radians(spec.Angle)},
 		Velocity: movie.Point{X: velocity[0], Y: velocity[1]}, Spin: storyboard.Radians(spec.Spin)}

@@ -103,15 +103,18 @@ func (c cast) checkThing(t Thing) error {
 	velocity := Or(t.Velocity, [2]float64{})
 	common, own := "name kind tags friction bounce", models[t.Kind].placed+" "+models[t.Kind].takes
 	if !t.IsBuilt() {
-		common += " x y on in against angle fixed velocity spin"
+		common += " x y on in against angle fixed mass velocity spin"
 	}
 	return cmp.Or(
 		only(t, "a "+string(t.Kind), common, own), oneOf("side", t.Side, Left, Right),
 		within("x", t.X, -extent, extent), within("y", t.Y, 0, extent), within("angle", &t.Angle, -maxDegrees, maxDegrees),
 		within("width", t.Width, minSize, maxSize), within("height", t.Height, minSize, maxSize), within("sides", t.Sides, 3, maxCorners),
 		within("friction", t.Friction, 0, 10), within("bounce", t.Bounce, 0, 1), within("spin", &t.Spin, -maxDegrees, maxDegrees),
-		within("velocity", new(math.Hypot(velocity[0], velocity[1])), 0, maxSpeed), checkPoints(t))
+		within("mass", t.Mass, minMass, maxMass), within("velocity", new(math.Hypot(velocity[0], velocity[1])), 0, maxSpeed), checkPoints(t))
 }
+
+// minMass and maxMass bound a thing's mass, in kilograms. Under a thing that is far heavier, the contact forces do not settle.
+const minMass, maxMass = 0.01, 100
 
 // otherKinds says how to make some things that have no kind of their own.
 var otherKinds = map[Kind]string{

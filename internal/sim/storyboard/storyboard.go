@@ -88,6 +88,8 @@ type Thing struct {
 	Fixed    *bool    `json:"fixed,omitempty"`
 	Friction *float64 `json:"friction,omitempty"`
 	Bounce   *float64 `json:"bounce,omitempty"`
+	// Mass is in kilograms. Without it, a thing weighs one for each metre of its outline.
+	Mass *float64 `json:"mass,omitempty"`
 	// Velocity, even if zero, says that the thing is meant to start in motion or in mid-air.
 	Velocity *[2]float64 `json:"velocity,omitempty"`
 	Spin     float64     `json:"spin,omitempty"`

@@ -1,6 +1,6 @@
 // Package planar moves rigid outlines in a vertical plane, with impacts, resting contact and friction.
 //
-// What is drawn is what collides: a body is a set of line segments, open or closed, that weighs one kilogram a metre.
+// What is drawn is what collides: a body is a set of line segments, open or closed, with its mass spread evenly along them.
 // Units are SI, y points up, and angles run counterclockwise.
 //
 // Coulomb friction among many contacts has no smooth equation of motion, so contact forces are found step by step
@@ -27,7 +27,7 @@ type Shape struct {
 	radius  float64
 }
 
-// NewShape returns the shape of an outline, and the place of its centre of mass. A single segment of no length is a point.
+// NewShape returns the shape of an outline that weighs one kilogram a metre, and the place of its centre of mass. A single segment of no length is a point.
 func NewShape(outline []movie.Segment) (*Shape, movie.Point) {
 	s := new(Shape)
 	centre := outline[0].A
@@ -50,6 +50,13 @@ func NewShape(outline []movie.Segment) (*Shape, movie.Point) {
 		}
 	}
 	return s, centre
+}
+
+// Weighing returns the same shape with another mass, in kilograms.
+func (s *Shape) Weighing(mass float64) *Shape {
+	other := *s
+	other.mass, other.inertia = mass, s.inertia*mass/s.mass
+	return &other
 }
 
 // Pose is the place of a centre of mass and the turn about it.
