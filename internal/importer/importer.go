@@ -140,6 +140,7 @@ func (in *input) read(ctx context.Context, stdin io.Reader, rateGiven bool) (err
 		}
 	}
 	var text []byte
+	in.drawing.Stored = source.Size(in.Path)
 	switch {
 	case in.Format == formatOpenPose:
 		options := openpose.Options{Skeleton: in.Skeleton, Picture: movie.Point{X: in.Picture[0], Y: in.Picture[1]}}
@@ -149,6 +150,7 @@ func (in *input) read(ctx context.Context, stdin io.Reader, rateGiven bool) (err
 		return svg.Read(ctx, in.Path, svg.Options{Include: in.Include, Exclude: in.Exclude}, &in.drawing)
 	case in.Path == Stdin:
 		text, err = source.Read(stdin, source.MaxFile)
+		in.drawing.Stored = int64(len(text))
 	default:
 		if text, err = source.ReadFile(in.Path, source.MaxFile); err != nil {
 			return err

@@ -3,6 +3,7 @@ package importer
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -38,6 +39,14 @@ var svgShapes = []struct {
 	{`<symbol id="p" viewBox="0 0 1 1"><line x2="1"/></symbol><use id="a" xlink:href="#p" width="7" height="7"/>`, "a", []float64{0, 0, 7, 0}},
 	{`<rect id="rect12" inkscape:label="my box" x="1" width="2" height="3"/>`, "my box.1", []float64{3, 0, 3, 3}},
 	{`<line id="_x31_st_2_" x2="1"/>`, "1st", []float64{0, 0, 1, 0}},
+	{`<line id="a" x1="10" y1="10" x2="14" y2="10" transform="rotate(90)" transform-origin="10 10"/>`, "a", []float64{10, 10, 10, 14}},
+	{`<line id="a" x2="4" style="transform: rotate(.5turn); transform-origin: center"/>`, "a", []float64{100, 100, 96, 100}},
+	{`<line id="a" x2="4" style="transform: scaleY(-1); transform-origin: bottom"/>`, "a", []float64{0, 200, 4, 200}},
+	{`<line id="a" x1="2" x2="4" style="transform: scale(2); transform-box: fill-box"/>`, "a", []float64{2, 0, 6, 0}},
+	{`<g style="rotate: 1.5708rad; transform-box: fill-box; transform-origin: top right"><line id="a" x2="4" transform="translate(1 1)"/></g>`, "a", []float64{5, -3, 5, 1}},
+	{`<line id="a" x2="4" transform="scale(9)" style="transform: translate(1in, 10%); scale: 50%"/>`, "a", []float64{48, 5, 50, 5}},
+	{`<style>circle {r: 3px; cx: 5px}</style><circle id="a" r="1"/>`, "a.0", []float64{8, 0}},
+	{`<path id="a" d="M0 0h1" style='d: path("M1 1H7")'/>`, "a", []float64{1, 1, 7, 1}},
 }
 
 func TestSVGShapes(t *testing.T) {
@@ -61,6 +70,103 @@ func TestSVGDrawsOnlyWhatShows(t *testing.T) {
 		t.Errorf("drew %q", o.SegmentIDs)
 	}
 	o.expectNotes(t, "<text title>", "the background")
+}
+
+func TestSVGCascade(t *testing.T) {
+	const body = `<g class="outer"><g><rect id="a" class="p q" data-kind="k" width="1" height="1" display="none" style="fill: red"/></g></g><circle id="b" r="1"/>`
+	for sheet, shows := range map[string]bool{
+		``:                    false,
+		`* {display: inline}`: true,
+		`.q {display: none} .p {display: inline}`:                             true,
+		`#a {display: inline} .p.q {display: none}`:                           true,
+		`#a {display: none} rect {display: inline ! IMPORTANT}`:               true,
+		`rect {display: inline; fill: none}`:                                  true,
+		`rect {display: inline; fill: none !important}`:                       false,
+		`.outer rect {display: inline}`:                                       true,
+		`.outer > rect {display: inline}`:                                     false,
+		`circle, :not(.x, .y) > [data-kind="k"] {display: inline}`:            true,
+		`rect:hover {display: inline}`:                                        false,
+		`@media print {.x {fill: red} .p {display: inline}}`:                  false,
+		`@media screen {.p {display: inline}}`:                                true,
+		`@font-face {src: url(a;b)} .p {content: "}"; oops; display: inline}`: true,
+	} {
+		if got := slices.Contains(imported(t, one("s", ""), svgFrames(`<style>`+sheet+`</style>`+body)).SegmentIDs, "a.0"); got != shows {
+			t.Errorf("with %s, the rectangle shows: %v", sheet, got)
+		}
+	}
+}
+
+func TestSVGPaint(t *testing.T) {
+	const box = `<rect id="a" width="1" height="1" `
+	for body, shows := range map[string]bool{
+		box + `fill="none"/>`:                                         false,
+		box + `fill="none" stroke="red"/>`:                            true,
+		box + `fill="none" stroke="red" stroke-width="0px"/>`:         false,
+		box + `fill="transparent" stroke="red" stroke-opacity="0%"/>`: false,
+		box + `fill="rgba(1, 2, 3, 0.0)" stroke="#1230"/>`:            false,
+		box + `fill="rgb(1 2 3 / 0)" stroke="#11223300"/>`:            false,
+		box + `fill="rgb(1, 2, 0)"/>`:                                 true,
+		box + `fill="#112200"/>`:                                      true,
+		box + `fill="currentColor" color="transparent"/>`:             false,
+		`<g fill-opacity="0">` + box + `/></g>`:                       false,
+		`<g fill="none">` + box + `fill="initial"/></g>`:              true,
+		`<path id="a" d="M0 0h1h1"/>`:                                 false,
+	} {
+		o := imported(t, one("s", ""), svgFrames(body+`<line id="b" x2="1" stroke="red"/>`))
+		if got := slices.Contains(o.SegmentIDs, "a.0"); got != shows || !shows && !strings.Contains(o.notes, " a> (no ") {
+			t.Errorf("%s shows: %v\n%s", body, got, o.notes)
+		}
+	}
+}
+
+func TestSVGReportsWhatIsLeftOut(t *testing.T) {
+	o := imported(t, one("s", ""), svgFrames(`<style>@import "more.css"; @keyframes k {to {opacity: 0}} #b {animation: k 1s} @media (min-width: 9px) {#b {fill: none}}</style>
+		<circle id="a" r="1"><animateTransform/></circle><circle id="b" r="1" clip-path="url(#c)"/><set href="#c"/><script/>
+		<path id="c" d="M0 0h1" stroke="red" marker-end="url(#m)"/><g id="sketch" display="none"><circle r="1"/></g>`))
+	o.expectNotes(t, `before it starts: "#c", "<circle a>", "<circle b>", "<script>"`, "more.css", "min-width", `drawn whole: "<circle b>"`, "<path c> (its markers", "<g sketch> (hidden)")
+}
+
+func TestSVGFromFigma(t *testing.T) {
+	scene := func(name string, y int) string {
+		return fmt.Sprintf(`<g id=%q><rect width="100" height="100"/><g id="table"><line x2="9"/><line y2="9"/></g><circle id="ball" cx="50" cy="%d" r="2"/><line x1="70" x2="80"/></g>`, name, y)
+	}
+	for _, names := range [][2]string{{"Frame 1", "Frame 2"}, {"start", "end"}} {
+		o := imported(t, one("s", ""), svgFrames(scene(names[0], 0), scene(names[1], 5)))
+		o.expectObjects(t, "table", "ball")
+		o.expect(t, 1, "shape-1", 70, 0, 80, 0)
+	}
+	o := imported(t, one("s", ""), svgFrames(`<g id="ball"><circle r="1"/></g>`, `<g id="cup"><circle r="1"/></g>`))
+	o.expect(t, 1, "ball.0")
+}
+
+func TestSVGFlipBook(t *testing.T) {
+	layer := func(name, display, body string) string {
+		return fmt.Sprintf(`<g inkscape:groupmode="layer" inkscape:label=%q style="display:%s">%s</g>`, name, display, body)
+	}
+	rod := func(id string, y int) string { return fmt.Sprintf(`<line id=%q y1="%d" x2="5" y2="%[2]d"/>`, id, y) }
+	book := layer("set", "inline", rod("shelf", 50)) + layer("pose 10", "none", rod("rod-3-7", 30)) + layer("pose 2", "inline", rod("rod-3", 20)) + layer("pose 1", "none", rod("rod", 10))
+	o := imported(t, one("s", ""), svgFrames(book))
+	for frame, y := range []float64{10, 20, 30} {
+		o.expect(t, frame, "rod", 0, y, 5, y)
+		o.expect(t, frame, "shelf", 0, 50, 5, 50)
+	}
+	o.expectNotes(t, "flip book")
+
+	for name, c := range map[string]struct {
+		body, fields string
+		frames       int
+	}{
+		"one layer chosen": {book, `"include": ["pose 2"]`, 1},
+		"frames all shown": {layer("Frame 1", "inline", rod("path1", 1)) + layer("Frame 2", "inline", rod("path2", 2)), "", 2},
+		"a spare arm":      {layer("arm 1", "inline", rod("a", 1)) + layer("arm 2", "none", rod("b", 2)), "", 1},
+		"three legs":       {layer("leg 1", "inline", rod("a", 1)) + layer("leg 2", "inline", rod("b", 2)) + layer("leg 3", "inline", rod("c", 2)), "", 1},
+		"hidden sketches":  {layer("Layer 1", "inline", rod("a", 1)) + layer("Layer 2", "none", `<circle id="b" r="1"/>`) + layer("Layer 3", "none", rod("c", 2)), "", 1},
+		"shapes unmatched": {layer("frame 1", "inline", `<line x2="1"/>`) + layer("frame 2", "none", `<circle r="1"/>`), "", 1},
+	} {
+		if o := imported(t, one("s", c.fields), svgFrames(c.body)); len(o.Frames) != c.frames {
+			t.Errorf("%s: %d frames, want %d\n%s", name, len(o.Frames), c.frames, o.notes)
+		}
+	}
 }
 
 func TestSVGMatching(t *testing.T) {

@@ -2,6 +2,7 @@
 package drawing
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -22,6 +23,9 @@ type Drawing struct {
 	Tolerance float64
 	// Notes tell the user what was assumed, chosen or left out.
 	Notes []Note
+	Allowance
+	// lead is how far the earliest frame shown so far lies before the limit of frames.
+	lead int
 }
 
 // Line is one segment over time.
@@ -85,14 +89,19 @@ func (d *Drawing) NewLines(name, object string, n int) ([]*Line, error) {
 // Show records where a line is in a frame. If either end is NaN, the line is not seen there.
 func (d *Drawing) Show(line *Line, frame int, a, b movie.Point) error {
 	d.Frames = max(d.Frames, frame+1)
-	if err := CheckSize(d.Frames, len(d.Lines)); err != nil {
+	if !Seen(a) || !Seen(b) {
+		return nil
+	}
+	d.lead = max(d.lead, movie.MaxFrames-frame)
+	if err := cmp.Or(CheckSize(d.Frames-d.Start(), len(d.Lines)), d.Reserve(1)); err != nil {
 		return err
 	}
-	if Seen(a) && Seen(b) {
-		line.Views = append(line.Views, View{frame, movie.Segment{A: a, B: b}})
-	}
+	line.Views = append(line.Views, View{frame, movie.Segment{A: a, B: b}})
 	return nil
 }
+
+// Start returns the first frame in which any line is seen.
+func (d *Drawing) Start() int { return movie.MaxFrames - d.lead }
 
 // ShowPath shows each line between two neighbouring points. With as many lines as points, the path is closed.
 func (d *Drawing) ShowPath(lines []*Line, frame int, points []movie.Point) error {
@@ -100,19 +109,6 @@ func (d *Drawing) ShowPath(lines []*Line, frame int, points []movie.Point) error
 		if err := d.Show(line, frame, points[i], points[(i+1)%len(points)]); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// CheckSize refuses a movie that would be too large, before it takes any memory.
-func CheckSize(frames, segments int) error {
-	switch {
-	case frames > movie.MaxFrames:
-		return fmt.Errorf("%d frames are more than the limit of %d", frames, movie.MaxFrames)
-	case segments > movie.MaxSegments:
-		return fmt.Errorf("%d segments are more than the limit of %d", segments, movie.MaxSegments)
-	case int64(frames)*int64(segments) > movie.MaxTotalSegments:
-		return fmt.Errorf("%d frames of %d segments are more than the limit of %d segments in all", frames, segments, movie.MaxTotalSegments)
 	}
 	return nil
 }

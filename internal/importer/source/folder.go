@@ -31,6 +31,20 @@ func List(folder, extension string) ([]string, error) {
 	return names, Failure(folder, err)
 }
 
+// Size returns the bytes that a file, or the files in a folder, take on disk. What cannot be read counts as nothing.
+func Size(path string) (size int64) {
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		return info.Size()
+	}
+	entries, _ := os.ReadDir(path)
+	for _, entry := range entries {
+		if info, err := os.Stat(filepath.Join(path, entry.Name())); err == nil && !info.IsDir() {
+			size += info.Size()
+		}
+	}
+	return size
+}
+
 // Frames returns a folder's files in order of frame, which is the last run of digits in a name.
 // Files without a number are returned as skipped. A lone file is frame 0.
 func Frames(path, extension string) (files []FrameFile, skipped []string, err error) {

@@ -3,7 +3,6 @@ package svg
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,8 +11,14 @@ import (
 	"github.com/abigail/abigail/movie"
 )
 
-// maxVisits bounds the elements of one frame, counting each time that <use> repeats one.
-const maxVisits = 1_000_000
+const (
+	// maxVisits bounds the elements of one frame, counting each time that <use> repeats one.
+	maxVisits = 1_000_000
+	// maxTries bounds how often a style rule is tried on an element in one frame, to a few seconds' work.
+	maxTries = 50_000_000
+	// shapeCost is the memory that a shape takes until it is drawn, in segments.
+	shapeCost = 10
+)
 
 // shape is one shape element in one frame. A hidden one has no paths.
 type shape struct {
@@ -24,7 +29,11 @@ type shape struct {
 	serial string
 	// groups are the named groups around the shape, from the outside in.
 	groups []string
-	paths  [][]movie.Point
+	// wrapper is the outermost name around the shape, if it is a group's or a layer's.
+	wrapper string
+	// leaf numbers the flip book's layer that the shape is in, from 1, or is 0.
+	leaf  int
+	paths [][]movie.Point
 	// stroke is the width of its line on the page, and sag how far its curves stray from the paths that stand for them.
 	stroke, sag float64
 }
@@ -37,78 +46,119 @@ type scope struct {
 	viewport movie.Point
 	// reused is set inside <use>, where ids name the pattern and not the copy.
 	reused, included bool
-	depth            int
+	// measuring is set while an element is drawn only to find its size.
+	measuring bool
+	depth     int
 }
 
 // page reads the shapes of one file.
 type page struct {
 	*reader
-	byID           map[string]*source.Element
-	styles         styleSheet
-	size           movie.Point
-	shapes         []shape
+	byID   map[string]*source.Element
+	styles *cascade
+	leaves map[*source.Element]int
+	boxes  map[*source.Element]movie.Box
+	size   movie.Point
+	shapes []shape
+	// unstroked has the lines that have no stroke, by their places in shapes, and statesPaint is set once any shape has a fill or stroke given.
+	unstroked      map[int]*source.Element
+	statesPaint    bool
 	visits, points int
 }
 
-func (r *reader) readFrame(text []byte) ([]shape, error) {
-	root, err := source.ParseXML(text)
-	if err != nil {
-		return nil, err
+func (r *reader) newPage(root *source.Element) *page {
+	p := &page{reader: r, byID: map[string]*source.Element{}, boxes: map[*source.Element]movie.Box{}}
+	p.styles = newCascade(root, p.index(root, nil))
+	for _, rule := range p.styles.unread {
+		r.unstyled[rule] = true
 	}
-	if root.Name != "svg" {
-		return nil, fmt.Errorf("this is not SVG: it starts with <%s>", root.Name)
-	}
-	p := &page{reader: r, byID: map[string]*source.Element{}, styles: styleSheet{}}
-	p.index(root)
-	err = p.visit(root, scope{toPage: scaling(1, 1), included: len(r.Include) == 0})
-	return p.shapes, err
+	return p
 }
 
-func (p *page) index(e *source.Element) {
+// index notes the ids and the animations in an element, and appends its style sheets.
+func (p *page) index(e *source.Element, sheets []string) []string {
 	if id := e.Get("id"); id != "" && p.byID[id] == nil {
 		p.byID[id] = e
 	}
-	if e.Name == "style" {
-		p.styles.add(e.Text)
+	if e.Name == "style" && e.Get("media") != "print" {
+		sheets = append(sheets, e.Text)
 	}
 	for _, child := range e.Children {
-		p.index(child)
+		p.noteAnimation(child, e)
+		sheets = p.index(child, sheets)
 	}
+	return sheets
+}
+
+// read returns the file's shapes. The leaves of a flip book are all taken to be shown.
+func (p *page) read(root *source.Element, leaves []leaf) ([]shape, error) {
+	p.shapes, p.visits, p.points, p.unstroked, p.leaves = nil, 0, 0, map[int]*source.Element{}, map[*source.Element]int{}
+	for i, l := range leaves {
+		p.leaves[l.element] = i + 1
+	}
+	err := p.visit(root, scope{toPage: scaling(1, 1), included: len(p.Include) == 0})
+	// A line with no stroke paints nothing. But a file that never speaks of paint is bare geometry, and its lines are meant.
+	if p.statesPaint {
+		for i, e := range p.unstroked {
+			p.shapes[i].paths = nil
+			p.skip(e, "no stroke")
+		}
+	}
+	return p.shapes, err
 }
 
 func (p *page) visit(e *source.Element, s scope) error {
 	if p.visits, s.depth = p.visits+1, s.depth+1; p.visits > maxVisits || s.depth > source.MaxDepth {
 		return e.Errorf("over the limit of %d elements, or of %d levels of nesting; does a <use> refer to itself?", maxVisits, source.MaxDepth)
 	}
-	if !p.admits(e, &s) {
+	if !slices.Contains(rendered, e.Name) || !p.admits(e, &s) {
 		return nil
 	}
-	a := &attributes{Element: e, viewport: s.viewport}
-	own, err := parseTransform(p.styles.property(e, "transform"))
-	if a.blame("transform", err); err != nil {
-		return a.err
+	a := &attributes{Element: e, style: p.styles.styleOf(e), viewport: s.viewport}
+	if p.styles.tried > maxTries {
+		return e.Errorf("over the limit of %d style rules times elements", maxTries)
 	}
-	s.toPage, s.look = s.toPage.times(own), s.look.of(e, p.styles)
-	s.name(e)
-	switch e.Name {
+	above := s.look
+	if s.look = above.of(a.style); p.leaves[e] > 0 {
+		s.leaf, s.removed, s.visibility = p.leaves[e], above.removed, above.visibility
+	} else {
+		s.name(e)
+	}
+	if s.hidden() && !above.hidden() && s.included {
+		p.skip(e, "hidden")
+	} else if !s.hidden() && s.included {
+		p.noteEffects(a.style)
+	}
+	own, err := p.ownTransform(a, s)
+	if err != nil {
+		return err
+	}
+	s.toPage = s.toPage.times(own)
+	return p.content(a, s)
+}
+
+// rendered lists the elements that show where they stand. Definitions do not, nor do elements that SVG does not know.
+var rendered = []string{"path", "line", "g", "rect", "circle", "ellipse", "polyline", "polygon", "use", "svg", "a", "switch", "text", "image", "foreignObject", "flowRoot"}
+
+// content draws what an element holds.
+func (p *page) content(a *attributes, s scope) error {
+	switch a.Name {
 	case "svg":
 		p.enterViewport(a, a, &s)
 		fallthrough
 	case "g", "a", "switch":
-		return cmp.Or(a.err, p.visitChildren(e, s))
+		return cmp.Or(a.err, p.visitChildren(a.Element, s))
 	case "use":
 		return p.use(a, s)
-	case "line", "rect", "circle", "ellipse", "polyline", "polygon", "path":
-		return p.draw(a, s)
 	case "text", "image", "foreignObject", "flowRoot":
-		if s.visible() && s.included {
-			p.skip(e, "no outline")
+		if !s.hidden() && s.included {
+			p.skip(a.Element, "no outline")
 		}
+		return nil
 	}
-	return nil
+	return p.draw(a, s)
 }
 
-// visitChildren passes over definitions, and so do all elements that [page.visit] does not know.
 func (p *page) visitChildren(e *source.Element, s scope) error {
 	for _, child := range e.Children {
 		before := len(p.shapes)
@@ -121,7 +171,10 @@ func (p *page) visitChildren(e *source.Element, s scope) error {
 
 // admits applies the user's choice of ids.
 func (p *page) admits(e *source.Element, s *scope) bool {
-	names := []string{e.Get("id"), userName(e)}
+	var names []string
+	if len(p.Include)+len(p.Exclude) > 0 {
+		names = []string{e.Get("id"), userName(e)}
+	}
 	chosen := p.matches(p.Include, names)
 	s.included = s.included || chosen
 	if len(p.Include) == 0 && isPlotFurniture(e) {
@@ -139,6 +192,9 @@ func (s *scope) name(e *source.Element) {
 		s.serial = e.Get("id")
 	}
 	if name := userName(e); name != "" {
+		if s.owner == "" && e.Name == "g" {
+			s.wrapper = name
+		}
 		if s.owner = name; e.Name == "use" || e.Name == "g" && e.Get("groupmode") != "layer" {
 			s.groups = append(slices.Clip(s.groups), name)
 		}
@@ -184,7 +240,7 @@ func (p *page) use(a *attributes, s scope) error {
 	}
 	inner := &attributes{Element: target, viewport: s.viewport}
 	p.enterViewport(inner, a, &s)
-	s.look = s.look.of(target, p.styles)
+	s.look = s.look.of(p.styles.styleOf(target))
 	return cmp.Or(a.err, inner.err, p.visitChildren(target, s))
 }
 
@@ -196,24 +252,46 @@ func (p *page) draw(a *attributes, s scope) error {
 	if a.blame("position", err); a.err != nil {
 		return a.err
 	}
-	if len(p.shapes) == 0 && len(p.Include) == 0 && p.fillsPage(paths) {
+	if s.measuring {
+		if !s.removed {
+			p.shapes = append(p.shapes, shape{paths: paths})
+		}
+		return p.count(a, paths)
+	}
+	comesFirst := len(p.shapes) == 0 || p.shapes[len(p.shapes)-1].leaf != s.leaf
+	if comesFirst && len(p.Include) == 0 && p.fillsPage(paths) {
 		p.skip(a.Element, "the background")
 		return nil
 	}
-	for _, path := range paths {
-		p.points, p.total = p.points+len(path)-1, p.total+len(path)-1
+	if err := p.count(a, paths); err != nil {
+		return err
 	}
-	if p.total > movie.MaxTotalSegments {
-		return a.Errorf("more than the limit of %d segments in all frames together", movie.MaxTotalSegments)
-	}
-	if err := drawing.CheckSize(1, p.points); err != nil {
-		return a.Errorf("%w", err)
-	}
-	if s.tag = a.Name; s.visible() {
+	s.tag, p.statesPaint = a.Name, p.statesPaint || s.fill != "" || s.look.stroke != ""
+	switch {
+	case s.hidden():
+	case !s.filled() && !s.stroked():
+		p.skip(a.Element, "no fill or stroke")
+	default:
+		if !s.stroked() && len(paths) > 0 && !hasArea(paths) {
+			p.unstroked[len(p.shapes)] = a.Element
+		}
 		zoom := s.toPage.zoom()
-		s.paths, s.stroke, s.sag = paths, s.strokeWidth(a.diagonal(), zoom), a.sag*zoom
+		s.paths, s.shape.stroke, s.sag = paths, s.strokeWidth(a.diagonal(), zoom), a.sag*zoom
 	}
 	p.shapes = append(p.shapes, s.shape)
+	return nil
+}
+
+// count keeps a shape within the limits.
+func (p *page) count(a *attributes, paths [][]movie.Point) error {
+	sides := 0
+	for _, path := range paths {
+		sides += len(path) - 1
+	}
+	p.points += sides
+	if err := cmp.Or(drawing.CheckSize(1, p.points), p.drawing.Reserve(shapeCost+sides/2)); err != nil {
+		return a.Errorf("%w", err)
+	}
 	return nil
 }
 

@@ -88,11 +88,13 @@ func serials(list []holding) (all, lasting bool) {
 	return most > 1 || list[0].own[0].owner == "", len(last) == most
 }
 
+func sameTag(a, b shape) bool { return a.tag == b.tag }
+
 // sameStructure checks that an owner has the same kinds of shape, in the same order, wherever it appears.
 func sameStructure(owner string, list []holding) error {
 	for _, h := range list[1:] {
 		first := list[0]
-		if len(h.own) == 1 && len(first.own) == 1 && owner != "" || slices.EqualFunc(h.own, first.own, func(a, b shape) bool { return a.tag == b.tag }) {
+		if len(h.own) == 1 && len(first.own) == 1 && owner != "" || slices.EqualFunc(h.own, first.own, sameTag) {
 			continue
 		}
 		where := "without ids"

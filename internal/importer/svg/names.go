@@ -35,11 +35,13 @@ func userName(e *source.Element) string {
 	if serialID().MatchString(id) || plotID().MatchString(id) {
 		id = ""
 	}
-	id = escape().ReplaceAllStringFunc(id, func(code string) string {
-		n, _ := strconv.ParseInt(code[2:len(code)-1], 16, 32)
-		return string(rune(n))
-	})
-	name := cmp.Or(e.Get("label"), e.Get("data-name"), suffix().ReplaceAllString(id, ""))
+	if strings.Contains(id, "_") {
+		id = suffix().ReplaceAllString(escape().ReplaceAllStringFunc(id, func(code string) string {
+			n, _ := strconv.ParseInt(code[2:len(code)-1], 16, 32)
+			return string(rune(n))
+		}), "")
+	}
+	name := cmp.Or(e.Get("label"), e.Get("data-name"), id)
 	if e.Name == "svg" || layerID().MatchString(name) {
 		return ""
 	}

@@ -128,50 +128,6 @@ func (m affine) times(inner affine) affine {
 
 func radians(degrees float64) float64 { return degrees * math.Pi / 180 }
 
-// parseTransform reads a list of transforms, as an attribute or as a style writes it.
-func parseTransform(text string) (affine, error) {
-	whole := scaling(1, 1)
-	for text = strings.Trim(text, separators); text != "" && text != "none"; text = strings.TrimLeft(text, separators) {
-		call, rest, closed := strings.Cut(text, ")")
-		name, arguments, _ := strings.Cut(call, "(")
-		values, err := numbers(strings.NewReplacer("px", "", "deg", "").Replace(arguments))
-		step, known := transform(strings.ToLower(strings.TrimSpace(name)), values)
-		if !closed || err != nil || !known {
-			return whole, fmt.Errorf("cannot read %.40q; use matrix, translate, scale, rotate, skewX or skewY", text)
-		}
-		whole, text = whole.times(step), rest
-	}
-	return whole, nil
-}
-
-func transform(name string, v []float64) (affine, bool) {
-	n := len(v)
-	v = append(v, 0, 0, 0)
-	m := scaling(1, 1)
-	switch {
-	case name == "matrix" && n == 6:
-		m = affine{movie.Point{X: v[0], Y: v[1]}, movie.Point{X: v[2], Y: v[3]}, movie.Point{X: v[4], Y: v[5]}}
-	case name == "translate" && (n == 1 || n == 2), name == "translatex" && n == 1:
-		m.origin = movie.Point{X: v[0], Y: v[1]}
-	case name == "translatey" && n == 1:
-		m.origin.Y = v[0]
-	case name == "scale" && (n == 1 || n == 2):
-		m = scaling(v[0], v[n-1])
-	case name == "rotate" && (n == 1 || n == 3):
-		centre := movie.Point{X: v[1], Y: v[2]}
-		m.x = m.x.Rotate(radians(v[0]))
-		m.y = m.x.Perp()
-		m.origin = centre.Sub(m.direction(centre))
-	case name == "skewx" && n == 1:
-		m.y.X = math.Tan(radians(v[0]))
-	case name == "skewy" && n == 1:
-		m.x.Y = math.Tan(radians(v[0]))
-	default:
-		return m, false
-	}
-	return m, true
-}
-
 // fit returns the transform that shows a viewBox in a viewport, by the rule of preserveAspectRatio.
 func fit(box []float64, size movie.Point, rule string) affine {
 	x, y := size.X/box[2], size.Y/box[3]

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/abigail/abigail/internal/importer/drawing"
 	"github.com/abigail/abigail/internal/importer/source"
@@ -15,6 +16,7 @@ import (
 // attributes reads an element's lengths, and keeps the first fault.
 type attributes struct {
 	*source.Element
+	style    style
 	viewport movie.Point
 	// sag is set by [attributes.outlines]: how far the curves stray from the outlines.
 	sag float64
@@ -22,7 +24,11 @@ type attributes struct {
 }
 
 func (a *attributes) length(name string, whole float64) float64 {
-	n, err := length(a.Get(name), whole)
+	text := a.Get(name)
+	if isSizedByCSS := a.Name == "rect" || a.Name == "circle" || a.Name == "ellipse"; isSizedByCSS {
+		text = a.style.get(name)
+	}
+	n, err := length(text, whole)
 	a.blame(name, err)
 	return n
 }
@@ -68,7 +74,11 @@ func (a *attributes) outlines() []drawing.Outline {
 		}
 		o.Closed = a.Name == "polygon"
 	case "path":
-		drawn := tracePath(a.Get("d"))
+		data := a.Get("d")
+		if quoted, declared := strings.CutPrefix(a.style.declared("d"), "path("); declared {
+			data = strings.Trim(quoted, `"') `)
+		}
+		drawn := tracePath(data)
 		a.sag = drawn.sag
 		a.blame("d", drawn.err)
 		return drawn.outlines

@@ -1,14 +1,13 @@
-// Package svg reads a folder of SVG files, one for each frame, and matches their shapes from frame to frame.
+// Package svg reads a folder of SVG files, one for each frame, or a flip book of layers, and matches their shapes from frame to frame.
 package svg
 
 import (
-	"cmp"
+	"bytes"
 	"context"
 	"fmt"
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/importer/drawing"
@@ -24,10 +23,8 @@ type reader struct {
 	drawing *drawing.Drawing
 	// matched has the patterns that were of use, and seen the names that they were tried on.
 	matched, seen map[string]bool
-	skipped       map[string]bool
-	isPlot        bool
-	// total counts the segments of all frames.
-	total int
+	omissions
+	isPlot bool
 }
 
 // frame is the shapes of one file.
@@ -46,8 +43,8 @@ func Read(ctx context.Context, path string, o Options, d *drawing.Drawing) error
 		d.Warnf("skipped files with no frame number: %s", drawing.List(skipped))
 	}
 	r := newReader(o, d)
-	frames := make([]frame, len(files))
-	for i, file := range files {
+	var frames []frame
+	for _, file := range files {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -55,16 +52,40 @@ func Read(ctx context.Context, path string, o Options, d *drawing.Drawing) error
 		if err != nil {
 			return err
 		}
-		frames[i].FrameFile, d.Frames = file, file.Frame+1
-		if frames[i].shapes, err = r.readFrame(text); err != nil {
+		own, err := r.readFile(file, text, len(files) == 1)
+		if err != nil {
 			return source.Failure(file.Path, err)
 		}
+		frames = append(frames, own...)
 	}
+	d.Frames = frames[len(frames)-1].Frame + 1
 	return source.Failure(path, r.finish(frames))
 }
 
+// readFile returns a file's frame, or the frames of a flip book if the file is the only one.
+func (r *reader) readFile(file source.FrameFile, text []byte, alone bool) ([]frame, error) {
+	root, err := source.ParseXML(text)
+	if err != nil {
+		return nil, err
+	}
+	if root.Name != "svg" {
+		return nil, fmt.Errorf("this is not SVG: it starts with <%s>", root.Name)
+	}
+	if bytes.Contains(text, []byte("<?xml-stylesheet")) {
+		r.unstyled["<?xml-stylesheet?>"] = true
+	}
+	p := r.newPage(root)
+	if alone {
+		if frames, err := p.readFlipBook(file, root); frames != nil || err != nil {
+			return frames, err
+		}
+	}
+	shapes, err := p.read(root, nil)
+	return []frame{{file, shapes}}, err
+}
+
 func newReader(o Options, d *drawing.Drawing) *reader {
-	return &reader{Options: o, drawing: d, matched: map[string]bool{}, seen: map[string]bool{}, skipped: map[string]bool{}}
+	return &reader{Options: o, drawing: d, matched: map[string]bool{}, seen: map[string]bool{}, omissions: newOmissions()}
 }
 
 func (r *reader) finish(frames []frame) error {
@@ -73,12 +94,11 @@ func (r *reader) finish(frames []frame) error {
 			return fmt.Errorf("no element has the id or label %q%s", pattern, suggest.Hint(pattern, slices.Sorted(maps.Keys(r.seen))))
 		}
 	}
-	if len(r.skipped) > 0 {
-		r.drawing.Warnf("skipped %s", drawing.List(slices.Sorted(maps.Keys(r.skipped))))
-	}
+	r.report(r.drawing)
 	if r.isPlot {
 		r.drawing.Notef("left out matplotlib's axes, text and backgrounds; fix the limits and use an equal aspect, or still things will seem to move")
 	}
+	unwrap(frames)
 	things, err := r.match(frames)
 	if err != nil {
 		return err
@@ -104,8 +124,4 @@ func (r *reader) matches(patterns, names []string) bool {
 		}
 	}
 	return found
-}
-
-func (r *reader) skip(e *source.Element, why string) {
-	r.skipped[fmt.Sprintf("<%s> (%s)", strings.TrimSpace(e.Name+" "+cmp.Or(userName(e), e.Get("id"))), why)] = true
 }

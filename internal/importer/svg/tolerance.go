@@ -2,6 +2,7 @@ package svg
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 
@@ -59,10 +60,13 @@ type inked struct {
 
 // widestGap returns the widest gap between two things whose ink meets and whose outlines do not, of those that are the same in both frames.
 func (g *gauge) widestGap(things []*thing, now, later int) float64 {
-	var all []inked
+	var all []*inked
 	var whole []movie.Segment
 	for _, t := range things {
-		k := inked{object: t.object, now: t.segments(now), later: t.segments(later), spread: t.first.stroke/2 + t.first.sag}
+		k := &inked{object: t.object, now: t.segments(now), spread: t.first.stroke/2 + t.first.sag}
+		if k.later = k.now; later != now {
+			k.later = t.segments(later)
+		}
 		if len(k.now) > 0 && len(k.later) > 0 {
 			box, margin := movie.Bounds(k.now), movie.Point{X: k.spread, Y: k.spread}
 			k.box = movie.Box{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}
@@ -71,26 +75,39 @@ func (g *gauge) widestGap(things []*thing, now, later int) float64 {
 	}
 	picture := movie.Bounds(whole)
 	unseen, widest := hairline*geom.Diagonal(picture), 0.0
-	slices.SortStableFunc(all, func(a, b inked) int { return cmp.Compare(a.box.Min.X, b.box.Min.X) })
-	for i, a := range all {
-		for _, b := range all[i+1:] {
-			if g.budget--; g.budget < 0 || b.box.Min.X > a.box.Max.X+unseen {
-				break
-			}
-			if oneObject := a.object != "" && a.object == b.object; oneObject || !a.box.Near(b.box, unseen) {
-				continue
-			}
-			reach := a.spread + b.spread + unseen
-			least, gap := g.gaps(a.now, b.now, reach)
-			if meet := least <= roundingShare*unseen; meet || gap == 0 {
-				continue
-			}
-			if _, next := g.gaps(a.later, b.later, reach); math.Abs(next-gap) <= roundingShare*gap {
-				widest = max(widest, gap, unseen)
-			}
+	for a, b := range g.nearPairs(all, unseen) {
+		if oneObject := a.object != "" && a.object == b.object; oneObject {
+			continue
+		}
+		reach := a.spread + b.spread + unseen
+		least, gap := g.gaps(a.now, b.now, reach)
+		if meet := least <= roundingShare*unseen; meet || gap == 0 {
+			continue
+		}
+		if _, next := g.gaps(a.later, b.later, reach); math.Abs(next-gap) <= roundingShare*gap {
+			widest = max(widest, gap, unseen)
 		}
 	}
 	return widest
+}
+
+// nearPairs yields the things whose boxes are within a gap, by a sweep from left to right.
+func (g *gauge) nearPairs(all []*inked, gap float64) iter.Seq2[*inked, *inked] {
+	slices.SortStableFunc(all, func(a, b *inked) int { return cmp.Compare(a.box.Min.X, b.box.Min.X) })
+	boxes := make([]movie.Box, len(all)) // side by side in memory, since the sweep reads little else
+	for i, k := range all {
+		boxes[i] = k.box
+	}
+	return func(yield func(a, b *inked) bool) {
+		for i, box := range boxes {
+			right, top, bottom := box.Max.X+gap, box.Min.Y-gap, box.Max.Y+gap
+			for j := i + 1; j < len(boxes) && boxes[j].Min.X <= right; j++ {
+				if g.budget--; g.budget < 0 || max(boxes[j].Min.Y-bottom, top-boxes[j].Max.Y) <= 0 && !yield(all[i], all[j]) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // gaps returns the least and the greatest distance of a corner from the other outline, among the corners within reach of it.
