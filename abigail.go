@@ -7,6 +7,7 @@ import (
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/internal/perception/predicates"
+	"github.com/abigail/abigail/internal/trace"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -26,6 +27,12 @@ type Options struct {
 // Observation is a movie's objects, the layer and joint models that explain it, and the support, contact
 // and attachment that follow. It can be matched against any number of lexicons, also at the same time.
 type Observation observation.Observation
+
+// Load reads a movie, or makes one of a video, a picture, a folder of numbered pictures or a movie without correspondence.
+// A traced movie is in the picture's pixels, and its objects are named by colour and shape. Videos other than GIF need ffmpeg.
+func Load(ctx context.Context, path string, o movie.Overrides) (*movie.Movie, []movie.Warning, error) {
+	return trace.Loader{Overrides: o}.Load(ctx, path)
+}
 
 // Perceive observes a movie and names its events.
 func Perceive(ctx context.Context, m *movie.Movie, options Options) (*timeline.Analysis, error) {

@@ -7,5 +7,5 @@
 // Frames count from 0, and a span includes both of its ends. Units of length are free: no result depends on scale,
 // on mirroring, on a sideways shift, or on the order of segments or of their endpoints. The same input gives the same result.
 //
-// Package movie reads and writes movies, and package timeline holds the results.
+// [Load] opens a movie or a video. Package movie reads and writes movies, and package timeline holds the results.
 package abigail

@@ -70,6 +70,13 @@ func (l *Labels) retime(scale float64) {
 			e.Span = new(span(*e.Span))
 		}
 	}
+	l.Objects = slices.Clone(l.Objects)
+	for i, o := range l.Objects {
+		l.Objects[i].Boxes = slices.Clone(o.Boxes)
+		for k, box := range o.Boxes {
+			l.Objects[i].Boxes[k][0] = math.RoundToEven(box[0] * scale)
+		}
+	}
 	for i, r := range l.Relations {
 		l.Relations[i].Span = span(r.Span)
 	}

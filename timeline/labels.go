@@ -25,14 +25,19 @@ type Labels struct {
 	Warnings []string `json:"-"`
 }
 
-// LabelledObject is a whole thing. Without segments, it stands for the found object of the same name.
+// LabelledObject is a whole thing. Without segments or boxes, it stands for the found object of the same name.
 type LabelledObject struct {
 	Name     string `json:"name"`
 	Segments []int  `json:"segments,omitempty"`
 	Agent    bool   `json:"agent"`
 	// Movable marks an object whose relations are labelled.
 	Movable bool `json:"movable"`
+	// Boxes locate an object that has no Segments, as in a video.
+	Boxes []Box `json:"boxes,omitempty"`
 }
+
+// Box is a frame, and the x0, y0, x1 and y1 of the box around an object then, in the coordinates of the movie's file.
+type Box [5]float64
 
 // LabelledEvent is one occurrence of a verb. Roles that it leaves out are not scored.
 type LabelledEvent struct {

@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 
 	"github.com/abigail/abigail/internal/base/jsonfile"
@@ -10,9 +11,30 @@ import (
 // labelsFile is [Labels] as a file gives them, in which what is left out differs from 0.
 type labelsFile struct {
 	Labels
-	FPS    *float64    `json:"fps"`
-	Frames *int        `json:"frames"`
-	Events []eventFile `json:"events"`
+	FPS     *float64     `json:"fps"`
+	Frames  *int         `json:"frames"`
+	Events  []eventFile  `json:"events"`
+	Objects []objectFile `json:"objects"`
+}
+
+// objectFile leaves its boxes unread, since a file may use that word for a remark of its own.
+type objectFile struct {
+	LabelledObject
+	Boxes json.RawMessage `json:"boxes"`
+}
+
+func (o objectFile) boxes() (boxes []Box, ok bool) {
+	var rows [][]float64
+	if o.Boxes != nil && json.Unmarshal(o.Boxes, &rows) != nil {
+		return nil, false
+	}
+	for _, r := range rows {
+		if len(r) != len(Box{}) || r[0] < 0 || r[0] > maxFrame {
+			return nil, false
+		}
+		boxes = append(boxes, Box{r[0], min(r[1], r[3]), min(r[2], r[4]), max(r[1], r[3]), max(r[2], r[4])})
+	}
+	return boxes, true
 }
 
 type eventFile struct {
@@ -26,7 +48,7 @@ type eventFile struct {
 // The usual roles are listed so that one written beside "roles" can be sent there.
 var unreadKeys = jsonfile.Unread{
 	"":        {"settings", "agents", "fixed", "lexicon_hash", "unknown", "models", "sensitivity", "verdicts"},
-	"objects": {"parts", "tags", "boxes"},
+	"objects": {"parts", "tags"},
 	"events":  {"interval"},
 	"roles":   {"agent", "patient", "source", "goal", "recipient", "surface", "container"},
 }
@@ -46,7 +68,7 @@ func ParseLabels(name string, data []byte) (*Labels, error) {
 	case err != nil:
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	l.Warnings = warnings
+	l.Warnings = append(warnings, l.Warnings...)
 	return l, nil
 }
 
@@ -56,6 +78,16 @@ func (f *labelsFile) labels() (*Labels, error) {
 		return nil, err
 	}
 	l.FPS, l.Frames = given(f.FPS, 0), given(f.Frames, 0)
+	if f.Objects != nil {
+		l.Objects = make([]LabelledObject, len(f.Objects))
+	}
+	for i, written := range f.Objects {
+		var ok bool
+		l.Objects[i] = written.LabelledObject
+		if l.Objects[i].Boxes, ok = written.boxes(); !ok {
+			l.Warnings = append(l.Warnings, fmt.Sprintf(`objects[%d]: "boxes" is ignored, since it is not a list of [frame, x0, y0, x1, y1]`, i))
+		}
+	}
 	if f.Events != nil {
 		l.Events = make([]LabelledEvent, len(f.Events))
 	}

@@ -48,7 +48,8 @@ func batchProvenance(command *cobra.Command, p *perceiver.Perceiver, ignored ...
 }
 
 // batchInputs lists the inputs, of which there must be one.
-func batchInputs(paths []string, options clips.Options) ([]clips.File, error) {
+func batchInputs(command *cobra.Command, paths []string, options clips.Options) ([]clips.File, error) {
+	options.Warn = warner(command)
 	files := clips.Find(paths, options)
 	if len(files) == 0 {
 		return nil, fmt.Errorf("%s: this holds labels or a manifest, not a movie", paths[0])
@@ -75,8 +76,8 @@ func warnOfStale(command *cobra.Command, paths []string) {
 func (f *batchFlags) run(command *cobra.Command, b *batch.Batch, done func(batch.Outcome) error) error {
 	b.Jobs, b.Shard, b.Stdin = f.jobs.count(), f.shard, command.InOrStdin()
 	b.Warn = warner(command)
-	total, failed, reused := len(f.shard.Pick(b.Files)), 0, 0
-	bar := newProgressBar(total)
+	total, failed, reused := 0, 0, 0
+	bar := newProgressBar(len(f.shard.Pick(b.Files)))
 	defer bar.clear()
 	b.Done = func(o batch.Outcome) error {
 		if stem := clips.Stem(o.Input); o.Name != stem && b.Dir != "" && o.Err == nil {
@@ -85,7 +86,7 @@ func (f *batchFlags) run(command *cobra.Command, b *batch.Batch, done func(batch
 		for _, warning := range o.Warnings {
 			warn(command, warning)
 		}
-		if o.Err != nil {
+		if total++; o.Err != nil {
 			failed++
 			complain(command, o.Err)
 		} else if o.Reused {

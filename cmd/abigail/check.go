@@ -21,6 +21,9 @@ type checkResult struct {
 	*inspect.Summary
 	Warnings []string `json:"warnings"`
 	Error    string   `json:"error,omitempty"`
+
+	// passedOver is the warning about a file that proved to be no clip.
+	passedOver string
 }
 
 func newCheckCommand() *cobra.Command {
@@ -35,7 +38,7 @@ func newCheckCommand() *cobra.Command {
 	flags, report := addMovieFlags(command), addReportFlags(command)
 	strict := command.Flags().Bool("strict", false, "fail on warnings too")
 	command.RunE = func(command *cobra.Command, paths []string) error {
-		files := clips.Find(paths, clips.Options{})
+		files := clips.Find(paths, clips.Options{Warn: warner(command)})
 		if len(files) == 0 {
 			files = []clips.File{{Path: paths[0]}} // reading it says why it is no movie
 		}
@@ -49,6 +52,10 @@ func newCheckCommand() *cobra.Command {
 			result := checkFile(command, flags, file)
 			if err := command.Context().Err(); err != nil {
 				return err
+			}
+			if result.passedOver != "" {
+				warn(command, result.passedOver)
+				continue
 			}
 			if result.OK = result.Error == "" && !(*strict && len(result.Warnings) > 0); !result.OK {
 				failure = errReported
@@ -75,7 +82,7 @@ func checkFile(command *cobra.Command, flags *movieFlags, file clips.File) check
 	}
 	m, warnings, err := flags.load(command, file.Path)
 	if err != nil {
-		result.Error = err.Error()
+		result.Error, result.passedOver = err.Error(), file.PassedOver(err)
 		return result
 	}
 	for _, warning := range warnings {

@@ -120,7 +120,7 @@ func (r *evalRun) open(command *cobra.Command, paths []string, p *perceiver.Perc
 	if err := scheme.CheckVerbs(); err != nil {
 		return nil, fmt.Errorf("%s: %w", r.coder.mapping, err)
 	}
-	all, err := batchInputs(paths, clips.Options{Orphans: r.labels == "", Skip: r.keep})
+	all, err := batchInputs(command, paths, clips.Options{Orphans: r.labels == "", Skip: r.keep})
 	if err != nil {
 		return nil, err
 	}
@@ -147,9 +147,9 @@ func (r *evalRun) open(command *cobra.Command, paths []string, p *perceiver.Perc
 // score perceives the movies as a batch, unless their results were saved.
 func (r *evalRun) score(command *cobra.Command, run *evaluation.Run, p *perceiver.Perceiver) error {
 	if r.results == nil {
-		b := &batch.Batch{Files: run.Files(), Dir: r.keep, Extension: ".json", Make: p.Encode}
+		b := run.Batch(p, r.keep)
 		b.Provenance = batchProvenance(command, p, "format", "keep", "labels", "map", "html", "fail-under", "tier", "snap", "ignore-roles", "resamples", "seed")
-		return r.run(command, b, run.ScoreNext)
+		return r.run(command, b, func(o batch.Outcome) error { return run.ScoreNext(command.Context(), o) })
 	}
 	saved, err := score.OpenSaved(r.results)
 	if err != nil {

@@ -49,7 +49,7 @@ clips together: clips.csv, intervals.csv, events.csv and verdicts.csv.`,
 	flags := command.Flags()
 	flags.StringVar(&run.out, "out", "", "write into this `folder`")
 	flags.BoolVar(&run.timelines.Blank, "blank", false, "eaf, textgrid: write a coder's template, with tiers and vocabulary but no answers")
-	flags.BoolVar(&run.timelines.Video, "video", false, "eaf: link each file to NAME.mp4 beside it")
+	flags.BoolVar(&run.timelines.Video, "video", false, "eaf: link each file to NAME.mp4 beside it, unless it was made from a video that ELAN can play")
 	flags.StringVar(&run.date, "date", "", "eaf: the files' `date`, such as 2030-01-31 (default: SOURCE_DATE_EPOCH, or 1970-01-01)")
 	flags.BoolVar(&run.tables.Frames, "frames", false, "csv: add frames.csv, with a row for each frame and pair of objects")
 	flags.StringVar(&run.conditions, "conditions", "", "csv: add the columns of this `file` to clips.csv, by its clip_id column")
@@ -69,7 +69,7 @@ func (r *exportRun) export(command *cobra.Command, paths []string) error {
 	}
 	p.Saved = true
 	b := &batch.Batch{Dir: r.out, Label: r.format.value, Provenance: batchProvenance(command, p, "conditions")}
-	if b.Files, err = batchInputs(paths, clips.Options{Analyses: true, Skip: r.out}); err != nil {
+	if b.Files, err = batchInputs(command, paths, clips.Options{Analyses: true, Skip: r.out}); err != nil {
 		return err
 	}
 	warnOfStale(command, pathsOf(b.Files))
@@ -107,6 +107,7 @@ func (r *exportRun) exportTimelines(command *cobra.Command, b *batch.Batch, p *p
 		}
 		b.Provenance.Settings["date"] = t.Date.Format(time.RFC3339)
 	}
+	t.Dir, b.Basis = r.out, t.Source
 	b.Extension, b.Editable = t.Format.Extension(), t.Format != export.VTT
 	b.Make = func(ctx context.Context, in *batch.Input) ([]byte, error) {
 		result, err := p.Perceive(ctx, in)

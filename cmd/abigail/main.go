@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/abigail/abigail/internal/base/atomicfile"
+	"github.com/abigail/abigail/internal/trace/footage"
 	"github.com/spf13/cobra"
 )
 
@@ -35,7 +36,8 @@ func main() {
 		atomicfile.Abandon()
 		os.Exit(report(nil, context.Canceled))
 	})
-	command, err := newRootCommand().ExecuteContextC(ctx)
+	newProgressBar(0) // for the notes of commands that have no bar
+	command, err := newRootCommand().ExecuteContextC(footage.WithProgress(ctx, newTracingProgress(stderr).report))
 	stdout.flush()
 	os.Exit(report(command, err))
 }

@@ -68,7 +68,7 @@ func (r *perceiveRun) perceive(command *cobra.Command, paths []string) error {
 	}
 	p.Options.Models = r.models
 	b := &batch.Batch{Dir: r.out, Extension: ".json", Make: p.Encode}
-	if b.Files, err = batchInputs(paths, clips.Options{Skip: r.out}); err != nil {
+	if b.Files, err = batchInputs(command, paths, clips.Options{Skip: r.out}); err != nil {
 		return err
 	}
 	if r.format.value == "text" {

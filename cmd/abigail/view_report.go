@@ -9,6 +9,7 @@ import (
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/score"
+	"github.com/abigail/abigail/internal/trace"
 	"github.com/abigail/abigail/internal/viewer"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
@@ -72,7 +73,7 @@ func (v *viewReport) add(s score.Scored) {
 		if s.Result == nil || s.Path == clips.Stdin {
 			return viewer.Clip{}, errors.New("the movie cannot be read again")
 		}
-		m, _, err := movie.ReadFile(s.Path, v.overrides(s.Result.Analysis))
+		m, _, err := trace.Loader{Overrides: v.overrides(s.Result.Analysis)}.Load(ctx, s.Path)
 		if err != nil {
 			return viewer.Clip{}, errors.New(batch.PortableError(err, s.Path))
 		}

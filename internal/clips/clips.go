@@ -2,6 +2,7 @@
 package clips
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -28,6 +29,8 @@ type File struct {
 	Path string
 	// Err says why a path cannot be searched. It stands in the list so that the other inputs go ahead.
 	Err error
+	// Stray marks footage without labels that was found among movies. See [File.PassedOver].
+	Stray bool
 }
 
 // Options widen or narrow a search.
@@ -38,6 +41,10 @@ type Options struct {
 	Orphans bool
 	// Skip is a folder that is not entered, unless it is one of the paths: the place where results go.
 	Skip string
+	// NoFootage leaves out a folder's videos and pictures.
+	NoFootage bool
+	// Warn, if set, is told of footage that is passed over.
+	Warn func(message string)
 }
 
 // Find lists the inputs in the order of the paths, and those below a folder in the order of their names.
@@ -56,19 +63,19 @@ func Find(paths []string, o Options) []File {
 			s.add(path, nil)
 		case info.IsDir():
 			before := s.met
-			if s.walk(path); s.met == before {
-				s.add(path, fmt.Errorf("%s: no movies (NAME.json or NAME.json.gz) in this folder", path))
+			if s.walk(path, true); s.met == before {
+				s.add(path, fmt.Errorf("%s: no movies (NAME.json or NAME.json.gz), videos or numbered pictures in this folder", path))
 			}
 		case isLabels(path):
 			if o.Orphans {
-				s.add(movieFor(path), nil)
+				s.add(MovieFor(path), nil)
 			}
 		case strings.HasPrefix(filepath.Base(path), "manifest") && KindOf(path) == Manifest:
 		default:
 			s.add(path, nil)
 		}
 	}
-	if s.namesClash() {
+	if s.sortOutFootage(); s.namesClash() {
 		s.nameApart()
 	}
 	return s.files
@@ -102,26 +109,33 @@ func (s *search) add(path string, err error) {
 	s.files = append(s.files, File{Name: Stem(path), Path: path, Err: err})
 }
 
-// walk adds the inputs below a folder, in the order of their names.
-func (s *search) walk(folder string) {
+// walk adds the inputs below a folder, in the order of their names. A named folder is one that the user gave.
+func (s *search) walk(folder string, named bool) {
 	paths, err := s.candidates(folder)
 	if err != nil {
 		s.add(folder, Located(folder, err))
 	}
 	slices.Sort(paths)
 	s.files = slices.Grow(s.files, len(paths))
+	var pictures []string
+	before := s.met
 	for _, path := range paths {
 		switch info, err := os.Lstat(path); {
 		case err == nil && info.IsDir():
 			if s.skip == nil || !os.SameFile(info, s.skip) {
-				s.walk(path)
+				s.walk(path, false)
 			}
 		case isLabels(path):
-			s.add(movieFor(path), nil)
+			s.add(MovieFor(path), nil)
+		case footage.IsVideo(path):
+			s.addFootage(path, false)
+		case footage.IsPicture(path):
+			pictures = append(pictures, path)
 		case hasSuffix(path, ".gz") || s.wants(path):
 			s.add(path, nil)
 		}
 	}
+	s.addPictures(folder, pictures, s.met == before, named)
 }
 
 // candidates returns the folders, the possible movies and the wanted orphans in a folder.
@@ -155,7 +169,9 @@ func (s *search) isCandidate(path string, entry fs.DirEntry) bool {
 	case !entry.Type().IsRegular() && entry.Type() != fs.ModeSymlink:
 		return entry.IsDir()
 	case isLabels(path):
-		return s.Orphans && !Exists(movieFor(path))
+		return s.Orphans && !Exists(MovieFor(path))
+	case footage.IsVideo(path) || footage.IsPicture(path):
+		return !s.NoFootage
 	}
 	return hasSuffix(path, ".json") || hasSuffix(path, ".json.gz")
 }
@@ -242,18 +258,28 @@ func hasSuffix(name, suffix string) bool {
 
 func isLabels(path string) bool { return hasSuffix(path, LabelsSuffix) }
 
-// movieFor returns the path at which the movie of a labels file is, or should be.
-func movieFor(labels string) string {
-	plain := labels[:len(labels)-len(LabelsSuffix)] + ".json"
-	if Exists(plain+".gz") && (!Exists(plain) || KindOf(plain) == Analysis) {
-		return plain + ".gz"
+// MovieFor returns the path at which the movie or the footage of a NAME.labels.json is, or should be.
+func MovieFor(labels string) string {
+	stem := labels
+	if isLabels(labels) {
+		stem = labels[:len(labels)-len(LabelsSuffix)]
 	}
-	return plain
+	switch plain := stem + ".json"; {
+	case Exists(plain) && KindOf(plain) != Analysis:
+		return plain
+	case Exists(plain + ".gz"):
+		return plain + ".gz"
+	default:
+		return cmp.Or(footageFor(stem), plain)
+	}
 }
+
+// Beside returns the path, without an ending, of the files that go with a movie.
+func Beside(moviePath string) string { return filepath.Join(moviePath, "..", Stem(moviePath)) }
 
 // LabelsBeside returns the path of a movie's labels file, or "" if it has none.
 func LabelsBeside(moviePath string) string {
-	if path := filepath.Join(filepath.Dir(moviePath), Stem(moviePath)+LabelsSuffix); Exists(path) {
+	if path := Beside(moviePath) + LabelsSuffix; Exists(path) {
 		return path
 	}
 	return ""

@@ -3,6 +3,7 @@
 package trace
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -24,18 +25,44 @@ type Loader struct {
 
 // Load reads the file or the folder at path.
 func (l Loader) Load(ctx context.Context, path string) (*movie.Movie, []movie.Warning, error) {
-	if footage.Is(path) {
+	if IsFootage(path) {
 		return l.trace(ctx, path)
 	}
 	return l.follower(ctx).ReadFile(path, l.Overrides)
 }
 
-// Read is [Loader.Load] for a file that is open already. Footage is opened again, since a video is not read from start to end.
-func (l Loader) Read(ctx context.Context, r io.Reader, path string) (*movie.Movie, []movie.Warning, error) {
-	if footage.IsVideo(path) || footage.IsPicture(path) {
-		return l.trace(ctx, path)
+// Read reads a movie from a stream, which cannot be footage.
+func (l Loader) Read(ctx context.Context, r io.Reader, name string) (*movie.Movie, []movie.Warning, error) {
+	buffered := bufio.NewReader(r)
+	if head, _ := buffered.Peek(signatureBytes); footage.Begins(head) { // a failure shows again in reading
+		return nil, nil, fmt.Errorf("%s: a video or a picture cannot be read from a pipe; name its file", name)
 	}
-	return l.follower(ctx).Read(r, path, l.Overrides)
+	return l.follower(ctx).Read(buffered, name, l.Overrides)
+}
+
+// signatureBytes are enough to tell footage from a movie.
+const signatureBytes = 12
+
+// IsFootage reports whether a path is that of a video, a picture or a folder of numbered pictures, by its name or its content.
+func IsFootage(path string) bool { return footage.Is(path) || holdsFootage(path) }
+
+func holdsFootage(path string) bool {
+	if !isFile(path) {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head, _ := bufio.NewReader(file).Peek(signatureBytes) // a short file is no footage
+	return footage.Begins(head)
+}
+
+// isFile is false for a pipe, which a look would use up.
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 // trace follows the things in footage. The movie then goes through the writer and the reader, so that overrides, checks and
@@ -106,8 +133,8 @@ func (l Loader) follower(ctx context.Context) movie.Follower {
 
 // IsLoose reports whether a file is a movie without correspondence.
 func IsLoose(path string) (loose bool) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false // reading from a pipe would use it up
+	if !isFile(path) {
+		return false
 	}
 	_, _, _ = movie.Follower(func(*movie.Movie) ([]string, error) {
 		loose = true

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail"
+	"github.com/abigail/abigail/corpus"
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/draw/depict"
 	"github.com/abigail/abigail/internal/perception/observation"
@@ -73,6 +74,9 @@ func newClip(ctx context.Context, m *movie.Movie, options abigail.Options, label
 	analysis, err := analyse(observed, options)
 	if err != nil {
 		return clip, err
+	}
+	if labels != nil {
+		labels = corpus.Locate(labels, m, analysis.Objects)
 	}
 	return Clip{
 		Stage: stageOf(m, analysis, (*observation.Observation)(observed)), Analysis: analysis,

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/annotation"
@@ -19,8 +18,7 @@ func (l *Loader) readLabels(ctx context.Context, path, clip string) (coding *ann
 	if err != nil {
 		return nil, nil, err
 	}
-	stem := strings.TrimSuffix(path, ".labels.json")
-	movies := []string{stem + ".json", stem + ".json.gz"}
+	movies := []string{clips.MovieFor(path)}
 	for _, side := range l.Sides {
 		if side.tool {
 			movies = append(movies, side.source(clip).path)

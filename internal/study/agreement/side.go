@@ -65,7 +65,7 @@ func (s *Side) search(folder string) error {
 	if err != nil {
 		return err
 	}
-	files := clips.Find([]string{folder}, clips.Options{Analyses: true})
+	files := clips.Find([]string{folder}, clips.Options{Analyses: true, NoFootage: true})
 	hasMovies := len(files) > 0 && files[0].Err == nil
 	if len(found) == 0 && !hasMovies {
 		if found, err = coded.LabelsBelow(folder); err != nil {
@@ -86,7 +86,11 @@ func (s *Side) search(folder string) error {
 	if len(s.clips) > 0 {
 		return nil
 	}
-	if s.tool = true; !hasMovies {
+	files = clips.Find([]string{folder}, clips.Options{Analyses: true})
+	if hasMovies { // stray footage may prove to be no clip
+		files = slices.DeleteFunc(files, func(file clips.File) bool { return file.Stray })
+	}
+	if s.tool = true; len(files) == 0 || files[0].Err != nil {
 		return fmt.Errorf("%s: this folder holds no coders' files, labels, movies or analyses", folder)
 	}
 	for _, file := range files {

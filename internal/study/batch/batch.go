@@ -44,11 +44,13 @@ type Batch struct {
 
 	// Make makes the result for one input. It is called from several goroutines.
 	Make func(context.Context, *Input) ([]byte, error)
+	// Basis, if set, words whatever else than its input and the Provenance goes into a result, for its seal.
+	Basis func(clips.File) string
 	// Begin is needed with Tables. It is given a writer for each, before the first call of Done.
 	Begin func([]io.Writer) error
 	// Done is told of each input, one at a time and in order.
 	Done func(Outcome) error
-	// Warn is needed with Dir. It is told what concerns the folder, and no one input.
+	// Warn is told what concerns the folder, and of the files that prove to be no inputs.
 	Warn func(message string)
 }
 
@@ -66,7 +68,7 @@ type Outcome struct {
 func (b *Batch) Run(ctx context.Context) error {
 	files := b.Shard.Pick(b.Files)
 	if b.Dir == "" {
-		return Each(ctx, files, b.Jobs, b.make, func(_ clips.File, o Outcome) error { return b.Done(o) })
+		return Each(ctx, files, b.Jobs, b.make, b.unlessPassedOver(b.Done))
 	}
 	release, err := folderlock.Claim{Dir: b.Dir, Kind: b.kind(), Part: b.Shard.Index, Parts: b.Shard.Count, Warn: b.Warn}.Acquire(ctx)
 	if err != nil {
@@ -78,7 +80,7 @@ func (b *Batch) Run(ctx context.Context) error {
 		return err
 	}
 	defer r.close()
-	manifest, tail := jsonrows.NewStream(r.drafts[len(b.Tables)]), manifestTail{Inputs: len(files)}
+	manifest, tail := jsonrows.NewStream(r.drafts[len(b.Tables)]), manifestTail{}
 	jsonrows.Fields(manifest, manifestHead{ManifestFormat, b.Provenance, b.Shard.String()})
 	manifest.StartList("clips")
 	tables := make([]io.Writer, len(b.Tables))
@@ -90,16 +92,27 @@ func (b *Batch) Run(ctx context.Context) error {
 			return err
 		}
 	}
-	err = Each(ctx, files, b.Jobs, r.handle, func(_ clips.File, o Outcome) error {
+	err = Each(ctx, files, b.Jobs, r.handle, b.unlessPassedOver(func(o Outcome) error {
+		tail.Inputs++
 		if jsonrows.Row(manifest, o.Record); o.Err != nil {
 			tail.Failures++
 		}
 		return b.Done(o)
-	})
+	}))
 	if err != nil {
 		return err
 	}
 	return r.finish(manifest, tail)
+}
+
+func (b *Batch) unlessPassedOver(done func(Outcome) error) func(clips.File, Outcome) error {
+	return func(file clips.File, o Outcome) error {
+		if warning := file.PassedOver(o.Err); warning != "" {
+			b.Warn(warning)
+			return nil
+		}
+		return done(o)
+	}
 }
 
 func (b *Batch) make(ctx context.Context, file clips.File) Outcome {

@@ -2,6 +2,7 @@ package batch
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/trace"
+	"github.com/abigail/abigail/internal/trace/footage"
 )
 
 // Input is an open file that is hashed as it is read.
@@ -21,6 +24,9 @@ type Input struct {
 	*bufio.Reader
 	// Warnings is where whoever reads the file leaves what its owner should know.
 	Warnings []string
+
+	// Footage says that the input must be opened by its path. What is read of a folder is only its [listing].
+	Footage bool
 
 	hash    hash.Hash
 	regular bool
@@ -33,9 +39,13 @@ func Use(file clips.File, stdin io.Reader, use func(*Input) error) (sum string, 
 		return "", nil, file.Err
 	}
 	in, source := &Input{File: file, hash: sha256.New()}, stdin
-	if file.Path == clips.Stdin {
+	in.Footage = file.Path != clips.Stdin && trace.IsFootage(file.Path)
+	switch {
+	case file.Path == clips.Stdin:
 		in.Path = file.Name
-	} else {
+	case in.Footage && clips.IsFolder(file.Path):
+		source, in.regular = bytes.NewReader(listing(file.Path)), true
+	default:
 		opened, err := os.Open(file.Path)
 		if err != nil {
 			return "", nil, clips.Located(file.Path, err)
@@ -64,10 +74,22 @@ func (in *Input) Sum() string {
 	return hex.EncodeToString(in.hash.Sum(nil))
 }
 
-// SumOf returns the SHA-256 of a regular file, or "" for anything that cannot be read twice.
+// listing has a line for each frame in a folder of pictures, as sha256sum prints it. It stands for the folder's content.
+func listing(folder string) (lines []byte) {
+	frames, _, _ := footage.Frames(folder) // opening the folder gives the cause
+	for _, path := range frames {
+		lines = fmt.Appendf(lines, "%s  %s\n", atomicfile.SumOf(path), filepath.Base(path))
+	}
+	return lines
+}
+
+// SumOf returns the SHA-256 of a regular file or of a folder's [listing], or "" for anything that cannot be read twice.
 func SumOf(path string) string {
 	if path == clips.Stdin {
 		return ""
+	}
+	if clips.IsFolder(path) && footage.Is(path) {
+		return SumOfData(listing(path))
 	}
 	return atomicfile.SumOf(path)
 }

@@ -148,6 +148,11 @@ func (r *run) seal(record Record, file clips.File, result []byte) Record {
 	}
 	record.OutputSHA256 = SumOfData(result)
 	seal := digestOf(r.provenance, file.Name, clips.Stem(file.Path), record.InputSHA256, record.OutputSHA256)
+	if r.Basis != nil {
+		if basis := r.Basis(file); basis != "" {
+			seal = digestOf(string(seal[:]), basis)
+		}
+	}
 	record.Seal = hex.EncodeToString(seal[:])
 	return record
 }

@@ -7,11 +7,13 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/internal/study/score"
+	"github.com/abigail/abigail/movie"
 )
 
 // Run is one evaluation. Its steps are Choose, Start, either ScoreNext for each clip or ScoreSaved, Report, Conclude and Close.
@@ -29,6 +31,9 @@ type Run struct {
 	// files are the labelled clips, and waiting those of the shard that are yet to be scored.
 	files, waiting []clips.File
 	tally          *score.Tally
+	// overrides are those of the batch, and traced holds by name the movies that wait to be scored against boxes.
+	overrides movie.Overrides
+	traced    sync.Map
 	// unlisted is set if some path could not be searched for movies.
 	unlisted bool
 }
@@ -80,15 +85,15 @@ func (r *Run) Start(ctx context.Context) (err error) {
 // Close ends the run, and with it the life of its report.
 func (r *Run) Close() { r.tally.Close() }
 
-// ScoreNext scores the next outcome of a batch that perceives the [Run.Files].
-func (r *Run) ScoreNext(o batch.Outcome) (err error) {
+// ScoreNext scores the next outcome of the [Run.Batch].
+func (r *Run) ScoreNext(ctx context.Context, o batch.Outcome) (err error) {
 	var result *perceiver.Result
 	if o.Err == nil {
 		if result, err = score.ParseResult(o.Name, o.Result); err != nil {
 			return err
 		}
 	}
-	scored := r.Judge.Score(r.waiting[0], result)
+	scored := r.score(ctx, r.waiting[0], result)
 	r.waiting = r.waiting[1:]
 	return r.add(scored, o.InputSHA256, o.Err)
 }
@@ -105,10 +110,10 @@ func (r *Run) ScoreSaved(ctx context.Context, saved *score.Saved, step func()) e
 		err    error
 	}
 	untraced := map[score.Doubt][]string{}
-	err := batch.Each(ctx, r.waiting, r.Jobs, func(_ context.Context, file clips.File) loaded {
+	err := batch.Each(ctx, r.waiting, r.Jobs, func(ctx context.Context, file clips.File) loaded {
 		sum := batch.SumOf(file.Path)
 		result, doubt, err := saved.Load(file, sum)
-		return loaded{r.Judge.Score(file, result), sum, doubt, err}
+		return loaded{r.score(ctx, file, result), sum, doubt, err}
 	}, func(file clips.File, l loaded) error {
 		defer step()
 		if l.err != nil {

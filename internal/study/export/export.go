@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/abigail/abigail/internal/base/jsonrows"
 	"github.com/abigail/abigail/internal/base/timebase"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/annotation/eaf"
 	"github.com/abigail/abigail/internal/study/annotation/textgrid"
@@ -17,6 +20,7 @@ import (
 	"github.com/abigail/abigail/internal/study/annotation/vtt"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
+	"github.com/abigail/abigail/internal/trace/footage"
 	"github.com/abigail/abigail/timeline"
 )
 
@@ -46,6 +50,21 @@ type Timelines struct {
 	Date    time.Time
 	// Blank leaves the answers out. Video links an EAF file to an MP4 file of the same name.
 	Blank, Video bool
+	// Dir is the folder of the files, from which an EAF file leads to the video that it was made from.
+	Dir string
+}
+
+// Source returns the path from Dir to an input that is a video, or "".
+func (t *Timelines) Source(file clips.File) string {
+	if t.Format != EAF || !footage.IsVideo(file.Path) {
+		return ""
+	}
+	dir, _ := filepath.Abs(t.Dir) // Rel fails in turn
+	video, _ := filepath.Abs(file.Path)
+	if relative, err := filepath.Rel(dir, video); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return filepath.Base(file.Path) // on another drive; ELAN then asks where it is
 }
 
 // Encode returns the file for the analysis of an input.
@@ -77,8 +96,11 @@ func (t *Timelines) Encode(in *batch.Input, a *timeline.Analysis) ([]byte, error
 		}
 		return textgrid.Encode(document), nil
 	}
-	header := eaf.Header{Date: t.Date, Properties: properties}
-	if t.Video {
+	header := eaf.Header{Date: t.Date, Properties: properties, Video: t.Source(in.File)}
+	switch isGIF := strings.EqualFold(filepath.Ext(header.Video), ".gif"); {
+	case isGIF && !t.Video:
+		in.Warnings = append(in.Warnings, in.Path+": ELAN may not play a GIF; convert it to NAME.mp4 beside the .eaf file, and link that with --video")
+	case t.Video && (isGIF || header.Video == ""):
 		if header.Video = annotation.ASCII(in.Name) + ".mp4"; header.Video != in.Name+".mp4" {
 			in.Warnings = append(in.Warnings, fmt.Sprintf("%s: ELAN may not find a video with such a name, so call it %s", in.Path, header.Video))
 		}

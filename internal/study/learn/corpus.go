@@ -13,6 +13,7 @@ import (
 	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/study/batch"
+	"github.com/abigail/abigail/internal/trace"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -46,7 +47,7 @@ func (r Reader) Read(ctx context.Context, task Task, paths ...string) ([]*Clip, 
 	var clips []*Clip
 	err = batch.Each(ctx, chosen, r.Jobs, func(ctx context.Context, l labelled) (o outcome) {
 		var m *movie.Movie
-		if m, o.warnings, o.err = movie.ReadFile(l.Movie, r.Overrides); o.err == nil {
+		if m, o.warnings, o.err = (trace.Loader{Overrides: r.Overrides}).Load(ctx, l.Movie); o.err == nil {
 			o.clip, o.err = r.observe(ctx, task, l, m)
 		}
 		return o
@@ -68,7 +69,7 @@ func (r Reader) observe(ctx context.Context, task Task, l labelled, m *movie.Mov
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", l.Movie, err)
 	}
-	return task.Record(l.Name, predicates.New(o), o.Objects(), l.labels), nil
+	return task.Record(l.Name, predicates.New(o), o.Objects(), corpus.Locate(l.labels, m, o.Objects())), nil
 }
 
 // choose reads all labels, so that a wrong name for the verb is found before any movie is observed.

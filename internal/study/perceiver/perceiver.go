@@ -35,6 +35,8 @@ type Result struct {
 	*timeline.Analysis
 	Sensitivity []sensitivity.Variation `json:"sensitivity,omitempty"`
 	Verdicts    []events.Verdict        `json:"verdicts,omitempty"`
+	// Film is the movie, where it has just been perceived.
+	Film *movie.Movie `json:"-"`
 }
 
 // Write writes the result as an analysis file.
@@ -42,7 +44,7 @@ func (r *Result) Write(w io.Writer) error {
 	a := *r.Analysis
 	a.Verbs, a.Objects, a.Events = jsonrows.List(a.Verbs), jsonrows.List(a.Objects), jsonrows.List(a.Events)
 	a.Relations, a.Unknown = jsonrows.List(a.Relations), jsonrows.List(a.Unknown)
-	return jsonrows.Write(w, Result{&a, r.Sensitivity, r.Verdicts})
+	return jsonrows.Write(w, Result{Analysis: &a, Sensitivity: r.Sensitivity, Verdicts: r.Verdicts})
 }
 
 // Perceive reads the input and perceives it. Errors begin with the input's path.
@@ -61,7 +63,7 @@ func (p *Perceiver) Perceive(ctx context.Context, in *batch.Input) (*Result, err
 		}
 		return p.readSaved(in, in)
 	}
-	m, warnings, err := trace.Loader{Overrides: p.Overrides}.Read(ctx, in, in.Path)
+	m, warnings, err := p.load(ctx, in)
 	for _, warning := range warnings {
 		in.Warnings = append(in.Warnings, warning.String())
 	}
@@ -73,6 +75,14 @@ func (p *Perceiver) Perceive(ctx context.Context, in *batch.Input) (*Result, err
 		return nil, fmt.Errorf("%s: %w", in.Path, err)
 	}
 	return result, nil
+}
+
+func (p *Perceiver) load(ctx context.Context, in *batch.Input) (*movie.Movie, []movie.Warning, error) {
+	loader := trace.Loader{Overrides: p.Overrides}
+	if in.Footage {
+		return loader.Load(ctx, in.Path)
+	}
+	return loader.Read(ctx, in, in.Path)
 }
 
 // Encode is [Perceiver.Perceive] with the result written as an analysis file.
@@ -94,7 +104,7 @@ func (p *Perceiver) perceive(ctx context.Context, in *batch.Input, m *movie.Movi
 	for _, text := range observation.Warnings() {
 		in.Warnings = append(in.Warnings, movie.Warning{File: in.Path, Message: text}.String())
 	}
-	result := &Result{}
+	result := &Result{Film: m}
 	if result.Analysis, err = abigail.Match(observation, p.Options); err != nil {
 		return nil, err
 	}

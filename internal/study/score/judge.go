@@ -102,8 +102,8 @@ func (j *Judge) Survey(ctx context.Context, files []clips.File, jobs int) error 
 	})
 }
 
-// Score compares a clip's result, which is nil if there is none, with its labels.
-func (j *Judge) Score(file clips.File, result *perceiver.Result) Scored {
+// Score compares a clip's result, which is nil if there is none, with its labels. It asks for the movie only if the labels have boxes.
+func (j *Judge) Score(file clips.File, result *perceiver.Result, film func() (*movie.Movie, error)) Scored {
 	g, err := j.read(file)
 	s := Scored{File: file, LabelsPath: g.path, Err: err}
 	if err != nil {
@@ -117,6 +117,13 @@ func (j *Judge) Score(file clips.File, result *perceiver.Result) Scored {
 		found := cmp.Or(analysis, &timeline.Analysis{})
 		g.labels = g.labels.For(found.FPS, found.Frames)
 		g.notes = slices.Concat(g.labels.Warnings, strayRoles(g.labels, found))
+		if analysis != nil && hasBoxes(g.labels) {
+			m, err := film()
+			if err != nil {
+				return Scored{File: file, LabelsPath: g.path, Err: err}
+			}
+			g.labels = corpus.Locate(g.labels, m, analysis.Objects)
+		}
 	}
 	if s.Labels = g.labels; g.coding != nil {
 		s.Labels = j.fromCoding(&g, analysis)
@@ -140,6 +147,22 @@ func (j *Judge) Score(file clips.File, result *perceiver.Result) Scored {
 	}
 	s.Comparison = corpus.Compare(s.Labels, analysis)
 	return s
+}
+
+func hasBoxes(labels *timeline.Labels) bool {
+	return slices.ContainsFunc(labels.Objects, func(o timeline.LabelledObject) bool { return len(o.Boxes) > 0 && len(o.Segments) == 0 })
+}
+
+// Expect returns the rate that a clip's labels state, or 0, and whether scoring will ask for its movie.
+func (j *Judge) Expect(file clips.File) (fps float64, needsMovie bool) {
+	if path, _ := j.Sources.Path(file); !isOurs(path) {
+		return 0, false
+	}
+	g, err := j.read(file)
+	if err != nil { // which is left for scoring
+		return 0, false
+	}
+	return g.labels.FPS, hasBoxes(g.labels)
 }
 
 // strayRoles returns a warning for each labelled role that its verb, wherever it was found, does not have.

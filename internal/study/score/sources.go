@@ -88,7 +88,7 @@ func (s *Sources) Path(file clips.File) (string, error) {
 	if path := clips.LabelsBeside(file.Path); path != "" {
 		return path, nil
 	}
-	stem := filepath.Join(filepath.Dir(file.Path), clips.Stem(file.Path))
+	stem := clips.Beside(file.Path)
 	for _, extension := range coded.Extensions() {
 		candidates := []string{".labels" + extension, extension, strings.ToLower(extension)}
 		if extension == ".csv" {

@@ -33,6 +33,11 @@ func isMatroska(head []byte) bool   { return has(head, 0, "\x1a\x45\xdf\xa3") }
 func isAVI(head []byte) bool        { return has(head, 0, "RIFF") && has(head, 8, "AVI ") }
 func isContainer(head []byte) bool  { return isMP4(head) || isMatroska(head) || isAVI(head) }
 
+// Begins reports whether the first bytes of a file are those of a common kind of video or picture.
+func Begins(head []byte) bool {
+	return isGIF(head) || isContainer(head) || has(head, 0, "\x89PNG") || has(head, 0, "\xff\xd8\xff")
+}
+
 func isAnimatedPNG(head []byte) bool {
 	beforePixels, _, _ := bytes.Cut(head, []byte("IDAT"))
 	return has(head, 0, "\x89PNG") && bytes.Contains(beforePixels, []byte("\x00\x00\x00\x08acTL"))

@@ -21,6 +21,10 @@ const containers = "mov,matroska,avi,ogg,mpeg,mpegvideo,mpegts,m4v,h264,asf,flv,
 // toStudio makes the pixels square and in studio range. ffmpeg picks the nearest of the formats, so most video is not converted.
 const toStudio = "scale=w=round(iw*sar):h=ih:out_range=tv,format=yuv420p|yuv444p|yuva444p"
 
+// ErrNoFFmpeg is the error for a video that Go alone cannot decode.
+var ErrNoFFmpeg = errors.New("reading this kind of video needs the program ffmpeg, which is not on PATH; " +
+	"install it (apt install ffmpeg, brew install ffmpeg, winget install ffmpeg), or give a GIF or a folder of numbered pictures")
+
 // ffmpeg is one run of that program on one local file.
 type ffmpeg struct {
 	command *exec.Cmd
@@ -33,8 +37,7 @@ type ffmpeg struct {
 func startFFmpeg(ctx context.Context, path string, output ...string) (*ffmpeg, error) {
 	program, err := exec.LookPath("ffmpeg")
 	if err != nil {
-		return nil, errors.New("reading this kind of video needs the program ffmpeg, which is not on PATH; " +
-			"install it (apt install ffmpeg, brew install ffmpeg, winget install ffmpeg), or give a GIF or a folder of numbered pictures")
+		return nil, ErrNoFFmpeg
 	}
 	if path, err = filepath.Abs(path); err != nil {
 		return nil, err

@@ -29,6 +29,15 @@ var (
 	videoEndings   = []string{".mp4", ".webm", ".mov", ".gif", ".m4v", ".mkv", ".avi", ".ogv", ".mpg", ".mpeg", ".wmv", ".flv", ".apng"}
 )
 
+// Endings returns the endings of the names of videos and pictures, in lower case and then in upper case.
+func Endings() []string {
+	endings := slices.Concat(videoEndings, pictureEndings)
+	for _, ending := range endings {
+		endings = append(endings, strings.ToUpper(ending))
+	}
+	return endings
+}
+
 // IsPicture reports whether a file is named like a still picture.
 func IsPicture(path string) bool {
 	return slices.Contains(pictureEndings, strings.ToLower(filepath.Ext(path)))
@@ -68,8 +77,16 @@ type Options struct {
 	// FPS, if above zero, is the rate at which the frames are taken to run, whatever the file says.
 	// Without it, pictures run at [movie.DefaultFPS].
 	FPS float64
-	// Progress, if set, is called after each frame. The total is an estimate, or 0 if the file does not state its length.
-	Progress func(done, total int)
+}
+
+// Progress is told of each frame of the footage at a path, and of its closing. The total is an estimate, or 0 if the file does not state its length.
+type Progress func(path string, done, total int, closed bool)
+
+type progressKey struct{}
+
+// WithProgress returns a context under which all footage reports its progress, from whichever goroutine reads it.
+func WithProgress(ctx context.Context, p Progress) context.Context {
+	return context.WithValue(ctx, progressKey{}, p)
 }
 
 // Reader gives the frames of one piece of footage.
@@ -83,7 +100,7 @@ type Reader struct {
 	ctx      context.Context
 	path     string
 	decoder  decoder
-	progress func(done, total int)
+	progress Progress
 	done     int
 	total    int
 	err      error
@@ -97,7 +114,10 @@ type decoder interface {
 
 // Open starts to decode a file or a folder. The kind of a file is told from its content. Errors begin with the path.
 func Open(ctx context.Context, path string, options Options) (*Reader, error) {
-	r := &Reader{ctx: ctx, path: path, progress: options.Progress, FPS: movie.DefaultFPS}
+	r := &Reader{ctx: ctx, path: path, progress: func(string, int, int, bool) {}, FPS: movie.DefaultFPS}
+	if p, ok := ctx.Value(progressKey{}).(Progress); ok {
+		r.progress = p
+	}
 	if err := r.open(options); err != nil {
 		return nil, r.Locate(err)
 	}
@@ -156,14 +176,15 @@ func (r *Reader) Next() (*image.YCbCr, error) {
 		return nil, r.err
 	}
 	r.done++
-	if r.progress != nil {
-		r.progress(r.done, r.total)
-	}
+	r.progress(r.path, r.done, r.total, false)
 	return picture, nil
 }
 
 // Close ends the decoding, at any point.
-func (r *Reader) Close() error { return r.decoder.Close() }
+func (r *Reader) Close() error {
+	r.progress(r.path, r.done, r.total, true)
+	return r.decoder.Close()
+}
 
 // Locate puts the path before an error, unless [Reader.Next] gave it.
 func (r *Reader) Locate(err error) error {

@@ -157,7 +157,7 @@ func TestFolderOfPictures(t *testing.T) {
 		save(t, folder, name, encodePNG(t, patch(image.Rect(0, 0, 3, 2), color.Gray{uint8(8 * i)})))
 	}
 	var done, total int
-	r, frames, err := decodeAll(t.Context(), folder, Options{FPS: 12, Progress: func(d, n int) { done, total = d, n }})
+	r, frames, err := decodeAll(WithProgress(t.Context(), func(_ string, d, n int, _ bool) { done, total = d, n }), folder, Options{FPS: 12})
 	must(t, err)
 	if got := order(frames); !slices.Equal(got, []int{0, 1, 2, 3}) || r.FPS != 12 || r.Width != 3 || r.Height != 2 || done != 4 || total != 4 {
 		t.Errorf("got %v, %d of %d, from %+v", got, done, total, r)
@@ -226,7 +226,7 @@ func TestRefusalsThatNeedOnlyGo(t *testing.T) {
 
 func TestCancelling(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	_, _, err := decodeAll(ctx, save(t, t.TempDir(), "a.gif", greys(t, 4, 4)), Options{Progress: func(int, int) { cancel() }})
+	_, _, err := decodeAll(WithProgress(ctx, func(string, int, int, bool) { cancel() }), save(t, t.TempDir(), "a.gif", greys(t, 4, 4)), Options{})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,7 +23,7 @@ const (
 // Header is what a file says about itself.
 type Header struct {
 	Date time.Time
-	// Video is the name of an MP4 file beside this one, or "".
+	// Video is the path of a video from this file's folder, with slashes, or "".
 	Video      string
 	Properties []annotation.Property
 }
@@ -95,7 +96,12 @@ func (w *writer) text(name, text string, attributes ...string) {
 func (w *writer) header(h Header) {
 	w.open("HEADER", "MEDIA_FILE", "", "TIME_UNITS", "milliseconds")
 	if h.Video != "" {
-		w.empty("MEDIA_DESCRIPTOR", "MEDIA_URL", "file:///"+h.Video, "MIME_TYPE", "video/mp4", "RELATIVE_MEDIA_URL", "./"+h.Video)
+		relative := h.Video
+		if !strings.HasPrefix(relative, "../") {
+			relative = "./" + relative
+		}
+		kind := cmp.Or(mediaTypes[strings.ToLower(path.Ext(h.Video))], "video/*")
+		w.empty("MEDIA_DESCRIPTOR", "MEDIA_URL", "file:///"+path.Base(h.Video), "MIME_TYPE", kind, "RELATIVE_MEDIA_URL", relative)
 	}
 	count := 0
 	for _, tier := range w.document.Tiers {
@@ -198,3 +204,6 @@ func (w *writer) vocabulary(use annotation.Use, description string) {
 	}
 	w.close("CONTROLLED_VOCABULARY")
 }
+
+// mediaTypes are the kinds of video that ELAN has names for, by the endings of their files.
+var mediaTypes = map[string]string{".mp4": "video/mp4", ".m4v": "video/mp4", ".mov": "video/quicktime", ".mpg": "video/mpeg", ".mpeg": "video/mpeg"}
