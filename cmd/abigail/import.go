@@ -30,6 +30,9 @@ const importHelp = `Import writes a movie from the output of other programs. It 
   bvh         motion capture, projected on a vertical plane
   table       rows of frame, segment, x1, y1, x2, y2
   svg         a folder with an SVG file for each frame
+  video       an animation, a picture or a folder of numbered pictures, which is traced
+
+A movie with "correspondence": false is written again with each segment in its place.
 
 Several inputs are merged into one movie. A mapping file says which keypoints form limbs, balls and boxes,
 and adds scenery; flags overrule it:
@@ -57,9 +60,10 @@ func newImportCommand() *cobra.Command {
 	f := &importFlags{}
 	command := &cobra.Command{
 		Use:   "import INPUT...",
-		Short: "Make a movie from tracker output, motion capture, a table or SVG frames",
+		Short: "Make a movie from an animation, tracker output, motion capture, a table or SVG frames",
 		Long:  importHelp,
-		Example: "  abigail import walk.bvh --out walk.json\n" +
+		Example: "  abigail import clip.mp4 --out clip.json\n" +
+			"  abigail import walk.bvh --out walk.json\n" +
 			"  abigail import poses/ --people 1 --fps 60 --out ann.json\n" +
 			"  abigail import poses/ ball.csv --offset 0,12 --map rig.json --out throw.json.gz",
 		RunE: f.run,

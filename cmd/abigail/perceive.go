@@ -37,9 +37,12 @@ func newPerceiveCommand() *cobra.Command {
 		Short: "Say what happened in movies",
 		Long: `Say what happened in movies: a table of events, or with --format json the whole analysis.
 
+A drawn video, a GIF or a folder of numbered pictures is traced, and stands for a movie in every command.
+
 A folder stands for all the movies below it, and - for standard input. With --out, each movie's
 analysis goes to DIR/NAME.json beside a manifest, and a second run does only what is left to do.`,
 		Example: `  abigail perceive movie.json
+  abigail perceive clip.mp4
   abigail perceive --timeline movie.json
   abigail perceive --format json --out results clips/`,
 		Args: cobra.MinimumNArgs(1),

@@ -23,7 +23,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("DATA", testenv.Path("corpus", "data"))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "footage": makeFootage},
 	})
 }
 

@@ -70,3 +70,31 @@ func FuzzKindOfData(f *testing.F) {
 		}
 	})
 }
+
+func TestFootageIsFound(t *testing.T) {
+	const rendered = `GIF89a"""333DDDUUU`
+	tree(t, map[string]string{
+		"videos/a.MP4": "", "videos/a.json": `{"format": "abigail-analysis/1"}`, "videos/own.gif": rendered, "videos/poster.png": "",
+		"videos/walk/f1.png": "", "videos/walk/f2.png": "", "videos/icons/play.png": "", "videos/walk.labels.json": "",
+		"scenes/tower.png": "", "scenes/bridge.jpg": "",
+		"towers/t1.png": "", "towers/t1.labels.json": "", "towers/t2.png": "", "towers/t2.labels.json": "",
+		"study/a.json": "", "study/a.mp4": "", "study/a.labels.json": "", "study/coder/a.mp4": "", "study/own.gif": rendered,
+		"study/fig1.png": "", "study/fig2.png": "", "study/other.webm": "", "study/coded.gif": rendered, "study/coded.labels.json": "",
+	})
+	for folder, want := range map[string]string{
+		"videos":      "a=videos/a.MP4 own=videos/own.gif walk=videos/walk",
+		"videos/walk": "walk=videos/walk",
+		"scenes":      "bridge=scenes/bridge.jpg tower=scenes/tower.png",
+		"towers":      "t1=towers/t1.png t2=towers/t2.png",
+		"study":       "a=study/a.json coded=study/coded.gif other=study/other.webm",
+	} {
+		if got := found([]string{folder}, Options{Orphans: true}); got != want {
+			t.Errorf("%s: got %s, want %s", folder, got, want)
+		}
+	}
+	for _, file := range Find([]string{"study", "videos/walk"}, Options{}) {
+		if file.Stray != (file.Name == "other") {
+			t.Errorf("%+v", file)
+		}
+	}
+}

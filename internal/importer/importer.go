@@ -1,4 +1,4 @@
-// Package importer makes a movie from the output of trackers, annotation tools, motion capture and drawing programs.
+// Package importer makes a movie from video, and from the output of trackers, annotation tools, motion capture and drawing programs.
 //
 // Each input is read into a drawing by the package for its format; keypoints pass through package pose on the way.
 // The drawings are then placed in one movie, with the mapping's scenery.
@@ -27,13 +27,14 @@ import (
 )
 
 // Formats lists the names of the formats that can be imported.
-var Formats = []string{string(sheet.DeepLabCut), string(sheet.SLEAP), formatOpenPose, formatCVAT, formatBVH, string(sheet.Segments), formatSVG}
+var Formats = []string{string(sheet.DeepLabCut), string(sheet.SLEAP), formatOpenPose, formatCVAT, formatBVH, string(sheet.Segments), formatSVG, formatVideo}
 
 const (
 	formatOpenPose = "openpose"
 	formatCVAT     = "cvat"
 	formatBVH      = "bvh"
 	formatSVG      = "svg"
+	formatVideo    = "video"
 )
 
 // Stdin is the path that stands for standard input.
@@ -51,6 +52,8 @@ type input struct {
 	plan      pose.Plan
 	// borrowsSkeleton is set where the skeleton was named for several inputs, and so need not fit this one.
 	borrowsSkeleton bool
+	// floor, with y up, is nil unless the input was traced.
+	floor *movie.Ground
 }
 
 // Import makes the movie that a mapping describes. The notes tell what was assumed or left out, and come with an error too.
@@ -66,7 +69,7 @@ func Import(ctx context.Context, m Mapping, stdin io.Reader) (*movie.Movie, []dr
 		inputs[i] = &input{Input: given, borrowsSkeleton: given.Skeleton == "" && len(inputs) > 1}
 		inputs[i].fillFrom(m.Options)
 	}
-	if len(inputs) == 1 && inputs[0].needsTracing() {
+	if isAsGiven(m, inputs) && inputs[0].needsTracing() {
 		return traceAlone(ctx, m, inputs[0])
 	}
 	var summary drawing.Drawing
@@ -134,6 +137,9 @@ func (in *input) cutoff(usual float64) float64 { return *cmp.Or(in.MinConfidence
 
 // read reads a folder or a file. Its errors start with the path of the file at fault.
 func (in *input) read(ctx context.Context, stdin io.Reader, rateGiven bool) (err error) {
+	if in.needsTracing() {
+		return in.readTraced(ctx)
+	}
 	if in.Format == "" && in.Path != Stdin {
 		if in.Format, err = frameFormat(in.Path); err != nil {
 			return err
@@ -181,7 +187,7 @@ func frameFormat(path string) (string, error) {
 	case err != nil:
 		return "", err
 	case len(drawings)+len(poses) == 0:
-		return "", source.Failure(path, errors.New("this folder has neither OpenPose JSON files nor SVG frames; for other formats, name the file"))
+		return "", source.Failure(path, errors.New("this folder has neither OpenPose JSON files nor SVG frames nor numbered pictures; for other formats, name the file"))
 	case len(drawings) >= len(poses):
 		return formatSVG, nil
 	}

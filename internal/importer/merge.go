@@ -43,7 +43,7 @@ func merge(m Mapping, inputs []*input, notes *drawing.Drawing) (*movie.Movie, er
 	if result.Tolerance == 0 {
 		setTolerance(result, inputs, notes)
 	}
-	setFloor(result, m.Ground.Ground, notes)
+	setFloor(result, cmp.Or(m.Ground.Ground, tracedFloor(result, inputs)), notes)
 	for _, doubt := range result.Doubts() {
 		notes.Warnf("%s", doubt)
 	}
@@ -171,7 +171,7 @@ func dustless(v float64) float64 {
 func setTolerance(result *movie.Movie, inputs []*input, notes *drawing.Drawing) {
 	widest := 0.0
 	for _, in := range inputs {
-		if in.Format != formatSVG {
+		if in.Format != formatSVG && in.Format != formatVideo {
 			return
 		}
 		widest = max(widest, in.drawing.Tolerance**cmp.Or(in.Scale, new(1.0)))

@@ -3,18 +3,39 @@ package importer
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/abigail/abigail/internal/importer/drawing"
+	"github.com/abigail/abigail/internal/importer/pose"
+	"github.com/abigail/abigail/internal/importer/source"
 	"github.com/abigail/abigail/internal/trace"
-	"github.com/abigail/abigail/internal/trace/footage"
 	"github.com/abigail/abigail/movie"
 )
 
+// needsTracing reports whether an input is footage, or a movie without correspondence.
+// Pictures beside SVG frames or OpenPose's files are only their previews.
 func (in *input) needsTracing() bool {
-	return in.Format == "" && (footage.Is(in.Path) || trace.IsLoose(in.Path))
+	if in.Format != "" || in.Path == Stdin {
+		return in.Format == formatVideo
+	}
+	drawings, _ := source.List(in.Path, ".svg") // a file has none
+	poses, _ := source.List(in.Path, ".json")
+	hasPoses := len(poses) > 1 || slices.ContainsFunc(poses, func(name string) bool { return strings.Contains(name, "_keypoints") })
+	return len(drawings) == 0 && !hasPoses && (trace.IsFootage(in.Path) || trace.IsLoose(in.Path))
 }
 
-// traceAlone gives the very movie that every other command makes of a video, or of a movie without correspondence.
+// isAsGiven reports whether a mapping leaves its one input as it is, but for what any command's flags can say.
+func isAsGiven(m Mapping, inputs []*input) bool {
+	in := inputs[0]
+	placed := in.Offset != nil || in.Scale != nil || in.Shift != nil || in.FPS != 0 && m.FPS != 0
+	plan, _ := in.Options.plan() // a fault shows again when the input is drawn
+	shared, _ := m.plan()
+	drawn := slices.ContainsFunc([]pose.Plan{plan, shared}, func(p pose.Plan) bool { return needsNoKeypoints(p) != nil })
+	return len(inputs) == 1 && !placed && !drawn && len(m.Scenery)+len(m.Objects)+len(m.Tags) == 0
+}
+
+// traceAlone gives the very movie that every other command makes of the input.
 func traceAlone(ctx context.Context, m Mapping, in *input) (*movie.Movie, []drawing.Note, error) {
 	o := movie.Overrides{FPS: cmp.Or(m.FPS, in.FPS), YAxis: in.YAxis, Ground: m.Ground.Ground, Tolerance: m.Tolerance,
 		Cast: &movie.Cast{Agents: texts(m.Agents), Fixed: texts(m.Fixed)}}
@@ -26,4 +47,43 @@ func traceAlone(ctx context.Context, m Mapping, in *input) (*movie.Movie, []draw
 		result.Name = cmp.Or(printable(m.Name), result.Name)
 	}
 	return result, in.drawing.Notes, err
+}
+
+// readTraced traces an input into a drawing, to be placed or merged like any other.
+func (in *input) readTraced(ctx context.Context) error {
+	m, warnings, err := trace.Loader{Overrides: movie.Overrides{FPS: in.FPS, YAxis: in.YAxis}}.Load(ctx, in.Path)
+	if err != nil {
+		return err
+	}
+	d := &in.drawing
+	for _, warning := range warnings {
+		d.Warnf("%s", warning.Message)
+	}
+	in.Format, d.FPS, d.Tolerance, in.floor = formatVideo, m.FPS, m.Tolerance, &m.Ground
+	if !m.YDown {
+		in.YAxis = "up"
+	}
+	for _, object := range m.Objects {
+		lines, err := d.NewLines(object.Name, object.Name, len(object.Segments))
+		for t := 0; t < len(m.Frames) && err == nil; t++ {
+			for k, i := range object.Segments {
+				err = cmp.Or(err, d.Show(lines[k], t, m.FilePoint(m.Frames[t][i].A), m.FilePoint(m.Frames[t][i].B)))
+			}
+		}
+		if err != nil {
+			return source.Failure(in.name(), err)
+		}
+	}
+	return nil
+}
+
+// tracedFloor returns, in the coordinates of the result's file, the floor of the first input that was traced, or nil.
+func tracedFloor(result *movie.Movie, inputs []*input) *movie.Ground {
+	for _, in := range inputs {
+		if in.floor != nil {
+			level := result.FilePoint(movie.Point{Y: in.floor.Level}).Y**cmp.Or(in.Scale, new(1.0)) + cmp.Or(in.Shift, new([2]float64))[1]
+			return &movie.Ground{Level: level, Absent: in.floor.Absent}
+		}
+	}
+	return nil
 }

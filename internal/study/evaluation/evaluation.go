@@ -54,7 +54,7 @@ func (r *Run) Choose(all []clips.File, labels, place string) (err error) {
 	switch unlabelled := len(all) - len(files) - len(failures); {
 	case unlabelled == 0:
 	case len(files) == 0:
-		return fmt.Errorf("%s: no movie has labels: a NAME.labels.json, NAME.eaf, NAME.TextGrid or NAME.txt for its NAME.json", place)
+		return fmt.Errorf("%s: no movie has labels: a NAME.labels.json, NAME.eaf, NAME.TextGrid or NAME.txt for its NAME.json or its video", place)
 	default:
 		r.Warn(fmt.Sprintf("%d of %d movies have no labels, and were passed over", unlabelled, unlabelled+len(files)))
 	}
