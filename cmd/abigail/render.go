@@ -49,6 +49,12 @@ func newRenderCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if !flags.plain {
+			if f.Stage.Source, err = flags.source.open(command.Context(), args[0], m); err != nil {
+				return err
+			}
+			defer f.Stage.Source.Close()
+		}
 		if flags.kind == ".svg" {
 			return renderSVG(command, flags, f)
 		}

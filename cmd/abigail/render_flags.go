@@ -24,6 +24,7 @@ const (
 
 type renderFlags struct {
 	*perceptionFlags
+	source                 *sourceFlag
 	given                  func(flag string) bool
 	out                    string
 	plain                  bool
@@ -40,7 +41,7 @@ type renderFlags struct {
 
 func addRenderFlags(command *cobra.Command) *renderFlags {
 	set := command.Flags()
-	f := &renderFlags{perceptionFlags: addPerceptionFlags(command), given: set.Changed}
+	f := &renderFlags{perceptionFlags: addPerceptionFlags(command), source: addSourceFlag(command), given: set.Changed}
 	set.StringVar(&f.out, "out", "", "the file to write: .svg, .png, .gif or .mp4")
 	set.BoolVar(&f.plain, "plain", false, "draw only the lines and the floor, black on white, as a stimulus")
 	set.IntVar(&f.frame, "frame", 0, "the one frame to draw, for .png or .svg (default the first, for .png)")
@@ -84,8 +85,8 @@ func (f *renderFlags) check(path string) error {
 		return usagef("--keys takes at most %d frames", figure.MostKeys)
 	case f.given("window") && !renderIsWindow(f.window):
 		return usagef("--window takes two opposite corners, such as -1,0,3,2.5")
-	case f.plain && slices.ContainsFunc([]string{"show", "object", "rename"}, f.given):
-		return usagef("--plain draws no annotation, so it cannot go with --show, --object or --rename")
+	case f.plain && slices.ContainsFunc([]string{"show", "object", "rename", "source"}, f.given):
+		return usagef("--plain draws no annotation, so it cannot go with --show, --object, --rename or --source")
 	}
 	if err := f.parseLists(); err != nil {
 		return err
@@ -95,7 +96,7 @@ func (f *renderFlags) check(path string) error {
 			return err
 		}
 	}
-	return spareInputs(f.out, append([]string{path}, f.lexicons...)...)
+	return spareInputs(f.out, append([]string{path, f.source.path}, f.lexicons...)...)
 }
 
 // renderIsWindow reports whether the numbers are the corners of a box that has some finite width and height.

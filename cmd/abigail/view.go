@@ -24,11 +24,12 @@ func newViewCommand() *cobra.Command {
 	flags := addPerceptionFlags(command)
 	out := command.Flags().String("out", "", "the page to write, or - for standard output")
 	labels := command.Flags().String("labels", "", "labels to compare with, or none (default NAME.labels.json beside the movie)")
+	source := addSourceFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if *out == "" {
 			return usagef("say where the page goes: --out FILE.html")
 		}
-		if err := spareInputs(*out, append([]string{args[0], *labels, clips.LabelsBeside(args[0])}, flags.lexicons...)...); err != nil {
+		if err := spareInputs(*out, append([]string{args[0], *labels, source.path, clips.LabelsBeside(args[0])}, flags.lexicons...)...); err != nil {
 			return err
 		}
 		options, err := flags.options()
@@ -49,6 +50,13 @@ func newViewCommand() *cobra.Command {
 		}
 		if known.Scene != nil {
 			clip.Labels = known.Scene.Against(clip.Analysis)
+		}
+		if clip.Stage.Source, err = source.open(command.Context(), args[0], m); err != nil {
+			return err
+		}
+		defer clip.Stage.Source.Close()
+		if clip.Stage.Source != nil && len(m.Frames) > viewer.MostSourceFrames {
+			warn(command, fmt.Sprintf("a page holds the source pictures of at most %d frames, so this one has none; render a part with --from and --to", viewer.MostSourceFrames))
 		}
 		return writeData(command, *out, func(w io.Writer) error { return viewer.Write(command.Context(), w, clip) })
 	}

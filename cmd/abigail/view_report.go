@@ -77,7 +77,11 @@ func (v *viewReport) add(s score.Scored) {
 		if err != nil {
 			return viewer.Clip{}, errors.New(batch.PortableError(err, s.Path))
 		}
-		return viewer.Revisit(ctx, m, v.options, s.Labels, s.Result.Analysis)
+		clip, err := viewer.Revisit(ctx, m, v.options, s.Labels, s.Result.Analysis)
+		if err == nil {
+			clip.Stage.Source, err = sourceFlag{}.open(ctx, s.Path, m)
+		}
+		return clip, err
 	})
 }
 

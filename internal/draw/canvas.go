@@ -5,6 +5,7 @@
 package draw
 
 import (
+	"image"
 	"math"
 
 	"github.com/abigail/abigail/movie"
@@ -64,15 +65,17 @@ const (
 	polygonShape
 	circleShape
 	textShape
+	pictureShape
 )
 
 type shape struct {
-	kind   shapeKind
-	points []Point
-	radius float64
-	style  Style
-	text   string
-	font   Font
+	kind    shapeKind
+	points  []Point
+	radius  float64
+	style   Style
+	text    string
+	font    Font
+	picture image.Image
 }
 
 // New returns an empty white canvas.
@@ -114,6 +117,11 @@ func (c *Canvas) Rect(r Rect, style Style) {
 // Circle draws a circle.
 func (c *Canvas) Circle(centre Point, radius float64, style Style) {
 	c.add(shape{kind: circleShape, points: []Point{centre}, radius: radius, style: style})
+}
+
+// Picture draws an image, which the canvas keeps, stretched to fill a rectangle.
+func (c *Canvas) Picture(picture image.Image, r Rect) {
+	c.add(shape{kind: pictureShape, points: []Point{Pt(r.X, r.Y), Pt(r.Right(), r.Bottom())}, picture: picture})
 }
 
 // Arrow draws an arrow in the colour of the stroke. Its head grows with the stroke's width.

@@ -33,6 +33,17 @@ const Hues = 6
 // Palette returns the colour of the i-th thing in a picture.
 func Palette(i int) Colour { return [Hues]Colour{Blue, Vermilion, Green, Purple, Orange, Sky}[i%Hues] }
 
+// Named returns the colour that a word stands for, in a shade that shows on a light page and on a dark one. It knows no neutral colours.
+func Named(word string) (Colour, bool) {
+	c, ok := namedColours[word]
+	return c, ok
+}
+
+var namedColours = map[string]Colour{
+	"blue": Blue, "cyan": Sky, "green": Green, "orange": Orange, "pink": Purple,
+	"red": rgb(0xd62f27), "yellow": rgb(0xbfb000), "brown": rgb(0x96602e), "purple": rgb(0x8a4fc7),
+}
+
 func rgb(v uint32) Colour { return Colour{uint8(v >> 16), uint8(v >> 8), uint8(v), 0xff} }
 
 // Mix returns the colour that lies a share of the way from c to other.

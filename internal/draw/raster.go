@@ -44,6 +44,13 @@ func (c *Canvas) Paint(picture *image.RGBA, scale float64) {
 				stroke(context, Style{Stroke: White, Width: haloWidth * s.font.Size}, scale)
 			}
 			style = Style{Fill: s.font.Colour}
+		case pictureShape:
+			from, size := s.picture.Bounds(), s.points[1].Sub(s.points[0])
+			context.Push()
+			context.Translate(s.points[0].X, s.points[0].Y)
+			context.Scale(size.X/float64(from.Dx()), size.Y/float64(from.Dy()))
+			context.DrawImage(s.picture, -from.Min.X, -from.Min.Y)
+			context.Pop()
 		case circleShape:
 			context.DrawCircle(s.points[0].X, s.points[0].Y, s.radius)
 		default:

@@ -1,8 +1,11 @@
 package draw
 
 import (
+	"bytes"
+	"encoding/base64"
 	"fmt"
 	"html"
+	"image/png"
 	"io"
 	"math"
 	"strconv"
@@ -25,6 +28,10 @@ func (c *Canvas) WriteSVG(w io.Writer) error {
 		switch s := c.shapes[i]; s.kind {
 		case textShape:
 			writeText(&out, s)
+		case pictureShape:
+			if err := writePicture(&out, s); err != nil {
+				return err
+			}
 		case circleShape:
 			fmt.Fprintf(&out, `<circle cx="%s" cy="%s" r="%s"%s/>`+"\n",
 				number(s.points[0].X), number(s.points[0].Y), number(s.radius), s.style.attributes())
@@ -42,6 +49,19 @@ func (c *Canvas) WriteSVG(w io.Writer) error {
 	out.WriteString("</svg>\n")
 	_, err := io.WriteString(w, out.String())
 	return err
+}
+
+// writePicture embeds a PNG file under the older name of the link, which every drawing program knows.
+func writePicture(out *strings.Builder, s shape) error {
+	var file bytes.Buffer
+	if err := png.Encode(&file, s.picture); err != nil {
+		return err
+	}
+	size := s.points[1].Sub(s.points[0])
+	fmt.Fprintf(out, `<image x="%s" y="%s" width="%s" height="%s" preserveAspectRatio="none"`+
+		` xmlns:xlink="http://www.w3.org/1999/xlink" xlink:href="data:image/png;base64,%s"/>`+"\n",
+		number(s.points[0].X), number(s.points[0].Y), number(size.X), number(size.Y), base64.StdEncoding.EncodeToString(file.Bytes()))
+	return nil
 }
 
 // writeText draws a halo as a second copy beneath, since few converters to PDF know paint-order.

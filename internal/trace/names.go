@@ -70,8 +70,8 @@ const (
 	slender = 0.2
 	// A rectangle fills all of its rectangle, a disc π/4 and a triangle half.
 	boxFill, triangleFill = 0.88, 0.6
-	// roundness is the least distance from the middle to a disc's rim over the greatest. A regular octagon has 0.92.
-	roundness = 0.86
+	// roundness is the least distance from the middle to a disc's rim over the greatest, and discCorners the fewest corners on that rim.
+	roundness, discCorners = 0.8, 8
 	// upright is the sine of the steepest tilt that still looks level or plumb.
 	upright = 0.1
 )
@@ -107,7 +107,7 @@ func shapeWord(kind track.Kind, view movie.Frame) string {
 		return "cup"
 	case open:
 		return "shape"
-	case hull.Depth(middle) > roundness*outer:
+	case len(hull) >= discCorners && hull.Depth(middle) > roundness*outer:
 		return "ball"
 	case fill > boxFill:
 		return "box"

@@ -78,7 +78,7 @@ func (b *browser) open(t testing.TB, path string, width int64) tab {
 			t.Errorf("after %d requests, the console says %q", len(b.requests), b.complaints)
 		}
 		for _, request := range b.requests {
-			if !strings.HasPrefix(request, "file:") || !strings.HasSuffix(request, ".html") {
+			if isPage := strings.HasPrefix(request, "file:") && strings.HasSuffix(request, ".html"); !isPage && !strings.HasPrefix(request, "data:") {
 				t.Errorf("the page asked for %s", request)
 			}
 		}

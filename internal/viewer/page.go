@@ -53,6 +53,7 @@ type head struct {
 	Zipped       bool              `json:"zipped"`
 	Story        string            `json:"story"`
 	Series       map[string]string `json:"series"`
+	Source       *source           `json:"source"`
 }
 
 type actor struct {
@@ -108,6 +109,12 @@ func newHead(ctx context.Context, s *depict.Stage, story []byte) (*head, error) 
 	}
 	for layer := range draw.Hues {
 		h.LayerColours = append(h.LayerColours, depict.LayerColour(layer).Hex())
+	}
+	if s.Source != nil && len(m.Frames) <= MostSourceFrames {
+		var err error
+		if h.Source, err = newSource(s.Source, len(m.Frames), g); err != nil {
+			return nil, err
+		}
 	}
 	all, err := record(ctx, s, g)
 	if err != nil {

@@ -107,6 +107,7 @@ func TestInChromium(t *testing.T) {
 		p.expect(`$("h1").textContent`, m.Name)
 		p.expect(`document.images.length`, "0")
 	})
+	t.Run("source", func(t *testing.T) { testSource(t, b) })
 	t.Run("is drawn when it has loaded", func(t *testing.T) {
 		noted := filepath.Join(t.TempDir(), "noted.html")
 		page, err := os.ReadFile(path)

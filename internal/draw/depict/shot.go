@@ -37,6 +37,8 @@ func (s *Shot) Floor(c *draw.Canvas, shaded bool) {
 	style := draw.Style{Stroke: draw.Colour{A: 0xff}, Width: s.Line}
 	if shaded {
 		style = draw.Style{Stroke: draw.Grey, Width: 0.6 * s.Line}
+	}
+	if shaded && s.Stage.Source == nil {
 		c.Rect(draw.Rect{X: s.Panel.X, Y: y, W: s.Panel.W, H: min(s.Panel.Bottom()-y, 5*s.Line)}, draw.Style{Fill: draw.Pale.Mix(draw.Rule, 0.35)})
 	}
 	c.Line(draw.Pt(s.Panel.X, y), draw.Pt(s.Panel.Right(), y), style)
@@ -51,7 +53,7 @@ func (s *Shot) Actors(c *draw.Canvas, frame int) {
 			for i, p := range corners {
 				corners[i] = s.View.At(p)
 			}
-			if !slices.ContainsFunc(corners, func(p draw.Point) bool { return !s.Panel.Contains(p) }) {
+			if s.Stage.Source == nil && !slices.ContainsFunc(corners, func(p draw.Point) bool { return !s.Panel.Contains(p) }) {
 				c.Polygon(corners, draw.Style{Fill: actor.Colour.Faded(tint)})
 			}
 		}

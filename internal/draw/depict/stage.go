@@ -2,10 +2,12 @@
 package depict
 
 import (
+	"strings"
 	"cmp"
 	"slices"
 
 	"github.com/abigail/abigail/internal/draw"
+	"github.com/abigail/abigail/internal/draw/underlay"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
@@ -18,6 +20,8 @@ type Stage struct {
 	Actors []Actor
 	// Project, if set, takes a point of a frame's scene to where a moving camera shows it.
 	Project func(frame int, p draw.Point) draw.Point
+	// Source, if set, is shown beneath the lines.
+	Source *underlay.Pictures
 
 	sceneAt func(frame int) *ontology.Scene
 	engine  ontology.Engine
@@ -109,6 +113,7 @@ func clearestFrame(m *movie.Movie, segments []int) int {
 }
 
 // colour gives the strongest colours to the agents, and then to the things that events happen to. In a crowd the rest are grey.
+// A thing that is named for its colour, as in red-ball, has that colour.
 func (s *Stage) colour(events []timeline.Event) {
 	patients := map[string]bool{}
 	for _, event := range events {
@@ -133,6 +138,11 @@ func (s *Stage) colour(events []timeline.Event) {
 		if actor.Colour = draw.Palette(i); len(order) > crowd && rank(actor) == bystander {
 			actor.Colour = draw.Grey.Mix(draw.White, 0.3)
 		}
+		if word, _, found := strings.Cut(actor.Name, "-"); found {
+			if named, ok := draw.Named(word); ok {
+				actor.Colour = named
+			}
+		}
 	}
 }
 
@@ -149,6 +159,9 @@ func (s *Stage) ColourOf(name string) draw.Colour {
 // Bounds returns a box of some size around all that the frames show, and the floor beneath it.
 func (s *Stage) Bounds(frames ...timeline.Span) movie.Box {
 	box := movie.Bounds(nil)
+	if s.Source != nil { // all of it, since what was not traced matters too
+		box = s.Source.Box
+	}
 	for _, span := range frames {
 		for frame := span.Start; frame <= span.End; frame++ {
 			box = box.Union(s.frameBounds(frame))

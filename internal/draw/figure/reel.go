@@ -81,6 +81,9 @@ func (r *Reel) Image(frame, width int) (*image.RGBA, error) {
 }
 
 func (r *Reel) foreground(c *draw.Canvas, frame int) error {
+	if err := r.shot.Source(c, frame); err != nil {
+		return err
+	}
 	marks, err := r.paint(c, r.shot, frame)
 	if err != nil || r.Analysis == nil {
 		return err

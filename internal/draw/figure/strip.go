@@ -82,6 +82,9 @@ func (f *Figure) columns(world movie.Box) int {
 
 func (f *Figure) panel(c *draw.Canvas, panel draw.Rect, world movie.Box, keys []int, i int) (*depict.Signwriter, error) {
 	shot := f.Stage.Shoot(world, panel, 0.75*f.size(), 0.115*f.size())
+	if err := shot.Source(c, keys[i]); err != nil {
+		return nil, err
+	}
 	if f.Analysis != nil {
 		f.heading(c, panel, keys, i)
 		if i > 0 {

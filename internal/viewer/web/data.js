@@ -2,8 +2,10 @@
 
 /**
  * @typedef {{name: string, remark: string, colour: string, agent: boolean, segments: number[], outlines: number[][]}} Actor
+ * @typedef {{box: number[], pictures: string[], shown: number[]}} Source
  * @typedef {{frames: number, fps: number, segments: number, width: number, height: number, floor: ?number,
- *   actors: Actor[], layerColours: string[], labelled: boolean, zipped: boolean, story: string, series: Record<string, string>}} Head
+ *   actors: Actor[], layerColours: string[], labelled: boolean, zipped: boolean, story: string, series: Record<string, string>,
+ *   source: ?Source}} Head
  *   Positions are whole numbers from 1, with y down. The story and the series are packed.
  * @typedef {{text: string, depth?: number, failed?: boolean, start?: number, end?: number}} Step
  * @typedef {{title: string, text?: string[], steps?: Step[], source?: string}} Note

@@ -1,7 +1,7 @@
 // Ties the picture, the timeline and the panels to one current frame, and starts the page.
 
 /** The key of each switch. */
-const SWITCHES = { l: "layers", j: "joints", f: "forces", m: "motion", c: "close", a: "all" };
+const SWITCHES = { l: "layers", j: "joints", f: "forces", m: "motion", s: "source", c: "close", a: "all" };
 /** Milliseconds of rest before the frame goes into the address. Browsers limit how often that may change. */
 const ADDRESS_DELAY = 300;
 
@@ -20,6 +20,7 @@ class Player {
     this.addressTimer = 0;
     this.events = story.rows.flatMap((row) => row.bars).filter((bar) => bar.kind === "event").sort((a, b) => a.key - b.key);
     document.body.classList.toggle("labelled", head.labelled);
+    document.body.classList.toggle("sourced", head.source !== null);
     document.body.classList.toggle("scene", head.frames === 1);
     document.body.style.setProperty("--digits", `${`${head.frames}`.length}`);
     byId("scrub").max = byId("frame").max = `${head.frames - 1}`;

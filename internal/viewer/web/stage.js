@@ -47,6 +47,8 @@ class Stage {
     const svg = byId("stage");
     svg.style.setProperty("--shape", `${head.width + 0.1 * head.height} / ${head.height + 0.1 * head.width}`);
     svg.style.setProperty("--line", `${2 * clamp(14 / Math.sqrt(head.segments), 0.25, 1)}px`);
+    this.source = shape(svg, "image", "source");
+    this.source.setAttribute("preserveAspectRatio", "none");
     this.earth = shape(svg, "path", "earth");
     this.floor = shape(svg, "path", "floor");
     this.layers = head.layerColours.map((colour) => shape(svg, "path", "layer", colour));
@@ -116,6 +118,7 @@ class Stage {
     });
     const layers = byId("layers").checked ? this.series.layers.at(frame) : [];
     this.layers.forEach((path, k) => path.setAttribute("d", pathOf(lines.filter((line, i) => line && layers[i] % this.layers.length === k))));
+    this.drawSource(frame);
     this.drawGhosts(frame, lines);
     this.drawNames(own, [...this.drawFloor(), ...this.drawJoints(frame), ...this.drawArrows(frame, "forces", "forces"), ...this.drawArrows(frame, "motion", "falls")]);
     const asked = byId("forces").checked || byId("motion").checked || this.head.frames === 1;
@@ -131,6 +134,17 @@ class Stage {
    */
   overlay(frame, toggle, series, size) {
     return byId(toggle).checked ? recordsOf(this.series[series].at(frame), size) : [];
+  }
+
+  /** @param {number} frame */
+  drawSource(frame) {
+    const { source } = this.head;
+    const picture = byId("source").checked ? source?.pictures[source.shown[frame]] : undefined;
+    byId("stage").classList.toggle("on-source", picture !== undefined);
+    if (picture === undefined) return;
+    const [x, y, right, bottom] = this.project(source.box);
+    for (const [name, value] of Object.entries({ x, y, width: right - x, height: bottom - y })) this.source.setAttribute(name, `${value}`);
+    this.source.setAttribute("href", `data:image/jpeg;base64,${picture}`);
   }
 
   /** @returns {Line[]} */

@@ -1,0 +1,59 @@
+package depict
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"image/png"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/abigail/abigail/internal/draw"
+	"github.com/abigail/abigail/internal/draw/underlay"
+	"github.com/abigail/abigail/movie"
+	"github.com/abigail/abigail/timeline"
+)
+
+func TestSourceLiesWhereItsPixelsSay(t *testing.T) {
+	// Each of three pictures is white, with a black band from x = 10 times its frame, above y = 10.
+	folder := t.TempDir()
+	for frame := range 3 {
+		picture := image.NewGray(image.Rect(0, 0, 30, 20))
+		for i := range picture.Pix {
+			if i%30/10 != frame || i/30 >= 10 {
+				picture.Pix[i] = 0xff
+			}
+		}
+		var file bytes.Buffer
+		if png.Encode(&file, picture) != nil || os.WriteFile(filepath.Join(folder, fmt.Sprintf("%d.png", frame)), file.Bytes(), 0o666) != nil {
+			t.Fatal("cannot write the picture")
+		}
+	}
+	source, err := underlay.Open(t.Context(), folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer source.Close()
+	// The panel leaves out the first 5 columns of the source, and shows the rest at twice its size from x = 20.
+	shot := (&Stage{Source: source}).Shoot(movie.Box{Min: draw.Pt(5, -20), Max: draw.Pt(30, 0)}, draw.Rect{X: 20, W: 50, H: 40}, 0, 1)
+	for _, frame := range []int{2, 0, 1, 3} {
+		c := draw.New(80, 40)
+		if err := shot.Source(c, frame); err != nil {
+			t.Fatal(err)
+		}
+		pixels := c.Image(1)
+		for at, band := range map[image.Point]int{{15, 10}: -1, {25, 10}: 0, {33, 10}: 1, {47, 10}: 1, {60, 10}: 2, {60, 30}: -1} {
+			if dark := pixels.RGBAAt(at.X, at.Y).G < 200; dark != (band == frame) {
+				t.Errorf("frame %d: %v is %v", frame, at, pixels.At(at.X, at.Y))
+			}
+		}
+	}
+}
+
+func TestThingsHaveTheColoursOfTheirNames(t *testing.T) {
+	s := &Stage{Actors: []Actor{{Name: "green-box"}, {Name: "black-ball"}}}
+	if s.colour([]timeline.Event{}); s.Actors[0].Colour != draw.Green || s.Actors[1].Colour != draw.Palette(1) {
+		t.Errorf("got %v", s.Actors)
+	}
+}

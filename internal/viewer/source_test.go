@@ -1,0 +1,38 @@
+package viewer
+
+import (
+	"bytes"
+	"image"
+	"image/png"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/abigail/abigail/internal/draw/underlay"
+	"github.com/abigail/abigail/movie"
+)
+
+// testSource shows a line along the diagonal of a picture, for one frame more than there are pictures.
+func testSource(t *testing.T, b *browser) {
+	var file bytes.Buffer
+	path := filepath.Join(t.TempDir(), "source.png")
+	if err := png.Encode(&file, image.NewGray(image.Rect(0, 0, 80, 50))); err != nil || os.WriteFile(path, file.Bytes(), 0o666) != nil {
+		t.Fatal("cannot write the picture", err)
+	}
+	diagonal := movie.Frame{{B: movie.Point{X: 80, Y: -50}}}
+	clip := perceive(t, &movie.Movie{FPS: 10, YDown: true, Ground: movie.Ground{Level: -50}, Frames: []movie.Frame{diagonal, diagonal}}, nil)
+	var err error
+	if clip.Stage.Source, err = underlay.Open(t.Context(), path); err != nil {
+		t.Fatal(err)
+	}
+	defer clip.Stage.Source.Close()
+	p := b.open(t, writePage(t, clip), 1200).ready()
+	const shown = `getComputedStyle($(".source")).display !== "none"`
+	p.expect(shown, "true")
+	p.expect(`["x", "y", "width", "height"].every((k) => Math.abs($(".source").getBBox()[k] - $(".lines").getBBox()[k]) < 0.5)`, "true")
+	p.clickAt("#source", 0.5)
+	p.expect(shown, "false")
+	p.clickAt("#source", 0.5)
+	p.clickAt("#forward", 0.5)
+	p.expect(shown, "false")
+}
