@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-var encodings = []string{"aé", "\xef\xbb\xbfaé", "\xff\xfea\x00\xe9\x00", "\xfe\xff\x00a\x00\xe9", "a\x00\xe9\x00", "\xff\xfe\x00\x00a\x00\x00\x00\xe9\x00\x00\x00", "\x00\x00\xfe\xff\x00\x00\x00a\x00\x00\x00\xe9"}
+var encodings = []string{"aé", "\xef\xbb\xbfaé", "\xff\xfea\x00\xe9\x00", "\xfe\xff\x00a\x00\xe9", "a\x00\xe9\x00", "\x00a\x00\xe9", "\xff\xfe\x00\x00a\x00\x00\x00\xe9\x00\x00\x00", "\x00\x00\xfe\xff\x00\x00\x00a\x00\x00\x00\xe9"}
 
 func TestUTF8(t *testing.T) {
 	for _, text := range encodings {
@@ -31,6 +31,8 @@ func TestDecode(t *testing.T) {
 		"\xd6\x93" + ascii + "\xe9":   "Ö“" + ascii + "é", // its first letters would pass for UTF-8
 		strings.Repeat("끼", 2000):     strings.Repeat("끼", 2000),
 		`é<meta charset="shift_jis">`: `é<meta charset="shift_jis">`,
+		"\uFEFFa\n\xe9":               "a\né",
+		"ab\uFFFD":                    "ab\uFFFD",
 		"a\r\nb\rc\n":                 "a\nb\nc\n",
 	}
 	for _, text := range encodings {
@@ -42,9 +44,6 @@ func TestDecode(t *testing.T) {
 		if err != nil || string(got) != want || (note != "") != assumed {
 			t.Errorf("%.20q gave %.20q, %q, %v", data, got, note, err)
 		}
-	}
-	if _, _, err := Decode([]byte("\uFEFFa\n\xe9")); err == nil || !strings.HasPrefix(err.Error(), "line 2:") {
-		t.Errorf("two encodings in a file gave %v", err)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/textenc"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/annotation/boris"
@@ -77,9 +78,9 @@ func Read(path string, columns *annotation.Columns) (*annotation.Document, error
 		return nil, clips.Located(path, err)
 	}
 	const headBytes = 200
-	head := string(bytes.ReplaceAll(data[:min(len(data), headBytes)], []byte{0}, nil)) // enough to read ASCII in UTF-16
+	head, _ := textenc.UTF8(data[:min(len(data), headBytes)]) // a fault shows again in the format's own reader
 	has := func(marks ...string) bool {
-		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(head, mark) })
+		return slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(head, []byte(mark)) })
 	}
 	isXML, isPraat := has("<?xml", "<ANNOTATION_DOCUMENT"), has("ooTextFile", "ooBinaryFile", "Praat chronological")
 	var d *annotation.Document
