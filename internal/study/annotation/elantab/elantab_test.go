@@ -125,6 +125,8 @@ var exports = map[string]string{
 	"\"#p.eaf\"\nt|0|5|x\n\"#q.eaf\"\n\"#r.eaf\"\n\"#m\"\nt|0|6|y": "[p.eaf t] 0-5 x;[r.eaf t] 0-6 y;[q.eaf default]",
 	"t|0|5|x\n\"#q.eaf\"\nt|0|6|y\n":                               "belong to no file",
 
+	"t|1|250|1500|x\nt|2|2000|3000|y\n":          "[t] 250-1500 x; 2000-3000 y;",
+	"t|1|2|5|x\nt|2|3|7|y\n":                     "[t] 1-2 5; 2-3 7;",
 	"t|250.0|900.0|x\n":                          `"900.0" could be seconds or milliseconds`,
 	"t|120.0|123.0|x\n":                          "120000-123000 x",
 	"t|0.25|250.0|0.9|900.0|x\n":                 "[t] 250-900 x;",

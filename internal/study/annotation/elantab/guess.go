@@ -2,6 +2,7 @@ package elantab
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/abigail/abigail/internal/study/annotation"
@@ -22,7 +23,7 @@ func (s sample) guess(unit string) (layout, error) {
 	for _, times := range []int{3, 2} {
 		for width := mostNotations; width >= 1; width-- {
 			for first := 1; first <= lastStart; first++ {
-				if !repeats(kinds, first, width, times) || times == 2 && first > 1 && hasTwoTimes(kinds[first+1:]) && s.numbersTiers(first) {
+				if !repeats(kinds, first, width, times) || times == 2 && s.isCounter(kinds, first) {
 					continue
 				}
 				l := layout{Columns: annotation.Columns{Begin: first, End: first + width, Unit: unit}, lastTime: first + times*width - 1}
@@ -85,7 +86,28 @@ func (s sample) timeColumns() []notation {
 	return kinds
 }
 
-// numbersTiers reports whether a column, though it may look like times, never changes within a tier, like a participant's number.
+// isCounter reports a column before the times that only looks like one, as the number of a participant or a trial does.
+func (s sample) isCounter(kinds []notation, column int) bool {
+	if column == 1 || !hasTwoTimes(kinds[column+1:]) {
+		return false
+	}
+	next := layout{Columns: annotation.Columns{Begin: column + 1, End: column + 2}}
+	// Had it been the begin, annotations would overlap on their tier, which ELAN does not allow.
+	return s.numbersTiers(column) || s.runsForward(next, seconds) && s.overlapsOnTiers(column) && !s.overlapsOnTiers(column+1)
+}
+
+// overlapsOnTiers takes a column for the begin and the next for the end.
+func (s sample) overlapsOnTiers(column int) bool {
+	byTier := map[string][]span{}
+	for _, r := range s.rows {
+		begin, _ := seconds.parse(r.cell(column))
+		end, _ := seconds.parse(r.cell(column + 1))
+		byTier[r.cell(1)] = append(byTier[r.cell(1)], span{begin, end})
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(byTier)), overlap)
+}
+
+// numbersTiers reports whether a column never changes within a tier.
 func (s sample) numbersTiers(column int) bool {
 	byTier := map[string]string{}
 	for _, r := range s.rows {
