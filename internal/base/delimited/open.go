@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -15,6 +16,9 @@ const (
 	usualSeparators = "\t;,"
 	rareSeparators  = "| "
 )
+
+// separatorLine is how a file tells Excel its separator.
+var separatorLine = regexp.MustCompile(`^"?sep=([` + usualSeparators + rareSeparators + `])"?\n`)
 
 // Options say what is known of a kind of table.
 type Options struct {
@@ -34,13 +38,11 @@ func Open(text []byte, o Options) (*Table, error) {
 	if o.Spaces {
 		separators += rareSeparators
 	}
-	top.skipBlanks()
-	hint, isHint := strings.CutPrefix(strings.Trim(string(firstLine(text[:min(len(text), len(`"sep=;"`)+2)])), "\"\n"), "sep=")
-	if isHint && top.FirstLine == 1 && len(hint) == 1 && strings.Contains(usualSeparators+rareSeparators, hint) {
-		separators = hint
+	if named := separatorLine.FindSubmatch(text); named != nil {
+		separators = string(named[1])
 		top.skipLine()
-		top.skipBlanks()
 	}
+	top.skipBlanks()
 	t, err := top.findHeader(separators, o.IsHeader)
 	if err != nil {
 		return nil, err
