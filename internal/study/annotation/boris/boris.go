@@ -22,46 +22,6 @@ var ErrOtherTable = errors.New("this is not a table of events from BORIS")
 // noSubject is BORIS's name for the subject of events that have none, which tabular events leave empty.
 const noSubject = "No focal subject"
 
-// columns count from 0, and -1 is none.
-type columns struct {
-	observation, media, subject, behavior, kind int
-	// start and stop are for aggregated events, and time for tabular ones.
-	start, stop, time int
-	modifiers         []int
-}
-
-// findColumns takes the last column of each title, since the user's own variables stand before BORIS's.
-func findColumns(header []string) columns {
-	find := func(titles ...string) int {
-		for _, title := range titles {
-			for i, cell := range slices.Backward(header) {
-				if strings.EqualFold(cell, title) {
-					return i
-				}
-			}
-		}
-		return -1
-	}
-	c := columns{
-		observation: find("Observation id"), media: find("Media file name", "Media file path", "Media file", "Source"),
-		subject: find("Subject"), behavior: find("Behavior"), kind: find("Behavior type", "Status"),
-		start: find("Start (s)"), stop: find("Stop (s)"), time: find("Time"),
-	}
-	for i, title := range header {
-		if strings.HasPrefix(title, "Modifier") {
-			c.modifiers = append(c.modifiers, i)
-		}
-	}
-	return c
-}
-
-func (c columns) isAggregated() bool { return c.start >= 0 && c.stop >= 0 }
-
-func isHeader(cells []string) bool {
-	c := findColumns(cells)
-	return c.behavior >= 0 && (c.isAggregated() || c.time >= 0 && c.kind >= 0)
-}
-
 // Decode reads either table.
 func Decode(data []byte) (*annotation.Document, error) {
 	d := &annotation.Document{}
@@ -69,19 +29,19 @@ func Decode(data []byte) (*annotation.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	table, err := delimited.Open(text, delimited.Options{IsHeader: isHeader})
+	r := reader{Builder: annotation.NewBuilder(d), started: map[state]start{}, media: map[string]string{}}
+	table, err := delimited.Open(text, delimited.Options{IsHeader: r.readHeading})
 	if err != nil {
 		return nil, err
 	}
 	if !table.HasHeader {
 		return nil, ErrOtherTable
 	}
-	r := reader{Builder: annotation.NewBuilder(d), started: map[state]start{}, media: map[string]string{}}
 	for row, err := range table.Rows() {
 		if err != nil {
 			return nil, err
 		}
-		if row.Line == table.FirstLine || r.isTitle(row) && isHeader(row.Cells) { // joined exports repeat it
+		if row.Line == table.FirstLine || strings.EqualFold(row.Cell(r.behavior), "Behavior") && isHeader(row.Cells) { // joined exports repeat it
 			r.columns = findColumns(row.Cells)
 		} else if err := r.read(row); err != nil {
 			return nil, row.Errorf("%w", err)
@@ -104,12 +64,21 @@ type reader struct {
 	columns
 	started map[state]start
 	// media holds the first media file of each observation.
-	media        map[string]string
-	hasModifiers bool
+	media                   map[string]string
+	hasModifiers, hasOffset bool
+	// headingOffset is the time offset that stands above the header, if one does.
+	headingOffset string
 }
 
-func (r *reader) isTitle(row delimited.Row) bool {
-	return strings.EqualFold(row.Cell(r.behavior), "Behavior")
+// readHeading looks at a line from the top of the file, and reports whether it is the header.
+func (r *reader) readHeading(cells []string) bool {
+	if isHeader(cells) {
+		return true
+	}
+	if len(cells) > 1 && isTitle(cells[0], offsetTitle) {
+		r.headingOffset = cells[1]
+	}
+	return false
 }
 
 func (r *reader) read(row delimited.Row) error {
@@ -132,10 +101,10 @@ func (r *reader) read(row delimited.Row) error {
 }
 
 func (r *reader) readEvent(row delimited.Row, s state) error {
-	begin, err := millis(row, r.start)
+	begin, err := r.mediaTime(row, r.start)
 	end := begin
 	if err == nil && !strings.EqualFold(row.Cell(r.kind), "POINT") { // whose stop may be NA
-		end, err = millis(row, r.stop)
+		end, err = r.mediaTime(row, r.stop)
 	}
 	if err != nil {
 		return err
@@ -144,7 +113,7 @@ func (r *reader) readEvent(row delimited.Row, s state) error {
 }
 
 func (r *reader) readMark(row delimited.Row, s state) error {
-	time, err := millis(row, r.time)
+	time, err := r.mediaTime(row, r.time)
 	if err != nil {
 		return err
 	}
@@ -174,15 +143,31 @@ func (r *reader) add(s state, begin, end int64) error {
 	return err
 }
 
+// mediaTime reads a time, and takes off the observation's offset.
+func (r *reader) mediaTime(row delimited.Row, column int) (int64, error) {
+	time, err := millis(row.Cell(column))
+	if err != nil {
+		return 0, fmt.Errorf("column %d: %w", column+1, err)
+	}
+	offset, err := millis(cmp.Or(row.Cell(r.offset), r.headingOffset, "0"))
+	if err != nil {
+		return 0, fmt.Errorf("the time offset: %w", err)
+	}
+	r.hasOffset = r.hasOffset || offset != 0
+	if math.Abs(time-offset) > annotation.MaxMillis {
+		return 0, fmt.Errorf("column %d: %q is more than 49 days from the start of the media", column+1, row.Cell(column))
+	}
+	return int64(math.Round(time - offset)), nil
+}
+
 // millis reads seconds. BORIS writes three decimals, so the mark in 1,550 is a decimal one.
-func millis(row delimited.Row, column int) (int64, error) {
-	cell := row.Cell(column)
+func millis(cell string) (float64, error) {
 	plain := delimited.Plain(cell, strings.Contains(cell, ","))
 	seconds, _ := strconv.ParseFloat(plain, 64)
-	if !delimited.IsNumber(plain) || math.Abs(1000*seconds) > annotation.MaxMillis {
-		return 0, fmt.Errorf("column %d: %q is not a time in seconds, up to 49 days", column+1, cell)
+	if !delimited.IsNumber(plain) || math.IsInf(1000*seconds, 0) {
+		return 0, fmt.Errorf("%q is not a time in seconds", cell)
 	}
-	return int64(math.Round(1000 * seconds)), nil
+	return 1000 * seconds, nil
 }
 
 func (r *reader) finish() (*annotation.Document, error) {
@@ -195,6 +180,9 @@ func (r *reader) finish() (*annotation.Document, error) {
 	}
 	if r.hasModifiers {
 		r.Notes = append(r.Notes, "the modifiers of behaviors were left out")
+	}
+	if r.hasOffset {
+		r.Notes = append(r.Notes, "the observation's time offset was taken off its times")
 	}
 	files := r.files()
 	for i := range r.Tiers {
