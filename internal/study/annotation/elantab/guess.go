@@ -175,12 +175,12 @@ func (s sample) placeDuration(l *layout, looks notation) {
 	}
 }
 
-// runsForward reports whether the end comes after the begin in most rows.
+// runsForward reports whether, in most rows, the end comes after the begin or, for a moment, with it.
 func (s sample) runsForward(l layout, n notation) bool {
 	forward := 0
 	for _, r := range s.rows {
 		begin, _ := n.parse(r.cell(l.Begin))
-		if end, _ := n.parse(r.cell(l.End)); end > begin {
+		if end, ok := n.parse(r.cell(l.End)); end > begin || ok && r.cell(l.End) == r.cell(l.Begin) {
 			forward++
 		}
 	}
