@@ -30,7 +30,7 @@ func (s sample) guess(unit string) (layout, error) {
 				s.placeText(&l)
 				if times == 2 {
 					s.placeDuration(&l, kinds[first])
-				} else if l.Duration = first + 2*width; !s.addsUp(l) {
+				} else if l.Duration = first + 2*width; !s.addsUp(l) || s.hasLabelsAsDurations(l) {
 					continue
 				}
 				return l, s.settleUnit(&l, kinds[first])
@@ -157,6 +157,13 @@ func (s sample) addsUp(l layout) bool {
 	})
 }
 
+// hasLabelsAsDurations reports that numbers add up by chance: there are words among them, and no other column is left for the labels.
+func (s sample) hasLabelsAsDurations(l layout) bool {
+	hasWord := func(r row) bool { return r.cell(l.Duration) != "" && notationOf(r.cell(l.Duration)) == notATime }
+	hasLabel := func(r row) bool { return len(r.Cells) >= l.Label && !isFileName(r.cell(l.Label)) }
+	return l.Label > 0 && slices.ContainsFunc(s.rows, hasWord) && !slices.ContainsFunc(s.rows, hasLabel)
+}
+
 // placeDuration settles whether the second of two times is an end or a duration.
 func (s sample) placeDuration(l *layout, looks notation) {
 	isDuration := isTitled(s.header.cell(l.End), durationTitles)
@@ -175,16 +182,19 @@ func (s sample) placeDuration(l *layout, looks notation) {
 	}
 }
 
-// runsForward reports whether, in most rows, the end comes after the begin or, for a moment, with it.
+// runsForward reports whether the end comes after the begin in most rows or, as among moments, before it in none.
 func (s sample) runsForward(l layout, n notation) bool {
-	forward := 0
+	forward, moments := 0, 0
+	l.marks = s.marks(l)
 	for _, r := range s.rows {
-		begin, _ := n.parse(r.cell(l.Begin))
-		if end, ok := n.parse(r.cell(l.End)); end > begin || ok && r.cell(l.End) == r.cell(l.Begin) {
+		begin, _ := n.parse(l.settled(r.cell(l.Begin)))
+		if end, ok := n.parse(l.settled(r.cell(l.End))); end > begin {
 			forward++
+		} else if ok && r.cell(l.End) == r.cell(l.Begin) {
+			moments++
 		}
 	}
-	return 2*forward > len(s.rows)
+	return 2*forward > len(s.rows) || forward+moments == len(s.rows)
 }
 
 // placeText finds the tiers and the labels. ELAN writes a header only where each tier has a column,

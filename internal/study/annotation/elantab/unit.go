@@ -17,12 +17,7 @@ const giveUnit = `give {"columns": {"unit": "ms"}}, or "s", in a --map file`
 
 // settleUnit sets the notation of a layout whose columns are known, by the user's word, the header's, or else the values.
 func (s sample) settleUnit(l *layout, looks notation) (err error) {
-	l.notation = looks
-	for _, r := range s.rows {
-		for _, column := range []int{l.Begin, l.End, l.Duration} {
-			l.marks.Add(r.cell(column))
-		}
-	}
+	l.notation, l.marks = looks, s.marks(*l)
 	for _, named := range []notation{units[l.Unit], unitOf(s.header.cell(l.firstTime()))} {
 		if looks.isPlain() && named.isPlain() || looks == timecode && named > timecode {
 			l.notation, l.isUnitNamed = named, true
@@ -38,6 +33,16 @@ func (s sample) settleUnit(l *layout, looks notation) (err error) {
 		l.notation, err = s.unitByValues(*l)
 	}
 	return err
+}
+
+// marks returns the decimal marks that a layout's times plainly use.
+func (s sample) marks(l layout) (m delimited.Marks) {
+	for _, r := range s.rows {
+		for _, column := range []int{l.Begin, l.End, l.Duration} {
+			m.Add(r.cell(column))
+		}
+	}
+	return m
 }
 
 // isThousandfold reports whether a column and the next give the same times, in seconds and in milliseconds.
