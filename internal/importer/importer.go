@@ -58,6 +58,11 @@ type input struct {
 
 // Import makes the movie that a mapping describes. The notes tell what was assumed or left out, and come with an error too.
 func Import(ctx context.Context, m Mapping, stdin io.Reader) (*movie.Movie, []drawing.Note, error) {
+	result, notes, err := importAll(ctx, m, stdin)
+	return result, append(slices.Clip(m.strays), notes...), err
+}
+
+func importAll(ctx context.Context, m Mapping, stdin io.Reader) (*movie.Movie, []drawing.Note, error) {
 	if err := m.Check(); err != nil {
 		return nil, nil, err
 	}
@@ -76,6 +81,7 @@ func Import(ctx context.Context, m Mapping, stdin io.Reader) (*movie.Movie, []dr
 	var result *movie.Movie
 	err := draw(ctx, m, inputs, stdin)
 	if err == nil {
+		reportIdleOptions(m, inputs, &summary)
 		result, err = merge(m, inputs, &summary)
 	}
 	var notes []drawing.Note
@@ -137,6 +143,7 @@ func (in *input) cutoff(usual float64) float64 { return *cmp.Or(in.MinConfidence
 
 // read reads a folder or a file. Its errors start with the path of the file at fault.
 func (in *input) read(ctx context.Context, stdin io.Reader, rateGiven bool) (err error) {
+	in.drawing.Stored = source.Size(in.Path)
 	if in.needsTracing() {
 		return in.readTraced(ctx)
 	}
@@ -146,7 +153,6 @@ func (in *input) read(ctx context.Context, stdin io.Reader, rateGiven bool) (err
 		}
 	}
 	var text []byte
-	in.drawing.Stored = source.Size(in.Path)
 	switch {
 	case in.Format == formatOpenPose:
 		options := openpose.Options{Skeleton: in.Skeleton, Picture: movie.Point{X: in.Picture[0], Y: in.Picture[1]}}
@@ -155,8 +161,7 @@ func (in *input) read(ctx context.Context, stdin io.Reader, rateGiven bool) (err
 	case in.Format == formatSVG:
 		return svg.Read(ctx, in.Path, svg.Options{Include: in.Include, Exclude: in.Exclude}, &in.drawing)
 	case in.Path == Stdin:
-		text, err = source.Read(stdin, source.MaxFile)
-		in.drawing.Stored = int64(len(text))
+		text, in.drawing.Stored, err = source.Read(stdin, source.MaxFile)
 	default:
 		if text, err = source.ReadFile(in.Path, source.MaxFile); err != nil {
 			return err
@@ -203,7 +208,7 @@ func (in *input) readText(ctx context.Context, text []byte, rateGiven bool) erro
 		in.Format = formatBVH
 		return bvh.Read(text, bvh.Options{Plane: in.Plane, Up: in.Up, RateGiven: rateGiven || in.FPS != 0}, &in.drawing)
 	case in.Format == formatCVAT || in.Format == "" && starts("<"):
-		root, err := source.ParseXML(text)
+		root, err := source.ParseXML(text, &in.drawing.Allowance)
 		if in.Format = formatCVAT; err == nil {
 			in.recording, err = cvat.Read(ctx, root, string(in.Task), &in.drawing)
 		}
@@ -211,7 +216,7 @@ func (in *input) readText(ctx context.Context, text []byte, rateGiven bool) erro
 	case in.Format == "" && (starts("{") || starts("[")):
 		return errors.New("this is JSON: for OpenPose name the folder, for a mapping use --map, and a movie needs no import")
 	}
-	table, err := sheet.Open(text, sheet.Kind(in.Format))
+	table, err := sheet.Open(text, sheet.Kind(in.Format), &in.drawing)
 	if err != nil {
 		return err
 	}
@@ -221,7 +226,7 @@ func (in *input) readText(ctx context.Context, text []byte, rateGiven bool) erro
 	case sheet.SLEAP:
 		in.recording, err = table.ReadSLEAP(ctx)
 	default:
-		if err = table.ReadSegments(ctx, in.cutoff(tableCutoff), &in.drawing); err == nil && in.YAxis == "" {
+		if err = table.ReadSegments(ctx, in.cutoff(tableCutoff)); err == nil && in.YAxis == "" {
 			in.drawing.Notef("y is taken to point down, as in pixels; if it points up, give --y-axis up")
 		}
 	}

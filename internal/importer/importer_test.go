@@ -150,7 +150,7 @@ func TestOtherRatesArePlacedByTime(t *testing.T) {
 }
 
 var badMappings = map[string]string{
-	`"limb": []`:                         `did you mean "limbs"`,
+	`"balls": {"a": {"radios": 1}}`:      `did you mean "radius"`,
 	`"limbs": [["a"]]`:                   "at least two",
 	`"limbs": [["a", "bb"]]`:             `no keypoint is called "bb"`,
 	`"balls": {"a": {}}`:                 "radius",
@@ -175,6 +175,22 @@ const twoPoints = "track,frame_idx,a.x,a.y,a.score,b.x,b.y,b.score\n,0,1,2,1,3,4
 func TestBadMappings(t *testing.T) {
 	for fields, want := range badMappings {
 		refused(t, one("a.csv", fields), files{"a.csv": twoPoints}, want)
+	}
+}
+
+func TestStrayKeys(t *testing.T) {
+	for mapping, want := range map[string]string{
+		one("a.csv", `"limb": []`):                                    `"limb" is not known and is ignored; did you mean "limbs"`,
+		one("a.csv", `"path": "b.csv"`):                               `it belongs in an item of "inputs"`,
+		one("a.csv", `"balls": {"a": {"radius": 1, "size": [1, 1]}}`): `"size"`,
+		one("a.csv", `"plane": "xy"`):                                 `"plane" is ignored, since no input`,
+		`{"inputs": [{"path": "a.csv", "ground": 3}]}`:                "it belongs in the top level",
+		`{"inputs": [{"path": "a.csv", "task": 3}]}`:                  `"task" is ignored, since the format sleap`,
+	} {
+		imported(t, mapping, files{"a.csv": twoPoints}).expectNotes(t, want)
+	}
+	if o := imported(t, one("a.csv", `"comment": "mine", "min_confidence": 0`), files{"a.csv": twoPoints}); strings.Contains(o.notes, "ignored") {
+		t.Error(o.notes)
 	}
 }
 

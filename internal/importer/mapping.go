@@ -13,6 +13,7 @@ import (
 	"github.com/abigail/abigail/internal/base/jsonfile"
 	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/importer/bvh"
+	"github.com/abigail/abigail/internal/importer/drawing"
 	"github.com/abigail/abigail/internal/importer/pose"
 	"github.com/abigail/abigail/internal/importer/source"
 	"github.com/abigail/abigail/movie"
@@ -35,6 +36,8 @@ type Mapping struct {
 	// Agents and Fixed name objects, as in a movie.
 	Agents []Name `json:"agents"`
 	Fixed  []Name `json:"fixed"`
+	// strays are the warnings about keys that the file has and a mapping does not.
+	strays []drawing.Note
 }
 
 // Input is one file or folder.
@@ -158,15 +161,22 @@ func ReadMapping(path string) (Mapping, error) {
 }
 
 func parseMapping(path string, text []byte) (m Mapping, err error) {
-	if err := jsonfile.Decode(path, text, &m); err != nil {
+	warnings, err := jsonfile.DecodeWarning(path, text, &m, nil)
+	if err != nil {
 		return m, err
+	}
+	for _, warning := range warnings {
+		m.strays = append(m.strays, drawing.Note{Text: warning, Warning: true})
 	}
 	for i, input := range m.Inputs {
 		if input.Path != "" && input.Path != Stdin && !filepath.IsAbs(input.Path) {
 			m.Inputs[i].Path = filepath.Join(filepath.Dir(path), input.Path)
 		}
 	}
-	return m, source.Failure(path, m.Check())
+	if err = source.Failure(path, m.Check()); err != nil && len(warnings) > 0 {
+		err = fmt.Errorf("%w\n%s", err, strings.Join(warnings, "\n")) // a misspelt key may be the cause
+	}
+	return m, err
 }
 
 // Check reports a value that can never be right.

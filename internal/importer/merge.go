@@ -64,13 +64,10 @@ func (in *input) offset() int { return *cmp.Or(in.Offset, new(int)) }
 
 // fill makes the frames. Each input's segments follow those of the input before it, and the scenery's come last.
 func fill(result *movie.Movie, m Mapping, inputs []*input) error {
-	length, width := 1, len(result.SegmentIDs)
-	for _, in := range inputs {
-		pace := in.pace(result.FPS, len(inputs) == 1)
-		length = max(length, in.offset()+int(min(math.Ceil(float64(in.drawing.Frames)*pace), math.MaxInt32/2)))
-		if err := drawing.CheckSize(length, width); err != nil {
-			return source.Failure(in.name(), err)
-		}
+	width := len(result.SegmentIDs)
+	length, err := measure(inputs, result.FPS, width)
+	if err != nil {
+		return err
 	}
 	blank := slices.Repeat(movie.Frame{movie.Missing()}, width)[:0]
 	for _, in := range inputs {
@@ -85,9 +82,7 @@ func fill(result *movie.Movie, m Mapping, inputs []*input) error {
 			blank = append(blank, s)
 		}
 	}
-	for frame := range slices.Chunk(slices.Repeat(blank, length), width) {
-		result.Frames = append(result.Frames, frame)
-	}
+	result.Frames = slices.AppendSeq(make([]movie.Frame, 0, length), slices.Chunk(slices.Repeat(blank, length), width))
 	column := 0
 	for _, in := range inputs {
 		if err := in.place(result, column, in.pace(result.FPS, len(inputs) == 1)); err != nil {
@@ -96,6 +91,28 @@ func fill(result *movie.Movie, m Mapping, inputs []*input) error {
 		column += len(in.drawing.Lines)
 	}
 	return nil
+}
+
+// measure returns the movie's length, if its frames fit within the limits.
+func measure(inputs []*input, fps float64, width int) (length int, err error) {
+	var allowance drawing.Allowance
+	longest, start := inputs[0], math.MaxInt
+	for _, in := range inputs {
+		place := func(frame int) int {
+			return in.offset() + int(min(math.Ceil(float64(frame)*in.pace(fps, len(inputs) == 1)), math.MaxInt32/2))
+		}
+		if end := place(in.drawing.Frames); end > length {
+			longest, length = in, end
+		}
+		start = min(start, place(in.drawing.Start()))
+		allowance.Join(in.drawing.Allowance)
+	}
+	length = max(length, 1)
+	err = cmp.Or(drawing.CheckSize(length, width), allowance.ReserveCells(int64(length)*int64(width+1)))
+	if startsLate := start > length/2; err != nil && startsLate {
+		err = fmt.Errorf("nothing is seen before frame %d, and with those empty frames the movie is over the limit of its size; start it there with --offset %d", start, longest.offset()-start)
+	}
+	return length, source.Failure(longest.name(), err)
 }
 
 func checkSegment(s movie.Segment) error {

@@ -27,7 +27,7 @@ type Options struct {
 
 // Read draws a file's bones, with y up.
 func Read(text []byte, o Options, d *drawing.Drawing) error {
-	c, err := parse(string(text))
+	c, err := parse(string(text), &d.Allowance)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@
 package bvh
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"strconv"
@@ -16,6 +17,8 @@ const (
 	maxJoints = 10_000
 	// maxChannels is the most that a joint can have: a position, a rotation and a scale for each axis.
 	maxChannels = 9
+	// maxLine bounds a line, in bytes, and so the memory that its words take.
+	maxLine = 4 << 20
 )
 
 // channel is one of a joint's values in a frame.
@@ -48,6 +51,8 @@ type parser struct {
 	rest  string
 	line  int
 	words []string
+	// allowance is charged for the rows, and for the places that will be worked out from them.
+	allowance *drawing.Allowance
 }
 
 // peek returns the next word in lower case, or "" at the end.
@@ -111,8 +116,14 @@ func (p *parser) name() string {
 	return strings.Join(words, " ")
 }
 
-func parse(text string) (*capture, error) {
-	p, c := &parser{rest: text}, &capture{}
+func parse(text string, allowance *drawing.Allowance) (*capture, error) {
+	number := 0
+	for line := range strings.Lines(text) {
+		if number++; len(line) > maxLine {
+			return nil, source.LineError(number, "longer than the limit of %d MiB", maxLine>>20)
+		}
+	}
+	p, c := &parser{rest: text, allowance: allowance}, &capture{}
 	if err := p.expect("HIERARCHY"); err != nil {
 		return nil, err
 	}
@@ -214,6 +225,7 @@ func (p *parser) motion(c *capture) error {
 }
 
 func (p *parser) rows(c *capture) error {
+	const valuesPerCell = 4
 	width := 0
 	for _, j := range c.joints {
 		width += len(j.channels)
@@ -222,7 +234,7 @@ func (p *parser) rows(c *capture) error {
 		return errors.New("no joint has any channels")
 	}
 	for p.peek() != "" {
-		if err := drawing.CheckSize(len(c.rows)+1, len(c.joints)); err != nil {
+		if err := cmp.Or(drawing.CheckSize(len(c.rows)+1, len(c.joints)), p.allowance.ReservePose(len(c.joints)+width/valuesPerCell)); err != nil {
 			return source.LineError(p.line, "%w", err)
 		}
 		if len(p.words) != width {

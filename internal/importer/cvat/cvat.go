@@ -85,7 +85,7 @@ func (r *reader) draw(t *track) error {
 	if t.kind == "points" || t.kind == "skeleton" {
 		return r.record(t)
 	}
-	changed, err := t.equalise()
+	changed, err := t.equalise(&r.drawing.Allowance)
 	if err != nil {
 		return err
 	}
@@ -121,10 +121,10 @@ func (r *reader) record(t *track) error {
 		}
 	}
 	r.recording.Individuals = append(r.recording.Individuals, who)
-	if err := drawing.CheckSize(r.last+1, len(r.recording.Individuals)*len(*keypoints)); err != nil {
-		return err
-	}
 	for frame, s := range t.frames(r.last) {
+		if err := r.drawing.ReservePose(len(*keypoints)); err != nil {
+			return err
+		}
 		p := pose.NewPose(frame, len(*keypoints))
 		for i, point := range s.points {
 			p.Points[indices[i]].Point = point

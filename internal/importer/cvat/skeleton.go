@@ -19,7 +19,7 @@ func skeletonEdges(meta, description *source.Element, d *drawing.Drawing) map[st
 			if _, known := edges[name]; known || picture == "" {
 				continue
 			}
-			root, err := source.ParseXML([]byte("<svg>" + picture + "</svg>"))
+			root, err := source.ParseXML([]byte("<svg>"+picture+"</svg>"), &d.Allowance)
 			if edges[name] = nil; err != nil {
 				d.Warnf("line %d: the edges of the skeleton %.40q cannot be read", label.Line, name)
 				continue

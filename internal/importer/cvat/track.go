@@ -46,6 +46,10 @@ func (r *reader) readTrack(e *source.Element) (*track, error) {
 		if t.kind = cmp.Or(t.kind, child.Name); t.kind != child.Name {
 			return nil, child.Errorf("the track %q changes from <%s> to <%s>", t.name, t.kind, child.Name)
 		}
+		// A skeleton's shape has a place for every point that the track has shown.
+		if err := r.drawing.ReserveCells(int64(len(t.labels) + strings.Count(child.Get("points"), ";"))); err != nil {
+			return nil, child.Errorf("%w", err)
+		}
 		s, err := t.readShape(child, label)
 		if err != nil {
 			return nil, err
@@ -157,9 +161,9 @@ func (t *track) readSkeleton(e *source.Element) ([]movie.Point, error) {
 }
 
 // equalise gives every path as many points as the one with the most, and reports whether any had fewer.
-func (t *track) equalise() (changed bool, err error) {
+func (t *track) equalise(allowance *drawing.Allowance) (changed bool, err error) {
 	model := slices.MaxFunc(t.shapes, func(a, b shape) int { return cmp.Compare(len(a.points), len(b.points)) }).points
-	if err := drawing.CheckSize(len(t.shapes), len(model)); err != nil {
+	if err := allowance.ReserveCells(int64(len(t.shapes)) * int64(len(model))); err != nil {
 		return false, err
 	}
 	for i, s := range t.shapes {

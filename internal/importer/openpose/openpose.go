@@ -47,7 +47,7 @@ func Read(ctx context.Context, path string, o Options, d *drawing.Drawing) (*pos
 		if err != nil {
 			return nil, err
 		}
-		if r.Unlinked, err = appendFrame(r.Unlinked, text, file.Frame); err != nil {
+		if r.Unlinked, err = appendFrame(r.Unlinked, text, file.Frame, &d.Allowance); err != nil {
 			return nil, jsonscan.InFile(file.Path, err)
 		}
 		d.Frames = file.Frame + 1
@@ -73,7 +73,7 @@ func member(v jsonscan.Value, keys ...string) (jsonscan.Value, bool) {
 }
 
 // appendFrame adds the people of one file.
-func appendFrame(poses []pose.Pose, text []byte, frame int) ([]pose.Pose, error) {
+func appendFrame(poses []pose.Pose, text []byte, frame int, allowance *drawing.Allowance) ([]pose.Pose, error) {
 	scanner := jsonscan.New(bytes.NewReader(text))
 	defer scanner.Release()
 	root, err := scanner.Value()
@@ -91,6 +91,9 @@ func appendFrame(poses []pose.Pose, text []byte, frame int) ([]pose.Pose, error)
 		numbers, ok := member(person, "pose_keypoints_2d", "pose_keypoints")
 		if !ok {
 			return nil, person.Errorf(`this person has no list called "pose_keypoints_2d"`)
+		}
+		if err := allowance.ReservePose(len(numbers.Items) / 3); err != nil {
+			return nil, numbers.Errorf("%v", err)
 		}
 		p, err := readPose(numbers, frame)
 		switch {

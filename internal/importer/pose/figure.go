@@ -152,6 +152,9 @@ func (a artist) addMidpoint(m Midpoint) error {
 	a.Keypoints = append(a.Keypoints, m.Name)
 	for _, who := range a.Individuals {
 		for i, p := range who.Poses {
+			if err := a.drawing.ReserveCells(int64(index + 1 - len(p.Points))); err != nil {
+				return err
+			}
 			var sum movie.Point
 			for _, k := range of {
 				sum = sum.Add(p.at(k))

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/internal/importer/drawing"
 	"github.com/abigail/abigail/internal/importer/pose"
 )
 
@@ -128,9 +127,6 @@ func (t *deepLabCut) readRow(r row) error {
 	}
 	t.lines[frame] = r.line
 	n := len(t.recording.Keypoints)
-	if err := drawing.CheckSize(len(t.lines), n*len(t.layouts)); err != nil {
-		return r.errorf("%w", err)
-	}
 	for i, who := range t.recording.Individuals {
 		p, err := t.pose(r, t.header, t.layouts[i], frame, n)
 		if err != nil {

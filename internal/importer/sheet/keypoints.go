@@ -45,6 +45,9 @@ func (l layout) check(r *pose.Recording) error {
 
 // pose reads one individual's n keypoints from a row.
 func (s *Sheet) pose(r row, header []string, l layout, frame, n int) (p pose.Pose, err error) {
+	if err := s.drawing.ReservePose(n); err != nil {
+		return p, r.errorf("%w", err)
+	}
 	p = pose.NewPose(frame, n)
 	for k := range n {
 		c := l[k]

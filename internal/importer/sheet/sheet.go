@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/delimited"
+	"github.com/abigail/abigail/internal/importer/drawing"
 	"github.com/abigail/abigail/internal/importer/source"
 )
 
@@ -31,6 +32,8 @@ type Sheet struct {
 	table *delimited.Table
 	// marks is worked out when a number first needs it.
 	marks *delimited.Marks
+	// drawing takes the notes, and is charged for the memory.
+	drawing *drawing.Drawing
 }
 
 // row is one line of a table, with its cells trimmed. The cells are valid until the next row is read.
@@ -44,8 +47,8 @@ func (r row) errorf(format string, args ...any) error {
 }
 
 // Open finds the header of a table, and by it the separator and the kind. With an empty kind, any will do.
-func Open(text []byte, kind Kind) (*Sheet, error) {
-	s := &Sheet{}
+func Open(text []byte, kind Kind, d *drawing.Drawing) (*Sheet, error) {
+	s := &Sheet{drawing: d}
 	table, err := delimited.Open(text, delimited.Options{Spaces: true, IsHeader: func(cells []string) bool {
 		s.Kind = recognise(cells)
 		return s.Kind != "" && (kind == "" || kind == s.Kind)

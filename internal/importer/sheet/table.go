@@ -33,8 +33,7 @@ func missingColumns(header []string) []string {
 // table reads rows of frame, segment, x1, y1, x2, y2.
 type table struct {
 	*Sheet
-	drawing *drawing.Drawing
-	header  []string
+	header []string
 	// columns has the places of tableColumns. The object and the confidence are -1 if absent.
 	columns            [len(tableColumns)]int
 	object, confidence int
@@ -50,8 +49,9 @@ type tableLine struct {
 }
 
 // ReadSegments draws a plain table. Rows with a confidence under the cutoff are not seen.
-func (s *Sheet) ReadSegments(ctx context.Context, cutoff float64, d *drawing.Drawing) error {
-	t := &table{Sheet: s, drawing: d, cutoff: cutoff, lines: map[[2]string]*tableLine{}}
+func (s *Sheet) ReadSegments(ctx context.Context, cutoff float64) error {
+	d := s.drawing
+	t := &table{Sheet: s, cutoff: cutoff, lines: map[[2]string]*tableLine{}}
 	err := s.each(ctx, func(r row) error {
 		switch {
 		case t.header == nil:
@@ -112,6 +112,11 @@ func (t *table) readRow(r row) error {
 	word, bit := frame/64, uint64(1)<<(frame%64)
 	if line.given[word]&bit != 0 {
 		return r.errorf("segment %.40q has a second row for frame %d; remove one", line.ID, frame)
+	}
+	if line.given[word] == 0 {
+		if err := t.drawing.ReserveCells(1); err != nil {
+			return r.errorf("%w", err)
+		}
 	}
 	line.given[word] |= bit
 	if confidence < t.cutoff {

@@ -23,6 +23,8 @@ const (
 	MaxFile = 2047 << 20
 	// MaxFrameFile is for a file that holds one frame.
 	MaxFrameFile = 64 << 20
+	// freeUnzipped is what any packed file may grow to, and growth what each of its bytes adds to that. Tracks pack to no less than a fiftieth.
+	freeUnzipped, growth = 128 << 20, 100
 )
 
 // ReadFile returns the text of a file, as [Read] does. Its errors start with the path.
@@ -35,7 +37,7 @@ func ReadFile(path string, limit int) ([]byte, error) {
 	if info, err := file.Stat(); err == nil && info.Size() > int64(limit) {
 		return nil, Failure(path, tooLarge(limit))
 	}
-	text, err := Read(file, limit)
+	text, _, err := Read(file, limit)
 	return text, Failure(path, err)
 }
 
@@ -51,10 +53,20 @@ func Failure(path string, err error) error {
 }
 
 // Read returns text as [textenc.Decode] does. It unpacks gzip, and takes the annotations.xml out of a ZIP archive.
-func Read(r io.Reader, limit int) ([]byte, error) {
-	data, err := readAll(r, limit)
+// It also returns the number of bytes that were read.
+func Read(r io.Reader, limit int) (text []byte, stored int64, err error) {
+	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	if len(data) > limit {
+		err = tooLarge(limit)
+	}
+	if err == nil {
+		text, err = decode(data, int(min(int64(limit), freeUnzipped+growth*int64(len(data)))))
+	}
+	return text, int64(len(data)), err
+}
+
+func decode(data []byte, limit int) (_ []byte, err error) {
 	switch {
-	case err != nil:
 	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
 		data, err = gunzip(data, limit)
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
@@ -80,23 +92,33 @@ func tooLarge(limit int) error {
 	return fmt.Errorf("the file is larger than the limit of %d MiB unzipped", limit>>20)
 }
 
-func readAll(r io.Reader, limit int) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
-	if len(data) > limit {
+// unpack reads a stream twice: to measure it, and then into just the memory that it needs.
+func unpack(open func() (io.ReadCloser, error), limit int) ([]byte, error) {
+	r, err := open()
+	if err != nil {
+		return nil, errors.New("the packed data's header is damaged or truncated")
+	}
+	defer r.Close()
+	size, err := io.Copy(io.Discard, io.LimitReader(r, int64(limit)+1))
+	switch {
+	case size > int64(limit):
 		return nil, tooLarge(limit)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, errors.New("the packed data ends too soon: the file is truncated")
+	case err != nil:
+		return nil, err
 	}
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = errors.New("the packed data ends too soon: the file is truncated")
+	if r, err = open(); err != nil {
+		return nil, err
 	}
+	defer r.Close()
+	data := make([]byte, size)
+	_, err = io.ReadFull(r, data)
 	return data, err
 }
 
 func gunzip(data []byte, limit int) ([]byte, error) {
-	r, err := gzip.NewReader(bytes.NewReader(data))
-	if err != nil {
-		return nil, errors.New("the gzip header is damaged or truncated")
-	}
-	return readAll(r, limit)
+	return unpack(func() (io.ReadCloser, error) { return gzip.NewReader(bytes.NewReader(data)) }, limit)
 }
 
 func unzip(data []byte, limit int) ([]byte, error) {
@@ -113,10 +135,5 @@ func unzip(data []byte, limit int) ([]byte, error) {
 	case archive.File[i].UncompressedSize64 > uint64(limit):
 		return nil, tooLarge(limit)
 	}
-	r, err := archive.File[i].Open()
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	return readAll(r, limit)
+	return unpack(archive.File[i].Open, limit)
 }

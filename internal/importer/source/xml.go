@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/abigail/abigail/internal/importer/drawing"
 )
 
 // Limits on an XML file.
@@ -68,7 +70,13 @@ var entityDeclaration = sync.OnceValue(func() *regexp.Regexp {
 
 // ParseXML returns the root of a text that is already UTF-8, whatever it declares.
 // Only entities that stand for plain text are expanded, and nothing is fetched.
-func ParseXML(text []byte) (*Element, error) {
+// The tree is charged to the allowance before it is made.
+func ParseXML(text []byte, allowance *drawing.Allowance) (*Element, error) {
+	const cellsPerElement, cellsPerAttribute = 6, 3
+	elements := bytes.Count(text, []byte("<")) - bytes.Count(text, []byte("</"))
+	if err := allowance.ReserveCells(cellsPerElement*int64(elements) + cellsPerAttribute*int64(bytes.Count(text, []byte("=")))); err != nil {
+		return nil, err
+	}
 	decoder := xml.NewDecoder(bytes.NewReader(text))
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	decoder.Entity = map[string]string{"nbsp": " "}

@@ -82,6 +82,9 @@ func numbers(text string) ([]float64, error) {
 	var all []float64
 	c := cursor{rest: text}
 	for c.more() {
+		if len(all) > maxSteps {
+			return nil, fmt.Errorf("more than the limit of %d numbers", maxSteps)
+		}
 		all = append(all, c.number())
 	}
 	return all, c.err

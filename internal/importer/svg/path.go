@@ -1,6 +1,7 @@
 package svg
 
 import (
+	"fmt"
 	"math"
 	"strings"
 
@@ -14,6 +15,9 @@ const (
 	curvePieces = drawing.RoundSides / 4
 	arcPieces   = drawing.RoundSides / 2
 )
+
+// maxSteps bounds a path's commands, or a list's numbers: a move and a line for each segment that a frame may have.
+const maxSteps = 2 * movie.MaxSegments
 
 // pen follows a path's commands.
 type pen struct {
@@ -33,8 +37,10 @@ type pen struct {
 func tracePath(data string) pen {
 	p := pen{cursor: cursor{rest: data}}
 	var command byte
-	for p.more() {
+	for steps := 0; p.more(); steps++ {
 		switch letter := p.rest[0]; {
+		case steps > maxSteps:
+			p.err = fmt.Errorf("more than the limit of %d steps", maxSteps)
 		case strings.IndexByte("mlhvcsqtaz", letter|0x20) >= 0 && letter >= 'A' && (command != 0 || letter|0x20 == 'm'):
 			command, p.rest = letter, p.rest[1:]
 		case command == 0 || command|0x20 == 'z':

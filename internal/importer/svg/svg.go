@@ -64,7 +64,8 @@ func Read(ctx context.Context, path string, o Options, d *drawing.Drawing) error
 
 // readFile returns a file's frame, or the frames of a flip book if the file is the only one.
 func (r *reader) readFile(file source.FrameFile, text []byte, alone bool) ([]frame, error) {
-	root, err := source.ParseXML(text)
+	allowance := r.drawing.Allowance // a copy, since the tree is dropped after this file
+	root, err := source.ParseXML(text, &allowance)
 	if err != nil {
 		return nil, err
 	}
