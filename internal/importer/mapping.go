@@ -166,7 +166,7 @@ func parseMapping(path string, text []byte) (m Mapping, err error) {
 		return m, err
 	}
 	for _, warning := range warnings {
-		m.strays = append(m.strays, drawing.Note{Text: warning, Warning: true})
+		m.strays = append(m.strays, drawing.Note{Text: path + ": " + warning, Warning: true})
 	}
 	for i, input := range m.Inputs {
 		if input.Path != "" && input.Path != Stdin && !filepath.IsAbs(input.Path) {

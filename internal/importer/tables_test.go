@@ -100,6 +100,34 @@ func TestSLEAP(t *testing.T) {
 	o.expect(t, 1, "animal-2.a.1-b", 51, 0, 51, 10)
 }
 
+func TestSLEAPCorrectionsReplaceTheirPredictions(t *testing.T) {
+	const header = "track,frame_idx,instance.score,a.score,a.x,a.y,b.score,b.x,b.y\n"
+	const first, second = ",0,1,1,0,0,1,50,0\n", ",0,1,1,0,20,1,50,20\n"
+	for name, c := range map[string]struct {
+		rows, id string
+		objects  []string
+	}{
+		"untracked":          {first + ",1,,,2,1,,52,1\n,1,1,1,5,8,1,55,2\n", "animal", nil},
+		"head for tail":      {first + ",1,1,1,53,0,1,3,0\n,1,,,2,1,,52,1\n", "animal", nil},
+		"one track":          {"t,1,1,1,300,0,1,350,0\nt,1,nan,nan,2,1,nan,52,1\n", "t", nil},
+		"the track is kept":  {"t,1,1,1,3,0,1,53,0\n,1,,,2,1,,52,1\n", "t", nil},
+		"one of two":         {first + second + ",1,,,2,1,,52,1\n,1,1,1,0,20,1,50,20\n,1,1,1,4,4,1,50,3\n", "animal-1", []string{"animal-1", "animal-2"}},
+		"one that is missed": {first + second + ",1,,,2,1,,52,1\n,1,1,1,0,20,1,50,20\n", "animal-1", []string{"animal-1", "animal-2"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			o := imported(t, one("a.csv", ""), files{"a.csv": header + c.rows})
+			o.expect(t, 1, c.id+".a-b", 2, 1, 52, 1)
+			if c.objects == nil {
+				o.expectObjects(t, c.id)
+				o.expectNotes(t, "left out 1 prediction in favour")
+			} else {
+				o.expectObjects(t, c.objects...)
+				o.expect(t, 1, "animal-2.a-b", 0, 20, 50, 20)
+			}
+		})
+	}
+}
+
 func TestSLEAPSample(t *testing.T) {
 	sample(t, "sleap/minimal_instance.analysis.csv", "").expect(t, 0, "animal.A-B", 205.93, 187.89, 278.64, 203.37)
 }

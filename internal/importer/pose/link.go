@@ -77,7 +77,7 @@ func assign(tracks []*track, poses []Pose) []Pose {
 	for _, t := range tracks {
 		unseenFor := float64(poses[0].Frame - t.last.Frame - 1)
 		for i, p := range poses {
-			distance, size := t.distance(p), max(t.size, p.size())
+			distance, size := t.last.distance(p), max(t.size, p.size())
 			if size == 0 { // lone points have no size to judge a step by
 				pairings = append(pairings, pairing{t, i, math.Inf(1), distance})
 			} else if distance <= min(stepGate+gateGrowth*unseenFor, widestGate)*size {
@@ -103,19 +103,19 @@ func assign(tracks []*track, poses []Pose) []Pose {
 	return rest
 }
 
-// distance returns how far the keypoints of p typically lie from the track's, or, with none in common, how far its middle does.
-func (t *track) distance(p Pose) float64 {
+// distance returns how far the keypoints of two poses typically lie apart, or, with none in common, how far their middles do.
+func (p Pose) distance(q Pose) float64 {
 	var room [32]float64
 	distances := room[:0]
 	for k := range p.Points {
-		if a, b := p.at(k), t.last.at(k); drawing.Seen(a) && drawing.Seen(b) {
+		if a, b := p.at(k), q.at(k); drawing.Seen(a) && drawing.Seen(b) {
 			distances = append(distances, a.Sub(b).Len())
 		}
 	}
 	if len(distances) > 0 {
 		return median(distances)
 	}
-	a, b := p.bounds(), t.last.bounds()
+	a, b := p.bounds(), q.bounds()
 	return a.Min.Add(a.Max).Sub(b.Min.Add(b.Max)).Len() / 2
 }
 

@@ -44,6 +44,19 @@ func (r *Recording) Prepare(ctx context.Context, cutoff float64, skeleton string
 	return nil
 }
 
+// ClaimIfAlone gives all poses to one individual, if the tracker named none and no frame has two.
+func (r *Recording) ClaimIfAlone() {
+	slices.SortStableFunc(r.Unlinked, byFrame)
+	for i := 1; i < len(r.Unlinked); i++ {
+		if r.Unlinked[i].Frame == r.Unlinked[i-1].Frame {
+			return
+		}
+	}
+	if len(r.Individuals) == 0 {
+		r.Individuals, r.Unlinked = []*Individual{{Name: r.Noun, Poses: r.Unlinked}}, nil
+	}
+}
+
 func (r *Recording) bodies() []*Individual {
 	return slices.DeleteFunc(slices.Clone(r.Individuals), func(who *Individual) bool { return who.Loose })
 }

@@ -3,9 +3,12 @@ package sheet
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/suggest"
+	"github.com/abigail/abigail/internal/importer/drawing"
 	"github.com/abigail/abigail/internal/importer/pose"
 )
 
@@ -22,12 +25,13 @@ type sleap struct {
 	video                                 string
 	tracks                                map[string]*pose.Individual
 	lines                                 map[trackFrame]int
-	crowded                               bool
+	instances                             []pose.Instance
 }
 
 type trackFrame struct {
-	track *pose.Individual
-	frame int
+	track  *pose.Individual
+	frame  int
+	byHand bool
 }
 
 // ReadSLEAP reads an analysis CSV. Instances with no track are left to be linked, unless no frame has two.
@@ -43,12 +47,24 @@ func (s *Sheet) ReadSLEAP(ctx context.Context) (*pose.Recording, error) {
 		}
 		return t.readRow(row)
 	})
-	if err == nil && len(t.lines) == 0 {
-		err = errors.New("the file has a header but no instances")
+	if err != nil {
+		return nil, err
 	}
-	if !t.crowded && len(r.Individuals) == 0 {
-		r.Individuals, r.Unlinked = []*pose.Individual{{Name: r.Noun, Poses: r.Unlinked}}, nil
+	if len(t.instances) == 0 {
+		return nil, errors.New("the file has a header but no instances")
 	}
+	kept, err := pose.Supersede(t.instances)
+	if replaced := len(t.instances) - len(kept); err == nil && replaced > 0 {
+		s.drawing.Notef("left out %s in favour of what was placed by hand", suggest.Plural(replaced, "prediction"))
+	}
+	for _, in := range kept {
+		if in.Track == nil {
+			r.Unlinked = append(r.Unlinked, in.Pose)
+		} else {
+			in.Track.Poses = append(in.Track.Poses, in.Pose)
+		}
+	}
+	r.ClaimIfAlone()
 	return r, err
 }
 
@@ -85,24 +101,28 @@ func (t *sleap) readRow(r row) error {
 		return err
 	}
 	if t.videoColumn >= 0 {
-		if video := r.cells[t.videoColumn]; len(t.lines) == 0 {
+		if video := r.cells[t.videoColumn]; len(t.instances) == 0 {
 			t.video = video
 		} else if video != t.video {
 			return r.errorf("this row is from the video %.80q, and earlier ones from %.80q; export one video at a time", video, t.video)
 		}
 	}
-	who := t.trackOf(r)
-	earlier, twice := t.lines[trackFrame{who, frame}]
-	t.lines[trackFrame{who, frame}] = r.line
-	switch {
-	case who == nil:
-		t.recording.Unlinked, t.crowded = append(t.recording.Unlinked, p), t.crowded || twice
-	case twice:
-		return r.errorf("the track %.40q is in frame %d on line %d too; remove one row, or clear the track column to link by position", who.Name, frame, earlier)
-	default:
-		who.Poses = append(who.Poses, p)
+	in := pose.Instance{Pose: p, Track: t.trackOf(r), ByHand: isByHand(p)}
+	if in.Track != nil {
+		key := trackFrame{in.Track, frame, in.ByHand}
+		if earlier, twice := t.lines[key]; twice {
+			return r.errorf("the track %.40q is in frame %d on line %d too; remove one row, or clear the track column to link by position", in.Track.Name, frame, earlier)
+		}
+		t.lines[key] = r.line
 	}
+	t.instances = append(t.instances, in)
 	return nil
+}
+
+// isByHand reports an instance that has points, and no score for any of them.
+func isByHand(p pose.Pose) bool {
+	return slices.ContainsFunc(p.Points, func(k pose.Keypoint) bool { return drawing.Seen(k.Point) }) &&
+		!slices.ContainsFunc(p.Points, func(k pose.Keypoint) bool { return !math.IsNaN(k.Score) })
 }
 
 // trackOf returns the individual that a row names, or nil.
