@@ -26,6 +26,9 @@ const importHelp = `Import writes a movie from the output of other programs. It 
   deeplabcut  a CSV file of predictions, of one animal or several
   sleap       an analysis CSV file
   openpose    a folder with a JSON file for each frame
+  keypoints   a table of keypoints, wide or long, as MediaPipe scripts save it
+  mot         MOTChallenge rows, or a table of tracked boxes
+  yolo        the "labels" folder of Ultralytics YOLO: boxes or poses
   cvat        "CVAT for video" XML, or the ZIP that holds it
   bvh         motion capture, projected on a vertical plane
   table       rows of frame, segment, x1, y1, x2, y2
@@ -74,10 +77,11 @@ func newImportCommand() *cobra.Command {
 	flags.StringVar(&f.out, "out", "", "write the movie to this `file`, gzipped if it ends in .gz")
 	flags.StringVar(&f.mapping, "map", "", "mapping `file`: limbs, balls, boxes, people, scenery, agents and inputs")
 	flags.StringVar(&f.name, "name", "", "the movie's name")
-	flags.Float64Var(&f.confidence, "min-confidence", 0, "points under this confidence count as not seen (DeepLabCut 0.6, OpenPose 0.3, SLEAP 0.2)")
+	flags.Float64Var(&f.confidence, "min-confidence", 0, "points under this confidence count as not seen (DeepLabCut 0.6, OpenPose 0.3, SLEAP 0.2, other keypoints 0.5)")
 	flags.StringVar(&f.options.Skeleton, "skeleton", "", "what the keypoints are, in order: "+strings.Join(pose.SkeletonNames(), ", "))
 	flags.StringSliceVar(&f.people, "people", nil, "individuals to keep, by number or track; ann=1+3 names one and joins two tracks")
-	flags.StringVar(&f.picture, "picture", "", "the video's `WIDTHxHEIGHT`, for OpenPose coordinates scaled to 0..1 or -1..1")
+	flags.StringVar(&f.picture, "picture", "", "the video's `WIDTHxHEIGHT`, for coordinates that are scaled to it, as YOLO's and MediaPipe's are")
+	flags.StringToStringVar((*map[string]string)(&f.options.Classes), "classes", nil, "names for a detector's classes, as in 0=hand,41=cup; --agent takes a class too")
 	flags.StringVar(&f.task, "task", "", "id or name of the video to take from a CVAT project")
 	flags.StringVar(&f.options.Plane, "plane", "", "plane to project BVH on, such as xy or zy (default: that of most travel)")
 	flags.StringVar(&f.options.Up, "up", "", "the axis that points up in BVH: x, y or z (default y)")

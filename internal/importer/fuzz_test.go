@@ -52,3 +52,19 @@ func FuzzMapping(f *testing.F) {
 		}
 	})
 }
+
+func FuzzBoxes(f *testing.F) {
+	fuzzFile(f, "mot", motRows, "frame,id,cx,cy,w,h,class\n0,-1,50,50,10,10,cup\n0,-1,80,50,10,10,cup\n")
+}
+
+func FuzzKeypoints(f *testing.F) {
+	fuzzFile(f, "keypoints", longTable([]int{1, 90}, []int{90, 1}), "time,a_x,a_y,b_x,b_y\n0,10,20,30,40\n40\n80,10,20,30,40\n")
+}
+
+func FuzzYOLO(f *testing.F) {
+	f.Add("0 0.5 0.5 0.2 0.4 0.9 3", "1 0.5 0.5 0.2 0.4 0.9")
+	f.Add(yoloPose(" 0.9", " 1"), yoloPose(" 0.2", ""))
+	f.Fuzz(func(t *testing.T, first, second string) {
+		try(t, one("l", picture), files{"l/v_1.txt": first, "l/v_2.txt": second})
+	})
+}

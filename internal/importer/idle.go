@@ -18,9 +18,12 @@ var narrowOptions = []struct {
 	{"up", func(o Options) bool { return o.Up != "" }, isFormat(formatBVH)},
 	{"include", func(o Options) bool { return o.Include != nil }, isFormat(formatSVG)},
 	{"exclude", func(o Options) bool { return o.Exclude != nil }, isFormat(formatSVG)},
-	{"picture", func(o Options) bool { return o.Picture != [2]float64{} }, isFormat(formatOpenPose)},
+	{"picture", func(o Options) bool { return o.Picture != [2]float64{} }, isFormat(formatOpenPose, formatYOLO, string(sheet.Keypoints), string(sheet.Boxes))},
+	{"classes", func(o Options) bool { return o.Classes != nil }, isFormat(formatYOLO, string(sheet.Boxes))},
 	{"skeleton", func(o Options) bool { return o.Skeleton != "" }, func(in *input) bool { return in.recording != nil }},
-	{"min_confidence", func(o Options) bool { return o.MinConfidence != nil }, func(in *input) bool { return in.recording != nil || in.Format == string(sheet.Segments) }},
+	{"min_confidence", func(o Options) bool { return o.MinConfidence != nil }, func(in *input) bool {
+		return in.recording != nil || isFormat(string(sheet.Segments), string(sheet.Boxes), formatYOLO)(in)
+	}},
 }
 
 func isFormat(formats ...string) func(*input) bool {

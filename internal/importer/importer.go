@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,17 +18,20 @@ import (
 
 	"github.com/abigail/abigail/internal/importer/bvh"
 	"github.com/abigail/abigail/internal/importer/cvat"
+	"github.com/abigail/abigail/internal/importer/detection"
 	"github.com/abigail/abigail/internal/importer/drawing"
 	"github.com/abigail/abigail/internal/importer/openpose"
 	"github.com/abigail/abigail/internal/importer/pose"
 	"github.com/abigail/abigail/internal/importer/sheet"
 	"github.com/abigail/abigail/internal/importer/source"
 	"github.com/abigail/abigail/internal/importer/svg"
+	"github.com/abigail/abigail/internal/importer/yolo"
 	"github.com/abigail/abigail/movie"
 )
 
 // Formats lists the names of the formats that can be imported.
-var Formats = []string{string(sheet.DeepLabCut), string(sheet.SLEAP), formatOpenPose, formatCVAT, formatBVH, string(sheet.Segments), formatSVG, formatVideo}
+var Formats = []string{string(sheet.DeepLabCut), string(sheet.SLEAP), formatOpenPose, formatCVAT, formatBVH, string(sheet.Segments), formatSVG, formatVideo,
+	string(sheet.Boxes), formatYOLO, string(sheet.Keypoints)}
 
 const (
 	formatOpenPose = "openpose"
@@ -35,6 +39,7 @@ const (
 	formatBVH      = "bvh"
 	formatSVG      = "svg"
 	formatVideo    = "video"
+	formatYOLO     = "yolo"
 )
 
 // Stdin is the path that stands for standard input.
@@ -141,6 +146,13 @@ func (in *input) prepare(ctx context.Context) (err error) {
 
 func (in *input) cutoff(usual float64) float64 { return *cmp.Or(in.MinConfidence, &usual) }
 
+func (in *input) picture() movie.Point { return movie.Point{X: in.Picture[0], Y: in.Picture[1]} }
+
+// boxOptions has no cutoff unless one is given, since a tracker has applied its own, and detectors' scores have no common scale.
+func (in *input) boxOptions() detection.Options {
+	return detection.Options{Cutoff: in.cutoff(math.Inf(-1)), Classes: in.Classes}
+}
+
 // read reads a folder or a file. Its errors start with the path of the file at fault.
 func (in *input) read(ctx context.Context, stdin io.Reader, rateGiven bool) (err error) {
 	in.drawing.Stored = source.Size(in.Path)
@@ -155,8 +167,11 @@ func (in *input) read(ctx context.Context, stdin io.Reader, rateGiven bool) (err
 	var text []byte
 	switch {
 	case in.Format == formatOpenPose:
-		options := openpose.Options{Skeleton: in.Skeleton, Picture: movie.Point{X: in.Picture[0], Y: in.Picture[1]}}
+		options := openpose.Options{Skeleton: in.Skeleton, Picture: in.picture()}
 		in.recording, err = openpose.Read(ctx, in.Path, options, &in.drawing)
+		return err
+	case in.Format == formatYOLO:
+		in.recording, err = yolo.Read(ctx, in.Path, yolo.Options{Options: in.boxOptions(), Picture: in.picture(), HasSkeleton: in.Skeleton != ""}, &in.drawing)
 		return err
 	case in.Format == formatSVG:
 		return svg.Read(ctx, in.Path, svg.Options{Include: in.Include, Exclude: in.Exclude}, &in.drawing)
@@ -188,11 +203,14 @@ func frameFormat(path string) (string, error) {
 	}
 	drawings, err := source.List(path, ".svg")
 	poses, _ := source.List(path, ".json")
+	rows, _ := source.List(path, ".txt")
 	switch {
 	case err != nil:
 		return "", err
+	case len(drawings)+len(poses) == 0 && slices.ContainsFunc(rows, func(name string) bool { return strings.ContainsAny(name, "0123456789") }):
+		return formatYOLO, nil
 	case len(drawings)+len(poses) == 0:
-		return "", source.Failure(path, errors.New("this folder has neither OpenPose JSON files nor SVG frames nor numbered pictures; for other formats, name the file"))
+		return "", source.Failure(path, errors.New("this folder has neither OpenPose JSON files nor SVG frames nor numbered pictures nor YOLO's labels; name the folder that has them, or for other formats the file"))
 	case len(drawings) >= len(poses):
 		return formatSVG, nil
 	}
@@ -225,6 +243,10 @@ func (in *input) readText(ctx context.Context, text []byte, rateGiven bool) erro
 		in.recording, err = table.ReadDeepLabCut(ctx)
 	case sheet.SLEAP:
 		in.recording, err = table.ReadSLEAP(ctx)
+	case sheet.Keypoints:
+		in.recording, err = table.ReadKeypoints(ctx, in.picture(), in.Skeleton != "")
+	case sheet.Boxes:
+		err = table.ReadBoxes(ctx, in.boxOptions(), in.picture())
 	default:
 		if err = table.ReadSegments(ctx, in.cutoff(tableCutoff)); err == nil && in.YAxis == "" {
 			in.drawing.Notef("y is taken to point down, as in pixels; if it points up, give --y-axis up")

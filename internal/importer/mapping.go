@@ -13,6 +13,7 @@ import (
 	"github.com/abigail/abigail/internal/base/jsonfile"
 	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/importer/bvh"
+	"github.com/abigail/abigail/internal/importer/detection"
 	"github.com/abigail/abigail/internal/importer/drawing"
 	"github.com/abigail/abigail/internal/importer/pose"
 	"github.com/abigail/abigail/internal/importer/source"
@@ -33,7 +34,7 @@ type Mapping struct {
 	// Objects groups segments by patterns of their ids, in place of the inputs' own groups.
 	Objects map[string][]string `json:"objects"`
 	Tags    map[string][]string `json:"tags"`
-	// Agents and Fixed name objects, as in a movie.
+	// Agents and Fixed name objects, as in a movie, or a tracker's classes.
 	Agents []Name `json:"agents"`
 	Fixed  []Name `json:"fixed"`
 	// strays are the warnings about keys that the file has and a mapping does not.
@@ -65,6 +66,8 @@ type Options struct {
 	Balls         map[string]Ball   `json:"balls"`
 	Boxes         map[string]Box    `json:"boxes"`
 	Picture       [2]float64        `json:"picture"`
+	// Classes names a detector's classes, by their numbers.
+	Classes detection.Classes `json:"classes"`
 
 	Task    Name     `json:"task"`
 	Plane   string   `json:"plane"`
@@ -222,6 +225,9 @@ func (o *Options) fillFrom(other Options) {
 	o.Offset, o.Scale, o.Shift = cmp.Or(o.Offset, other.Offset), cmp.Or(o.Scale, other.Scale), cmp.Or(o.Shift, other.Shift)
 	o.MinConfidence, o.Picture = cmp.Or(o.MinConfidence, other.MinConfidence), cmp.Or(o.Picture, other.Picture)
 	o.Task, o.Plane, o.Up = cmp.Or(o.Task, other.Task), cmp.Or(o.Plane, other.Plane), cmp.Or(o.Up, other.Up)
+	if o.Classes == nil {
+		o.Classes = other.Classes
+	}
 	o.Include, o.Exclude = slices.Concat(o.Include, other.Include), slices.Concat(o.Exclude, other.Exclude)
 }
 

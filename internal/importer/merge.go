@@ -34,7 +34,7 @@ func merge(m Mapping, inputs []*input, notes *drawing.Drawing) (*movie.Movie, er
 	if err := name(result, m, inputs, notes); err != nil {
 		return nil, err
 	}
-	if err := result.Recast(movie.Cast{Agents: texts(m.Agents), Fixed: texts(m.Fixed)}); err != nil {
+	if err := recast(result, m, inputs); err != nil {
 		return nil, err
 	}
 	if err := fill(result, m, inputs); err != nil {

@@ -130,3 +130,30 @@ func gather(result *movie.Movie, owners []string, tags map[string][]string) erro
 	}
 	return nil
 }
+
+// recast gives the movie its agents and fixed objects. A name that no object has may be that of a class, and stands for all of its objects.
+func recast(result *movie.Movie, m Mapping, inputs []*input) error {
+	var classes [][]string // of each segment
+	for _, in := range inputs {
+		for _, line := range in.drawing.Lines {
+			classes = append(classes, in.drawing.Classes[line.Object])
+		}
+	}
+	expand := func(given []Name) []string {
+		names := texts(given)[:0:0]
+		for _, name := range texts(given) {
+			var members []string
+			for _, object := range result.Objects {
+				if first := object.Segments[0]; first < len(classes) && slices.Contains(classes[first], name) {
+					members = append(members, object.Name)
+				}
+			}
+			if len(members) == 0 || slices.ContainsFunc(result.Objects, func(o movie.Object) bool { return o.Name == name }) {
+				members = []string{name}
+			}
+			names = append(names, members...)
+		}
+		return names
+	}
+	return result.Recast(movie.Cast{Agents: expand(m.Agents), Fixed: expand(m.Fixed)})
+}

@@ -82,6 +82,7 @@ func frameNumber(e *source.Element, text string) (int, error) {
 
 // draw adds a track to the drawing, or to the recording if it is made of points.
 func (r *reader) draw(t *track) error {
+	r.drawing.Classify(t.name, t.element.Get("label"))
 	if t.kind == "points" || t.kind == "skeleton" {
 		return r.record(t)
 	}

@@ -23,6 +23,8 @@ type Drawing struct {
 	Tolerance float64
 	// Notes tell the user what was assumed, chosen or left out.
 	Notes []Note
+	// Classes has, for each object that a tracker gave a class, all that the class is called.
+	Classes map[string][]string
 	Allowance
 	// lead is how far the earliest frame shown so far lies before the limit of frames.
 	lead int
@@ -57,6 +59,23 @@ func (d *Drawing) Notef(format string, args ...any) {
 // Warnf records a guess or a loss.
 func (d *Drawing) Warnf(format string, args ...any) {
 	d.Notes = append(d.Notes, Note{fmt.Sprintf(format, args...), true})
+}
+
+// Classify records the names of an object's class.
+func (d *Drawing) Classify(object string, names ...string) {
+	if d.Classes == nil {
+		d.Classes = map[string][]string{}
+	}
+	d.Classes[object] = append(d.Classes[object], names...)
+}
+
+// FirstFrame returns the number of the video's first frame in a format that counts from 1, given the lowest in the input.
+func (d *Drawing) FirstFrame(lowest int) int {
+	if lowest == 0 {
+		return 0
+	}
+	d.Notef("this format counts frames from 1, so its frame 1 is the movie's frame 0; --offset 1 keeps its numbers")
+	return 1
 }
 
 // NewLine adds a line that is not yet seen anywhere.

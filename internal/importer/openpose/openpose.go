@@ -55,7 +55,7 @@ func Read(ctx context.Context, path string, o Options, d *drawing.Drawing) (*pos
 	if len(r.Unlinked) == 0 {
 		return nil, source.Failure(path, errors.New("nobody is seen in any frame"))
 	}
-	if err := unscale(r.Unlinked, o.Picture); err != nil {
+	if err := unscale(r, o.Picture); err != nil {
 		return nil, source.Failure(path, err)
 	}
 	r.Keypoints, err = nameKeypoints(r.Unlinked, o.Skeleton, d)
@@ -135,39 +135,26 @@ func readPose(numbers jsonscan.Value, frame int) (pose.Pose, error) {
 }
 
 // unscale turns coordinates of 0..1 or -1..1 back into pixels.
-func unscale(poses []pose.Pose, picture movie.Point) error {
+func unscale(r *pose.Recording, picture movie.Point) error {
 	const overshoot = 0.5 // a limb may be placed a little outside the picture
-	low, high := math.Inf(1), math.Inf(-1)
-	for _, p := range poses {
-		for _, k := range p.Points {
-			if drawing.Seen(k.Point) {
-				low, high = min(low, k.X, k.Y), max(high, k.X, k.Y)
-			}
-		}
-	}
-	if low > high || low < -1-overshoot || high > 1+overshoot {
-		return nil
-	}
-	if picture.X == 0 {
-		return errors.New("the coordinates are scaled to the picture, which distorts shapes; give the video's size, as in --picture 1920x1080")
-	}
 	const rounding = 0.05
-	origin, span := 0.0, 1.0
-	if low < -rounding {
-		origin, span = -1, 2
+	low, high := math.Inf(1), math.Inf(-1)
+	for k := range r.Seen() {
+		low, high = min(low, k.X, k.Y), max(high, k.X, k.Y)
 	}
-	for _, p := range poses {
-		for i, k := range p.Points {
-			p.Points[i].Point = movie.Point{X: (k.X - origin) / span * picture.X, Y: (k.Y - origin) / span * picture.Y}
-		}
+	switch {
+	case low > high || low < -1-overshoot || high > 1+overshoot:
+		return nil
+	case low < -rounding:
+		return r.Unscale(-1, picture)
 	}
-	return nil
+	return r.Unscale(0, picture)
 }
 
 func nameKeypoints(poses []pose.Pose, skeleton string, d *drawing.Drawing) ([]string, error) {
 	count := len(poses[0].Points)
 	if skeleton == "" {
-		skeleton = chooseSkeleton(poses)
+		skeleton = pose.GuessSkeleton(poses, count)
 		if skeleton == "" {
 			numbers := make([]string, count)
 			for k := range numbers {
@@ -182,23 +169,4 @@ func nameKeypoints(poses []pose.Pose, skeleton string, d *drawing.Drawing) ([]st
 		err = fmt.Errorf("the skeleton %s has %d keypoints, but these people have %d", skeleton, len(keypoints), count)
 	}
 	return keypoints, err
-}
-
-// chooseSkeleton goes by the number of keypoints. Two skeletons have 25: point 1 is the neck and 15 an eye in one,
-// and 1 an eye and 15 an ankle in the other, so whichever of them is nearer to the nose tells.
-func chooseSkeleton(poses []pose.Pose) string {
-	count := len(poses[0].Points)
-	if count != 25 {
-		return map[int]string{15: "mpi15", 17: "coco17", 18: "coco18", 26: "halpe26", 33: "mediapipe33"}[count]
-	}
-	to15 := min(pose.UsualDistance(poses, 0, 15), pose.UsualDistance(poses, 0, 16))
-	if !math.IsInf(to15, 1) && to15 > pose.UsualDistance(poses, 0, 1) {
-		return "body25b"
-	}
-	// With no ankles in view: in body25b, 1 and 2 are the eyes, far nearer to the nose than the shoulder at 5 is.
-	const eyeShare = 0.4
-	if math.IsInf(to15, 1) && pose.UsualDistance(poses, 0, 2) < eyeShare*pose.UsualDistance(poses, 0, 5) {
-		return "body25b"
-	}
-	return "body25"
 }

@@ -71,6 +71,9 @@ type artist struct {
 func (r *Recording) Draw(plan Plan, d *drawing.Drawing) error {
 	a := artist{r, d, map[int]bool{}}
 	figure, midpoints, isHuman := human(r.Keypoints)
+	if !isHuman {
+		figure, isHuman = hand(r.Keypoints)
+	}
 	for _, midpoint := range append(slices.Clone(plan.Midpoints), midpoints...) {
 		if err := a.addMidpoint(midpoint); err != nil {
 			return err
@@ -98,6 +101,7 @@ func (r *Recording) Draw(plan Plan, d *drawing.Drawing) error {
 		limbs = a.guessLimbs(cast)
 	}
 	for _, who := range cast {
+		d.Classify(who.Name, append(slices.Clip(who.Classes), r.Kind(r.Noun))...)
 		own := limbs
 		if plan.Limbs == nil && who.Edges != nil {
 			own = a.chains(who.Edges)

@@ -38,7 +38,7 @@ func (r *Recording) Prepare(ctx context.Context, cutoff float64, skeleton string
 		}
 	}
 	for i, who := range linked {
-		who.Name = fmt.Sprintf("%s-%d", r.Noun, i+1)
+		who.Name, who.Classes = fmt.Sprintf("%s-%d", r.Noun, i+1), r.Classes
 	}
 	r.Individuals, r.Unlinked = append(r.Individuals, linked...), nil
 	return nil
@@ -55,6 +55,42 @@ func (r *Recording) ClaimIfAlone() {
 	if len(r.Individuals) == 0 {
 		r.Individuals, r.Unlinked = []*Individual{{Name: r.Noun, Poses: r.Unlinked}}, nil
 	}
+}
+
+// Unclaim takes the poses from their individuals, to be linked by position.
+func (r *Recording) Unclaim() {
+	for _, who := range r.Individuals {
+		r.Unlinked = append(r.Unlinked, who.Poses...)
+	}
+	r.Individuals = nil
+}
+
+// TradePlaces reports whether an individual ever leaps to where another was a frame before. Scripts often number people by their
+// place in each frame's list, which is no identity.
+func (r *Recording) TradePlaces() bool {
+	type occupant struct {
+		who *Individual
+		Pose
+	}
+	frames := map[int][]occupant{}
+	for _, who := range r.Individuals {
+		for _, p := range who.Poses {
+			if p.seen() > 1 && len(frames[p.Frame]) < MaxPerFrame {
+				frames[p.Frame] = append(frames[p.Frame], occupant{who, p})
+			}
+		}
+	}
+	for frame, occupants := range frames {
+		before := frames[frame-1]
+		for _, now := range occupants {
+			own := slices.IndexFunc(before, func(o occupant) bool { return o.who == now.who })
+			if own >= 0 && before[own].distance(now.Pose) > stepGate*now.size() &&
+				slices.ContainsFunc(before, func(o occupant) bool { return o.distance(now.Pose) < fragmentGate*now.size() }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (r *Recording) bodies() []*Individual {
@@ -97,6 +133,7 @@ func (r *Recording) pick(picks []Pick, d *drawing.Drawing) ([]*Individual, error
 			if joined.Name == "" {
 				joined.Name = who.Name
 			}
+			joined.Classes = append(joined.Classes, who.Classes...)
 			joined.Edges = append(joined.Edges, who.Edges...)
 			used[who], joined.Poses = true, append(joined.Poses, who.Poses...)
 		}

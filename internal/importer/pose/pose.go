@@ -24,6 +24,8 @@ type Recording struct {
 	Unlinked []Pose
 	// Noun is what the individuals found by linking are called.
 	Noun string
+	// Classes are the names of the class of the individuals found by linking, if the tracker gave one.
+	Classes []string
 	// Cutoff is the usual least confidence for this tracker.
 	Cutoff float64
 }
@@ -36,6 +38,8 @@ type Individual struct {
 	Loose bool
 	// Edges are the pairs of keypoints that the file itself joins, or nil.
 	Edges [][2]int
+	// Classes are the names of its class, if the tracker gave one.
+	Classes []string
 }
 
 // Pose is one individual's keypoints in one frame.
@@ -142,8 +146,8 @@ func sample(poses []Pose, n int) []Pose {
 // samplePoses is how many poses give a typical distance.
 const samplePoses = 200
 
-// UsualDistance returns the median distance between two keypoints, or infinity if they are never seen together.
-func UsualDistance(poses []Pose, i, j int) float64 {
+// usualDistance returns the median distance between two keypoints, or infinity if they are never seen together.
+func usualDistance(poses []Pose, i, j int) float64 {
 	var distances []float64
 	for _, p := range poses {
 		if a, b := p.at(i), p.at(j); drawing.Seen(a) && drawing.Seen(b) {

@@ -24,6 +24,9 @@ var skeletons = map[string]string{
 	"body25b": coco17 + "upper_neck head_top " + openPoseFeet,
 	"coco17":  coco17,
 	"coco18":  "nose neck " + openPoseArms + openPoseLegs + openPoseFace,
+	handSkeleton: "wrist thumb_cmc thumb_mcp thumb_ip thumb_tip index_finger_mcp index_finger_pip index_finger_dip index_finger_tip " +
+		"middle_finger_mcp middle_finger_pip middle_finger_dip middle_finger_tip ring_finger_mcp ring_finger_pip ring_finger_dip ring_finger_tip " +
+		"pinky_mcp pinky_pip pinky_dip pinky_tip",
 	"halpe26": coco17 + "head_top neck mid_hip *_big_toe *_small_toe *_heel",
 	"mpi15":   "head_top neck " + openPoseArms + openPoseLegs + "chest",
 	"mediapipe33": "nose left_eye_inner left_eye left_eye_outer right_eye_inner right_eye right_eye_outer *_ear mouth_left mouth_right " +
@@ -122,7 +125,7 @@ func nearestNeighbours(poses []Pose, keypoints []int) [][2]int {
 	}
 	var waiting []candidate
 	for _, k := range keypoints[1:] {
-		waiting = append(waiting, candidate{keypoints[0], k, UsualDistance(poses, keypoints[0], k)})
+		waiting = append(waiting, candidate{keypoints[0], k, usualDistance(poses, keypoints[0], k)})
 	}
 	var tree [][2]int
 	for len(waiting) > 0 {
@@ -137,7 +140,7 @@ func nearestNeighbours(poses []Pose, keypoints []int) [][2]int {
 			tree = append(tree, [2]int{next.from, next.to})
 		}
 		for i, c := range waiting {
-			if length := UsualDistance(poses, next.to, c.to); length < c.length {
+			if length := usualDistance(poses, next.to, c.to); length < c.length {
 				waiting[i] = candidate{next.to, c.to, length}
 			}
 		}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"strconv"
+	"strings"
 
 	"github.com/abigail/abigail/internal/base/delimited"
 	"github.com/abigail/abigail/internal/base/jsonscan"
@@ -21,6 +23,28 @@ func (s *Sheet) number(r row, column int, header []string) (float64, error) {
 		return 0, r.errorf("column %d (%.40s): %w", column+1, header[column], err)
 	}
 	return n, nil
+}
+
+// optional reads a column that is -1 if the table lacks it.
+func (s *Sheet) optional(r row, column int, header []string) (float64, error) {
+	if column < 0 {
+		return math.NaN(), nil
+	}
+	return s.number(r, column, header)
+}
+
+// identifier reads the name or number of a track, a class or a keypoint, where 3.0 is 3. It is empty for none, which -1 stands for too.
+func (s *Sheet) identifier(r row, column int) string {
+	if column < 0 {
+		return ""
+	}
+	switch n, err := s.parse(r.cells[column]); {
+	case err == nil && (math.IsNaN(n) || n == -1):
+		return ""
+	case err == nil && n == math.Trunc(n):
+		return strconv.FormatFloat(n, 'f', 0, 64)
+	}
+	return strings.Clone(r.cells[column])
 }
 
 func (s *Sheet) point(r row, x, y int, header []string) (p movie.Point, err error) {

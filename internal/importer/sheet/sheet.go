@@ -1,4 +1,4 @@
-// Package sheet reads the inputs that are tables: DeepLabCut's and SLEAP's CSV files, and plain lists of segments.
+// Package sheet reads the inputs that are tables: DeepLabCut's and SLEAP's CSV files, MOTChallenge's rows, and plain lists of segments, boxes or keypoints.
 // It takes them as spreadsheets save them, with any usual separator, decimal commas, titles and empty rows.
 package sheet
 
@@ -24,6 +24,8 @@ const (
 	DeepLabCut Kind = "deeplabcut"
 	SLEAP      Kind = "sleap"
 	Segments   Kind = "table"
+	Boxes      Kind = "mot"
+	Keypoints  Kind = "keypoints"
 )
 
 // Sheet is a table whose header has been found.
@@ -50,9 +52,17 @@ func (r row) errorf(format string, args ...any) error {
 func Open(text []byte, kind Kind, d *drawing.Drawing) (*Sheet, error) {
 	s := &Sheet{drawing: d}
 	table, err := delimited.Open(text, delimited.Options{Spaces: true, IsHeader: func(cells []string) bool {
-		s.Kind = recognise(cells)
-		return s.Kind != "" && (kind == "" || kind == s.Kind)
+		s.Kind = recognise(cells, kind)
+		return s.Kind != ""
 	}})
+	if err == nil && !table.HasHeader && (kind == "" || kind == Boxes) {
+		s.Kind = Boxes
+		table, err = delimited.Open(text, delimited.Options{Spaces: true, IsHeader: isMOTRow})
+		// Rows of numbers under a header that was not understood could be anything.
+		if err == nil && kind == "" && hasHeadings(text, table) {
+			table.HasHeader = false
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -85,19 +95,45 @@ func column(header []string, headings ...string) int {
 	return -1
 }
 
-func recognise(cells []string) Kind {
+// recognise returns the first kind that has this header, or none. If a kind is wanted, only that one is tried.
+func recognise(cells []string, wanted Kind) Kind {
 	first := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
-	switch {
-	case first < 0 || len(cells) < 3:
+	may := func(kind Kind) bool { return wanted == "" || wanted == kind }
+	if first < 0 || len(cells) < 3 || len(cells) > maxColumns {
 		return ""
-	case slices.Contains([]string{"scorer", "individuals", "bodyparts"}, heading(cells[first])):
+	}
+	_, hasBoxes := findBoxColumns(cells)
+	missing, points := len(missingColumns(cells)), widePoints(cells)
+	switch {
+	case may(DeepLabCut) && slices.Contains([]string{"scorer", "individuals", "bodyparts"}, heading(cells[first])):
 		return DeepLabCut
-	case column(cells, "frameidx") >= 0 && slices.ContainsFunc(cells, func(cell string) bool { return strings.HasSuffix(strings.ToLower(cell), ".x") }):
+	case may(SLEAP) && column(cells, "frameidx") >= 0 && slices.ContainsFunc(cells, func(cell string) bool { return strings.HasSuffix(strings.ToLower(cell), ".x") }):
 		return SLEAP
-	case len(missingColumns(cells)) <= 2:
+	case may(Segments) && missing == 0:
 		return Segments
+	case may(Keypoints) && (isLong(cells) && !hasBoxes || points > boxPoints):
+		return Keypoints
+	case may(Boxes) && hasBoxes:
+		return Boxes
+	case may(Segments) && missing <= 2:
+		return Segments
+	case may(Keypoints) && (isLong(cells) || points > 0 && (wanted == Keypoints || newClock(cells).isGiven())):
+		return Keypoints
 	}
 	return ""
+}
+
+const (
+	// maxColumns bounds a header.
+	maxColumns = 1 << 16
+	// boxPoints is how many pairs of x and y a table of boxes or segments may have, such as corners, a middle and a speed.
+	boxPoints = 4
+)
+
+// hasHeadings reports whether the line above a table has as many words as a header of it would.
+func hasHeadings(text []byte, table *delimited.Table) bool {
+	above := bytes.SplitN(text, []byte("\n"), table.FirstLine)
+	return table.FirstLine > 1 && len(filled(strings.Split(string(above[table.FirstLine-2]), string(table.Separator)))) >= motLeast && table.Separator != ' '
 }
 
 func noHeader(text []byte, kind Kind) error {
@@ -109,6 +145,10 @@ func noHeader(text []byte, kind Kind) error {
 		return errors.New(`found no header with "frame_idx" and columns such as "head.x", as SLEAP's analysis CSV has`)
 	case Segments:
 		return errors.New("found no header; " + table)
+	case Boxes:
+		return errors.New("found neither rows of frame, id, left, top, width, height, as MOTChallenge has, nor a header that names such columns")
+	case Keypoints:
+		return errors.New(`found no header with columns such as "nose_x" and "nose_y", or with frame, keypoint, x, y`)
 	}
 	line, _, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
 	return fmt.Errorf("cannot tell the format of a file that starts with %.40q; %s, and \"abigail import --help\" lists the other formats", line, table)
@@ -152,17 +192,19 @@ func (r row) isHeading(header []string, headerLine int) bool {
 
 // fits checks a row against the header's width. Empty cells at the end do not count.
 func (r row) fits(header []string) error {
-	filled := func(cells []string) int {
-		for len(cells) > 0 && cells[len(cells)-1] == "" {
-			cells = cells[:len(cells)-1]
-		}
-		return len(cells)
-	}
 	switch {
-	case len(r.cells) < filled(header):
-		return r.errorf("this row has only %d of the header's %d cells; the file is truncated, or the row, which starts with %.40q, is not data", len(r.cells), filled(header), r.cells[0])
-	case filled(r.cells) > len(header):
-		return r.errorf("this row has %d cells, but the header has %d; if commas are decimal marks, separate the cells with semicolons", filled(r.cells), len(header))
+	case len(r.cells) < len(filled(header)):
+		return r.errorf("this row has only %d of the header's %d cells; the file is truncated, or the row, which starts with %.40q, is not data", len(r.cells), len(filled(header)), r.cells[0])
+	case len(filled(r.cells)) > len(header):
+		return r.errorf("this row has %d cells, but the header has %d; if commas are decimal marks, separate the cells with semicolons", len(filled(r.cells)), len(header))
 	}
 	return nil
+}
+
+// filled drops the empty cells at the end.
+func filled(cells []string) []string {
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -102,10 +101,7 @@ func (t *table) readRow(r row) error {
 	a, errA := t.point(r, t.columns[2], t.columns[3], t.header)
 	b, errB := t.point(r, t.columns[4], t.columns[5], t.header)
 	line, errLine := t.lineOf(r)
-	confidence, errConfidence := math.NaN(), error(nil)
-	if t.confidence >= 0 {
-		confidence, errConfidence = t.number(r, t.confidence, t.header)
-	}
+	confidence, errConfidence := t.optional(r, t.confidence, t.header)
 	if err := cmp.Or(errA, errB, errLine, errConfidence); err != nil {
 		return err
 	}

@@ -27,6 +27,9 @@ const (
 	freeUnzipped, growth = 128 << 20, 100
 )
 
+// ErrEmpty is the error for a file that holds nothing but white space.
+var ErrEmpty = errors.New("the file is empty")
+
 // ReadFile returns the text of a file, as [Read] does. Its errors start with the path.
 func ReadFile(path string, limit int) ([]byte, error) {
 	file, err := os.Open(path)
@@ -81,7 +84,7 @@ func decode(data []byte, limit int) (_ []byte, err error) {
 	case err != nil:
 		return nil, err
 	case len(bytes.TrimSpace(data)) == 0:
-		return nil, errors.New("the file is empty")
+		return nil, ErrEmpty
 	case bytes.IndexByte(data, 0) >= 0:
 		return nil, errors.New("this is binary data, not text; export the tracks as CSV, JSON, XML, BVH or SVG")
 	}
