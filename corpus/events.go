@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"math"
 	"slices"
 
 	"github.com/abigail/abigail/internal/rubric"
@@ -24,13 +23,8 @@ func (c *Comparison) compareEvents(labels *timeline.Labels, analysis *timeline.A
 		_, listed := c.Names[analysis.Events[j].Roles.Get("patient")]
 		return slices.Contains(verbs, found[j].Verb) && (listed || !labels.Partial)
 	}
-	ofLabelled, ofFound := pairing.Maximum(len(labels.Events), len(found), func(i, j int) (float64, bool) {
-		labelled := labels.Events[i]
-		if labelled.Verb != found[j].Verb || !covered(j) || !hasRoles(found[j], labelled.Roles) {
-			return 0, false
-		}
-		frames, close := rubric.Offset(labelled, found[j], labels.FPS)
-		return math.Abs(frames), close
+	ofLabelled, ofFound := rubric.Pair(labels.Events, found, labels.FPS, func(i, j int) bool {
+		return labels.Events[i].Verb == found[j].Verb && covered(j) && hasRoles(found[j], labels.Events[i].Roles)
 	})
 	for i, e := range labels.Events {
 		switch {

@@ -35,6 +35,7 @@ type matcher struct {
 	fillMemo  map[fillQuery][]binding
 	spansMemo map[memoKey]spans
 	zonesMemo map[memoKey]zone.Set
+	indexMemo map[memoKey]zone.Index
 }
 
 type factQuery struct {

@@ -152,12 +152,12 @@ func (m *matcher) parts(n *node, b *binding, t moment) (parts []Step) {
 		args := m.values(n, b)
 		return m.steps(n.callee.body, &args, t)
 	case n.op == syntax.Sometime:
-		inside := t.keyIn(m.remembered(n.operands[0], *b, m.about(t)))
+		inside := t.keyIn(m.meeting(t, n.operands[0], b, m.about(t)))
 		return m.widest(n.operands[0], b, inside.Where(zone.Start, zone.Origin, zone.Range{Min: t.Start, Max: t.End}).
 			Where(zone.End, zone.Origin, zone.Range{Max: t.End + 1}), t.key)
 	case n.op == syntax.Allen:
 		q := m.about(t).unkeyed()
-		this := moment{t.Span, Anywhere}.in(m.remembered(n.operands[0], *b, q))
+		this := moment{t.Span, Anywhere}.in(m.meeting(t, n.operands[0], b, q))
 		others := m.Partners(this, n.source.Name, m.remembered(n.operands[1], *b, q))
 		return append(m.steps(n.operands[0], b, t), m.widest(n.operands[1], b, others, Anywhere)...)
 	default:
@@ -181,7 +181,7 @@ func (m *matcher) widest(n *node, b *binding, set zone.Set, key int) []Step {
 // chosen traces the first alternative or witness that holds at the moment. A state may have none that holds throughout.
 func (m *matcher) chosen(n *node, b *binding, t moment) []Step {
 	for _, way := range m.ways(n, b, true) {
-		if len(t.in(m.remembered(way.node, way.binding, m.about(t)))) == 0 {
+		if len(t.in(m.meeting(t, way.node, &way.binding, m.about(t)))) == 0 {
 			continue
 		}
 		steps := m.steps(way.node, &way.binding, t)
@@ -203,8 +203,8 @@ func (m *matcher) phases(n *node, b *binding, t moment) (steps []Step) {
 		start := t.Start
 		if i > 0 {
 			var cuts zone.Set
-			before := t.keyIn(m.opening(n, i, b, q).At(zone.Start, t.Start))
-			own := t.keyIn(m.remembered(phase, *b, q.of(n, i)).At(zone.End, end))
+			before := t.keyIn(m.opening(t, n, i, b, q).At(zone.Start, t.Start))
+			own := t.keyIn(m.meeting(t, phase, b, q.of(n, i)).At(zone.End, end))
 			for k := range before {
 				cuts = append(cuts, own.Where(zone.Start, zone.Origin, before[k].Range(zone.End))...)
 			}
@@ -223,14 +223,23 @@ func (m *matcher) phases(n *node, b *binding, t moment) (steps []Step) {
 	return steps
 }
 
-// opening is sequence, remembered: every event of a verb asks for the same beginnings.
-func (m *matcher) opening(n *node, count int, b *binding, q question) zone.Set {
+// opening is the part of sequence around a moment. Every event of a verb asks for the same beginnings.
+func (m *matcher) opening(t moment, n *node, count int, b *binding, q question) zone.Set {
 	key := memoKey{n, q, *b}
 	key.longest = -int32(count) // which no other question has
-	set, known := m.zonesMemo[key]
+	return m.indexed(t, key, func() zone.Set { return m.sequence(n, count, b, q) })
+}
+
+// meeting returns the intervals of a formula that meet a moment, and perhaps others.
+func (m *matcher) meeting(t moment, n *node, b *binding, q question) zone.Set {
+	return m.indexed(t, memoKey{n, q, *b}, func() zone.Set { return m.remembered(n, *b, q) })
+}
+
+func (m *matcher) indexed(t moment, key memoKey, whole func() zone.Set) zone.Set {
+	index, known := m.indexMemo[key]
 	if !known {
-		set = m.sequence(n, count, b, q)
-		m.zonesMemo[key] = set
+		index = zone.NewIndex(whole())
+		m.indexMemo[key] = index
 	}
-	return set
+	return index.Around(zone.Range{Min: t.Start, Max: t.End + 1})
 }

@@ -47,7 +47,7 @@ func (l *Lexicon) start(source Source, verbs []string) ([]*verb, *matcher, error
 		Lexicon: l, Algebra: zone.Algebra{Frames: source.Frames(), Budget: baseBudget},
 		source: source, entities: source.Entities(), fps: source.FPS(), ground: noGround,
 		facts: make(map[factQuery][]Fact, usualQueries), fillMemo: map[fillQuery][]binding{},
-		spansMemo: make(map[memoKey]spans, usualQueries/2), zonesMemo: map[memoKey]zone.Set{},
+		spansMemo: make(map[memoKey]spans, usualQueries/2), zonesMemo: map[memoKey]zone.Set{}, indexMemo: map[memoKey]zone.Index{},
 	}
 	if m.Frames < 1 || m.Frames >= zone.MaxFrames || !(m.fps > 0) || math.IsInf(m.fps, 0) {
 		return nil, nil, fmt.Errorf("cannot look for events in %d frames at %g a second", m.Frames, m.fps)

@@ -139,6 +139,7 @@ func (m *matcher) forget() {
 	clear(m.fillMemo)
 	clear(m.spansMemo)
 	clear(m.zonesMemo)
+	clear(m.indexMemo)
 	m.Budget = baseBudget
 }
 

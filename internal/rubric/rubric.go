@@ -34,11 +34,16 @@ func StandardVerbs() []string { return append(MainVerbs(), OtherVerbs()...) }
 func Offset(labelled timeline.LabelledEvent, found timeline.Event, fps float64) (frames float64, close bool) {
 	if labelled.Period == nil {
 		frames = float64(found.Key - labelled.Key)
-		return frames, math.Abs(frames) <= max(1, math.RoundToEven(keySeconds*fps))+float64(labelled.Slack)
+		return frames, math.Abs(frames) <= float64(keyReach(labelled, fps))
 	}
 	rate, p := timebase.RateOf(fps), labelled.Period
 	start, end := rate.Millis(found.Start), rate.Millis(found.End+1)
 	shared, union := min(end, p.End)-max(start, p.Start), max(end, p.End)-min(start, p.Start)
 	middles := float64(start+end-p.Start-p.End) / 2
 	return middles / 1000 * fps, float64(shared) >= leastOverlap*float64(union)
+}
+
+// keyReach returns how many frames a key may lie from a labelled one.
+func keyReach(labelled timeline.LabelledEvent, fps float64) int {
+	return int(max(1, math.RoundToEven(keySeconds*fps))) + labelled.Slack
 }

@@ -161,9 +161,15 @@ func (t *Tally) addConfusion(s Scored) {
 		}
 	}
 	missed, extra := events[corpus.Missed], events[corpus.False]
-	ofMissed, ofExtra := pairing.Maximum(len(missed), len(extra), func(i, j int) (float64, bool) {
-		frames, close := rubric.Offset(s.Labels.Events[missed[i].Event], s.Result.Events[extra[j].Event], s.Labels.FPS)
-		return math.Abs(frames), close && missed[i].Verb != extra[j].Verb && samePatient(missed[i].Roles, extra[j].Roles)
+	labelled, found := make([]timeline.LabelledEvent, len(missed)), make([]timeline.Event, len(extra))
+	for i, d := range missed {
+		labelled[i] = s.Labels.Events[d.Event]
+	}
+	for j, d := range extra {
+		found[j] = s.Result.Events[d.Event]
+	}
+	ofMissed, ofExtra := rubric.Pair(labelled, found, s.Labels.FPS, func(i, j int) bool {
+		return missed[i].Verb != extra[j].Verb && samePatient(missed[i].Roles, extra[j].Roles)
 	})
 	for i, j := range ofMissed {
 		cell := [2]string{missed[i].Verb, Nothing}
