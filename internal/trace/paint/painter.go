@@ -54,8 +54,7 @@ func (p *Painter) Add(picture *image.YCbCr) error {
 		}
 	}
 	pixels := view(picture)
-	if grown := p.colours.admit(p.paintSolid(pixels)); len(grown) > len(p.colours) {
-		p.colours = grown
+	if p.admit(pixels, p.paintSolid(pixels)) {
 		p.takeAllTiles()
 		p.paintSolid(pixels)
 	}
@@ -109,9 +108,14 @@ func (p *Painter) paintSolid(pixels pixels) (lacked newcomers) {
 					label = knownLabel
 				case s.apart(behind) < sameShade*sameShade:
 					label = Backdrop
-				case p.isSolid(pixels, x, y):
-					if label = p.colours.solid(s, behind); label == unsure {
-						lacked.add(s)
+				case !p.evenLuma(pixels, x, y):
+				case !evenChroma(pixels, x, y):
+					if abs(s.y-behind.y) >= inkContrast && p.colours.solid(s, behind, lineChroma) == unsure {
+						lacked.add(s, image.Pt(x, y), true)
+					}
+				default:
+					if label = p.colours.solid(s, behind, areaChroma); label == unsure {
+						lacked.add(s, image.Pt(x, y), false)
 					} else {
 						known, knownLabel = s, label
 					}
@@ -125,21 +129,23 @@ func (p *Painter) paintSolid(pixels pixels) (lacked newcomers) {
 	return lacked
 }
 
-// isSolid reports whether a pixel has the colour of its neighbours on all four sides.
-func (p *Painter) isSolid(pixels pixels, x, y int) bool {
-	const evenLuma, evenChroma = 9, 12
-	even := func(plane []byte, i, step int, within byte) bool {
-		a, b, c := plane[i-step], plane[i], plane[i+step]
-		return max(a, b, c)-min(a, b, c) <= within
-	}
+// even reports whether a sample of a plane is within some steps of its neighbours on all four sides.
+func even(plane []byte, i, stride int, within byte) bool {
+	a, b, c, d, e := plane[i-1], plane[i], plane[i+1], plane[i-stride], plane[i+stride]
+	return max(a, b, c)-min(a, b, c) <= within && max(d, b, e)-min(d, b, e) <= within
+}
+
+// evenLuma reports whether a pixel has the luma of its neighbours. One at the picture's edge is not judged.
+func (p *Painter) evenLuma(pixels pixels, x, y int) bool {
+	const within = 9
 	reach := 1 + pixels.halved
-	if x < reach || y < reach || x >= p.bounds.Max.X-reach || y >= p.bounds.Max.Y-reach {
-		return false
-	}
-	l, c := y*pixels.YStride+x, y>>pixels.halved*pixels.CStride+x>>pixels.halved
-	return even(pixels.Y, l, 1, evenLuma) && even(pixels.Y, l, pixels.YStride, evenLuma) &&
-		even(pixels.Cb, c, 1, evenChroma) && even(pixels.Cb, c, pixels.CStride, evenChroma) &&
-		even(pixels.Cr, c, 1, evenChroma) && even(pixels.Cr, c, pixels.CStride, evenChroma)
+	return x >= reach && y >= reach && x < p.bounds.Max.X-reach && y < p.bounds.Max.Y-reach && even(pixels.Y, y*pixels.YStride+x, pixels.YStride, within)
+}
+
+func evenChroma(pixels pixels, x, y int) bool {
+	const within = 12
+	c := y>>pixels.halved*pixels.CStride + x>>pixels.halved
+	return even(pixels.Cb, c, pixels.CStride, within) && even(pixels.Cr, c, pixels.CStride, within)
 }
 
 // around returns the pixels within reach of one, as far as they are in the picture.

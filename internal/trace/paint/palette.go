@@ -1,9 +1,6 @@
 package paint
 
-import (
-	"image/color"
-	"slices"
-)
+import "image/color"
 
 // Label says what a pixel shows: the backdrop, ink, or a later entry of the palette.
 type Label uint8
@@ -66,12 +63,15 @@ func chromaMisfit(p, c, backdrop shade, least float32) float32 {
 // palette has a shade for each label. That of Backdrop is its mean.
 type palette []shade
 
-// solid returns the label of a pixel inside an area of one colour, or unsure if the palette lacks it.
-func (colours palette) solid(p, backdrop shade) Label {
+// The least shares of its own chroma that a colour keeps inside an area, and in a line.
+const areaChroma, lineChroma = 0.75, 0.4
+
+// solid returns the label of a pixel that has the full luma of its colour and a share of its chroma, or unsure if the palette lacks it.
+func (colours palette) solid(p, backdrop shade, leastChroma float32) Label {
 	best, least := unsure, float32(sameShade*sameShade)
 	for l := Ink + 1; int(l) < len(colours); l++ {
 		dy := p.y - colours[l].y
-		if misfit := dy*dy + chromaMisfit(p, colours[l], backdrop, 0.75); misfit < least {
+		if misfit := dy*dy + chromaMisfit(p, colours[l], backdrop, leastChroma); misfit < least {
 			best, least = l, misfit
 		}
 	}
@@ -85,9 +85,8 @@ func (colours palette) solid(p, backdrop shade) Label {
 // The chroma counts for less beside another colour, which bleeds into it.
 func (colours palette) line(p, backdrop shade, chromaWeight float32) Label {
 	const (
-		leastCover  = 0.45 // a line of one pixel that falls between two rows covers half of each
-		leastChroma = 0.4
-		worstFit    = 24
+		leastCover = 0.45 // a line of one pixel that falls between two rows covers half of each
+		worstFit   = 24
 	)
 	contrast := abs(p.y - backdrop.y)
 	best, least := unsure, min(p.apart(backdrop), worstFit*worstFit)
@@ -110,44 +109,11 @@ func (colours palette) line(p, backdrop shade, chromaWeight float32) Label {
 		if l == Ink && dy*step > 0 {
 			dy = 0 // blacker than black
 		}
-		if misfit := dy*dy + faint*faint + chromaWeight*chromaMisfit(p, c, backdrop, leastChroma); misfit < least {
+		if misfit := dy*dy + faint*faint + chromaWeight*chromaMisfit(p, c, backdrop, lineChroma); misfit < least {
 			best, least = l, misfit
 		}
 	}
 	return best
-}
-
-// newcomer is a colour that the palette lacks, with the number of solid pixels that have it.
-type newcomer struct {
-	mean   shade
-	pixels int
-}
-
-type newcomers []newcomer
-
-func (n *newcomers) add(p shade) {
-	for i := range *n {
-		if c := &(*n)[i]; c.mean.apart(p) < sameShade*sameShade/2 {
-			c.pixels++
-			c.mean = c.mean.add(p.sub(c.mean).scale(1 / float32(c.pixels)))
-			return
-		}
-	}
-	if len(*n) < 4*maxColours {
-		*n = append(*n, newcomer{p, 1})
-	}
-}
-
-// admit returns the palette with the colours that enough pixels have. The commonest come first, since they are the purest.
-func (colours palette) admit(n newcomers) palette {
-	const leastPixels = 4 // fewer come about where thin lines cross
-	slices.SortStableFunc(n, func(a, b newcomer) int { return b.pixels - a.pixels })
-	for _, c := range n {
-		if c.pixels >= leastPixels && len(colours) < maxColours && colours.solid(c.mean, colours[Backdrop]) == unsure {
-			colours = append(colours, c.mean)
-		}
-	}
-	return colours
 }
 
 func abs(v float32) float32 { return max(v, -v) }

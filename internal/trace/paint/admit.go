@@ -1,0 +1,74 @@
+package paint
+
+import (
+	"image"
+	"slices"
+)
+
+// newcomer is a colour that the palette lacks, with the pixels that have it.
+type newcomer struct {
+	mean   shade
+	pixels []image.Point
+	// narrow says that the pixels are in a bar too narrow to show all of its chroma.
+	narrow bool
+}
+
+type newcomers []newcomer
+
+func (n *newcomers) add(s shade, at image.Point, narrow bool) {
+	for i := range *n {
+		if c := &(*n)[i]; c.narrow == narrow && c.mean.apart(s) < sameShade*sameShade/2 {
+			c.pixels = append(c.pixels, at)
+			c.mean = c.mean.add(s.sub(c.mean).scale(1 / float32(len(c.pixels))))
+			return
+		}
+	}
+	if len(*n) < 4*maxColours {
+		*n = append(*n, newcomer{s, []image.Point{at}, narrow})
+	}
+}
+
+// admit adds to the palette the colours that enough pixels have in their own right, and reports whether there were any.
+// Those of areas come before those of bars, and the commonest first, since they are the purest.
+func (p *Painter) admit(pixels pixels, lacked newcomers) bool {
+	const leastInArea, leastInBar = 4, 16 // pixels; fewer come about where lines cross
+	before := len(p.colours)
+	slices.SortStableFunc(lacked, func(a, b newcomer) int { return len(b.pixels) - len(a.pixels) })
+	for _, narrow := range []bool{false, true} {
+		needed, chroma := leastInArea, float32(areaChroma)
+		if narrow {
+			needed, chroma = leastInBar, lineChroma
+		}
+		for _, c := range lacked {
+			if c.narrow != narrow || len(c.pixels) < needed || len(p.colours) == maxColours || p.colours.solid(c.mean, p.colours[Backdrop], chroma) != unsure {
+				continue
+			}
+			own := 0
+			for i := 0; i < len(c.pixels) && own < needed; i++ {
+				if !p.isTinted(pixels, c.pixels[i]) {
+					own++
+				}
+			}
+			if own == needed {
+				p.colours = append(p.colours, c.mean)
+			}
+		}
+	}
+	return len(p.colours) > before
+}
+
+// isTinted reports whether a pixel may be of a known colour, into which the chroma of another has bled: whether a pixel close by
+// has about its luma and is known.
+func (p *Painter) isTinted(pixels pixels, at image.Point) bool {
+	const bleeds, likeLuma = 6, 20 // pixels, and steps of luma
+	own, r := pixels.at(at.X, at.Y), p.around(at, bleeds)
+	for y := r.Min.Y; y < r.Max.Y; y += 2 {
+		for x := r.Min.X; x < r.Max.X; x += 2 {
+			s, behind := pixels.at(x, y), p.behind(image.Pt(x, y))
+			if abs(s.y-own.y) < likeLuma && (s.apart(behind) < sameShade*sameShade || p.colours.solid(s, behind, areaChroma) != unsure) {
+				return true
+			}
+		}
+	}
+	return false
+}
