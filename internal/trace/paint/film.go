@@ -75,7 +75,16 @@ func (f *Film) Changes(frame int) iter.Seq[Span] {
 
 // Alike reports whether two labels may be one colour, which compression or a thin line has made two.
 func (f *Film) Alike(a, b Label) bool {
-	const within = 22
+	const within, inkWithin = 22, 55
+	if a, b := min(a, b), max(a, b); a == Ink && f.Neutral(b) && abs(f.shades[a].y-f.shades[b].y) < inkWithin {
+		return true // a dark grey line fades to ink where it is thin
+	}
 	p, c, backdrop := f.shades[a], f.shades[b], f.shades[Backdrop]
 	return (p.y-c.y)*(p.y-c.y)+min(chromaMisfit(p, c, backdrop, 0.6), chromaMisfit(c, p, backdrop, 0.6)) < within*within
+}
+
+// Neutral reports whether a label is of a grey, black and white included.
+func (f *Film) Neutral(l Label) bool {
+	const within = 10
+	return f.shades[l].apart(shade{f.shades[l].y, 128, 128}) < within*within
 }

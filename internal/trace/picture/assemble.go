@@ -6,6 +6,7 @@ import (
 	"github.com/abigail/abigail/internal/base/disjoint"
 	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/internal/trace/paint"
+	"github.com/abigail/abigail/internal/trace/region"
 	"github.com/abigail/abigail/internal/trace/track"
 	"github.com/abigail/abigail/movie"
 )
@@ -22,13 +23,24 @@ type part struct {
 
 func (p part) seen() int { return countFunc(p.Frames, func(f movie.Frame) bool { return f != nil }) }
 
-// assemble joins the parts that are one thing.
+// view returns the last frame in which the part is seen.
+func (p part) view() movie.Frame {
+	return p.Frames[lastIndexFunc(p.Frames, func(f movie.Frame) bool { return f != nil })]
+}
+
+// assemble joins the parts that are one thing. A part that is seen far less than another joins only one such, and so links none.
 func (st *study) assemble(parts []part) (things []track.Thing) {
+	seen := make([]int, len(parts))
+	slices.SortStableFunc(parts, func(a, b part) int { return b.seen() - a.seen() })
 	sets := disjoint.New(len(parts))
 	for i, a := range parts {
+		seen[i] = a.seen()
 		for j, b := range parts[:i] {
-			if st.belong(a, b) {
-				sets.Join(i, j)
+			if !st.belong(a, b) {
+				continue
+			}
+			if sets.Join(i, j); 10*seen[i] < 9*seen[j] {
+				break
 			}
 		}
 	}
@@ -58,12 +70,40 @@ func (st *study) belong(a, b part) bool {
 	near := func(f, g movie.Frame) bool {
 		return movie.Bounds(f).Near(movie.Bounds(g), gap) && geom.Within(f, g, gap)
 	}
+	if still && !a.ofLines && !b.ofLines && st.alike(a.label, b.label) {
+		return st.continues(a, b)
+	}
 	return !still && (st.alike(a.label, b.label) || limb(a, b) || limb(b, a)) && always(a, b, near)
+}
+
+// continues reports whether two still parts of one colour overlap, or are divided only by a limb that is always in front of them.
+func (st *study) continues(a, b part) bool {
+	const samples = 20
+	f, g := a.view(), b.view()
+	widest := 2 * float64(st.widestStroke)
+	if !movie.Bounds(f).Near(movie.Bounds(g), widest) {
+		return false
+	}
+	own := region.Inside(g)
+	if 4*region.Inside(f).Without(own).Area() < 3*region.Inside(f).Area() || 4*own.Without(region.Inside(f)).Area() < 3*own.Area() {
+		return always(a, b, func(_, _ movie.Frame) bool { return true })
+	}
+	gap := geom.Meet(f, g, widest, movie.Point{})
+	if gap.Gap > widest || gap.Gap < 1 {
+		return false
+	}
+	between := gap.On.Add(gap.To).Scale(0.5)
+	for t := 0; t < len(st.frames); t += 1 + len(st.frames)/samples {
+		if !slices.ContainsFunc(st.frames[t], func(x *blob) bool { return x.slenderness() > wiry && x.pixels.Near(pixelAt(between), onEdge) }) {
+			return false
+		}
+	}
+	return true
 }
 
 // always reports whether a test holds in nearly all the frames that show the part which is seen less.
 func always(a, b part, test func(a, b movie.Frame) bool) bool {
-	const nearlyAll, samples = 0.9, 40
+	const nearlyAll, samples = 0.96, 50
 	seen := min(a.seen(), b.seen())
 	var both []int
 	for t := range a.Frames {
@@ -112,7 +152,7 @@ func joined(parts []part) track.Thing {
 	starts := make([]int, len(parts))
 	for i, p := range parts {
 		starts[i], thing.Kind = len(unseen), max(thing.Kind, p.Kind)
-		for range p.Frames[lastIndexFunc(p.Frames, func(f movie.Frame) bool { return f != nil })] {
+		for range p.view() {
 			unseen = append(unseen, movie.Missing())
 		}
 	}

@@ -36,6 +36,9 @@ func (b *blob) width() float64 { return 2 * b.area / b.perimeter }
 // slenderness is 13 for a disc, 16 for a square, and for strokes four times their length over their width.
 func (b *blob) slenderness() float64 { return b.perimeter * b.perimeter / b.area }
 
+// isSeam reports whether a blob is a hairline among other colours, as comes about where the luma of one meets the chroma of another.
+func (b *blob) isSeam() bool { return b.width() < 2 && b.clear < 0.35 }
+
 func (b *blob) has(p movie.Point) bool {
 	at := pixelAt(p)
 	return at.In(b.bounds) && b.pixels.Has(at.X, at.Y)

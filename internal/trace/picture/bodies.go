@@ -63,7 +63,7 @@ func (st *study) sightings() (sightings []sighting) {
 	listed := map[*blob]bool{}
 	for t, blobs := range st.frames {
 		for i, b := range blobs {
-			if !listed[b] && !st.isStrokes(b) && len(b.loops[0]) >= 3 && b.width() >= 1.5 {
+			if !listed[b] && !st.isStrokes(b) && len(b.loops[0]) >= 3 && b.width() >= 1.5 && b.area >= 3*float64(st.speck) {
 				listed[b], sightings = true, append(sightings, sighting{b, t, i})
 			}
 		}
@@ -81,8 +81,13 @@ func (st *study) clearest(sightings []sighting, tried map[*blob]bool) sighting {
 			break
 		}
 		if !tried[s.blob] && st.alike(s.label, first.label) && similar(s.perimeter, first.perimeter, 0.88) && !st.explained(s.frame, s.index) {
-			like, most = append(like, s), max(most, s.clear)
+			like = append(like, s)
 		}
+	}
+	whole := like[len(like)/5].area // the very largest may have something stuck to them
+	like = slices.DeleteFunc(like, func(s sighting) bool { return s.area < 0.97*whole })
+	for _, s := range like {
+		most = max(most, s.clear)
 	}
 	like = slices.DeleteFunc(like, func(s sighting) bool { return s.clear < most-0.03 })
 	corners := func(s sighting) int {
@@ -201,15 +206,32 @@ func (b *blob) spots() (points [spots]movie.Point) {
 	return points
 }
 
-// isPart reports whether a body is often only a part of a blob whose rest is no body: a head, or the base of a limb that grows.
+// isPart reports whether a body is only a part of something: a head, or a piece of a limb that something in front has cut off.
+// Such a one is often within a blob whose rest is no body, and is never far from one.
 func (st *study) isPart(b body) bool {
-	part, seen := 0, countFunc(b.places, func(p *placement) bool { return p != nil })
-	st.eachCover(b, func(t, i int, cover uint32) {
-		if held := float64(bits.OnesCount32(cover)) / spots * st.frames[t][i].area; held > b.source.area/3 && !st.explained(t, i) {
-			part++
+	const often, awhile = 0.2, 0.3 // a share of its frames, and seconds
+	var seen, plain, within, alone float64
+	for t, p := range b.places {
+		if p == nil {
+			continue
 		}
-	})
-	return part > max(2, seen/5)
+		joined, near := false, false
+		for i, other := range st.frames[t] {
+			if st.alike(other.label, p.label) && !st.explained(t, i) && other.bounds.Overlaps(b.around(p.pose, 2*float64(st.widestStroke))) {
+				joined, near = joined || st.hosts(other, b.template, p), true
+			}
+		}
+		seen, plain = seen+1, plain+oneIf(p.met >= mostly)
+		within, alone = within+oneIf(joined), alone+oneIf(!near && p.met >= mostly)
+	}
+	return plain < often*seen || within > max(2, often*seen) && alone < awhile*st.fps
+}
+
+func oneIf(condition bool) float64 {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // thing draws a body in every frame.
@@ -235,11 +257,7 @@ func (st *study) thing(b body) track.Thing {
 			now = first
 		}
 		if frame == nil || b.apart(now, drawn) > flicker {
-			frame, drawn = make(movie.Frame, len(edges)), now
-			place := now.placing()
-			for i, e := range edges {
-				frame[i] = movie.Segment{A: place(probe{at: e.A}).at, B: place(probe{at: e.B}).at}
-			}
+			frame, drawn = now.place(edges), now
 		}
 		thing.Frames[t] = frame
 	}

@@ -128,9 +128,11 @@ func (s sight) judge(p pose, edges []edge) placement {
 	return found
 }
 
-// labelAt returns what a point shows. Within another shape's outline it is that outline's colour.
+// labelAt returns what a point shows. Another colour's outline and fringe count as that colour.
 func (s sight) labelAt(p movie.Point) paint.Label {
-	if !pixelAt(p).In(s.view) {
+	const fringe = 2 // pixels, in which two colours that meet may come out as neither
+	at := pixelAt(p)
+	if !at.In(s.view) {
 		return offStage
 	}
 	label := paint.Backdrop
@@ -138,12 +140,8 @@ func (s sight) labelAt(p movie.Point) paint.Label {
 		if b.has(p) {
 			return b.label
 		}
-		if b.outline > 0 && !s.alike(b.label, s.label) && pixelAt(p).In(b.bounds.Inset(-s.widestStroke)) {
-			for _, e := range edgesOf(b.shape()) {
-				if e.Closest(p).Sub(p).Len() < b.outline+onEdge {
-					label = b.outlineLabel
-				}
-			}
+		if reach := b.outline + fringe; label == paint.Backdrop && at.In(b.bounds.Inset(-int(reach+1))) && !s.alike(b.label, s.label) && b.pixels.Near(at, reach) {
+			label = b.label
 		}
 	}
 	return label

@@ -2,7 +2,7 @@
 //
 // The pictures are painted in flat colours, the floor and any frame are found, and the rest is divided into blobs of one colour.
 // A filled shape that one template fits throughout is a rigid thing. Strokes are traced along their middles, and followed by
-// [correspond.Lines]. What is left changes its shape, and is followed by its hull.
+// [correspond.Lines]. What is left changes its shape, and is followed by its outline.
 package picture
 
 import (
@@ -81,6 +81,12 @@ func (st *study) alike(a, b paint.Label) bool {
 	return a == b || int(max(a, b)) < len(st.likeness) && st.likeness[a][b]
 }
 
+// lasts reports whether what is seen in a number of frames is more than a flaw of some of them.
+func (st *study) lasts(frames int) bool {
+	const briefest, fewest = 0.3, 3 // seconds, and frames
+	return float64(frames) >= min(max(briefest*st.fps, fewest), float64(len(st.frames)))
+}
+
 func (st *study) scene(ctx context.Context) (scene track.Scene, err error) {
 	if err := st.scan(ctx); err != nil {
 		return scene, err
@@ -98,7 +104,7 @@ func (st *study) scene(ctx context.Context) (scene track.Scene, err error) {
 	}
 	floor := st.drawnFloor(outline)
 	scene.Tolerance = max(1.5, outline/2+0.5)
-	strokes, supple := st.leftovers()
+	strokes, supple := st.leftovers(bodies)
 	for _, l := range strokes {
 		lines, err := st.followStrokes(ctx, l, floor)
 		if err != nil {
@@ -117,7 +123,7 @@ func (st *study) scene(ctx context.Context) (scene track.Scene, err error) {
 			parts = append(parts, part{Thing: thing, label: l.label})
 		}
 	}
-	scene.Things = st.assemble(slices.DeleteFunc(parts, func(p part) bool { return p.seen() == 0 }))
+	scene.Things = st.assemble(slices.DeleteFunc(parts, func(p part) bool { return p.seen() == 0 || p.ofLines && !st.lasts(p.seen()) }))
 	if floor != nil {
 		scene.Floor.Level, scene.Floor.Absent, scene.Floor.Estimated = *floor, false, false
 	} else if !st.lineDrawing || scene.Floor.Estimated {
@@ -125,43 +131,4 @@ func (st *study) scene(ctx context.Context) (scene track.Scene, err error) {
 	}
 	scene.Things = append(scene.Things, st.wallsMet(scene)...)
 	return scene, nil
-}
-
-// leftovers sorts the blobs that no body explains by colour, and into strokes and filled shapes.
-func (st *study) leftovers() (strokes, supple []layer) {
-	add := func(layers *[]layer, t int, b *blob, label paint.Label) {
-		i := slices.IndexFunc(*layers, func(l layer) bool { return st.alike(l.label, label) })
-		if i < 0 {
-			i, *layers = len(*layers), append(*layers, layer{label, make([][]*blob, len(st.frames))})
-		}
-		(*layers)[i].frames[t] = append((*layers)[i].frames[t], b)
-	}
-	var all []layer
-	for t, blobs := range st.frames {
-		for i, b := range blobs {
-			if st.isStrokes(b) {
-				add(&strokes, t, b, paint.Ink)
-			} else if !st.explained(t, i) {
-				add(&all, t, b, b.label)
-			}
-		}
-	}
-	for _, l := range all {
-		var limbs, whole float64
-		for _, b := range slices.Concat(l.frames...) {
-			if whole += b.area; b.slenderness() > wiry {
-				limbs += b.area
-			}
-		}
-		if 2*limbs < whole {
-			supple = append(supple, l)
-			continue
-		}
-		for t, blobs := range l.frames {
-			for _, b := range blobs {
-				add(&strokes, t, b, l.label)
-			}
-		}
-	}
-	return strokes, supple
 }

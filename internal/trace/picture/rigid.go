@@ -12,6 +12,8 @@ import (
 const (
 	// plainly is enough to look no further, and barely is enough to place a thing that is mostly hidden.
 	plainly, barely = 0.85, 0.25
+	// mostly is enough to show that a shape is the thing's own.
+	mostly = 0.7
 )
 
 // body is a template with its place in each frame, which is nil where it is not seen.
@@ -85,7 +87,7 @@ func (c *chase) strays(t int) (strays []*blob) {
 		}
 		wasThere := slices.ContainsFunc(c.frames[c.last], func(old *blob) bool {
 			return c.alike(old.label, b.label) && similar(old.area, b.area, 0.8) && old.centre.Sub(b.centre).Len() < math.Sqrt(b.area)/2 &&
-				!c.hosts(old, before)
+				!c.hosts(old, c.template, before)
 		})
 		if !wasThere {
 			strays = append(strays, b)
@@ -97,13 +99,18 @@ func (c *chase) strays(t int) (strays []*blob) {
 // similar reports whether the smaller of two sizes is at least a share of the larger.
 func similar(a, b, share float64) bool { return min(a, b) >= share*max(a, b) }
 
-// hosts reports whether a blob is, in part, the body at a place.
-func (c *chase) hosts(b *blob, p *placement) bool {
-	place := p.placing()
-	return c.alike(b.label, p.label) && slices.ContainsFunc(c.probes, func(q probe) bool {
-		q = place(q)
-		return b.has(q.at.Sub(q.out))
-	})
+// hosts reports whether a blob is, in part, the shape at a place.
+func (st *study) hosts(b *blob, shape *template, p *placement) bool {
+	if !st.alike(b.label, p.label) || !b.bounds.Overlaps(shape.around(p.pose, 0)) {
+		return false
+	}
+	place, within := p.placing(), 0
+	for _, q := range shape.probes {
+		if q = place(q); b.has(q.at.Sub(q.out.Scale(onEdge))) {
+			within++
+		}
+	}
+	return float64(within) >= barely*float64(len(shape.probes))
 }
 
 // succeeded reports whether something of the body's colour has taken its place.

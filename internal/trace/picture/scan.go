@@ -151,6 +151,7 @@ func (s *scanner) blobs() (blobs []*blob, err error) {
 			}
 		}
 	}
+	blobs = slices.DeleteFunc(blobs, (*blob).isSeam)
 	for first, b := range s.known {
 		if s.found[first] != b {
 			b.halo = nil

@@ -12,35 +12,6 @@ import (
 	"github.com/abigail/abigail/movie"
 )
 
-// The slenderness of what may be a stroke, and of what can only be strokes, such as a stick figure.
-const slender, wiry = 36, 110
-
-// isLineDrawing reports whether nearly all the paint is in strokes.
-func (st *study) isLineDrawing() bool {
-	var filled, frames int
-	for t := 0; t < len(st.frames); t += 1 + len(st.frames)/40 {
-		frames++
-		if slices.ContainsFunc(st.frames[t], func(b *blob) bool {
-			return b.outline > 0 && b.width() > 3 || b.slenderness() < slender && b.width() > float64(st.widestStroke)/2 || b.width() > float64(st.widestStroke)
-		}) {
-			filled++
-		}
-	}
-	return 5*filled < frames
-}
-
-// isStrokes reports whether a blob stands for its centre lines whether it moves or not. Among filled shapes, a bar is a board.
-func (st *study) isStrokes(b *blob) bool {
-	thin := b.width() <= float64(st.widestStroke)*0.4
-	return st.lineDrawing || b.label == paint.Ink && b.slenderness() >= slender && (thin || len(b.loops) > 1 && b.width() <= float64(st.widestStroke))
-}
-
-// layer is, for each frame, the blobs of one colour that no body explains.
-type layer struct {
-	label  paint.Label
-	frames [][]*blob
-}
-
 // width returns the usual width of the layer's strokes.
 func (l layer) width() float64 {
 	var widths []float64

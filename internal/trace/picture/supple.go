@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/disjoint"
-	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/trace/region"
 	"github.com/abigail/abigail/internal/trace/track"
 	"github.com/abigail/abigail/movie"
 )
@@ -44,73 +44,75 @@ func clumpsOf(blobs []*blob, gap int) (clumps []clump) {
 	return clumps
 }
 
-// followSupple follows filled shapes that do not keep their shape, each by a ring of points on its hull.
+// followSupple follows filled shapes that do not keep their shape, each by a ring of points on its outline.
 func (st *study) followSupple(l layer) (things []track.Thing) {
-	const lostFor, briefest = 0.5, 0.3 // seconds
-	type trail struct {
-		last   clump
-		at     int
-		frames []movie.Frame
+	for _, trail := range st.trails(l) {
+		outlines := make([][]movie.Point, len(trail))
+		for t, c := range trail {
+			if t > 0 && slices.Equal(c.blobs, trail[t-1].blobs) {
+				outlines[t] = outlines[t-1]
+			} else if len(c.blobs) > 0 {
+				outlines[t] = st.outlineOf(c)
+			}
+		}
+		things = append(things, track.Thing{Kind: track.Figure, Colour: st.film.Colours[l.label], Frames: rings(outlines)})
 	}
-	var trails, live []*trail
+	return things
+}
+
+// trails links each clump to the one that it was. A trail has a clump for each frame, which is empty where it is not seen.
+func (st *study) trails(l layer) (trails [][]clump) {
+	const lostFor = 0.5 // seconds
+	type trail struct {
+		clumps []clump
+		last   int
+	}
+	var all, live []*trail
 	for t, blobs := range l.frames {
-		live = slices.DeleteFunc(live, func(tr *trail) bool { return float64(t-tr.at-1) > lostFor*st.fps })
-		clumps := clumpsOf(blobs, st.widestStroke)
-		for len(clumps) > 0 {
+		live = slices.DeleteFunc(live, func(tr *trail) bool { return float64(t-tr.last-1) > lostFor*st.fps })
+		for clumps := clumpsOf(blobs, st.widestStroke); len(clumps) > 0; {
 			var nearest *trail
 			index, least := 0, 1.0
 			for i, c := range clumps {
 				for _, tr := range live {
-					reach := c.size() + tr.last.size() + st.diagonal/st.fps
-					unlike := c.centre().Sub(tr.last.centre()).Len()/reach + math.Abs(math.Log(c.size()/tr.last.size()))/2
-					if tr.at < t && unlike < least {
+					was := tr.clumps[len(tr.clumps)-1]
+					reach := c.size() + was.size() + st.diagonal/st.fps
+					unlike := c.centre().Sub(was.centre()).Len()/reach + math.Abs(math.Log(c.size()/was.size()))/2
+					if tr.last < t && unlike < least {
 						nearest, index, least = tr, i, unlike
 					}
 				}
 			}
 			if nearest == nil {
-				nearest = &trail{frames: make([]movie.Frame, len(l.frames))}
-				trails, live = append(trails, nearest), append(live, nearest)
+				nearest = &trail{last: t - 1}
+				all, live = append(all, nearest), append(live, nearest)
 			}
-			nearest.last, nearest.at, nearest.frames[t] = clumps[index], t, clumps[index].ring()
-			clumps = slices.Delete(clumps, index, index+1)
+			nearest.clumps = append(append(nearest.clumps, make([]clump, t-1-nearest.last)...), clumps[index])
+			nearest.last, clumps = t, slices.Delete(clumps, index, index+1)
 		}
 	}
-	for _, tr := range trails {
-		if seen := countFunc(tr.frames, func(f movie.Frame) bool { return f != nil }); float64(seen) >= min(max(briefest*st.fps, 3), float64(len(l.frames))) {
-			things = append(things, track.Thing{Kind: track.Figure, Colour: st.film.Colours[l.label], Frames: tr.frames})
+	for _, tr := range all {
+		if st.lasts(countFunc(tr.clumps, func(c clump) bool { return len(c.blobs) > 0 })) {
+			trails = append(trails, slices.Concat(make([]clump, tr.last+1-len(tr.clumps)), tr.clumps, make([]clump, len(l.frames)-tr.last-1)))
 		}
 	}
-	return things
+	return trails
 }
 
-// ring joins the points at which rays from the middle of the clump's box, to the box's corners and points between them, leave its hull.
-func (c clump) ring() movie.Frame {
-	const perSide = 4
-	var edges []movie.Segment
+// outlineOf returns the corners of one line round a clump. It runs along the middle of any outline, and across what divides the blobs.
+func (st *study) outlineOf(c clump) []movie.Point {
+	var runs []region.Run
 	for _, b := range c.blobs {
-		for _, e := range templateOf(b).drawn() {
-			edges = append(edges, movie.Segment{A: e.A.Add(b.centre), B: e.B.Add(b.centre)})
-		}
+		runs = append(runs, b.pixels.Grown(b.outline/2+0.5*oneIf(b.outline > 0))...)
 	}
-	hull, box := geom.HullOf(edges), movie.Bounds(edges)
-	if len(hull) < 3 {
-		return nil
+	whole := region.Of(runs)
+	for parts := whole.Parts(); len(parts) > 1; parts = whole.Parts() {
+		whole = region.Of(append(whole, parts[0].Bridge(region.Of(slices.Concat(parts[1:]...)))...))
 	}
-	middle, half := geom.Centre(box), box.Max.Sub(box.Min).Scale(0.5)
-	var ring []movie.Point
-	for side := range 4 {
-		for i := range perSide {
-			toward := movie.Point{X: 1, Y: 2*float64(i)/perSide - 1}.Rotate(float64(side) * math.Pi / 2)
-			ray, length := movie.Point{X: toward.X * half.X, Y: toward.Y * half.Y}, 1.0
-			for k, corner := range hull {
-				along := hull[(k+1)%len(hull)].Sub(corner)
-				if leaving := ray.Cross(along); leaving > 0 {
-					length = min(length, corner.Sub(middle).Cross(along)/leaving)
-				}
-			}
-			ring = append(ring, middle.Add(ray.Scale(max(length, 0.05))))
-		}
+	border := st.canvas.Borders(whole)[0]
+	points := make([]movie.Point, len(border))
+	for i, crack := range border {
+		points[i] = crack.Point()
 	}
-	return edgesOf([][]movie.Point{ring})
+	return region.Corners(points, true, 1)
 }

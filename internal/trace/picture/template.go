@@ -36,6 +36,15 @@ func (p pose) placing() func(probe) probe {
 	return func(q probe) probe { return probe{p.at.Add(turn(q.at)), turn(q.out)} }
 }
 
+// place returns edges, which are given about a template's centre, where the pose has them.
+func (p pose) place(edges []movie.Segment) movie.Frame {
+	frame, place := make(movie.Frame, len(edges)), p.placing()
+	for i, e := range edges {
+		frame[i] = movie.Segment{A: place(probe{at: e.A}).at, B: place(probe{at: e.B}).at}
+	}
+	return frame
+}
+
 // outward returns the direction that leads out of a loop across one of its edges.
 func outward(edge movie.Segment) movie.Point { return edge.A.Sub(edge.B).Unit().Perp() }
 
@@ -48,6 +57,13 @@ func edgesOf(loops [][]movie.Point) (edges []movie.Segment) {
 		}
 	}
 	return edges
+}
+
+func lengthOf(loop []movie.Point) (length float64) {
+	for i, corner := range loop {
+		length += loop[(i+1)%len(loop)].Sub(corner).Len()
+	}
+	return length
 }
 
 // shape returns a blob's loops, or a regular polygon if it is round.
@@ -87,6 +103,9 @@ func templateOf(b *blob) *template {
 func (t *template) around(p pose, margin float64) image.Rectangle {
 	return image.Rectangle{pixelAt(p.at), pixelAt(p.at)}.Inset(-int(t.reach + margin + 1))
 }
+
+// placed returns the template's edges at a pose.
+func (t *template) placed(p pose) []movie.Segment { return p.place(edgesOf(t.loops)) }
 
 // apart returns how far, at most, a point of the template moves between two poses.
 func (t *template) apart(p, q pose) float64 {

@@ -51,6 +51,39 @@ func (r Region) Has(x, y int) bool {
 	return i < len(r) && int(r[i].Y) == y && int(r[i].X0) <= x
 }
 
+// Near reports whether a pixel of the region is within a distance of a pixel.
+func (r Region) Near(p image.Point, distance float64) bool {
+	reach := int(distance)
+	for i := sort.Search(len(r), func(i int) bool { return int(r[i].Y) >= p.Y-reach }); i < len(r) && int(r[i].Y) <= p.Y+reach; i++ {
+		dx, dy := max(int(r[i].X0)-p.X, p.X+1-int(r[i].X1), 0), int(r[i].Y)-p.Y
+		if float64(dx*dx+dy*dy) <= distance*distance {
+			return true
+		}
+	}
+	return false
+}
+
+// Inside returns the pixels whose middles lie inside closed loops of edges, by the even-odd rule.
+func Inside(edges []movie.Segment) (r Region) {
+	box := movie.Bounds(edges)
+	var crossings []float64
+	for y := math.Floor(box.Min.Y) + 0.5; y < box.Max.Y; y++ {
+		crossings = crossings[:0]
+		for _, e := range edges {
+			if e.A.Y > y != (e.B.Y > y) {
+				crossings = append(crossings, math.Round(e.At((y-e.A.Y)/(e.B.Y-e.A.Y)).X))
+			}
+		}
+		slices.Sort(crossings)
+		for i := 1; i < len(crossings); i += 2 {
+			if crossings[i-1] < crossings[i] {
+				r = append(r, Run{int16(math.Floor(y)), int16(crossings[i-1]), int16(crossings[i])})
+			}
+		}
+	}
+	return r
+}
+
 // Of returns the region that runs in any order cover. It reuses their memory.
 func Of(runs []Run) Region {
 	slices.SortFunc(runs, func(a, b Run) int { return cmp.Or(int(a.Y)-int(b.Y), int(a.X0)-int(b.X0)) })
@@ -99,6 +132,27 @@ func (r Region) Without(other Region) Region {
 		}
 	}
 	return rest
+}
+
+// Bridge returns a line of pixels across the narrowest gap between two regions.
+func (r Region) Bridge(other Region) (line []Run) {
+	var from, to image.Point
+	least := math.MaxInt
+	for _, a := range r {
+		for _, b := range other {
+			x := min(max(b.X0, a.X0), a.X1-1)
+			p, q := image.Pt(int(x), int(a.Y)), image.Pt(int(min(max(x, b.X0), b.X1-1)), int(b.Y))
+			if d := q.Sub(p); d.X*d.X+d.Y*d.Y < least {
+				from, to, least = p, q, d.X*d.X+d.Y*d.Y
+			}
+		}
+	}
+	steps := int(math.Sqrt(float64(least))) + 1
+	for i := range steps + 1 {
+		p := from.Add(to.Sub(from).Mul(i).Div(steps))
+		line = append(line, Run{int16(p.Y), int16(p.X - 1), int16(p.X + 2)})
+	}
+	return line
 }
 
 // Connected divides runs that are in reading order into sets that hang together, by sides or corners.
