@@ -28,24 +28,36 @@ func (p part) view() movie.Frame {
 	return p.Frames[lastIndexFunc(p.Frames, func(f movie.Frame) bool { return f != nil })]
 }
 
-// assemble joins the parts that are one thing. A part that is seen far less than another joins only one such, and so links none.
+// assemble joins the parts that are one thing. A part that comes and goes links no two things: it is a piece of a figure
+// that it keeps to, or else a flaw in the thing that it keeps to.
 func (st *study) assemble(parts []part) (things []track.Thing) {
-	seen := make([]int, len(parts))
+	const steady = 0.9 // the share of another's frames in which a part that does not come and go is seen
 	slices.SortStableFunc(parts, func(a, b part) int { return b.seen() - a.seen() })
-	sets := disjoint.New(len(parts))
+	sets, flaw := disjoint.New(len(parts)), make([]bool, len(parts))
+	pieced := make([]bool, len(parts)) // it is a figure, or is joined to another part
 	for i, a := range parts {
-		seen[i] = a.seen()
+		var lasting, peers []int
 		for j, b := range parts[:i] {
-			if !st.belong(a, b) {
-				continue
+			switch {
+			case flaw[j] || !st.belong(a, b):
+			case float64(a.seen()) < steady*float64(b.seen()):
+				lasting = append(lasting, j)
+			default:
+				peers = append(peers, j)
 			}
-			if sets.Join(i, j); 10*seen[i] < 9*seen[j] {
-				break
-			}
+		}
+		if k := slices.IndexFunc(lasting, func(j int) bool { return pieced[j] || parts[j].Kind == track.Figure }); k >= 0 {
+			peers = lasting[k : k+1]
+		} else if flaw[i] = len(lasting) > 0; flaw[i] {
+			continue
+		}
+		for _, j := range peers {
+			sets.Join(i, j)
+			pieced[i], pieced[j] = true, true
 		}
 	}
 	for _, set := range sets.Members() {
-		if len(set) > 0 {
+		if len(set) > 0 && !flaw[set[0]] {
 			members := make([]part, len(set))
 			for k, i := range set {
 				members[k] = parts[i]

@@ -6,7 +6,6 @@ import (
 
 	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/internal/trace/correspond"
-	"github.com/abigail/abigail/internal/trace/paint"
 	"github.com/abigail/abigail/internal/trace/region"
 	"github.com/abigail/abigail/internal/trace/track"
 	"github.com/abigail/abigail/movie"
@@ -43,7 +42,7 @@ func (st *study) followStrokes(ctx context.Context, l layer, floor *float64) (tr
 		for _, b := range blobs {
 			runs = append(runs, b.pixels...)
 		}
-		if l.label == paint.Ink { // the floor's line is the bottom of what stands on it
+		if st.lineDrawing { // the floor's line is the bottom of what stands on it
 			for y := range st.floorLine {
 				runs = append(runs, region.Run{Y: int16(st.floor.Min.Y + y), X0: int16(st.view.Min.X), X1: int16(st.view.Max.X)})
 			}
