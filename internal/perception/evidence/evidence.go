@@ -73,7 +73,7 @@ func Gather(ctx context.Context, tracks *objects.Tracks, r Request) (*Evidence, 
 		}
 		e.measurePath(&e.Things[i])
 	}
-	gravity := e.guessGravity()
+	gravity := e.findGravity()
 	for i := range e.Things {
 		if t := &e.Things[i]; !t.Jointed && !t.Immobile {
 			t.Flight = e.flight(i, gravity)

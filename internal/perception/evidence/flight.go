@@ -10,16 +10,6 @@ import (
 	"github.com/abigail/abigail/timeline"
 )
 
-// A movie has no units, so the pull of gravity is judged from the sizes of things, in sizes a second squared.
-const (
-	// handyGravity is that for a thing that fits in the hand, 30 cm across.
-	handyGravity = 33
-	// A figure is from 80 cm to 2 m across.
-	tallGravity, shortGravity = 5, 12
-	// gravitySpread is the standard deviation of the logarithm of gravity about that guess: a factor of two.
-	gravitySpread = 0.7
-)
-
 const (
 	// dragShare is the part of its acceleration by which a flight may differ from a parabola, through drag and uneven frame times.
 	dragShare = 0.2
@@ -35,28 +25,12 @@ const (
 	glimpse = 2
 )
 
-// guessGravity returns the acceleration that flight probably has in the movie's units.
-func (e *Evidence) guessGravity() float64 {
-	smallest, figure := math.Inf(1), 0.0
-	for i := range e.Things {
-		if t := &e.Things[i]; t.Jointed {
-			figure = max(figure, t.Size)
-		} else if !t.Immobile {
-			smallest = min(smallest, t.Size)
-		}
-	}
-	if figure > smallest {
-		return min(max(handyGravity*smallest, tallGravity*figure), shortGravity*figure)
-	}
-	return handyGravity * smallest
-}
-
 // flight measures how far each frame is from lying on a parabola. A frame takes the best of the windows that hold it,
 // so that a bounce or a release nearby does not count against it.
-func (e *Evidence) flight(i int, gravity float64) []float32 {
+func (e *Evidence) flight(i int, g gravity) []float32 {
 	t := &e.Things[i]
 	// The window is as short as lets a sag stand out from the noise, since flights between two bounces are short too.
-	short := e.Count(min(GripTime, max(ImpactTime, math.Sqrt(noiseBound*math.Sqrt(6)*t.Error/gravity))))
+	short := e.Count(min(g.slowness*GripTime, max(g.slowness*ImpactTime, math.Sqrt(noiseBound*math.Sqrt(6)*t.Error/g.pull))))
 	misfits := slices.Repeat([]float32{hovering}, e.Frames)
 	lower := func(from, to int, misfit float64) {
 		for f := from; f <= to; f++ {
@@ -71,7 +45,7 @@ func (e *Evidence) flight(i int, gravity float64) []float32 {
 		after := func(frame int) int { return frame + min(1, frame-seen.Start) }
 		for _, span := range clock.Clip(t.Stirring, timeline.Span{Start: seen.Start + short, End: seen.End - short}) {
 			for f := span.Start; f <= span.End; f++ {
-				lower(after(f-short), f+short, t.parabola(f, short, gravity*e.Seconds(short)*e.Seconds(short), t.ErrorAt(f)))
+				lower(after(f-short), f+short, t.parabola(f, short, g.pull*e.Seconds(short)*e.Seconds(short), t.ErrorAt(f)))
 			}
 		}
 		for _, span := range e.glides(t, seen) {

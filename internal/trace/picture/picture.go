@@ -100,7 +100,7 @@ func (st *study) scene(ctx context.Context) (scene track.Scene, err error) {
 	var parts []part
 	outline := 0.0
 	for _, b := range bodies {
-		parts, outline = append(parts, part{Thing: st.thing(b), label: b.source.label, outline: b.source.outline}), max(outline, b.source.outline)
+		parts, outline = append(parts, part{Thing: st.thing(b), labels: []paint.Label{b.source.label}, outline: b.source.outline, ofFill: true, pieces: 1}), max(outline, b.source.outline)
 	}
 	floor := st.drawnFloor(outline)
 	scene.Tolerance = max(1.5, outline/2+0.5)
@@ -111,7 +111,7 @@ func (st *study) scene(ctx context.Context) (scene track.Scene, err error) {
 			return scene, err
 		}
 		for _, thing := range lines.Things {
-			parts = append(parts, part{Thing: thing, label: l.label, ofLines: true})
+			parts = append(parts, part{Thing: thing, labels: []paint.Label{l.label}, ofLines: true, pieces: 1})
 		}
 		if st.lineDrawing {
 			scene.Floor, scene.Tolerance = lines.Floor, lines.Tolerance
@@ -120,7 +120,7 @@ func (st *study) scene(ctx context.Context) (scene track.Scene, err error) {
 	}
 	for _, l := range supple {
 		for _, thing := range st.followSupple(l) {
-			parts = append(parts, part{Thing: thing, label: l.label})
+			parts = append(parts, part{Thing: thing, labels: []paint.Label{l.label}, ofFill: true, pieces: 1})
 		}
 	}
 	scene.Things = st.assemble(slices.DeleteFunc(parts, func(p part) bool { return p.seen() == 0 || p.ofLines && !st.lasts(p.seen()) }))

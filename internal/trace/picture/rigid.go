@@ -135,7 +135,9 @@ func (c *chase) seek(t int) (best placement, ok bool) {
 		return ok && best.met >= min(plainly, before.met*0.97) && best.met > 2*barely
 	}
 	reach := min(max(c.reach/2, 4), 12)
-	if consider(s.settle(expected, reach), barely) || c.speed != (pose{}) && consider(s.settle(before.pose, reach), barely) {
+	const nearby = 2.5 // pixels; with a longer reach, a thing that has hardly moved may be drawn to a neighbour's edge
+	if consider(s.settle(expected, nearby), barely) || consider(s.settle(expected, reach), barely) ||
+		c.speed != (pose{}) && consider(s.settle(before.pose, reach), barely) {
 		return best, true
 	}
 	strays := c.strays(t)

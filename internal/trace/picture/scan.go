@@ -135,10 +135,10 @@ func (s *scanner) blobs() (blobs []*blob, err error) {
 		}
 	}
 	for _, p := range patches {
-		rest, bounds := p.pixels, p.pixels.Bounds()
+		rest, bounds, pen := p.pixels, p.pixels.Bounds(), 0.0
 		for _, b := range outlined {
 			if s.alike(b.outlineLabel, p.label) && b.bounds.Inset(-s.widestStroke).Overlaps(bounds) {
-				rest = rest.Without(b.halo)
+				rest, pen = rest.Without(b.halo), max(pen, b.outline)
 			}
 		}
 		if rest.Area() == p.pixels.Area() {
@@ -146,8 +146,11 @@ func (s *scanner) blobs() (blobs []*blob, err error) {
 			continue
 		}
 		for _, part := range rest.Parts() {
-			if part.Area() >= 2*s.speck { // a sharp corner of the outline leaves less
-				blobs = append(blobs, s.measured(patch{p.label, part}))
+			if part.Area() < 2*s.speck { // a sharp corner of the outline leaves less
+				continue
+			}
+			if b := s.measured(patch{p.label, part}); b.width() >= pen/2 { // and an uneven outline leaves thinner slivers
+				blobs = append(blobs, b)
 			}
 		}
 	}

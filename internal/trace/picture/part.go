@@ -1,0 +1,74 @@
+package picture
+
+import (
+	"slices"
+
+	"github.com/abigail/abigail/internal/trace/paint"
+	"github.com/abigail/abigail/internal/trace/track"
+	"github.com/abigail/abigail/movie"
+)
+
+// part is a thing, or as much of one as has been put together.
+type part struct {
+	track.Thing
+	// labels are its colours.
+	labels []paint.Label
+	// outline is the width of the line round it, or 0.
+	outline float64
+	// ofLines says that it has strokes, and ofFill that it has filled shapes.
+	ofLines, ofFill bool
+	// pieces counts the parts that it was made of.
+	pieces int
+}
+
+func isSeen(f movie.Frame) bool { return f != nil }
+
+func (p part) seen() int { return countFunc(p.Frames, isSeen) }
+
+// view returns the last frame in which the part is seen.
+func (p part) view() movie.Frame { return p.Frames[lastIndexFunc(p.Frames, isSeen)] }
+
+func (p part) isInk() bool { return len(p.labels) == 1 && p.labels[0] == paint.Ink }
+
+// with returns the part that two make. It has the first one's colour, unless that is ink.
+func (p part) with(q part) part {
+	both := part{p.Thing, slices.Concat(p.labels, q.labels), max(p.outline, q.outline), p.ofLines || q.ofLines, p.ofFill || q.ofFill, p.pieces + q.pieces}
+	slices.Sort(both.labels)
+	if both.labels = slices.Compact(both.labels); p.isInk() {
+		both.Colour = q.Colour
+	}
+	both.Kind, both.Frames = max(p.Kind, q.Kind), make([]movie.Frame, len(p.Frames))
+	split := len(p.view())
+	unseen := slices.Repeat(movie.Frame{movie.Missing()}, split+len(q.view()))
+	for t := range both.Frames {
+		if p.Frames[t] != nil || q.Frames[t] != nil {
+			both.Frames[t] = slices.Clone(unseen)
+			copy(both.Frames[t], p.Frames[t])
+			copy(both.Frames[t][split:], q.Frames[t])
+		}
+	}
+	return both
+}
+
+// always reports whether a test holds in nearly all the frames that show two parts, which must be most of those that show the first.
+func (p part) always(q part, test func(own, other movie.Frame) bool) bool {
+	const nearlyAll, samples = 0.96, 50
+	var both []int
+	for t := range p.Frames {
+		if p.Frames[t] != nil && q.Frames[t] != nil {
+			both = append(both, t)
+		}
+	}
+	if len(both) == 0 || 2*len(both) < p.seen() {
+		return false
+	}
+	step, failed := 1+len(both)/samples, 0
+	for k := 0; k < len(both); k += step {
+		if !test(p.Frames[both[k]], q.Frames[both[k]]) {
+			if failed += step; float64(failed) > (1-nearlyAll)*float64(len(both)) {
+				return false
+			}
+		}
+	}
+	return true
+}
