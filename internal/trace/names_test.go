@@ -60,7 +60,7 @@ func TestLookalikesAreNumberedFromTheLeft(t *testing.T) {
 		{Kind: track.Rigid, Colour: red, Frames: []movie.Frame{polygon(16, 100), polygon(16, 400)}},
 		{Kind: track.Rigid, Colour: red, Frames: []movie.Frame{nil, nil}},
 		{Kind: track.Figure, Frames: []movie.Frame{path(200, 0, 200, 20), nil}},
-	}}, toHundredths, nil)
+	}}, math.Round, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

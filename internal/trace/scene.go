@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/internal/trace/track"
 	"github.com/abigail/abigail/movie"
 )
-
-// toHundredths rounds a length in pixels to well within the error of tracing, which halves the size of the movie's file.
-func toHundredths(v float64) float64 { return math.Round(100*v) / 100 }
 
 func turnedOver(s movie.Segment) movie.Segment {
 	s.A.Y, s.B.Y = 0-s.A.Y, 0-s.B.Y

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 
@@ -84,7 +85,8 @@ func (l Loader) trace(ctx context.Context, path string) (*movie.Movie, []movie.W
 		return nil, nil, pictures.Locate(err)
 	}
 	traced := &movie.Movie{FPS: pictures.FPS, YDown: true, Ground: movie.Ground{Estimated: true}}
-	remarks, err := fill(traced, scene, toHundredths, l.Overrides.Ground)
+	// Whole pixels tell perception how far the lines can be trusted. A rigid template shows no error of its own.
+	remarks, err := fill(traced, scene, math.Round, l.Overrides.Ground)
 	var text bytes.Buffer
 	if err == nil {
 		err = movie.Write(&text, traced)

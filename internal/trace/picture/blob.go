@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/internal/trace/paint"
 	"github.com/abigail/abigail/internal/trace/region"
 	"github.com/abigail/abigail/movie"
@@ -35,6 +36,12 @@ func (b *blob) width() float64 { return 2 * b.area / b.perimeter }
 
 // slenderness is 13 for a disc, 16 for a square, and for strokes four times their length over their width.
 func (b *blob) slenderness() float64 { return b.perimeter * b.perimeter / b.area }
+
+// isStout reports whether a blob is thick, and has no limbs.
+func (b *blob) isStout() bool {
+	const leastWidth, mostDetour = 6 * onEdge, 1.08 // pixels, and its edge over that of its hull
+	return b.width() >= leastWidth && lengthOf(b.loops[0]) <= mostDetour*lengthOf(geom.HullOf(edgesOf(b.loops[:1])))
+}
 
 // isSeam reports whether a blob is a hairline among other colours, as comes about where the luma of one meets the chroma of another.
 func (b *blob) isSeam() bool { return b.width() < 2 && b.clear < 0.35 }
@@ -94,14 +101,20 @@ func (s *scanner) findOutline(b *blob, border []region.Crack) {
 		return
 	}
 	var widths []float64
+	chord := func(from, to int) movie.Point {
+		return border[(to+4*len(border))%len(border)].Point().Sub(border[(from+4*len(border))%len(border)].Point()).Unit()
+	}
 	for k, crack := range border {
-		along := border[(k+3)%len(border)].Point().Sub(border[(k+len(border)-3%len(border))%len(border)].Point()).Unit()
-		square := math.Abs(along.Cross(movie.Point{X: float64(crack.Out.X), Y: float64(crack.Out.Y)}))
+		const straight, across = 0.85, 0.6 // cosines
+		square := math.Abs(chord(k-3, k+3).Cross(movie.Point{X: float64(crack.Out.X), Y: float64(crack.Out.Y)}))
+		if square < across || chord(k-3, k).Dot(chord(k, k+3)) < straight {
+			continue
+		}
 		steps := 0
 		for at := crack.Outside; steps <= 2*s.widestStroke && s.at(at) == label; at = at.Add(crack.Out) {
 			steps++
 		}
-		if steps > 0 && square > 0.6 {
+		if steps > 0 {
 			widths = append(widths, float64(steps)*square)
 		}
 	}
@@ -109,7 +122,7 @@ func (s *scanner) findOutline(b *blob, border []region.Crack) {
 	if len(widths) == 0 || widths[len(widths)/2] > float64(s.widestStroke) {
 		return
 	}
-	usual := widths[len(widths)/8 : len(widths)*5/8+1] // it is wider where it meets other lines
+	usual := widths[len(widths)/4 : len(widths)*5/8+1] // it is wider where it meets other lines
 	for _, width := range usual {
 		b.outline += width / float64(len(usual))
 	}

@@ -32,7 +32,10 @@ func (st *study) findBodies(ctx context.Context) ([]body, error) {
 		}
 		s := st.clearest(sightings[i:], tried)
 		tried[s.blob] = true
-		b, from, to, rigid := st.follow(s)
+		b, from, to, rigid := st.follow(s, onEdge)
+		if !rigid && s.isStout() { // it may be drawn afresh, and a little differently, in each frame
+			b, from, to, rigid = st.follow(s, min(2*onEdge+s.width()/30, 4*onEdge))
+		}
 		if rigid {
 			bodies = append(bodies, b)
 			st.claim(b)
@@ -103,9 +106,9 @@ func (st *study) clearest(sightings []sighting, tried map[*blob]bool) sighting {
 }
 
 // follow chases a blob's shape both ways, and returns the frames at which the chase ended.
-func (st *study) follow(s sighting) (b body, from, to int, rigid bool) {
+func (st *study) follow(s sighting, slack float64) (b body, from, to int, rigid bool) {
 	const leastFrames = 3 // a shape that is seen in fewer is a passing likeness
-	b = body{templateOf(s.blob), make([]*placement, len(st.frames))}
+	b = body{templateOf(s.blob, slack), make([]*placement, len(st.frames))}
 	b.places[s.frame] = &placement{pose: pose{at: s.centre}, label: s.label, met: 1, filled: 1}
 	to, forward := (&chase{study: st, body: b, step: 1, last: s.frame}).run()
 	if !forward {
@@ -164,7 +167,7 @@ func (st *study) eachCover(b body, visit func(t, i int, cover uint32)) {
 		*blob
 		*placement
 	}
-	shape, known := b.source.pixels.Grown(2.3), map[key]uint32{}
+	shape, known := b.source.pixels.Grown(b.slack+1), map[key]uint32{}
 	for t, p := range b.places {
 		if p == nil {
 			continue

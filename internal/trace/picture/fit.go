@@ -7,7 +7,7 @@ import (
 	"github.com/abigail/abigail/movie"
 )
 
-// onEdge is how far, in pixels, a probe may be from the edge that it is taken to lie on.
+// onEdge is how far, in pixels, the traced edge of a shape may be from its true place.
 const onEdge = 1.3
 
 // edge is a straight part of a blob's loop.
@@ -76,6 +76,7 @@ func nearest(edges []edge, q probe, reach float64) (found *edge, outside float64
 // What the edges leave open, such as a slide along the only one in view, stays as it was.
 func (s sight) settle(p pose, reach float64) placement {
 	const inertia = 0.05 // in probes
+	reach = max(reach, s.template.slack)
 	t, edges := s.template, s.edgesNear(p, 2*reach)
 	for steps := 0; steps < 12; steps++ {
 		var xx, xy, xa, yy, ya, aa, x, y, a float64
@@ -101,24 +102,23 @@ func (s sight) settle(p pose, reach float64) placement {
 		turn := (a - xa*shift.X - ya*shift.Y) / aa
 		p = pose{p.at.Add(shift), p.angle + turn/t.reach}
 		moved := shift.Len() + math.Abs(turn)
-		if reach == onEdge && moved < 0.05 {
+		if reach == t.slack && moved < 0.05 {
 			break
 		}
-		reach = max(min(0.7*reach, 2*moved), onEdge)
+		reach = max(min(0.7*reach, 2*moved), t.slack)
 	}
 	return s.judge(p, edges)
 }
 
 func (s sight) judge(p pose, edges []edge) placement {
-	const inside = 1.5 // pixels
 	found, share, place := placement{pose: p, label: s.label}, 1/float64(len(s.template.probes)), p.placing()
 	for _, q := range s.template.probes {
 		q = place(q)
-		if e, _ := nearest(edges, q, onEdge); e != nil {
+		if e, _ := nearest(edges, q, s.template.slack); e != nil {
 			found.met, found.filled = found.met+share, found.filled+share
 			continue
 		}
-		switch label := s.labelAt(q.at.Sub(q.out.Scale(inside))); {
+		switch label := s.labelAt(q.at.Sub(q.out.Scale(s.template.slack + 0.2))); {
 		case label == paint.Backdrop:
 			found.bare += share
 		case s.alike(label, s.label):

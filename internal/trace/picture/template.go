@@ -18,6 +18,8 @@ type template struct {
 	probes []probe
 	// reach is the distance of the furthest corner from the centre.
 	reach float64
+	// slack is how far a probe may be from the edge that it is taken to lie on.
+	slack float64
 }
 
 // probe is a point on an edge, with the direction that leads out of the shape there.
@@ -78,9 +80,9 @@ func (b *blob) shape() [][]movie.Point {
 	return [][]movie.Point{loop}
 }
 
-func templateOf(b *blob) *template {
+func templateOf(b *blob, slack float64) *template {
 	const mostProbes, closest = 64, 3 // closest is in pixels
-	t := &template{source: b}
+	t := &template{source: b, slack: slack}
 	for _, loop := range b.shape() {
 		centred := make([]movie.Point, len(loop))
 		for i, corner := range loop {
