@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/disjoint"
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -124,6 +125,32 @@ func (b *body) tips() []End {
 // oneOutline reports whether the body is closed and has no limbs, as is a tracker's box round a thing.
 func (b *body) oneOutline() bool {
 	return !slices.ContainsFunc(b.corners, func(ends []int) bool { return len(ends) != 2 })
+}
+
+// hasLimbs reports whether an outline is usually much longer than its hull, as is the silhouette of a figure or of an open hand.
+func (f *follower) hasLimbs(b body) bool {
+	const fewestCorners, leastDetour = 12, 1.2
+	if len(b.Segments) < fewestCorners {
+		return false
+	}
+	var detours []float64
+	for _, t := range spread(f.segments[b.Segments[0]].seen, nil) {
+		var outline []movie.Segment
+		var length, around float64
+		for _, s := range b.Segments {
+			if g := f.movie.Frames[t][s]; g.Seen() {
+				outline, length = append(outline, g), length+g.Len()
+			}
+		}
+		hull := geom.HullOf(outline)
+		for i, p := range hull {
+			around += hull[(i+1)%len(hull)].Sub(p).Len()
+		}
+		if around > 0 {
+			detours = append(detours, length/around)
+		}
+	}
+	return geom.Median(detours) > leastDetour
 }
 
 // bends reports whether the body has limbs that turn at their joints.

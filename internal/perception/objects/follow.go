@@ -90,7 +90,7 @@ func (f *follower) follow(b body, bound bool) Object {
 	case f.followRigid(b, &o):
 		o.Radius = f.radius(&o)
 	default:
-		o.Articulated = b.bends() || !b.oneOutline() && (f.swings(b) || f.telescopes(b))
+		o.Articulated = b.bends() || (!b.oneOutline() || f.hasLimbs(b)) && (f.swings(b) || f.telescopes(b))
 		f.followLimbs(b, &o)
 		f.sortTips(&o)
 	}

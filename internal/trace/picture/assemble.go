@@ -11,9 +11,9 @@ import (
 )
 
 // assemble joins the parts that are one thing, those that are seen longest first. A part that comes and goes links no two things:
-// it is a piece of a figure that it keeps to, or else a flaw in the thing that it keeps to.
+// of those that it keeps to, it joins a figure, or else the largest. A brief one on a plain shape is a flaw.
 func (st *study) assemble(parts []part) (things []track.Thing) {
-	const steady = 0.9 // the share of another's frames in which a part that does not come and go is seen
+	const steady, brief = 0.9, 0.25 // shares of another's frames
 	slices.SortStableFunc(parts, func(a, b part) int { return b.seen() - a.seen() })
 	var wholes []part
 	for _, p := range parts {
@@ -23,12 +23,17 @@ func (st *study) assemble(parts []part) (things []track.Thing) {
 				p, wholes, i = wholes[i].with(p), slices.Delete(wholes, i, i+1), -1
 			}
 		}
-		keepsTo := func(whole part) bool { return passing(whole) && st.belong(p, whole) }
-		figure := slices.IndexFunc(wholes, func(whole part) bool { return (whole.Kind == track.Figure || whole.pieces > 1) && keepsTo(whole) })
-		if figure >= 0 {
-			wholes[figure] = wholes[figure].with(p)
-		} else if !slices.ContainsFunc(wholes, keepsTo) {
+		host, best := -1, 0.0
+		for i, whole := range wholes {
+			if claim := geom.Diagonal(movie.Bounds(whole.view())) + st.diagonal*oneIf(whole.isComposite()); claim > best && passing(whole) && st.belong(p, whole) {
+				host, best = i, claim
+			}
+		}
+		switch {
+		case host < 0:
 			wholes = append(wholes, p)
+		case wholes[host].isComposite() || float64(p.seen()) >= brief*float64(wholes[host].seen()):
+			wholes[host] = wholes[host].with(p)
 		}
 	}
 	for _, whole := range wholes {

@@ -29,6 +29,8 @@ type blob struct {
 	outline      float64
 	outlineLabel paint.Label
 	halo         region.Region
+	// penned says that it ran together with another blob's outline, as a limb drawn with the same pen does.
+	penned bool
 }
 
 // width is the mean width, if the blob is made of strokes.

@@ -61,12 +61,18 @@ func (st *study) findBodies(ctx context.Context) ([]body, error) {
 	return bodies, nil
 }
 
-// sightings lists the blobs that are not strokes, the largest first.
+// mayBeBody reports whether a blob will do for a template.
+func (st *study) mayBeBody(b *blob) bool {
+	const leastWidth, leastSpecks = 1.5, 3
+	return !st.isStrokes(b) && !b.penned && len(b.loops[0]) >= 3 && b.width() >= leastWidth && b.area >= float64(leastSpecks*st.speck)
+}
+
+// sightings lists the blobs that may be bodies, the largest first.
 func (st *study) sightings() (sightings []sighting) {
 	listed := map[*blob]bool{}
 	for t, blobs := range st.frames {
 		for i, b := range blobs {
-			if !listed[b] && !st.isStrokes(b) && len(b.loops[0]) >= 3 && b.width() >= 1.5 && b.area >= 3*float64(st.speck) {
+			if !listed[b] && st.mayBeBody(b) {
 				listed[b], sightings = true, append(sightings, sighting{b, t, i})
 			}
 		}

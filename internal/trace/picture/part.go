@@ -28,6 +28,8 @@ func (p part) seen() int { return countFunc(p.Frames, isSeen) }
 // view returns the last frame in which the part is seen.
 func (p part) view() movie.Frame { return p.Frames[lastIndexFunc(p.Frames, isSeen)] }
 
+func (p part) isComposite() bool { return p.Kind == track.Figure || p.pieces > 1 }
+
 func (p part) isInk() bool { return len(p.labels) == 1 && p.labels[0] == paint.Ink }
 
 // with returns the part that two make. It has the first one's colour, unless that is ink.

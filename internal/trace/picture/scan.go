@@ -18,7 +18,8 @@ const maxBlobs = 2000
 // scanner plays a film and divides each frame into blobs.
 type scanner struct {
 	*study
-	now []paint.Label
+	scanned image.Rectangle
+	now     []paint.Label
 	// runs and labels have the painted runs of each row of the view.
 	runs   [][]region.Run
 	labels [][]paint.Label
@@ -29,7 +30,7 @@ type scanner struct {
 // scan fills in the study's frames.
 func (st *study) scan(ctx context.Context) error {
 	film := st.film
-	s := scanner{study: st, now: make([]paint.Label, film.Width*film.Height),
+	s := scanner{study: st, scanned: st.view.Union(st.footing), now: make([]paint.Label, film.Width*film.Height),
 		runs: make([][]region.Run, film.Height), labels: make([][]paint.Label, film.Height)}
 	stale := make([]bool, film.Height)
 	for t := range film.Len() {
@@ -40,14 +41,17 @@ func (st *study) scan(ctx context.Context) error {
 			if slices.Contains(st.behind, span.Label) {
 				span.Label = paint.Backdrop
 			}
+			if span.At >= st.view.Max.Y*film.Width && slices.ContainsFunc(st.ground, func(l paint.Label) bool { return st.alike(l, span.Label) }) {
+				span.Label = offStage
+			}
 			fill(s.now[span.At:][:span.Len], span.Label)
 			stale[span.At/film.Width] = true
 		}
-		if t > 0 && !slices.Contains(stale[st.view.Min.Y:st.view.Max.Y], true) {
+		if t > 0 && !slices.Contains(stale[s.scanned.Min.Y:s.scanned.Max.Y], true) {
 			st.frames = append(st.frames, st.frames[t-1])
 			continue
 		}
-		for y := st.view.Min.Y; y < st.view.Max.Y; y++ {
+		for y := s.scanned.Min.Y; y < s.scanned.Max.Y; y++ {
 			if stale[y] {
 				s.readRow(y)
 			}
@@ -63,7 +67,7 @@ func (st *study) scan(ctx context.Context) error {
 }
 
 func (s *scanner) at(p image.Point) paint.Label {
-	if !p.In(s.view) {
+	if !p.In(s.scanned) {
 		return offStage
 	}
 	return s.now[p.Y*s.film.Width+p.X]
@@ -80,7 +84,7 @@ func (s *scanner) readRow(y int) {
 		for x < len(row) && row[x] == label {
 			x++
 		}
-		if label != paint.Backdrop {
+		if label != paint.Backdrop && label != offStage {
 			runs, labels = append(runs, region.Run{Y: int16(y), X0: int16(from), X1: int16(x)}), append(labels, label)
 		}
 	}
@@ -111,7 +115,7 @@ func (s *scanner) patches() (patches []patch) {
 				p.label, lead = labels[i], -lead
 			}
 		}
-		if p.pixels.Area() >= s.speck {
+		if aboveFloor := int(p.pixels[0].Y) < s.view.Max.Y; aboveFloor && p.pixels.Area() >= s.speck {
 			patches = append(patches, p)
 		}
 	}
@@ -150,7 +154,7 @@ func (s *scanner) blobs() (blobs []*blob, err error) {
 				continue
 			}
 			if b := s.measured(patch{p.label, part}); b.width() >= pen/2 { // and an uneven outline leaves thinner slivers
-				blobs = append(blobs, b)
+				b.penned, blobs = true, append(blobs, b)
 			}
 		}
 	}

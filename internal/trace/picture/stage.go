@@ -12,6 +12,9 @@ type stage struct {
 	view image.Rectangle
 	// floor is the band on which the view ends, or is empty.
 	floor image.Rectangle
+	// footing is the top of the floor, into which a thing may be drawn, and ground lists the floor's own colours there.
+	footing image.Rectangle
+	ground  []paint.Label
 	// floorLine is the width of the line that the floor is, or that runs along its top, or 0.
 	floorLine int
 	// walls are the bars on which the view ends at the sides.
@@ -162,6 +165,15 @@ func stageOf(film *paint.Film, widestStroke int) stage {
 			st.view.Min.X, st.walls = wall.Max.X, append(st.walls, wall)
 		case wall.Min.X > s.width-rim && wall.Max.X >= ends.to-widestStroke:
 			st.view.Max.X, st.walls = min(st.view.Max.X, wall.Min.X), append(st.walls, wall)
+		}
+	}
+	if st.floor.Dy() > widestStroke {
+		st.footing = image.Rect(st.view.Min.X, st.floor.Min.Y, st.view.Max.X, min(st.floor.Min.Y+3*widestStroke/2, st.floor.Max.Y))
+		st.ground = []paint.Label{paint.Ink}
+		for y := st.footing.Min.Y; y < st.footing.Max.Y; y++ {
+			if label := s.commonest(y); !slices.Contains(st.ground, label) {
+				st.ground = append(st.ground, label)
+			}
 		}
 	}
 	return st
