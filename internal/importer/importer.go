@@ -57,8 +57,6 @@ type input struct {
 	plan      pose.Plan
 	// borrowsSkeleton is set where the skeleton was named for several inputs, and so need not fit this one.
 	borrowsSkeleton bool
-	// floor, with y up, is nil unless the input was traced.
-	floor *movie.Ground
 }
 
 // Import makes the movie that a mapping describes. The notes tell what was assumed or left out, and come with an error too.
@@ -108,7 +106,7 @@ func (in *input) name() string {
 // draw reads every input, and turns keypoints into lines.
 func draw(ctx context.Context, m Mapping, inputs []*input, stdin io.Reader) error {
 	for _, in := range inputs {
-		if err := in.read(ctx, stdin, m.FPS != 0); err != nil {
+		if err := in.read(ctx, stdin, m.FPS); err != nil {
 			return err
 		}
 		if err := in.prepare(ctx); err != nil {
@@ -154,7 +152,7 @@ func (in *input) boxOptions() detection.Options {
 }
 
 // read reads a folder or a file. Its errors start with the path of the file at fault.
-func (in *input) read(ctx context.Context, stdin io.Reader, rateGiven bool) (err error) {
+func (in *input) read(ctx context.Context, stdin io.Reader, givenFPS float64) (err error) {
 	in.drawing.Stored = source.Size(in.Path)
 	if in.needsTracing() {
 		return in.readTraced(ctx)
@@ -174,7 +172,7 @@ func (in *input) read(ctx context.Context, stdin io.Reader, rateGiven bool) (err
 		in.recording, err = yolo.Read(ctx, in.Path, yolo.Options{Options: in.boxOptions(), Picture: in.picture(), HasSkeleton: in.Skeleton != ""}, &in.drawing)
 		return err
 	case in.Format == formatSVG:
-		return svg.Read(ctx, in.Path, svg.Options{Include: in.Include, Exclude: in.Exclude}, &in.drawing)
+		return svg.Read(ctx, in.Path, svg.Options{Include: in.Include, Exclude: in.Exclude, FPS: cmp.Or(in.FPS, givenFPS)}, &in.drawing)
 	case in.Path == Stdin:
 		text, in.drawing.Stored, err = source.Read(stdin, source.MaxFile)
 	default:
@@ -183,7 +181,7 @@ func (in *input) read(ctx context.Context, stdin io.Reader, rateGiven bool) (err
 		}
 	}
 	if err == nil {
-		err = in.readText(ctx, text, rateGiven)
+		err = in.readText(ctx, text, givenFPS != 0)
 	}
 	return source.Failure(in.name(), err)
 }

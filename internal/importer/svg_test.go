@@ -2,9 +2,12 @@ package importer
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/abigail/abigail/movie"
 )
 
 func svgFrames(bodies ...string) files {
@@ -183,8 +186,43 @@ func TestSVGMatching(t *testing.T) {
 
 	withHidden := `<line x2="1"/><line x2="2" display="none"/>`
 	imported(t, one("s", ""), svgFrames(withHidden, withHidden)).expectNotes(t, "without ids (1)")
+}
 
-	refused(t, one("s", ""), svgFrames(`<line x2="1"/>`, `<line x2="1"/><line x2="2"/>`), "export with ids")
+func TestSVGShapesThatOrderCannotMatch(t *testing.T) {
+	const box = `<rect x="10" y="60" width="30" height="30"/>`
+	for name, frame := range map[string]func(i, x int) string{
+		"an edge is in pieces in every other frame": func(i, x int) string {
+			if i%2 == 0 {
+				return fmt.Sprintf(`<polygon points="%d,90 %d,90 %[1]d,60"/>`, x, x+20) + box
+			}
+			return box + fmt.Sprintf(`<polyline points="%d,90 %[1]d,60 %d,90"/><line x1="%[1]d" y1="90" x2="%[2]d" y2="90"/>`, x, x+20)
+		},
+		"two shapes of one kind change places": func(i, x int) string {
+			shapes := [2]string{`<polygon points="10,60 40,60 40,90 10,90"/>`, fmt.Sprintf(`<polygon points="%d,90 %d,90 %[1]d,60"/>`, x, x+20)}
+			return shapes[i%2] + shapes[1-i%2]
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var frames []string
+			for i := range 12 {
+				frames = append(frames, frame(i, 60+i))
+			}
+			o := imported(t, one("s", ""), svgFrames(frames...))
+			o.expectNotes(t, "their lines are followed by where they are")
+			if len(o.Objects) != 2 || o.Objects[0].Name != "box" || o.Objects[1].Name != "triangle" {
+				t.Fatalf("objects: %v", o.Objects)
+			}
+			for i, frame := range o.Frames {
+				var lines []movie.Segment
+				for _, k := range o.Objects[1].Segments {
+					lines = append(lines, frame[k])
+				}
+				if left := movie.Bounds(lines).Min.X; math.Abs(left-float64(60+i)) > 0.5 {
+					t.Errorf("frame %d: the triangle is at %g", i, left)
+				}
+			}
+		})
+	}
 }
 
 func TestSVGFromMatplotlib(t *testing.T) {

@@ -59,30 +59,19 @@ func (in *input) readTraced(ctx context.Context) error {
 	for _, warning := range warnings {
 		d.Warnf("%s", warning.Message)
 	}
-	in.Format, d.FPS, d.Tolerance, in.floor = formatVideo, m.FPS, m.Tolerance, &m.Ground
+	in.Format, d.FPS, d.Tolerance, d.Floor = formatVideo, m.FPS, m.Tolerance, &m.Ground
 	if !m.YDown {
 		in.YAxis = "up"
 	}
-	for _, object := range m.Objects {
-		lines, err := d.NewLines(object.Name, object.Name, len(object.Segments))
-		for t := 0; t < len(m.Frames) && err == nil; t++ {
-			for k, i := range object.Segments {
-				err = cmp.Or(err, d.Show(lines[k], t, m.FilePoint(m.Frames[t][i].A), m.FilePoint(m.Frames[t][i].B)))
-			}
-		}
-		if err != nil {
-			return source.Failure(in.name(), err)
-		}
-	}
-	return nil
+	return source.Failure(in.name(), d.Add(m, "", func(t int) int { return t }))
 }
 
 // tracedFloor returns, in the coordinates of the result's file, the floor of the first input that was traced, or nil.
 func tracedFloor(result *movie.Movie, inputs []*input) *movie.Ground {
 	for _, in := range inputs {
-		if in.floor != nil {
-			level := result.FilePoint(movie.Point{Y: in.floor.Level}).Y**cmp.Or(in.Scale, new(1.0)) + cmp.Or(in.Shift, new([2]float64))[1]
-			return &movie.Ground{Level: level, Absent: in.floor.Absent}
+		if floor := in.drawing.Floor; floor != nil {
+			level := result.FilePoint(movie.Point{Y: floor.Level}).Y**cmp.Or(in.Scale, new(1.0)) + cmp.Or(in.Shift, new([2]float64))[1]
+			return &movie.Ground{Level: level, Absent: floor.Absent}
 		}
 	}
 	return nil

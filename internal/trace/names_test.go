@@ -55,12 +55,12 @@ func TestColourWords(t *testing.T) {
 func TestLookalikesAreNumberedFromTheLeft(t *testing.T) {
 	red := color.NRGBA(colornames.Red)
 	m := &movie.Movie{YDown: true, Ground: movie.Ground{Estimated: true}}
-	_, err := fill(m, track.Scene{Floor: movie.Ground{Level: 20}, Things: []track.Thing{
+	err := fill(m, track.Scene{Floor: movie.Ground{Level: 20}, Things: []track.Thing{
 		{Kind: track.Rigid, Colour: red, Frames: []movie.Frame{nil, polygon(12, 300)}},
 		{Kind: track.Rigid, Colour: red, Frames: []movie.Frame{polygon(16, 100), polygon(16, 400)}},
 		{Kind: track.Rigid, Colour: red, Frames: []movie.Frame{nil, nil}},
 		{Kind: track.Figure, Frames: []movie.Frame{path(200, 0, 200, 20), nil}},
-	}}, math.Round, nil)
+	}}, math.Round)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,11 +17,10 @@ func turnedOver(s movie.Segment) movie.Segment {
 }
 
 // fill gives a movie the scene's things as its frames and objects, and the floor and tolerance that it does not have yet.
-// A floor that the user gave comes before all others. It returns the warnings.
-func fill(m *movie.Movie, scene track.Scene, round func(float64) float64, given *movie.Ground) ([]string, error) {
+func fill(m *movie.Movie, scene track.Scene, round func(float64) float64) error {
 	things := inReadingOrder(scene.Things)
 	if len(things) == 0 {
-		return nil, errors.New("nothing is drawn in it that can be traced")
+		return errors.New("nothing is drawn in it that can be traced")
 	}
 	width, length := 0, len(things[0].Frames)
 	for i, name := range names(things) {
@@ -32,7 +31,7 @@ func fill(m *movie.Movie, scene track.Scene, round func(float64) float64, given 
 		m.Objects = append(m.Objects, object)
 	}
 	if width > movie.MaxSegments || int64(width)*int64(length) > movie.MaxTotalSegments {
-		return nil, fmt.Errorf("its %d frames of %d segments are past the limit of %d in a frame and %d in all; cut it into clips",
+		return fmt.Errorf("its %d frames of %d segments are past the limit of %d in a frame and %d in all; cut it into clips",
 			length, width, movie.MaxSegments, movie.MaxTotalSegments)
 	}
 	m.Frames = slices.Collect(slices.Chunk(slices.Repeat(movie.Frame{movie.Missing()}, width*length), width))
@@ -47,22 +46,27 @@ func fill(m *movie.Movie, scene track.Scene, round func(float64) float64, given 
 		}
 	}
 	m.Tolerance = cmp.Or(m.Tolerance, round(scene.Tolerance))
-	switch {
-	case given != nil:
-		m.Ground = *given
-		m.Ground.Level = m.FilePoint(movie.Point{Y: given.Level}).Y
-	case m.Ground.Estimated:
+	if m.Ground.Estimated {
 		m.Ground = scene.Floor
 		m.Ground.Level = 0 - round(scene.Floor.Level)
 	}
+	return nil
+}
+
+// settleFloor puts the floor that the user gave before all others, and estimates one that is still open, with a warning.
+func settleFloor(m *movie.Movie, given *movie.Ground) (warnings []string) {
+	if given != nil {
+		m.Ground = *given
+		m.Ground.Level = m.FilePoint(movie.Point{Y: given.Level}).Y
+	}
 	if !m.Ground.Estimated {
-		return scene.Warnings, nil
+		return nil
 	}
 	// A movie's file cannot say that its floor was estimated, so neither does the movie that stands for one.
 	m.Ground = m.EstimateGround()
 	m.Ground.Estimated = false
 	level := m.FilePoint(movie.Point{Y: m.Ground.Level}).Y
-	return append(scene.Warnings, fmt.Sprintf("no floor is drawn, so it is put at y = %.6g, where things stand; --ground changes that", level)), nil
+	return []string{fmt.Sprintf("no floor is drawn, so it is put at y = %.6g, where things stand; --ground changes that", level)}
 }
 
 // sighted is a thing and the first of its fullest views.

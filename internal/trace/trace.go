@@ -86,23 +86,23 @@ func (l Loader) trace(ctx context.Context, path string) (*movie.Movie, []movie.W
 	}
 	traced := &movie.Movie{FPS: pictures.FPS, YDown: true, Ground: movie.Ground{Estimated: true}}
 	// Whole pixels tell perception how far the lines can be trusted. A rigid template shows no error of its own.
-	remarks, err := fill(traced, scene, math.Round, l.Overrides.Ground)
-	var text bytes.Buffer
-	if err == nil {
-		err = movie.Write(&text, traced)
+	if err := fill(traced, scene, math.Round); err != nil {
+		return nil, nil, pictures.Locate(err)
 	}
-	if err != nil {
+	remarks := slices.Concat(pictures.Warnings, scene.Warnings, settleFloor(traced, l.Overrides.Ground))
+	var text bytes.Buffer
+	if err := movie.Write(&text, traced); err != nil {
 		return nil, nil, pictures.Locate(err)
 	}
 	o := l.Overrides
-	o.Ground = nil // fill has settled it
+	o.Ground = nil // it is settled
 	m, warnings, err := movie.Read(&text, path, o)
 	if err != nil {
 		return nil, nil, err
 	}
 	m.Name = footage.NameOf(m.Name)
 	var all []movie.Warning
-	for _, remark := range slices.Concat(pictures.Warnings, remarks) {
+	for _, remark := range remarks {
 		all = append(all, movie.Warning{File: path, Message: remark})
 	}
 	return m, append(all, warnings...), nil
@@ -121,16 +121,26 @@ func (l Loader) follower(ctx context.Context) movie.Follower {
 		if !seen {
 			return nil, errors.New("the movie's frames have no segments")
 		}
-		options := correspond.Options{FPS: m.FPS}
-		if !m.Ground.Absent && !m.Ground.Estimated {
-			options.Floor = new(-m.Ground.Level)
-		}
-		scene, err := correspond.Lines(ctx, frames, options)
+		warnings, err := Lines(ctx, m, frames)
 		if err != nil {
 			return nil, err
 		}
-		return fill(m, scene, func(v float64) float64 { return v }, l.Overrides.Ground)
+		return append(warnings, settleFloor(m, l.Overrides.Ground)...), nil
 	}
+}
+
+// Lines follows things through frames of bare lines, which have y down, and makes them the frames and objects of a movie
+// that has only its settings. A floor that is Estimated stays so unless one is drawn.
+func Lines(ctx context.Context, m *movie.Movie, frames [][]movie.Segment) (warnings []string, err error) {
+	options := correspond.Options{FPS: m.FPS}
+	if !m.Ground.Absent && !m.Ground.Estimated {
+		options.Floor = new(-m.Ground.Level)
+	}
+	scene, err := correspond.Lines(ctx, frames, options)
+	if err != nil {
+		return nil, err
+	}
+	return scene.Warnings, fill(m, scene, func(v float64) float64 { return v })
 }
 
 // IsLoose reports whether a file is a movie without correspondence.

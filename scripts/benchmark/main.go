@@ -32,15 +32,18 @@ func main() {
 		}
 	case len(os.Args) == 4 && os.Args[1] == "grow":
 		check(grow(os.Args[2], os.Args[3]))
-	case len(os.Args) == 2:
+	case len(os.Args) == 2, len(os.Args) == 3 && os.Args[2] == "video":
 		scratch, err := os.MkdirTemp("", "abigail-bench")
 		check(err)
 		defer os.RemoveAll(scratch)
 		b := bench{binary: os.Args[1], scratch: scratch}
-		b.corpus()
-		b.growth()
+		if len(os.Args) == 2 {
+			b.corpus()
+			b.growth()
+		}
+		b.video()
 	default:
-		log.Fatal("usage: bench ABIGAIL")
+		log.Fatal("usage: benchmark ABIGAIL [video]")
 	}
 }
 

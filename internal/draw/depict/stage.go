@@ -2,9 +2,9 @@
 package depict
 
 import (
-	"strings"
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/underlay"

@@ -76,12 +76,9 @@ func shrink(from *image.YCbCr, side int) *image.RGBA {
 				}
 			}
 			c := from.COffset(square.Min.X+square.Dx()/2, square.Min.Y+square.Dy()/2)
-			r, g, b := color.YCbCrToRGB(fullRange(sum/(square.Dx()*square.Dy())), from.Cb[c], from.Cr[c])
-			to.SetRGBA(column, row, color.RGBA{r, g, b, 0xff})
+			luma := uint8(sum / (square.Dx() * square.Dy()))
+			to.SetRGBA(column, row, footage.Ordinary(color.YCbCr{Y: luma, Cb: from.Cb[c], Cr: from.Cr[c]}))
 		}
 	}
 	return to
 }
-
-// fullRange stretches a brightness from the studio range of video, 16 to 235.
-func fullRange(luma int) uint8 { return uint8(max(0, min((luma-16)*255/219, 255))) }

@@ -21,6 +21,8 @@ type Drawing struct {
 	FPS float64
 	// Tolerance is the distance within which lines look as if they touch, or 0 if that is not known.
 	Tolerance float64
+	// Floor is the one that tracing found, with y up, or nil.
+	Floor *movie.Ground
 	// Notes tell the user what was assumed, chosen or left out.
 	Notes []Note
 	// Classes has, for each object that a tracker gave a class, all that the class is called.
@@ -103,6 +105,22 @@ func (d *Drawing) NewLines(name, object string, n int) ([]*Line, error) {
 		lines = append(lines, line)
 	}
 	return lines, nil
+}
+
+// Add draws the objects of a traced movie, under one name if that is given. frameOf says where each of its frames goes.
+func (d *Drawing) Add(m *movie.Movie, name string, frameOf func(int) int) error {
+	for _, object := range m.Objects {
+		lines, err := d.NewLines(strings.TrimPrefix(name+"-"+object.Name, "-"), cmp.Or(name, object.Name), len(object.Segments))
+		for t := 0; t < len(m.Frames) && err == nil; t++ {
+			for k, i := range object.Segments {
+				err = cmp.Or(err, d.Show(lines[k], frameOf(t), m.FilePoint(m.Frames[t][i].A), m.FilePoint(m.Frames[t][i].B)))
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Show records where a line is in a frame. If either end is NaN, the line is not seen there.

@@ -2,8 +2,6 @@ package svg
 
 import (
 	"cmp"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -32,7 +30,8 @@ type holding struct {
 }
 
 // match finds each shape in every frame: by its name, or among those with one owner, by serial id or by order.
-func (r *reader) match(frames []frame) ([]*thing, error) {
+// It also returns the holdings of the owners for which none of that will do.
+func (r *reader) match(frames []frame) (things []*thing, unmatched [][]holding) {
 	var owners []string
 	holdings := map[string][]holding{}
 	for i := range frames {
@@ -48,15 +47,14 @@ func (r *reader) match(frames []frame) ([]*thing, error) {
 			holdings[s.owner] = list
 		}
 	}
-	var things []*thing
 	for _, owner := range owners {
 		list := holdings[owner]
-		fault := sameStructure(owner, list)
+		ordered := sameStructure(owner, list) && !shuffled(list)
 		switch serial, lasting := serials(list); {
-		case serial && (lasting || fault != nil):
+		case serial && (lasting || !ordered):
 			things = append(things, follow(list, func(_ int, s shape) string { return s.serial })...)
-		case fault != nil:
-			return nil, fault
+		case !ordered:
+			unmatched = append(unmatched, list)
 		default:
 			drawn := follow(list, func(i int, _ shape) string {
 				if len(list[0].own) == 1 && owner != "" {
@@ -70,7 +68,7 @@ func (r *reader) match(frames []frame) ([]*thing, error) {
 			things = append(things, drawn...)
 		}
 	}
-	return things, nil
+	return things, unmatched
 }
 
 // serials reports whether several shapes all have serial ids of their own, and whether one frame shows all of those ids.
@@ -90,22 +88,13 @@ func serials(list []holding) (all, lasting bool) {
 
 func sameTag(a, b shape) bool { return a.tag == b.tag }
 
-// sameStructure checks that an owner has the same kinds of shape, in the same order, wherever it appears.
-func sameStructure(owner string, list []holding) error {
-	for _, h := range list[1:] {
-		first := list[0]
-		if len(h.own) == 1 && len(first.own) == 1 && owner != "" || slices.EqualFunc(h.own, first.own, sameTag) {
-			continue
-		}
-		where := "without ids"
-		if owner != "" {
-			where += fmt.Sprintf(" in %q", owner)
-		}
-		return fmt.Errorf(`the shapes %s cannot be matched by order: the %d in %s differ from the %d in %s; export with ids `+
-			`(Figma: Include "id" attribute; Illustrator: Object IDs, Layer Names; matplotlib: gid=), or leave shapes out with --exclude`,
-			where, len(h.own), filepath.Base(h.Path), len(first.own), filepath.Base(first.Path))
-	}
-	return nil
+// sameStructure reports whether an owner has the same kinds of shape, in the same order, wherever it appears.
+func sameStructure(owner string, list []holding) bool {
+	first := list[0].own
+	return !slices.ContainsFunc(list, func(h holding) bool {
+		namedAlone := len(h.own) == 1 && len(first) == 1 && owner != ""
+		return !namedAlone && !slices.EqualFunc(h.own, first, sameTag)
+	})
 }
 
 func follow(list []holding, id func(int, shape) string) []*thing {

@@ -90,15 +90,10 @@ func (t *thing) keepsTouching(other *thing) bool {
 }
 
 func (t *thing) segments(frame int) []movie.Segment {
-	var all []movie.Segment
 	if i, ok := slices.BinarySearchFunc(t.views, frame, func(v view, frame int) int { return v.frame - frame }); ok {
-		for _, path := range t.views[i].paths {
-			for k := 1; k < len(path); k++ {
-				all = append(all, movie.Segment{A: path[k-1], B: path[k]})
-			}
-		}
+		return linesOf(t.views[i].paths)
 	}
-	return all
+	return nil
 }
 
 // touch reports whether two shapes meet, or the first lies within the bounds of the second, as an eye does in a head.

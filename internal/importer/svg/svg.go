@@ -15,7 +15,11 @@ import (
 )
 
 // Options choose elements, with all that is in them, by id or label. A * stands for any text.
-type Options struct{ Include, Exclude []string }
+type Options struct {
+	Include, Exclude []string
+	// FPS is the rate of the frames, or 0 if it is not known.
+	FPS float64
+}
 
 // reader holds the state of reading one folder.
 type reader struct {
@@ -59,7 +63,7 @@ func Read(ctx context.Context, path string, o Options, d *drawing.Drawing) error
 		frames = append(frames, own...)
 	}
 	d.Frames = frames[len(frames)-1].Frame + 1
-	return source.Failure(path, r.finish(frames))
+	return source.Failure(path, r.finish(ctx, frames))
 }
 
 // readFile returns a file's frame, or the frames of a flip book if the file is the only one.
@@ -89,7 +93,7 @@ func newReader(o Options, d *drawing.Drawing) *reader {
 	return &reader{Options: o, drawing: d, matched: map[string]bool{}, seen: map[string]bool{}, omissions: newOmissions()}
 }
 
-func (r *reader) finish(frames []frame) error {
+func (r *reader) finish(ctx context.Context, frames []frame) error {
 	for _, pattern := range slices.Concat(r.Include, r.Exclude) {
 		if !r.matched[pattern] {
 			return fmt.Errorf("no element has the id or label %q%s", pattern, suggest.Hint(pattern, slices.Sorted(maps.Keys(r.seen))))
@@ -100,14 +104,16 @@ func (r *reader) finish(frames []frame) error {
 		r.drawing.Notef("left out matplotlib's axes, text and backgrounds; fix the limits and use an equal aspect, or still things will seem to move")
 	}
 	unwrap(frames)
-	things, err := r.match(frames)
-	if err != nil {
-		return err
-	}
+	things, unmatched := r.match(frames)
 	r.nameObjects(things)
 	r.drawing.Tolerance = tolerance(things, frames)
 	for _, t := range things {
 		if err := r.drawThing(t); err != nil {
+			return err
+		}
+	}
+	for _, list := range unmatched {
+		if err := r.followLines(ctx, list, frames); err != nil {
 			return err
 		}
 	}

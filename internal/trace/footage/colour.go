@@ -24,18 +24,11 @@ func studio(red, green, blue uint8) color.YCbCr {
 	}
 }
 
-// RGBA returns a copy of a frame in ordinary colours. A frame's own At method would take it to be in full range.
-func RGBA(frame *image.YCbCr) *image.RGBA {
+// Ordinary converts a colour of a frame. The frame's own At method would take it to be in full range.
+func Ordinary(c color.YCbCr) color.RGBA {
 	level := func(fixed int32) uint8 { return uint8(min(max((fixed+1<<15)>>16, 0), 255)) }
-	out := image.NewRGBA(frame.Rect)
-	for y := range frame.Rect.Dy() {
-		for x := range frame.Rect.Dx() {
-			c := frame.YCbCrAt(x, y)
-			luma, cb, cr := 76309*(int32(c.Y)-blackLuma), int32(c.Cb)-greyChroma, int32(c.Cr)-greyChroma
-			out.SetRGBA(x, y, color.RGBA{level(luma + 104597*cr), level(luma - 25675*cb - 53279*cr), level(luma + 132201*cb), 255})
-		}
-	}
-	return out
+	luma, cb, cr := 76309*(int32(c.Y)-blackLuma), int32(c.Cb)-greyChroma, int32(c.Cr)-greyChroma
+	return color.RGBA{level(luma + 104597*cr), level(luma - 25675*cb - 53279*cr), level(luma + 132201*cb), 255}
 }
 
 // flatten puts a picture of the frame's size over white, into a 4:4:4 frame.

@@ -56,7 +56,13 @@ func decodeAll(ctx context.Context, path string, options Options) (*Reader, []*i
 		} else if err != nil {
 			return nil, nil, err
 		}
-		frames = append(frames, RGBA(frame))
+		ordinary := image.NewRGBA(frame.Rect)
+		for y := range frame.Rect.Dy() {
+			for x := range frame.Rect.Dx() {
+				ordinary.SetRGBA(x, y, Ordinary(frame.YCbCrAt(x, y)))
+			}
+		}
+		frames = append(frames, ordinary)
 	}
 }
 
