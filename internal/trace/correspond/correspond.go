@@ -1,10 +1,15 @@
 // Package correspond finds out which line is which from frame to frame, in a movie of bare lines. In all of it y points down.
+//
+// Lines may be broken, joined, drawn over each other or left out, so none is matched with another. Instead the ink is explained in
+// three steps. Scenery is what is always there. A body is a rigid shape, taken where it is in the clear and fitted to every frame.
+// A figure is a skeleton fitted to what is left.
 package correspond
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
-	"github.com/abigail/abigail/internal/perception/objects"
 	"github.com/abigail/abigail/internal/trace/track"
 	"github.com/abigail/abigail/movie"
 )
@@ -16,62 +21,56 @@ type Options struct {
 	Floor *float64
 	// StrokeWidth is the width of the strokes whose centre lines these are, or 0 for exact geometry.
 	StrokeWidth float64
+	// Covered reports whether a point is out of the picture in a frame, or behind something that is not among the lines. It may be nil.
+	Covered func(frame int, p movie.Point) bool
 }
+
+// maxLines bounds the lines of one frame, since each is compared with all the others.
+const maxLines = 2000
 
 // Lines follows things through frames whose segments come in any number and order.
 func Lines(ctx context.Context, frames [][]movie.Segment, o Options) (track.Scene, error) {
 	scene := track.Scene{Floor: movie.Ground{Estimated: true}}
-	if len(frames) == 0 {
+	if t := slices.IndexFunc(frames, func(frame []movie.Segment) bool { return len(frame) > maxLines }); t >= 0 {
+		return scene, fmt.Errorf("frame %d has %d lines, and at most %d can be followed without correspondence", t, len(frames[t]), maxLines)
+	}
+	if !slices.ContainsFunc(frames, func(frame []movie.Segment) bool { return len(frame) > 0 }) {
 		return scene, nil
 	}
-	m := &movie.Movie{FPS: o.FPS, Ground: movie.Ground{Absent: true}}
-	if o.Floor != nil {
-		scene.Floor, m.Ground = movie.Ground{Level: *o.Floor}, movie.Ground{Level: -*o.Floor}
-	}
-	followed := []movie.Frame{frames[0]}
-	for _, frame := range frames[1:] {
-		followed = append(followed, nearest(followed[len(followed)-1], frame))
-	}
-	for _, frame := range followed {
-		up := make(movie.Frame, len(frame))
-		for i, s := range frame {
-			s.A.Y, s.B.Y = -s.A.Y, -s.B.Y
-			up[i] = s
-		}
-		m.Frames = append(m.Frames, up)
-	}
-	tracks, err := objects.Follow(ctx, m)
+	f := newFilm(frames, o)
+	lasting := f.lasting()
+	bodies, err := f.findBodies(ctx, slices.Concat(lasting, f.floor))
 	if err != nil {
-		return track.Scene{}, err
+		return scene, err
 	}
-	for _, object := range tracks.Objects {
-		thing := track.Thing{Kind: track.Rigid, Frames: make([]movie.Frame, len(frames))}
-		if !object.Rigid() {
-			thing.Kind = track.Figure
-		}
-		for t, frame := range followed {
-			for _, i := range object.Segments {
-				thing.Frames[t] = append(thing.Frames[t], frame[i])
-			}
-		}
-		scene.Things = append(scene.Things, thing)
-	}
-	return scene, nil
-}
-
-// nearest moves each segment to the one in the frame whose ends are nearest, or leaves it where none is within its length.
-func nearest(before movie.Frame, frame []movie.Segment) movie.Frame {
-	after := make(movie.Frame, len(before))
-	for i, s := range before {
-		least := s.Len()
-		after[i] = s
-		for _, g := range frame {
-			for _, g := range [2]movie.Segment{g, {A: g.B, B: g.A}} {
-				if d := g.A.Sub(s.A).Len() + g.B.Sub(s.B).Len(); d < least {
-					least, after[i] = d, g
-				}
-			}
+	moving, fresh := make([]ink, len(frames)), make([]ink, len(frames))
+	for t := range frames {
+		for _, b := range bodies {
+			moving[t] = b.in(moving[t], t)
 		}
 	}
-	return after
+	scenery := f.ownLines(lasting, moving)
+	for t, frame := range f.frames {
+		fresh[t] = frame.without(slices.Concat(scenery, f.floor, moving[t]))
+	}
+	debugf("unit %.2f lasting %d scenery %d bodies %d", f.unit, len(lasting), len(scenery), len(bodies))
+	figures, err := f.findFigures(ctx, fresh)
+	if err != nil {
+		return scene, err
+	}
+	var pieces []piece
+	for _, b := range bodies {
+		pieces = append(pieces, f.bodyPiece(b))
+	}
+	for _, fig := range figures {
+		pieces = append(pieces, f.figurePieces(fig)...)
+	}
+	for _, lines := range outlinesOf(scenery, f.floor, func(outline ink) bool { return f.enters(pieces, outline) }) {
+		pieces = append(pieces, piece{track.Still, slices.Repeat([]movie.Frame{f.frameOf(lines)}, len(frames))})
+	}
+	if scene.Tolerance = f.unit * 1.3; f.floor != nil {
+		scene.Floor = movie.Ground{Level: f.floor[0].A.Y * f.unit}
+	}
+	scene.Things, err = f.things(ctx, pieces)
+	return scene, err
 }

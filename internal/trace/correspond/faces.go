@@ -1,0 +1,91 @@
+package correspond
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/abigail/abigail/movie"
+)
+
+// face is an area that lines enclose. Each of its nodes is followed by the edge to the next.
+type face struct{ nodes, edges []int }
+
+// loose reports, for each edge, whether it is part of a branch that ends freely.
+func (g *graph) loose() []bool {
+	degrees, loose := g.degrees(), make([]bool, len(g.edges))
+	for pruned := true; pruned; {
+		pruned = false
+		for i, e := range g.edges {
+			if !loose[i] && min(degrees[e.ends[0]], degrees[e.ends[1]]) == 1 {
+				degrees[e.ends[0]]--
+				degrees[e.ends[1]]--
+				loose[i], pruned = true, true
+			}
+		}
+	}
+	return loose
+}
+
+// faces returns the enclosed areas that are more than slivers.
+func (g *graph) faces() (faces []face) {
+	const thinnest = 1.1
+	// A way is an edge in one direction: twice its index, plus the end that it leaves.
+	from := func(way int) int { return g.edges[way/2].ends[way%2] }
+	leaving, angles := make([][]int, len(g.nodes)), make([]float64, 2*len(g.edges))
+	walked := make([]bool, len(angles))
+	for i, loose := range g.loose() {
+		for way := 2 * i; way < 2*i+2; way++ {
+			if walked[way] = loose; !loose {
+				d := g.nodes[from(way^1)].Sub(g.nodes[from(way)])
+				leaving[from(way)], angles[way] = append(leaving[from(way)], way), math.Atan2(d.Y, d.X)
+			}
+		}
+	}
+	for _, ways := range leaving {
+		slices.SortStableFunc(ways, func(a, b int) int { return cmp.Compare(angles[b], angles[a]) })
+	}
+	for first := range walked {
+		var f face
+		var area, perimeter float64
+		for way := first; !walked[way]; {
+			a, b := g.nodes[from(way)], g.nodes[from(way^1)]
+			walked[way], area, perimeter = true, area+a.Cross(b)/2, perimeter+b.Sub(a).Len()
+			f.nodes, f.edges = append(f.nodes, from(way)), append(f.edges, way/2)
+			next := leaving[from(way^1)]
+			way = next[(slices.Index(next, way^1)+1)%len(next)]
+		}
+		if area > 0 && 2*area > thinnest*perimeter {
+			faces = append(faces, f)
+		}
+	}
+	return faces
+}
+
+// outline returns a face's sides, in order.
+func (g *graph) outline(f face) (sides ink) {
+	var corners []movie.Point
+	for i, n := range f.nodes {
+		if g.edges[f.edges[i]].source != g.edges[f.edges[(i+len(f.edges)-1)%len(f.edges)]].source {
+			corners = append(corners, g.nodes[n])
+		}
+	}
+	return loopOf(corners)
+}
+
+func loopOf(corners []movie.Point) (sides ink) {
+	for i, p := range corners {
+		sides = append(sides, lineOf(p, corners[(i+1)%len(corners)]))
+	}
+	return sides
+}
+
+// encloses reports whether a point is inside a closed outline.
+func (k ink) encloses(p movie.Point) (inside bool) {
+	for i := range k {
+		if a, b := k[i].A, k[i].B; a.Y > p.Y != (b.Y > p.Y) && p.X < a.X+(p.Y-a.Y)/(b.Y-a.Y)*(b.X-a.X) {
+			inside = !inside
+		}
+	}
+	return inside
+}

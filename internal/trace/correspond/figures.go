@@ -1,0 +1,129 @@
+package correspond
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// Lengths of ink.
+const (
+	// leastFigure is the least that is followed as a figure, and leastBone the least that is added to one.
+	leastFigure, leastBone = 8, 3
+	// clustered is the widest gap within a figure.
+	clustered = 2.5 * snap
+)
+
+// findFigures follows the fresh lines of each frame, which no scenery or body explains, and takes what it explains out of them.
+func (f *film) findFigures(ctx context.Context, fresh []ink) (figures []*figure, err error) {
+	const mostFailures = 3
+	var tried []candidate
+	for len(tried) < mostFailures {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		seeds := slices.DeleteFunc(f.seeds(fresh), func(c candidate) bool {
+			return slices.ContainsFunc(tried, func(old candidate) bool { return old.frame == c.frame && old.lines[0] == c.lines[0] })
+		})
+		if len(seeds) == 0 {
+			break
+		}
+		fig := f.grown(f.bestOf(seeds, fresh), fresh)
+		debugf("figure from %d: %d bones, gain %.0f, astray %.0f, seen %d", seeds[0].frame, len(fig.bones), fig.gain, fig.astray, fig.seen())
+		if fig.seen() <= min(2*f.flaw, len(f.frames)/2) || fig.gain < fig.astray || fig.gain < leastBone*float64(fig.seen()) {
+			tried = append(tried, seeds[0])
+			continue
+		}
+		figures = append(figures, fig)
+		for t, at := range fig.postures {
+			if at != nil {
+				fresh[t] = fresh[t].without(fig.ink(nil, at))
+			}
+		}
+	}
+	return figures, nil
+}
+
+// seeds returns the clusters that may be a whole figure and no more, the likeliest first. They are the longest that have no loop,
+// in the frames in which most figures are apart.
+func (f *film) seeds(fresh []ink) (seeds []candidate) {
+	const samples, apart, large, crossing = 40, 0.75, 0.3, 0.1 // frames, a quantile, and shares of a length
+	frames := f.spread(samples)
+	clusters, counts := make([][]ink, len(frames)), make([]int, len(frames))
+	for k, t := range frames {
+		clusters[k] = slices.DeleteFunc(fresh[t].clusters(clustered), func(c ink) bool { return c.length() < leastFigure })
+		for _, c := range clusters[k] {
+			if c.length() > large*clusters[k][0].length() {
+				counts[k]++
+			}
+		}
+	}
+	usual := slices.Sorted(slices.Values(counts))[int(apart*float64(len(counts)))]
+	for k, t := range frames {
+		if counts[k] >= max(usual, 1) {
+			lines := clusters[k][0].straightened()
+			seeds = append(seeds, candidate{lines, t, crossing * float64(len(graphOf(lines, true).faces()))})
+		}
+	}
+	slices.SortStableFunc(seeds, func(a, b candidate) int {
+		return cmp.Compare(b.lines.length()*(1-b.clutter), a.lines.length()*(1-a.clutter))
+	})
+	return seeds
+}
+
+// bestOf follows the skeleton of the first seed, and then that of the frame which it fits worst, and returns the better.
+func (f *film) bestOf(seeds []candidate, fresh []ink) *figure {
+	const tries, poor = 2, 0.04 // and a share of the figure's length
+	best := f.animate(graphOf(seeds[0].lines, false), seeds[0].frame, fresh)
+	for range tries {
+		length := seeds[0].lines.length()
+		seeds = slices.DeleteFunc(seeds[1:], func(c candidate) bool {
+			at := best.postures[c.frame]
+			return at == nil || c.lines.length() < (1-3*poor)*length || best.ink(nil, at).covers(c.lines) < 0.5
+		})
+		slices.SortStableFunc(seeds, func(a, b candidate) int { return cmp.Compare(best.misfits[b.frame], best.misfits[a.frame]) })
+		if len(seeds) == 0 || best.misfits[seeds[0].frame] < poor*length+leastBone {
+			break
+		}
+		other := f.animate(graphOf(seeds[0].lines, false), seeds[0].frame, fresh)
+		debugf("  reseed %d (%.0f): worth %.0f against %.0f", seeds[0].frame, best.misfits[seeds[0].frame], other.worth(), best.worth())
+		if other.worth() > best.worth() {
+			best = other
+		}
+	}
+	return best
+}
+
+// grown adds the bones that were hidden where a figure was first taken, such as a foot that was flat on the floor.
+func (f *film) grown(fig *figure, fresh []ink) *figure {
+	const tries = 3
+	for range tries {
+		extra, from, frames := ink(nil), 0, 0
+		for t, at := range fig.postures {
+			if at == nil || fig.misfits[t] < leastBone {
+				continue
+			}
+			own := fig.ink(nil, at)
+			for _, c := range fresh[t].without(own).clusters(clustered) {
+				if c.length() < leastBone || !c.touches(own, clustered) {
+					continue
+				}
+				if frames++; c.length()-fig.misfits[t]/2 > extra.length()-fig.misfits[from]/2 || extra == nil {
+					extra, from = c, t
+				}
+				break
+			}
+		}
+		if frames <= f.flaw {
+			break
+		}
+		own := fig.ink(nil, fig.postures[from])
+		larger := f.animate(graphOf(fastened(extra, own), false), from, fresh)
+		debugf("  grow %d by %.0f (%d frames): worth %.0f against %.0f", from, extra.length(), frames, larger.worth(), fig.worth())
+		if larger.worth() < fig.worth()+leastBone*float64(f.flaw) {
+			break
+		}
+		fig = larger
+	}
+	return fig
+}

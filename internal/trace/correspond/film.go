@@ -1,0 +1,124 @@
+package correspond
+
+import (
+	"math"
+	"slices"
+
+	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/movie"
+)
+
+// film is the lines of every frame, in units of the distance within which two lines cannot be told apart.
+type film struct {
+	// frames includes the floor.
+	frames []ink
+	// floor has one line, or none.
+	floor ink
+	// unit is the film's unit in the movie's coordinates.
+	unit float64
+	fps  float64
+	// flaw is the number of frames for which a line may be left out by mistake.
+	flaw int
+	// fastest is the furthest that a thing goes from one frame to the next.
+	fastest float64
+	covered func(frame int, p movie.Point) bool
+}
+
+func newFilm(frames [][]movie.Segment, o Options) *film {
+	const (
+		finest    = 0.002 // of the drawing's diagonal
+		flaw      = 0.2   // seconds
+		crossings = 2.5   // how often in a second the fastest thing could cross the drawing
+	)
+	bounds := movie.Bounds(nil)
+	for _, frame := range frames {
+		bounds = bounds.Union(movie.Bounds(frame))
+	}
+	size := geom.Diagonal(bounds)
+	f := &film{fps: o.FPS, flaw: max(2, int(math.Round(flaw*o.FPS))), covered: o.Covered, frames: make([]ink, len(frames))}
+	if f.unit = finest * size; o.StrokeWidth > 0 {
+		f.unit = max(1.3, 0.5+o.StrokeWidth/2)
+	}
+	f.unit = max(f.unit, 4*wobble(frames, 3*f.unit))
+	f.fastest = crossings * size / f.unit / o.FPS
+	level := o.Floor
+	if level == nil {
+		level = floorOf(frames, bounds, f.unit)
+	}
+	if level != nil {
+		f.floor = ink{lineOf(movie.Point{X: bounds.Min.X - size/10, Y: *level}.Scale(1/f.unit), movie.Point{X: bounds.Max.X + size/10, Y: *level}.Scale(1/f.unit))}
+	}
+	for t, frame := range frames {
+		f.frames[t] = append(make(ink, 0, len(frame)+1), f.floor...)
+		for _, s := range frame {
+			if s.Seen() && s.A != s.B {
+				f.frames[t] = append(f.frames[t], lineOf(s.A.Scale(1/f.unit), s.B.Scale(1/f.unit)))
+			}
+		}
+	}
+	return f
+}
+
+// wobble returns how far a line that stays in place usually is from where it is drawn in another frame. It is 0 if too few stay within reach.
+func wobble(frames [][]movie.Segment, reach float64) float64 {
+	const pairs, mostLines = 8, 100
+	var gaps []float64
+	for _, t := range spread(len(frames), pairs) {
+		frame, other := frames[t], frames[(t+len(frames)/2)%len(frames)]
+		for _, i := range spread(len(frame), mostLines) {
+			if s := frame[i]; s.Len() > 4*reach {
+				if gap := geom.DistanceTo(other, s.At(0.25)); gap < reach && geom.DistanceTo(other, s.At(0.75)) < reach {
+					gaps = append(gaps, gap)
+				}
+			}
+		}
+	}
+	if len(gaps) < pairs {
+		return 0
+	}
+	return geom.Median(gaps)
+}
+
+// floorOf returns the level of a line that is beneath all else and as wide as all else in most frames, or nil.
+func floorOf(frames [][]movie.Segment, bounds movie.Box, unit float64) *float64 {
+	const samples, spanning = 9, 0.9
+	var levels []float64
+	sampled := spread(len(frames), samples)
+	for _, t := range sampled {
+		var length, sum float64
+		for _, s := range frames[t] {
+			if min(s.A.Y, s.B.Y) > bounds.Max.Y-3*unit {
+				length, sum = length+s.Len(), sum+s.Len()*s.At(0.5).Y
+			}
+		}
+		if length > 0 && length >= spanning*(bounds.Max.X-bounds.Min.X) && slices.ContainsFunc(frames[t], func(s movie.Segment) bool {
+			return min(s.A.Y, s.B.Y) > bounds.Max.Y-3*unit && hasFreeEnd(frames[t], s, unit)
+		}) {
+			levels = append(levels, sum/length)
+		}
+	}
+	if 2*len(levels) <= len(sampled) {
+		return nil
+	}
+	return new(geom.Median(levels))
+}
+
+// hasFreeEnd reports whether a segment has an end that meets no other, as the floor has and the bottom of a box has not.
+func hasFreeEnd(frame []movie.Segment, s movie.Segment, unit float64) bool {
+	others := slices.DeleteFunc(slices.Clone(frame), func(g movie.Segment) bool { return g == s })
+	return len(others) > 0 && max(geom.DistanceTo(others, s.A), geom.DistanceTo(others, s.B)) > 3*unit
+}
+
+// spread returns up to n indices below size, evenly apart, with the first and the last among them.
+func spread(size, n int) (indices []int) {
+	n = min(n, size)
+	for k := range n {
+		indices = append(indices, k*(size-1)/max(n-1, 1))
+	}
+	return indices
+}
+
+func (f *film) spread(n int) []int { return spread(len(f.frames), n) }
+
+// hidden reports whether a line at a point could not be seen in a frame.
+func (f *film) hidden(t int, p movie.Point) bool { return f.covered != nil && f.covered(t, p.Scale(f.unit)) }
