@@ -18,7 +18,6 @@ type candidate struct {
 // search finds the bodies of a film.
 type search struct {
 	*film
-	fixed  ink
 	bodies []*body
 	// fresh has the lines of each frame that are neither fixed nor a body's.
 	fresh []ink
@@ -26,30 +25,53 @@ type search struct {
 	failed []*shape
 }
 
-// findBodies returns the rigid things that move: first the closed outlines, and then what is open or is fastened to one of those.
-// fixed is the lasting lines and the floor.
-func (f *film) findBodies(ctx context.Context, fixed ink) ([]*body, error) {
-	s := &search{film: f, fixed: fixed, fresh: make([]ink, len(f.frames))}
-	for t, frame := range f.frames {
-		s.fresh[t] = frame.without(fixed)
+func newSearch(f *film, lasting ink) *search {
+	s := &search{film: f, fresh: make([]ink, len(f.frames))}
+	s.exclude(lasting)
+	return s
+}
+
+// exclude works out the fresh lines anew: those that are not the scenery's, the floor's or a body's.
+func (s *search) exclude(scenery ink) {
+	fixed := slices.Concat(scenery, s.floor)
+	for t, frame := range s.frames {
+		s.fresh[t] = frame.without(s.moving(fixed[:len(fixed):len(fixed)], t))
 	}
-	for _, c := range s.outlines() {
+}
+
+// moving appends the lines of all bodies in a frame.
+func (s *search) moving(into ink, t int) ink {
+	for _, b := range s.bodies {
+		into = b.in(into, t)
+	}
+	return into
+}
+
+// findOutlines finds the bodies that are closed outlines. One that fails is tried again once others are known that may hide it.
+func (s *search) findOutlines(ctx context.Context) error {
+	candidates := s.outlines()
+	for _, c := range candidates {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return err
 		}
 		if s.isNew(c) {
-			s.try(c.lines, c.frame, true)
+			s.tryOutline(c)
 		}
 	}
+	return nil
+}
+
+// findRemnants finds the bodies that are open, and what is fastened to the closed ones.
+func (s *search) findRemnants(ctx context.Context) error {
 	for _, c := range s.remnants() {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return err
 		}
 		if s.isNew(c) {
 			s.tryRemnant(c)
 		}
 	}
-	return s.bodies, nil
+	return nil
 }
 
 // sampled returns the frames in which candidates are looked for: a few in each second.
@@ -94,72 +116,120 @@ func (s *search) isNew(c candidate) bool {
 	return s.fresh[c.frame].covers(c.lines) > least && c.lines.length() > 2*speck
 }
 
+// tryOutline follows an outline as it is and as a circle. Its corners count only if they make it fit clearly better.
+func (s *search) tryOutline(c candidate) {
+	const clearly = 0.6
+	polygon, at := shapeOf(c.lines, true)
+	b := s.try(polygon, c.frame, at)
+	if circle, at := circleOf(c.lines); circle != nil {
+		if round := s.try(circle, c.frame, at); round != nil && (b == nil || b.error > clearly*round.error) {
+			b = round
+		}
+	}
+	if b != nil && s.explains(b, b.lines) {
+		s.accept(b)
+	}
+}
+
 // tryRemnant follows a cluster together with each body that it touches, and then alone.
 func (s *search) tryRemnant(c candidate) {
-	for i, b := range s.bodies {
-		own := b.in(nil, c.frame)
-		if c.lines.touches(own, clustered) && s.try(fastened(c.lines, own), c.frame, false) {
+	lines := c.lines.straightened()
+	for i, host := range s.bodies {
+		own := host.in(nil, c.frame)
+		if !lines.touches(own, clustered) {
+			continue
+		}
+		both, at := shapeOf(slices.Concat(own, lines).connected(len(own)), false)
+		added := both.lines[len(own):]
+		if !s.goesWith(host, c.frame, lines) {
+			continue
+		}
+		if b := s.try(both, c.frame, at); b != nil && len(b.seen()) >= len(host.seen())-s.flaw && s.keeps(b, added) {
+			b.hull = host.hullIn(c.frame, *b.poses[c.frame])
 			s.bodies = slices.Delete(s.bodies, i, i+1)
+			s.accept(b)
 			return
 		}
 	}
-	s.try(fastened(c.lines, nil), c.frame, false)
-}
-
-// fastened returns a body's lines with others, whose ends are drawn out to meet them and each other.
-func fastened(lines, body ink) ink {
-	g := graphOf(lines.straightened(), false)
-	for n, degree := range g.degrees() {
-		nearest := slices.IndexFunc(body, func(l line) bool {
-			return !slices.ContainsFunc(body, func(other line) bool { return other.squaredDistance(g.nodes[n]) < l.squaredDistance(g.nodes[n]) })
-		})
-		if degree == 1 && nearest >= 0 && body[nearest].squaredDistance(g.nodes[n]) < 4*snap*snap {
-			g.nodes[n] = body[nearest].Closest(g.nodes[n])
-		}
+	alone, at := shapeOf(lines.connected(0), false)
+	if b := s.try(alone, c.frame, at); b != nil && s.explains(b, b.lines) && !s.isLimb(b) {
+		s.accept(b)
 	}
-	return slices.Concat(body, g.ink().straightened())
 }
 
-// try follows some lines of a frame, and keeps them as a body if they stay whole and move.
-func (s *search) try(lines ink, t int, closed bool) bool {
+// try follows a shape from a frame, and returns its body if it stays whole and moves, or else nil.
+func (s *search) try(shape *shape, t int, at pose) *body {
 	const leastTravel = 2
-	shape, at := shapeOf(lines, closed)
-	if len(lines) == 0 || slices.ContainsFunc(s.failed, shape.equals) {
-		return false
+	if slices.ContainsFunc(s.failed, shape.equals) {
+		return nil
 	}
 	b := s.follow(shape, t, at, s.fresh)
-	if b == nil || !s.accountsFor(b) || !closed && s.isLimb(b) || b.travel() < leastTravel && len(b.seen()) == len(s.frames) {
+	if b == nil || !s.lasts(len(b.seen())) || b.travel() < leastTravel && len(b.seen()) == len(s.frames) {
 		s.failed = append(s.failed, shape)
-		return false
+		return nil
 	}
-	b = s.refined(b)
-	debugf("body at %d %.0f: %d lines, length %.0f, closed %v, round %v, seen %d", t, at.at.Scale(s.unit), len(b.lines), b.length, closed, b.round, len(b.seen()))
+	return s.refined(b)
+}
+
+func (s *search) accept(b *body) {
+	debugf("body %d lines, length %.0f, closed %v, round %v, seen %d, error %.2f", len(b.lines), b.length, b.closed, b.round, len(b.seen()), b.error)
+	if b.closed {
+		b.hull = b.lines
+	}
 	s.bodies = append(s.bodies, b)
+	s.solids = s.bodies
 	var explained ink
 	for _, t := range b.seen() {
 		explained = b.in(explained[:0], t)
 		s.fresh[t] = s.fresh[t].without(explained)
 	}
-	return true
 }
 
-// isLimb reports whether a body hardly ever parts from other fresh lines.
-func (s *search) isLimb(b *body) bool {
-	const samples, nearlyAlways = 30, 0.85
-	frames, joined := b.seen(), 0.0
+// share returns the share of the frames with a body for which a test holds, judging by some of them.
+func (b *body) share(test func(t int, at motion) bool) (share float64) {
+	const samples = 30
+	frames := b.seen()
 	for _, k := range spread(len(frames), samples) {
-		own := b.in(nil, frames[k])
-		if own.touches(s.fresh[frames[k]].without(own), clustered) {
-			joined++
+		if test(frames[k], b.poses[frames[k]].motion()) {
+			share += 1 / float64(min(len(frames), samples))
 		}
 	}
-	return joined > nearlyAlways*float64(min(len(frames), samples))
+	return share
 }
 
-// accountsFor reports whether a body is seen for long enough: for most of the film, or for a while if it comes and goes all at once.
-func (s *search) accountsFor(b *body) bool {
-	frames := b.seen()
-	return len(frames) > min(2*s.flaw, len(s.frames)/2)
+// explains reports whether some of a body's lines are often on fresh ink, so that it is no second account of the same thing.
+func (s *search) explains(b *body, lines ink) bool {
+	const often, part = 0.3, 0.35
+	return b.share(func(t int, at motion) bool { return s.fresh[t].covers(at.ink(nil, lines)) > part }) > often
+}
+
+// keeps reports whether some of a body's lines are nearly always drawn.
+func (s *search) keeps(b *body, lines ink) bool {
+	const nearlyAlways, part = 0.85, 0.6
+	return s.explains(b, lines) && b.share(func(t int, at motion) bool { return s.frames[t].covers(at.ink(nil, lines)) > part }) > nearlyAlways
+}
+
+// goesWith reports whether fresh ink of about the length of some lines nearly always touches a body. It spares following them together.
+func (s *search) goesWith(b *body, t int, lines ink) bool {
+	const mostly = 0.6
+	var reach float64
+	for _, l := range lines {
+		reach = max(reach, l.A.Sub(b.poses[t].at).Len(), l.B.Sub(b.poses[t].at).Len())
+	}
+	return b.share(func(t int, at motion) bool {
+		near := s.fresh[t].around(nil, at.at, reach+snap)
+		return near.length() > lines.length()/2 && near.touches(at.ink(nil, b.lines), clustered)
+	}) > mostly
+}
+
+// isLimb reports whether a body, wherever it is on fresh ink, hardly ever parts from other fresh lines.
+func (s *search) isLimb(b *body) bool {
+	const nearlyAlways = 0.8
+	shown := func(t int, at motion) bool { return s.fresh[t].covers(at.ink(nil, b.lines)) > 0.5 }
+	return b.share(func(t int, at motion) bool {
+		own := at.ink(nil, b.lines)
+		return shown(t, at) && s.fresh[t].without(own).touches(own, clustered)
+	}) >= nearlyAlways*b.share(shown)
 }
 
 // equals reports whether two shapes are the same, and are turned the same way.

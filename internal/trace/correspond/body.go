@@ -13,6 +13,10 @@ type body struct {
 	*shape
 	// poses has an entry for each frame, which is nil where the body is not seen.
 	poses []*pose
+	// hull is the closed outline, about its centre, that may hide other lines, or nil.
+	hull ink
+	// error is the mean misfit of a refined body.
+	error float64
 }
 
 // in appends the body's lines in a frame.
@@ -21,6 +25,21 @@ func (b *body) in(into ink, t int) ink {
 		return into
 	}
 	return b.poses[t].motion().ink(into, b.lines)
+}
+
+// hullIn returns the body's hull as it is in a frame, about another pose.
+func (b *body) hullIn(t int, about pose) ink {
+	return about.motion().inverse().ink(nil, b.poses[t].motion().ink(nil, b.hull))
+}
+
+// hides reports whether a point is inside the body's hull in a frame.
+func (b *body) hides(t int, p movie.Point) bool {
+	at := b.poses[t]
+	if at == nil {
+		return false
+	}
+	d := p.Sub(at.at)
+	return d.Dot(d) < b.radius*b.radius && b.hull.encloses(d.Rotate(-at.angle))
 }
 
 // sight says how much of a placed shape a frame shows.
@@ -46,7 +65,7 @@ type pursuit struct {
 
 // follow returns the body of a shape that has a pose in frame t, or nil if the shape comes apart.
 func (f *film) follow(s *shape, t int, at pose, fresh []ink) *body {
-	b, p := &body{s, make([]*pose, len(f.frames))}, pursuit{film: f, shape: s, fresh: fresh}
+	b, p := &body{shape: s, poses: make([]*pose, len(f.frames))}, pursuit{film: f, shape: s, fresh: fresh}
 	b.poses[t] = &at
 	if p.onward(b.poses, t, 1) && p.onward(b.poses, t, -1) {
 		return b
@@ -56,22 +75,20 @@ func (f *film) follow(s *shape, t int, at pose, fresh []ink) *body {
 
 // onward fills in the poses from one frame to an end of the film, or to where the shape is gone. It reports whether the shape stays whole.
 func (p *pursuit) onward(poses []*pose, from, step int) bool {
-	last, lastWhole, flawed := from, from, 0
+	last, lastWhole := from, from
 	var velocity pose
 	for t := from + step; t >= 0 && t < len(poses); t += step {
 		before, gap := *poses[last], math.Abs(float64(t-last))
 		expected := pose{before.at.Add(velocity.at.Scale(gap)), before.angle + velocity.angle*gap}
 		at, seen := p.find(t, before, expected, gap)
 		if seen == whole {
-			lastWhole, flawed = t, 0
-		} else if seen == broken {
-			flawed++
+			lastWhole = t
 		}
 		if (t-lastWhole)*step > p.flaw {
 			for u := lastWhole + step; u != t; u += step {
 				poses[u] = nil
 			}
-			return flawed <= 1
+			return p.isGone(lastWhole, t, *poses[lastWhole], expected)
 		}
 		if seen != lost {
 			velocity = pose{at.at.Sub(before.at).Scale(1 / gap), (at.angle - before.angle) / gap}
@@ -79,6 +96,19 @@ func (p *pursuit) onward(poses []*pose, from, step int) bool {
 		}
 	}
 	return true
+}
+
+// isGone reports whether a shape that was whole in one frame has gone out of sight by another, and has not come apart.
+func (p *pursuit) isGone(then, now int, was, expected pose) bool {
+	const most = 0.6
+	var hidden float64
+	for _, d := range p.dots {
+		if p.hidden(now, expected.motion().dot(d).at) {
+			hidden += d.weight
+		}
+	}
+	own := was.motion().ink(nil, p.lines)
+	return hidden > most*p.length || p.fresh[then].length()-p.fresh[now].length() > most*p.length && p.fresh[now].covers(own) < 1-most
 }
 
 // find returns the best pose in a frame, some frames after another.
@@ -174,12 +204,18 @@ func (f *film) refined(b *body) *body {
 		lines = lines.rejoined(b.lines)
 	}
 	s, offset := shapeOf(lines, b.closed)
-	better := &body{s, make([]*pose, len(b.poses))}
+	if b.round {
+		if s, offset = circleOf(lines); s == nil {
+			return b
+		}
+	}
+	better := &body{shape: s, poses: make([]*pose, len(b.poses))}
 	var near ink
 	for _, t := range frames {
 		p := *b.poses[t]
 		near = f.frames[t].around(near[:0], p.at, b.radius+2)
-		better.poses[t] = new(s.fit(pose{p.at.Add(offset.at.Rotate(p.angle)), p.angle}, near))
+		p = s.fit(pose{p.at.Add(offset.at.Rotate(p.angle)), p.angle}, near)
+		better.poses[t], better.error = &p, better.error+s.misfit(p, near, 1, 1)/float64(len(frames))
 	}
 	return better
 }

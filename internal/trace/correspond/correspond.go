@@ -39,22 +39,28 @@ func Lines(ctx context.Context, frames [][]movie.Segment, o Options) (track.Scen
 	}
 	f := newFilm(frames, o)
 	lasting := f.lasting()
-	bodies, err := f.findBodies(ctx, slices.Concat(lasting, f.floor))
-	if err != nil {
+	s := newSearch(f, lasting)
+	f.screens = slices.DeleteFunc(outlinesOf(lasting, f.floor, func(ink) bool { return true }), func(piece ink) bool { return len(piece) == 1 })
+	if err := s.findOutlines(ctx); err != nil {
 		return scene, err
 	}
-	moving, fresh := make([]ink, len(frames)), make([]ink, len(frames))
+	screens := f.screens
+	f.screens = nil
+	lasting = f.lasting()
+	f.screens = screens
+	s.exclude(lasting)
+	if err := s.findRemnants(ctx); err != nil {
+		return scene, err
+	}
+	moving := make([]ink, len(frames))
 	for t := range frames {
-		for _, b := range bodies {
-			moving[t] = b.in(moving[t], t)
-		}
+		moving[t] = s.moving(nil, t)
 	}
 	scenery := f.ownLines(lasting, moving)
-	for t, frame := range f.frames {
-		fresh[t] = frame.without(slices.Concat(scenery, f.floor, moving[t]))
-	}
+	s.exclude(scenery)
+	bodies, fresh := s.bodies, s.fresh
 	debugf("unit %.2f lasting %d scenery %d bodies %d", f.unit, len(lasting), len(scenery), len(bodies))
-	figures, err := f.findFigures(ctx, fresh)
+	figures, err := f.findFigures(ctx, fresh, moving)
 	if err != nil {
 		return scene, err
 	}

@@ -70,7 +70,26 @@ func (g *graph) outline(f face) (sides ink) {
 			corners = append(corners, g.nodes[n])
 		}
 	}
-	return loopOf(corners)
+	return loopOf(simplified(corners))
+}
+
+// simplified drops the corners of a loop that only bend or blunt it by as much as tracing does where lines meet.
+func simplified(corners []movie.Point) []movie.Point {
+	const bend, blunt, long = 0.6, 2 * snap, 2.5 // and a blunted corner's sides, in its own length
+	for i := 0; i < len(corners) && len(corners) > 3; i++ {
+		at := func(k int) movie.Point { return corners[(i+k+len(corners))%len(corners)] }
+		chord, before, own, after := lineOf(at(-1), at(1)), lineOf(at(-1), at(0)), lineOf(at(0), at(1)), lineOf(at(1), at(2))
+		sharp, ok := before.crossing(&after)
+		switch {
+		case chord.squaredDistance(at(0)) < bend*bend && (before.along.Dot(own.along) > 0.95 || max(before.length, own.length) > long*blunt):
+		case ok && own.length < blunt && min(before.length, after.length) > long*own.length && own.squaredDistance(sharp) < snap*snap:
+			corners[(i+1)%len(corners)] = sharp
+		default:
+			continue
+		}
+		corners, i = slices.Delete(corners, i, i+1), -1
+	}
+	return corners
 }
 
 func loopOf(corners []movie.Point) (sides ink) {

@@ -15,7 +15,7 @@ const (
 )
 
 // findFigures follows the fresh lines of each frame, which no scenery or body explains, and takes what it explains out of them.
-func (f *film) findFigures(ctx context.Context, fresh []ink) (figures []*figure, err error) {
+func (f *film) findFigures(ctx context.Context, fresh, moving []ink) (figures []*figure, err error) {
 	const mostFailures = 3
 	var tried []candidate
 	for len(tried) < mostFailures {
@@ -30,18 +30,31 @@ func (f *film) findFigures(ctx context.Context, fresh []ink) (figures []*figure,
 		}
 		fig := f.grown(f.bestOf(seeds, fresh), fresh)
 		debugf("figure from %d: %d bones, gain %.0f, astray %.0f, seen %d", seeds[0].frame, len(fig.bones), fig.gain, fig.astray, fig.seen())
-		if fig.seen() <= min(2*f.flaw, len(f.frames)/2) || fig.gain < fig.astray || fig.gain < leastBone*float64(fig.seen()) {
+		if !f.lasts(fig.seen()) || f.isScrap(fig, moving) || fig.gain < fig.astray || fig.gain < leastBone*float64(fig.seen()) {
 			tried = append(tried, seeds[0])
 			continue
 		}
 		figures = append(figures, fig)
 		for t, at := range fig.postures {
 			if at != nil {
-				fresh[t] = fresh[t].without(fig.ink(nil, at))
+				moving[t] = fig.ink(moving[t], at)
+				fresh[t] = fresh[t].without(moving[t])
 			}
 		}
 	}
 	return figures, nil
+}
+
+// isScrap reports whether a figure is only what a poor fit of other things leaves: it is seldom seen, and then is next to them.
+func (f *film) isScrap(fig *figure, moving []ink) bool {
+	const mostly = 0.8
+	next := 0
+	for t, at := range fig.postures {
+		if at != nil && fig.ink(nil, at).touches(moving[t], clustered) {
+			next++
+		}
+	}
+	return 2*fig.seen() < len(f.frames) && float64(next) > mostly*float64(fig.seen())
 }
 
 // seeds returns the clusters that may be a whole figure and no more, the likeliest first. They are the longest that have no loop,
@@ -61,7 +74,7 @@ func (f *film) seeds(fresh []ink) (seeds []candidate) {
 	usual := slices.Sorted(slices.Values(counts))[int(apart*float64(len(counts)))]
 	for k, t := range frames {
 		if counts[k] >= max(usual, 1) {
-			lines := clusters[k][0].straightened()
+			lines := clusters[k][0].straightened().connected(0)
 			seeds = append(seeds, candidate{lines, t, crossing * float64(len(graphOf(lines, true).faces()))})
 		}
 	}
@@ -105,7 +118,7 @@ func (f *film) grown(fig *figure, fresh []ink) *figure {
 			}
 			own := fig.ink(nil, at)
 			for _, c := range fresh[t].without(own).clusters(clustered) {
-				if c.length() < leastBone || !c.touches(own, clustered) {
+				if c.length() < leastBone || c.length() > own.length()/3 || !c.touches(own, clustered) {
 					continue
 				}
 				if frames++; c.length()-fig.misfits[t]/2 > extra.length()-fig.misfits[from]/2 || extra == nil {
@@ -118,7 +131,7 @@ func (f *film) grown(fig *figure, fresh []ink) *figure {
 			break
 		}
 		own := fig.ink(nil, fig.postures[from])
-		larger := f.animate(graphOf(fastened(extra, own), false), from, fresh)
+		larger := f.animate(graphOf(slices.Concat(own, extra.straightened()).connected(len(own)), false), from, fresh)
 		debugf("  grow %d by %.0f (%d frames): worth %.0f against %.0f", from, extra.length(), frames, larger.worth(), fig.worth())
 		if larger.worth() < fig.worth()+leastBone*float64(f.flaw) {
 			break

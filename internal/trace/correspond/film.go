@@ -21,7 +21,10 @@ type film struct {
 	flaw int
 	// fastest is the furthest that a thing goes from one frame to the next.
 	fastest float64
+	// covered, solids and screens may hide lines. The last two are the bodies and the still outlines found so far.
 	covered func(frame int, p movie.Point) bool
+	solids  []*body
+	screens []ink
 }
 
 func newFilm(frames [][]movie.Segment, o Options) *film {
@@ -120,5 +123,12 @@ func spread(size, n int) (indices []int) {
 
 func (f *film) spread(n int) []int { return spread(len(f.frames), n) }
 
-// hidden reports whether a line at a point could not be seen in a frame.
-func (f *film) hidden(t int, p movie.Point) bool { return f.covered != nil && f.covered(t, p.Scale(f.unit)) }
+// lasts reports whether what is seen in a number of frames is more than a flaw.
+func (f *film) lasts(frames int) bool { return frames > min(2*f.flaw, len(f.frames)/2) }
+
+// hidden reports whether a line at a point might not be seen in a frame.
+func (f *film) hidden(t int, p movie.Point) bool {
+	return f.covered != nil && f.covered(t, p.Scale(f.unit)) ||
+		slices.ContainsFunc(f.solids, func(b *body) bool { return b.hides(t, p) }) ||
+		slices.ContainsFunc(f.screens, func(outline ink) bool { return outline.encloses(p) })
+}

@@ -36,7 +36,8 @@ func joined(long, short *line) (line, bool) {
 	if from > long.length+widestGap || to < -widestGap || min(math.Abs(asideA), math.Abs(asideB)) > 1 || !short.runsWith(long) {
 		return line{}, false
 	}
-	if from > -1 && to < long.length+1 && max(math.Abs(asideA), math.Abs(asideB)) < 1 {
+	inside, stub := from > -1 && to < long.length+1, short.length < min(4*speck, long.length/4)
+	if (inside || stub) && max(math.Abs(asideA), math.Abs(asideB)) < 1 {
 		return long.part(stretch{min(from, 0), max(to, long.length)}), true
 	}
 	along := short.along.Scale(math.Copysign(short.length*short.length, short.along.Dot(long.along))).Add(long.along.Scale(long.length * long.length))
@@ -191,4 +192,39 @@ func (k ink) clusters(gap float64) (all []ink) {
 	}
 	slices.SortStableFunc(all, func(a, b ink) int { return cmp.Compare(b.length(), a.length()) })
 	return all
+}
+
+// connected draws out the ends of a cluster's lines, across the narrowest gaps, until all of them meet. The first few lines stay as they are.
+func (k ink) connected(kept int) ink {
+	type gap struct {
+		from, end, to int
+		width         float64
+	}
+	var gaps []gap
+	for i := range k {
+		for end, p := range [2]movie.Point{k[i].A, k[i].B} {
+			for j := range k {
+				if width := math.Sqrt(k[j].squaredDistance(p)); i != j && width < 2*clustered && (i >= kept || width < snap) {
+					gaps = append(gaps, gap{i, end, j, width})
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(gaps, func(a, b gap) int { return cmp.Compare(a.width, b.width) })
+	lines, sets := slices.Clone(k), disjoint.New(len(k))
+	for _, g := range gaps {
+		if sets.Find(g.from) == sets.Find(g.to) {
+			continue
+		}
+		if sets.Join(g.from, g.to); g.from < kept {
+			continue
+		}
+		ends := [2]movie.Point{lines[g.from].A, lines[g.from].B}
+		if crossing, ok := lines[g.from].crossing(&lines[g.to]); ok && crossing.Sub(ends[g.end]).Len() < 2*clustered && lines[g.to].squaredDistance(crossing) < snap*snap {
+			ends[g.end] = crossing
+		}
+		ends[g.end] = lines[g.to].Closest(ends[g.end])
+		lines[g.from] = lineOf(ends[0], ends[1])
+	}
+	return lines
 }

@@ -44,6 +44,15 @@ func (l *line) squaredDistance(p movie.Point) float64 {
 	return along*along + aside*aside
 }
 
+// crossing returns where two lines would cross if they were long enough.
+func (l *line) crossing(g *line) (movie.Point, bool) {
+	sine := l.along.Cross(g.along)
+	if sine == 0 {
+		return movie.Point{}, false
+	}
+	return l.at(g.A.Sub(l.A).Cross(g.along) / sine), true
+}
+
 func (l *line) part(s stretch) line { return lineOf(l.at(s.from), l.at(s.to)) }
 
 // runsWith reports whether two lines may have one direction. That of a short line is less certain.

@@ -59,14 +59,6 @@ func shapeOf(lines ink, closed bool) (*shape, pose) {
 	for _, l := range lines {
 		centre = centre.Add(l.At(0.5).Scale(l.length / s.length))
 	}
-	if middle, radius, ok := circleOf(lines); ok && closed {
-		const sides = 16
-		corners := make([]movie.Point, sides)
-		for i := range corners {
-			corners[i] = middle.Add(movie.Point{X: radius}.Rotate(2 * math.Pi * float64(i) / sides))
-		}
-		lines, centre, s.round = loopOf(corners), middle, true
-	}
 	s.lines = pose{at: centre.Scale(-1)}.motion().ink(nil, lines)
 	s.dots = s.lines.dots(nil, s.length/samples)
 	for _, l := range s.lines {
@@ -75,17 +67,25 @@ func shapeOf(lines ink, closed bool) (*shape, pose) {
 	return s, pose{at: centre}
 }
 
-func circleOf(lines ink) (centre movie.Point, radius float64, ok bool) {
-	const fewestSides, roughest, flats = 6, 0.2, 0.012 // the misfit of a traced circle, and of a dodecagon in radii
-	if len(lines) < fewestSides {
-		return centre, 0, false
-	}
+// circleOf returns the circle that an outline may be a rough drawing of, or nil, and its pose.
+func circleOf(outline ink) (*shape, pose) {
+	const fewestSides, roughest, flats, sides = 5, 0.45, 0.03, 16 // the misfit of a traced circle, and of an octagon in radii
 	var points []movie.Point
-	for _, d := range lines.dots(nil, lines.length()/96) {
+	for _, d := range outline.dots(nil, outline.length()/96) {
 		points = append(points, d.at)
 	}
 	centre, radius, misfit := region.Circle(points)
-	return centre, radius * 1.013, misfit < max(roughest, flats*radius) // the corners lie beyond the mean of the sides
+	if len(outline) < fewestSides || misfit > max(roughest, flats*radius) {
+		return nil, pose{}
+	}
+	corners := make([]movie.Point, sides)
+	for i := range corners {
+		const beyond = 1.013 // how far the corners are from the centre, against the mean of the sides
+		corners[i] = centre.Add(movie.Point{X: beyond * radius}.Rotate(2 * math.Pi * float64(i) / sides))
+	}
+	s, at := shapeOf(loopOf(corners), true)
+	s.round = true
+	return s, at
 }
 
 // misfit is the mean, over a placed shape, of a cost that is 0 on the ink and 1 at a reach from it.

@@ -110,8 +110,7 @@ func (k ink) averaged(views []ink) ink {
 func (f *film) ownLines(lasting ink, moving []ink) (own ink) {
 	const often = 0.25
 	frames := f.spread(2 * averaged)
-	shadow := *f
-	shadow.frames, shadow.covered = moving, nil
+	shadow := film{frames: moving, flaw: f.flaw}
 	var carried ink
 	for i := range lasting {
 		for _, s := range shadow.lastingParts(&lasting[i], frames) {

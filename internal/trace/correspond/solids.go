@@ -33,10 +33,11 @@ func outlinesOf(lines, floor ink, entered func(ink) bool) (pieces []ink) {
 		for _, e := range f.edges {
 			s.sides[e] = append(s.sides[e], i)
 		}
-		s.empty[i] = slices.ContainsFunc(f.edges, onFloor) && entered(s.outline(f))
+		roofed := slices.ContainsFunc(f.edges, func(e int) bool { return s.stroke[e] && !onFloor(e) })
+		s.empty[i] = slices.ContainsFunc(f.edges, onFloor) && (roofed || entered(s.outline(f)))
 		s.solid[i] = !s.empty[i] && s.hasOwnCorner(f, degrees)
 	}
-	for s.peel(onFloor) {
+	for s.peel() {
 	}
 	for i, f := range s.faces {
 		if s.solid[i] {
@@ -67,33 +68,34 @@ func (s *still) owned(edge int) bool {
 }
 
 // peel decides one more face, from the outside in, and reports whether there was one. A face is solid if it has a side that
-// nothing else can explain, unless it is the room between the floor and a stroke, as under a table.
-func (s *still) peel(onFloor func(int) bool) bool {
+// nothing else can explain. If none has, the one that would explain least is empty.
+func (s *still) peel() bool {
+	idlest, fewest := -1, len(s.edges)+1
 	for i, f := range s.faces {
 		if s.solid[i] || s.empty[i] {
 			continue
 		}
-		open := func(e int) bool { return !s.stroke[e] && !s.owned(e) }
-		onlyOurs := func(e int) bool {
-			return open(e) && !slices.ContainsFunc(s.sides[e], func(other int) bool { return other != i && !s.empty[other] })
-		}
-		roofed := slices.ContainsFunc(f.edges, onFloor) && slices.ContainsFunc(f.edges, func(e int) bool { return s.stroke[e] && !onFloor(e) })
-		switch {
-		case roofed || !slices.ContainsFunc(f.edges, open):
-			s.empty[i] = true
-		case slices.ContainsFunc(f.edges, onlyOurs):
+		open := slices.DeleteFunc(slices.Clone(f.edges), func(e int) bool { return s.stroke[e] || s.owned(e) })
+		if slices.ContainsFunc(open, func(e int) bool {
+			return !slices.ContainsFunc(s.sides[e], func(other int) bool { return other != i && !s.empty[other] })
+		}) {
 			s.solid[i] = true
-		default:
-			continue
+			return true
 		}
-		return true
+		if len(open) < fewest {
+			idlest, fewest = i, len(open)
+		}
 	}
-	return false
+	if idlest >= 0 {
+		s.empty[idlest] = true
+	}
+	return idlest >= 0
 }
 
-// strokeOf returns what is left of a line without the solids' sides, or nil. It goes on beneath them to its last leg.
+// strokeOf returns what is left of a line without the solids' sides, or nil. A top on legs goes on beneath them,
+// and juts out as far at one end as at the other.
 func (s *still) strokeOf(source int) ink {
-	var own, bare []int
+	var own, bare, legs []int
 	for i, e := range s.edges {
 		if e.source == source {
 			if !s.owned(i) {
@@ -114,12 +116,20 @@ func (s *still) strokeOf(source int) ink {
 	for k := range len(own) + 1 {
 		for i, e := range s.edges {
 			if e.source != source && slices.Contains(e.ends[:], node(k)) && !s.owned(i) && s.nodes[e.ends[0]+e.ends[1]-node(k)].Y > s.nodes[node(k)].Y+snap {
-				bare = append(bare, k)
+				legs = append(legs, k)
 			}
 		}
 	}
-	if l := lineOf(s.nodes[node(slices.Min(bare))], s.nodes[node(slices.Max(bare))]); l.length > speck {
-		return ink{l}
+	whole := lineOf(s.nodes[node(0)], s.nodes[node(len(own))])
+	place := func(k int) float64 { return s.nodes[node(k)].Sub(whole.A).Dot(whole.along) }
+	part := stretch{place(slices.Min(bare)), place(slices.Max(bare))}
+	if len(legs) > 1 {
+		first, last := place(legs[0]), place(legs[len(legs)-1])
+		overhang := max(0, first-part.from, part.to-last)
+		part = stretch{max(0, first-overhang), min(whole.length, last+overhang)}
 	}
-	return nil
+	if part.len() < speck {
+		return nil
+	}
+	return ink{whole.part(part)}
 }
