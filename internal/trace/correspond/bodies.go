@@ -228,7 +228,8 @@ func (s *search) isLimb(b *body) bool {
 	shown := func(t int, at motion) bool { return s.fresh[t].covers(at.ink(nil, b.lines)) > 0.5 }
 	return b.share(func(t int, at motion) bool {
 		own := at.ink(nil, b.lines)
-		return shown(t, at) && s.fresh[t].without(own).touches(own, clustered)
+		rest := s.fresh[t].without(own)
+		return shown(t, at) && (rest.touches(own, clustered) || own.touches(rest, clustered))
 	}) >= nearlyAlways*b.share(shown)
 }
 

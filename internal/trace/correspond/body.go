@@ -107,8 +107,8 @@ func (p *pursuit) isGone(then, now int, was, expected pose) bool {
 			hidden += d.weight
 		}
 	}
-	own := was.motion().ink(nil, p.lines)
-	return hidden > most*p.length || p.fresh[then].length()-p.fresh[now].length() > most*p.length && p.fresh[now].covers(own) < 1-most
+	left := p.fresh[now].around(nil, was.at, p.radius+1).length()
+	return hidden > most*p.length || left < (1-most)*p.length && p.fresh[then].length()-p.fresh[now].length() > most*p.length
 }
 
 // find returns the best pose in a frame, some frames after another.

@@ -46,7 +46,7 @@ func Lines(ctx context.Context, frames [][]movie.Segment, o Options) (track.Scen
 	}
 	screens := f.screens
 	f.screens = nil
-	lasting = f.lasting()
+	lasting = slices.DeleteFunc(f.lasting(), func(l line) bool { return lasting.uncovered(&l) > l.length-speck })
 	f.screens = screens
 	s.exclude(lasting)
 	if err := s.findRemnants(ctx); err != nil {

@@ -125,14 +125,7 @@ func (k ink) around(into ink, p movie.Point, reach float64) ink {
 
 // touches reports whether an end of some line is within a gap of other ink.
 func (k ink) touches(other ink, gap float64) bool {
-	for i := range k {
-		for j := range other {
-			if min(other[j].squaredDistance(k[i].A), other[j].squaredDistance(k[i].B)) < gap*gap {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(k, func(l line) bool { return other.reaches(l.A, gap) || other.reaches(l.B, gap) })
 }
 
 // bare appends the stretches of a line over which none of the ink is drawn, in order.
@@ -185,11 +178,30 @@ func (k ink) without(other ink) (rest ink) {
 	var room [4]stretch
 	for i := range k {
 		bare := slices.DeleteFunc(other.bare(room[:0], &k[i]), func(s stretch) bool { return s.len() < speck })
-		if len(bare) > 0 {
-			rest = append(rest, k[i].part(stretch{bare[0].from, bare[len(bare)-1].to}))
+		if len(bare) == 0 {
+			continue
+		}
+		if l := k[i].part(stretch{bare[0].from, bare[len(bare)-1].to}); !other.hugs(&l) {
+			rest = append(rest, l)
 		}
 	}
 	return rest
+}
+
+// hugs reports whether a short line is all so near the ink that it may be an error in tracing it.
+func (k ink) hugs(l *line) bool {
+	const short, near = 10, 1.5
+	return l.length < short && k.reaches(l.At(0.5), near) && k.reaches(l.A, near) && k.reaches(l.B, near)
+}
+
+// reaches reports whether some line comes within a gap of a point.
+func (k ink) reaches(p movie.Point, gap float64) bool {
+	for i := range k {
+		if k[i].squaredDistance(p) < gap*gap {
+			return true
+		}
+	}
+	return false
 }
 
 // dot is a sample of a line, and stands for a length of it.
