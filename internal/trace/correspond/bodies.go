@@ -103,7 +103,9 @@ func (s *search) outlines() (all []candidate) {
 func (s *search) remnants() (all []candidate) {
 	for _, t := range s.sampled() {
 		for _, cluster := range s.fresh[t].clusters(clustered) {
-			all = append(all, candidate{lines: cluster, frame: t})
+			if cluster.length() > leastBone {
+				all = append(all, candidate{lines: cluster, frame: t})
+			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(b.lines.length(), a.lines.length()) })
@@ -150,6 +152,9 @@ func (s *search) tryRemnant(c candidate) {
 			s.accept(b)
 			return
 		}
+	}
+	if lines.length() < leastFigure {
+		return
 	}
 	alone, at := shapeOf(lines.connected(0), false)
 	if b := s.try(alone, c.frame, at); b != nil && s.explains(b, b.lines) && !s.isLimb(b) {
@@ -222,15 +227,14 @@ func (s *search) goesWith(b *body, t int, lines ink) bool {
 	}) > mostly
 }
 
-// isLimb reports whether a body, wherever it is on fresh ink, hardly ever parts from other fresh lines.
+// isLimb reports whether a body is hardly ever well away from other fresh lines.
 func (s *search) isLimb(b *body) bool {
-	const nearlyAlways = 0.8
-	shown := func(t int, at motion) bool { return s.fresh[t].covers(at.ink(nil, b.lines)) > 0.5 }
-	return b.share(func(t int, at motion) bool {
+	const seldom, away = 0.15, 3 * clustered
+	return seldom > b.share(func(t int, at motion) bool {
 		own := at.ink(nil, b.lines)
 		rest := s.fresh[t].without(own)
-		return shown(t, at) && (rest.touches(own, clustered) || own.touches(rest, clustered))
-	}) >= nearlyAlways*b.share(shown)
+		return s.fresh[t].covers(own) > 0.5 && !rest.touches(own, away) && !own.touches(rest, away)
+	})
 }
 
 // equals reports whether two shapes are the same, and are turned the same way.

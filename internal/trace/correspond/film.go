@@ -40,7 +40,7 @@ func newFilm(frames [][]movie.Segment, o Options) *film {
 	size := geom.Diagonal(bounds)
 	f := &film{fps: o.FPS, flaw: max(2, int(math.Round(flaw*o.FPS))), covered: o.Covered, frames: make([]ink, len(frames))}
 	if f.unit = finest * size; o.StrokeWidth > 0 {
-		f.unit = max(1.3, 0.5+o.StrokeWidth/2)
+		f.unit = max(1.3, 0.6+o.StrokeWidth/3)
 	}
 	f.unit = max(f.unit, 4*wobble(frames, 3*f.unit))
 	f.fastest = crossings * size / f.unit / o.FPS
@@ -52,34 +52,48 @@ func newFilm(frames [][]movie.Segment, o Options) *film {
 		f.floor = ink{lineOf(movie.Point{X: bounds.Min.X - size/10, Y: *level}.Scale(1/f.unit), movie.Point{X: bounds.Max.X + size/10, Y: *level}.Scale(1/f.unit))}
 	}
 	for t, frame := range frames {
-		f.frames[t] = append(make(ink, 0, len(frame)+1), f.floor...)
-		for _, s := range frame {
-			if s.Seen() && s.A != s.B {
-				f.frames[t] = append(f.frames[t], lineOf(s.A.Scale(1/f.unit), s.B.Scale(1/f.unit)))
-			}
-		}
+		f.frames[t] = append(inkOf(frame, f.unit), f.floor...)
 	}
 	return f
 }
 
-// wobble returns how far a line that stays in place usually is from where it is drawn in another frame. It is 0 if too few stay within reach.
+// wobble returns how far a line usually is from midway between its places in the drawings before and after. It is 0 unless most
+// lines stay within a reach, since fast motion is no wobble.
 func wobble(frames [][]movie.Segment, reach float64) float64 {
-	const pairs, mostLines = 8, 100
+	const samples, mostLines = 12, 100
+	frames = slices.CompactFunc(slices.Clone(frames), slices.Equal)
 	var gaps []float64
-	for _, t := range spread(len(frames), pairs) {
-		frame, other := frames[t], frames[(t+len(frames)/2)%len(frames)]
-		for _, i := range spread(len(frame), mostLines) {
-			if s := frame[i]; s.Len() > 4*reach {
-				if gap := geom.DistanceTo(other, s.At(0.25)); gap < reach && geom.DistanceTo(other, s.At(0.75)) < reach {
-					gaps = append(gaps, gap)
-				}
+	tried := 0
+	for _, t := range spread(len(frames)-2, samples) {
+		before, now, after := inkOf(frames[t], 1), inkOf(frames[t+1], 1), inkOf(frames[t+2], 1)
+		for _, i := range spread(len(now), mostLines) {
+			if now[i].length < 4*reach {
+				continue
+			}
+			tried++
+			d := dot{at: now[i].At(0.25), along: now[i].along}
+			a, _ := before.nearest(d, reach)
+			b, _ := after.nearest(d, reach)
+			if a != nil && b != nil {
+				gaps = append(gaps, math.Abs(a.Closest(d.at).Add(b.Closest(d.at)).Scale(0.5).Sub(d.at).Cross(d.along)))
 			}
 		}
 	}
-	if len(gaps) < pairs {
+	if 2*len(gaps) <= tried {
 		return 0
 	}
 	return geom.Median(gaps)
+}
+
+// inkOf returns the segments that are seen, in some unit.
+func inkOf(segments []movie.Segment, unit float64) ink {
+	k := make(ink, 0, len(segments)+1)
+	for _, s := range segments {
+		if s.Seen() && s.A != s.B {
+			k = append(k, lineOf(s.A.Scale(1/unit), s.B.Scale(1/unit)))
+		}
+	}
+	return k
 }
 
 // floorOf returns the level of a line that is beneath all else and as wide as all else in most frames, or nil.

@@ -45,8 +45,8 @@ func (b *blob) isStout() bool {
 	return b.width() >= leastWidth && lengthOf(b.loops[0]) <= mostDetour*lengthOf(geom.HullOf(edgesOf(b.loops[:1])))
 }
 
-// isSeam reports whether a blob is a hairline among other colours, as comes about where the luma of one meets the chroma of another.
-func (b *blob) isSeam() bool { return b.width() < 2 && b.clear < 0.35 }
+// isSeam reports whether a blob is a hairline along another colour, as comes about where the luma of one meets the chroma of another.
+func (b *blob) isSeam() bool { return b.width() < 2 && b.clear < 0.6 }
 
 func (b *blob) has(p movie.Point) bool {
 	at := pixelAt(p)

@@ -49,11 +49,23 @@ func (st *study) followStrokes(ctx context.Context, l layer, floor *float64) (tr
 		}
 		soup[t] = st.canvas.Strokes(region.Of(runs), width)
 	}
-	scene, err := correspond.Lines(ctx, soup, correspond.Options{FPS: st.fps, Floor: floor, StrokeWidth: width})
+	scene, err := correspond.Lines(ctx, soup, correspond.Options{FPS: st.fps, Floor: floor, StrokeWidth: width, Covered: st.coverOf(l)})
 	for i := range scene.Things {
 		if !st.lineDrawing {
 			scene.Things[i].Colour = st.film.Colours[l.label]
 		}
 	}
 	return scene, err
+}
+
+// coverOf returns a test of whether a point is out of view in a frame, or on a blob that may be in front of a layer.
+func (st *study) coverOf(l layer) func(int, movie.Point) bool {
+	return func(t int, p movie.Point) bool {
+		at := pixelAt(p)
+		beyond := at.X < st.view.Min.X || at.X >= st.view.Max.X || at.Y < st.view.Min.Y || at.Y >= st.view.Max.Y+st.floorLine
+		return beyond || slices.ContainsFunc(st.frames[t], func(b *blob) bool {
+			margin := b.outline + onEdge
+			return at.In(b.bounds.Inset(-1-int(margin))) && !st.alike(st.pen(b.label), l.label) && !st.alike(b.label, l.label) && b.pixels.Near(at, margin)
+		})
+	}
 }
