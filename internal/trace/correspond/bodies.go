@@ -47,10 +47,9 @@ func (s *search) moving(into ink, t int) ink {
 	return into
 }
 
-// findOutlines finds the bodies that are closed outlines. One that fails is tried again once others are known that may hide it.
+// findOutlines finds the bodies that are closed outlines.
 func (s *search) findOutlines(ctx context.Context) error {
-	candidates := s.outlines()
-	for _, c := range candidates {
+	for _, c := range s.outlines() {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -128,7 +127,7 @@ func (s *search) tryOutline(c candidate) {
 			b = round
 		}
 	}
-	if b != nil && s.explains(b, b.lines) {
+	if b != nil && s.explains(b, b.lines) && !s.isPassing(b) {
 		s.accept(b)
 	}
 }
@@ -236,6 +235,9 @@ func (s *search) isLimb(b *body) bool {
 		return s.fresh[t].covers(own) > 0.5 && !rest.touches(own, away) && !own.touches(rest, away)
 	})
 }
+
+// isPassing reports whether an outline is only what other things enclose for a while, as an arm does across a box.
+func (s *search) isPassing(b *body) bool { return len(b.seen()) < len(s.frames)-s.flaw && s.isLimb(b) }
 
 // equals reports whether two shapes are the same, and are turned the same way.
 func (s *shape) equals(other *shape) bool {

@@ -23,6 +23,9 @@ type Options struct {
 	StrokeWidth float64
 	// Covered reports whether a point is out of the picture in a frame, or behind something that is not among the lines. It may be nil.
 	Covered func(frame int, p movie.Point) bool
+	// Inked reports whether a point is on some stroke in a frame. Two strokes that run together have one centre line, which is that
+	// of neither. It may be nil.
+	Inked func(frame int, p movie.Point) bool
 }
 
 // maxLines bounds the lines of one frame, since each is compared with all the others.
@@ -40,7 +43,7 @@ func Lines(ctx context.Context, frames [][]movie.Segment, o Options) (track.Scen
 	f := newFilm(frames, o)
 	lasting := f.lasting()
 	s := newSearch(f, lasting)
-	f.screens = slices.DeleteFunc(outlinesOf(lasting, f.floor, func(ink) bool { return true }), func(piece ink) bool { return len(piece) == 1 })
+	f.screens = slices.DeleteFunc(outlinesOf(lasting, f.floor, func(ink) bool { return true }), func(piece ink) bool { return piece[0].A != piece[len(piece)-1].B })
 	if err := s.findOutlines(ctx); err != nil {
 		return scene, err
 	}

@@ -25,6 +25,7 @@ type film struct {
 	covered func(frame int, p movie.Point) bool
 	solids  []*body
 	screens []ink
+	inked   func(frame int, p movie.Point) bool
 }
 
 func newFilm(frames [][]movie.Segment, o Options) *film {
@@ -38,7 +39,7 @@ func newFilm(frames [][]movie.Segment, o Options) *film {
 		bounds = bounds.Union(movie.Bounds(frame))
 	}
 	size := geom.Diagonal(bounds)
-	f := &film{fps: o.FPS, flaw: max(2, int(math.Round(flaw*o.FPS))), covered: o.Covered, frames: make([]ink, len(frames))}
+	f := &film{fps: o.FPS, flaw: max(2, int(math.Round(flaw*o.FPS))), covered: o.Covered, inked: o.Inked, frames: make([]ink, len(frames))}
 	if f.unit = finest * size; o.StrokeWidth > 0 {
 		f.unit = max(1.3, 0.6+o.StrokeWidth/3)
 	}

@@ -45,7 +45,7 @@ func (f *film) lastingParts(l *line, frames []int) (parts []stretch) {
 			case r.gone:
 			case !slices.ContainsFunc(bare, func(s stretch) bool { return s.from <= at && at <= s.to }):
 				r.seen, r.run = r.seen+1, 0
-			case !f.hidden(t, l.at(at)):
+			case !f.hidden(t, l.at(at)) && (f.inked == nil || !f.inked(t, l.at(at).Scale(f.unit))):
 				r.missed, r.run = r.missed+1, r.run+1
 				if r.gone = r.run > longest || float64(r.missed) > mostMissed*float64(len(frames)); r.gone {
 					left--

@@ -1,7 +1,10 @@
 package correspond
 
 import (
+	"cmp"
 	"slices"
+
+	"github.com/abigail/abigail/movie"
 )
 
 // still is the drawing of all that never moves, with the floor as its last line.
@@ -44,10 +47,45 @@ func outlinesOf(lines, floor ink, entered func(ink) bool) (pieces []ink) {
 			pieces = append(pieces, s.outline(f))
 		}
 	}
+	var strokes ink
 	for source := range lines {
-		if stroke := s.strokeOf(source); stroke != nil {
-			pieces = append(pieces, stroke)
+		strokes = append(strokes, s.strokeOf(source)...)
+	}
+	return append(pieces, vessels(strokes, slices.Concat(lines, floor))...)
+}
+
+// vessels makes a piece of each stroke, except that two which stand on one line and end freely, as mirror images, are the sides of a
+// vessel. Its bottom lies on that line, and so cannot be seen.
+func vessels(strokes, all ink) (pieces []ink) {
+	const steep, widest, tallest = 0.75, 4, 3 // a sine, and the bottom's width against the height
+	isSide := func(l *line) bool {
+		others := slices.DeleteFunc(slices.Clone(all), func(g line) bool { return g.under(l).len() > l.length/2 })
+		return -l.along.Y > steep && !others.reaches(l.B, clustered) && others.reaches(l.A, snap)
+	}
+	var sides ink
+	for _, l := range strokes {
+		if l.along.Y > 0 {
+			l = lineOf(l.B, l.A)
 		}
+		if isSide(&l) {
+			sides = append(sides, l)
+		} else {
+			pieces = append(pieces, ink{l})
+		}
+	}
+	slices.SortStableFunc(sides, func(a, b line) int { return cmp.Compare(a.A.X, b.A.X) })
+	for len(sides) > 0 {
+		left := sides[0]
+		i := slices.IndexFunc(sides[1:], func(right line) bool {
+			bottom, mirrored := lineOf(left.A, right.A), movie.Point{X: left.A.X + right.A.X - right.B.X, Y: right.B.Y}
+			return mirrored.Sub(left.B).Len() < snap+left.length/10 && bottom.length < widest*left.length && left.length < tallest*bottom.length &&
+				all.uncovered(&bottom) < speck
+		})
+		if sides = sides[1:]; i < 0 {
+			pieces = append(pieces, ink{left})
+			continue
+		}
+		pieces, sides = append(pieces, ink{left, lineOf(left.A, sides[i].A), sides[i]}), slices.Delete(sides, i, i+1)
 	}
 	return pieces
 }

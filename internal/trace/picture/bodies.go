@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/internal/trace/track"
 	"github.com/abigail/abigail/movie"
 )
@@ -36,6 +37,7 @@ func (st *study) findBodies(ctx context.Context) ([]body, error) {
 		if !rigid && s.isStout() { // it may be drawn afresh, and a little differently, in each frame
 			b, from, to, rigid = st.follow(s, min(2*onEdge+s.width()/30, 4*onEdge))
 		}
+		debugf("try frame %d label %d %v area %.0f corners %d r %.1f outline %.1f: rigid %v %d..%d seen %d", s.frame, s.label, s.bounds, s.area, len(s.loops[0]), s.radius, s.outline, rigid, from, to, countFunc(b.places, func(p *placement) bool { return p != nil }))
 		if rigid {
 			bodies = append(bodies, b)
 			st.claim(b)
@@ -55,7 +57,10 @@ func (st *study) findBodies(ctx context.Context) ([]body, error) {
 	}
 	for before := -1; before != len(bodies); {
 		before = len(bodies)
-		bodies = slices.DeleteFunc(bodies, st.isPart)
+		whole := slices.Clone(bodies)
+		bodies = slices.DeleteFunc(bodies, func(b body) bool {
+			return st.isPart(b) || slices.ContainsFunc(whole, b.isFragmentOf)
+		})
 		st.account(bodies)
 	}
 	return bodies, nil
@@ -234,6 +239,34 @@ func (st *study) isPart(b body) bool {
 		within, alone = within+oneIf(joined), alone+oneIf(!near && p.met >= mostly)
 	}
 	return plain < often*seen || within > max(2, often*seen) && alone < awhile*st.fps
+}
+
+// isFragmentOf reports whether a body is only ever a piece of a larger one: it lies within it, and shares much of its edge.
+// Compression tints what a limb cuts off, so the colours need not agree.
+func (b body) isFragmentOf(whole body) bool {
+	const samples, shared, nearlyAlways = 20, 0.4, 0.9
+	if b.source.area > whole.source.area/2 {
+		return false
+	}
+	var seen, within float64
+	for t := 0; t < len(b.places); t += 1 + len(b.places)/samples {
+		p, q := b.places[t], whole.places[t]
+		if p == nil {
+			continue
+		}
+		if seen++; q == nil || !b.around(p.pose, 0).Overlaps(whole.around(q.pose, 0)) {
+			continue
+		}
+		edges, place := whole.placed(q.pose), p.placing()
+		var on, outside float64
+		for _, probe := range b.probes {
+			at := place(probe).at
+			near := geom.DistanceTo(edges, at) < 2*onEdge
+			on, outside = on+oneIf(near), outside+oneIf(!near && !encloses(edges, at))
+		}
+		within += oneIf(on >= shared*float64(len(b.probes)) && outside <= (1-nearlyAlways)*float64(len(b.probes)))
+	}
+	return within > nearlyAlways*seen
 }
 
 func oneIf(condition bool) float64 {

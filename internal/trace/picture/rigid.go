@@ -143,10 +143,11 @@ func (c *chase) seek(t int) (best placement, ok bool) {
 	strays := c.strays(t)
 	for _, b := range strays {
 		if similar(b.area, c.source.area, 0.8) {
-			s.label = b.label // it may have changed its colour
 			least := 2 * barely
-			if !c.alike(b.label, before.label) {
-				least = plainly
+			if s.label = b.label; !c.alike(b.label, before.label) {
+				if least = plainly; !c.mayBeRecoloured(t, b, expected) {
+					continue
+				}
 			}
 			for _, start := range c.likeliest(s, c.posesOn(b, expected.angle)) {
 				consider(s.settle(start, reach), least)
@@ -168,6 +169,14 @@ func (c *chase) seek(t int) (best placement, ok bool) {
 		consider(stayed, 0)
 	}
 	return best, ok
+}
+
+// mayBeRecoloured reports whether a blob of another colour has come just where and when the body was expected.
+func (c *chase) mayBeRecoloured(t int, b *blob, expected pose) bool {
+	return t-c.step == c.last && b.centre.Sub(expected.at).Len() < c.reach+c.speed.at.Len() &&
+		!slices.ContainsFunc(c.frames[c.last], func(old *blob) bool {
+			return c.alike(old.label, b.label) && similar(old.area, b.area, 0.8) && old.centre.Sub(b.centre).Len() < c.reach
+		})
 }
 
 // posesOn returns poses that put the template's centre on a blob's, turned every way.
