@@ -176,7 +176,6 @@ func (s *search) try(shape *shape, t int, at pose) *body {
 }
 
 func (s *search) accept(b *body) {
-	debugf("body %d lines, length %.0f, closed %v, round %v, seen %d, error %.2f", len(b.lines), b.length, b.closed, b.round, len(b.seen()), b.error)
 	if b.closed {
 		b.hull = b.lines
 	}

@@ -62,7 +62,6 @@ func Lines(ctx context.Context, frames [][]movie.Segment, o Options) (track.Scen
 	scenery := f.ownLines(lasting, moving)
 	s.exclude(scenery)
 	bodies, fresh := s.bodies, s.fresh
-	debugf("unit %.2f lasting %d scenery %d bodies %d", f.unit, len(lasting), len(scenery), len(bodies))
 	figures, err := f.findFigures(ctx, fresh, moving)
 	if err != nil {
 		return scene, err

@@ -48,7 +48,6 @@ func (f *film) animate(g *graph, from int, fresh []ink) *figure {
 			p.look(f.frames[t].around(nil, centre, reach), fresh[t].around(nil, centre, reach))
 			p.hidden = func(q movie.Point) bool { return f.hidden(t, q) }
 			best := p.pose(expected, last)
-			debugf("    t %d explained %.0f unexplained %.1f astray %.1f", t, best.explained, best.unexplained, best.astray)
 			if best.explained < max(leastBone, best.astray/2) {
 				unseen++
 				continue

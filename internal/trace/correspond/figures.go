@@ -29,7 +29,6 @@ func (f *film) findFigures(ctx context.Context, fresh, moving []ink) (figures []
 			break
 		}
 		fig := f.grown(f.bestOf(seeds, fresh), fresh)
-		debugf("figure from %d: %d bones, gain %.0f, astray %.0f, seen %d", seeds[0].frame, len(fig.bones), fig.gain, fig.astray, fig.seen())
 		if !f.lasts(fig.seen()) || f.isScrap(fig, moving) || fig.gain < fig.astray || fig.gain < leastBone*float64(fig.seen()) {
 			tried = append(tried, seeds[0])
 			continue
@@ -99,7 +98,6 @@ func (f *film) bestOf(seeds []candidate, fresh []ink) *figure {
 			break
 		}
 		other := f.animate(graphOf(seeds[0].lines, false), seeds[0].frame, fresh)
-		debugf("  reseed %d (%.0f): worth %.0f against %.0f", seeds[0].frame, best.misfits[seeds[0].frame], other.worth(), best.worth())
 		if other.worth() > best.worth() {
 			best = other
 		}
@@ -132,7 +130,6 @@ func (f *film) grown(fig *figure, fresh []ink) *figure {
 		}
 		own := fig.ink(nil, fig.postures[from])
 		larger := f.animate(graphOf(slices.Concat(own, extra.straightened()).connected(len(own)), false), from, fresh)
-		debugf("  grow %d by %.0f (%d frames): worth %.0f against %.0f", from, extra.length(), frames, larger.worth(), fig.worth())
 		if larger.worth() < fig.worth()+leastBone*float64(f.flaw) {
 			break
 		}

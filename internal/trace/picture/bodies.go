@@ -37,7 +37,6 @@ func (st *study) findBodies(ctx context.Context) ([]body, error) {
 		if !rigid && s.isStout() { // it may be drawn afresh, and a little differently, in each frame
 			b, from, to, rigid = st.follow(s, min(2*onEdge+s.width()/30, 4*onEdge))
 		}
-		debugf("try frame %d label %d %v area %.0f corners %d r %.1f outline %.1f: rigid %v %d..%d seen %d", s.frame, s.label, s.bounds, s.area, len(s.loops[0]), s.radius, s.outline, rigid, from, to, countFunc(b.places, func(p *placement) bool { return p != nil }))
 		if rigid {
 			bodies = append(bodies, b)
 			st.claim(b)
