@@ -25,10 +25,36 @@ type search struct {
 	failed []*shape
 }
 
-func newSearch(f *film, lasting ink) *search {
-	s := &search{film: f, fresh: make([]ink, len(f.frames))}
+// findBodies returns the finished search, and the scenery. Each helps to find the other: the scenery is left out in looking for
+// bodies, and a body shows that a line which it hid was there all along.
+func (f *film) findBodies(ctx context.Context) (s *search, scenery ink, err error) {
+	s = &search{film: f, fresh: make([]ink, len(f.frames))}
+	plain := f.lasting()
+	s.exclude(plain)
+	screens := slices.DeleteFunc(outlinesOf(plain, f.floor, func(ink) bool { return true }), func(piece ink) bool { return piece[0].A != piece[len(piece)-1].B })
+	f.screens = screens
+	if err := s.findOutlines(ctx); err != nil {
+		return nil, nil, err
+	}
+	f.screens = nil // what is inside a still outline must be seen to count as lasting
+	lasting := slices.DeleteFunc(f.lasting(), func(l line) bool { return plain.uncovered(&l) > l.length-speck })
+	f.screens = screens
 	s.exclude(lasting)
-	return s
+	if err := s.findRemnants(ctx); err != nil {
+		return nil, nil, err
+	}
+	scenery = f.ownLines(lasting, s.bodyLines())
+	s.exclude(scenery)
+	return s, scenery, nil
+}
+
+// bodyLines returns the lines of all bodies in each frame.
+func (s *search) bodyLines() []ink {
+	lines := make([]ink, len(s.frames))
+	for t := range lines {
+		lines[t] = s.moving(nil, t)
+	}
+	return lines
 }
 
 // exclude works out the fresh lines anew: those that are not the scenery's, the floor's or a body's.

@@ -59,8 +59,8 @@ type pursuit struct {
 	*film
 	*shape
 	// fresh has the lines of each frame that nothing explains yet.
-	fresh        []ink
-	near, placed ink
+	fresh []ink
+	near  ink
 }
 
 // follow returns the body of a shape that has a pose in frame t, or nil if the shape comes apart.

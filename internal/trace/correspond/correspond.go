@@ -41,33 +41,16 @@ func Lines(ctx context.Context, frames [][]movie.Segment, o Options) (track.Scen
 		return scene, nil
 	}
 	f := newFilm(frames, o)
-	lasting := f.lasting()
-	s := newSearch(f, lasting)
-	f.screens = slices.DeleteFunc(outlinesOf(lasting, f.floor, func(ink) bool { return true }), func(piece ink) bool { return piece[0].A != piece[len(piece)-1].B })
-	if err := s.findOutlines(ctx); err != nil {
+	s, scenery, err := f.findBodies(ctx)
+	if err != nil {
 		return scene, err
 	}
-	screens := f.screens
-	f.screens = nil
-	lasting = slices.DeleteFunc(f.lasting(), func(l line) bool { return lasting.uncovered(&l) > l.length-speck })
-	f.screens = screens
-	s.exclude(lasting)
-	if err := s.findRemnants(ctx); err != nil {
-		return scene, err
-	}
-	moving := make([]ink, len(frames))
-	for t := range frames {
-		moving[t] = s.moving(nil, t)
-	}
-	scenery := f.ownLines(lasting, moving)
-	s.exclude(scenery)
-	bodies, fresh := s.bodies, s.fresh
-	figures, err := f.findFigures(ctx, fresh, moving)
+	figures, err := f.findFigures(ctx, s.fresh, s.bodyLines())
 	if err != nil {
 		return scene, err
 	}
 	var pieces []piece
-	for _, b := range bodies {
+	for _, b := range s.bodies {
 		pieces = append(pieces, f.bodyPiece(b))
 	}
 	for _, fig := range figures {

@@ -25,7 +25,8 @@ type film struct {
 	covered func(frame int, p movie.Point) bool
 	solids  []*body
 	screens []ink
-	inked   func(frame int, p movie.Point) bool
+	// inked is [Options.Inked].
+	inked func(frame int, p movie.Point) bool
 }
 
 func newFilm(frames [][]movie.Segment, o Options) *film {

@@ -69,14 +69,6 @@ type edge struct {
 
 func (g *graph) line(e edge) line { return lineOf(g.nodes[e.ends[0]], g.nodes[e.ends[1]]) }
 
-func (g *graph) ink() ink {
-	k := make(ink, len(g.edges))
-	for i, e := range g.edges {
-		k[i] = g.line(e)
-	}
-	return k
-}
-
 func (g *graph) degrees() []int {
 	degrees := make([]int, len(g.nodes))
 	for _, e := range g.edges {
