@@ -62,21 +62,42 @@ func TestAccuracyOnEverydayScenes(t *testing.T) {
 	score(t, testenv.Shared(t, "everyday", "stills"), figures{relations: 1, kinds: 1, objects: 1}, func(*movie.Movie) {})
 }
 
+func TestAccuracyOnAnimations(t *testing.T) {
+	testenv.Program(t, "ffmpeg")
+	for style, need := range map[string]figures{
+		"flat": {main: 0.97, other: 0.93, relations: 0.95}, "cartoon": {main: 0.97, other: 0.93, relations: 0.95},
+		"ink": {main: 0.95, other: 0.9, relations: 0.93}, "loose": {main: 0.95, other: 0.9, relations: 0.93},
+	} {
+		t.Run(style, func(t *testing.T) {
+			t.Parallel()
+			score(t, testenv.Shared(t, "animations", style), need, func(*movie.Movie) {})
+		})
+	}
+}
+
+func TestAccuracyOnOtherPeoplesAnimations(t *testing.T) {
+	testenv.Program(t, "ffmpeg")
+	score(t, testenv.Shared(t, "real", "animations"), figures{events: 0.8}, func(*movie.Movie) {})
+}
+
 func score(t *testing.T, folder string, need figures, prepare func(*movie.Movie)) {
 	t.Helper()
 	tally := map[string]corpus.Counts{}
 	for _, clip := range clipsIn(t, folder) {
-		m := read(t, clip.Movie)
+		labels, err := timeline.ReadLabels(clip.Labels)
+		if err != nil {
+			t.Fatal(err)
+		}
+		m, _, err := abigail.Load(t.Context(), clip.Movie, movie.Overrides{FPS: labels.FPS})
+		if err != nil {
+			t.Fatal(err)
+		}
 		prepare(m)
 		analysis, err := abigail.Perceive(t.Context(), m, abigail.Options{})
 		if err != nil {
 			t.Fatalf("%s: %v", clip.Name, err)
 		}
-		labels, err := timeline.ReadLabels(clip.Labels)
-		if err != nil {
-			t.Fatal(err)
-		}
-		comparison := corpus.Compare(labels, analysis)
+		comparison := corpus.Compare(corpus.Locate(labels, m, analysis.Objects), analysis)
 		for _, d := range comparison.Disagreements {
 			t.Logf("%s, frame %d: %v", clip.Name, d.Frame, d)
 		}
