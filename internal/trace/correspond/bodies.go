@@ -10,7 +10,9 @@ import (
 // candidate is lines in one frame that may be a rigid thing.
 type candidate struct {
 	lines ink
-	frame int
+	// pattern is drawn inside the lines, if those are an outline.
+	pattern ink
+	frame   int
 	// clutter is the share of its corners to which other lines come.
 	clutter float64
 }
@@ -105,23 +107,30 @@ func (s *search) sampled() []int {
 	return s.spread(min(max(fewest, len(s.frames)/(2*s.flaw)), most))
 }
 
-// outlines returns the faces of the sampled frames, the clearest first.
-func (s *search) outlines() (all []candidate) {
+// outlines returns the patterned outlines of the sampled frames, and then their faces, the clearest first.
+func (s *search) outlines() []candidate {
+	var wholes, all []candidate
 	for _, t := range s.sampled() {
 		g := graphOf(s.frames[t].straightened(), true)
 		degrees := g.degrees()
+		var faces []face
 		for _, f := range g.faces() {
 			c := candidate{lines: g.outline(f), frame: t}
 			for _, n := range f.nodes {
 				c.clutter += float64(degrees[n]-2) / float64(len(f.nodes))
 			}
 			if len(c.lines) >= 3 && s.isNew(c) {
-				all = append(all, c)
+				all, faces = append(all, c), append(faces, f)
 			}
 		}
+		for _, c := range g.patterned(faces) {
+			c.frame = t
+			wholes = append(wholes, c)
+		}
 	}
+	slices.SortStableFunc(wholes, func(a, b candidate) int { return len(a.pattern) - len(b.pattern) })
 	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(a.clutter, b.clutter) })
-	return all
+	return append(wholes, all...)
 }
 
 // remnants returns the clusters of fresh lines in the sampled frames, the longest first.
@@ -146,10 +155,21 @@ func (s *search) isNew(c candidate) bool {
 // tryOutline follows an outline as it is and as a circle. Its corners count only if they make it fit clearly better.
 func (s *search) tryOutline(c candidate) {
 	const clearly = 0.6
-	polygon, at := shapeOf(c.lines, true)
-	b := s.try(polygon, c.frame, at)
+	try := func(outline *shape, at pose) *body {
+		if c.pattern == nil {
+			return s.try(outline, c.frame, at)
+		}
+		whole, at := shapeOf(append(at.motion().ink(nil, outline.lines), c.pattern...), false)
+		b := s.try(whole, c.frame, at)
+		if b == nil || !s.keeps(b, b.lines[len(outline.lines):]) {
+			return nil
+		}
+		b.hull = b.lines[:len(outline.lines)]
+		return b
+	}
+	b := try(shapeOf(c.lines, true))
 	if circle, at := circleOf(c.lines); circle != nil {
-		if round := s.try(circle, c.frame, at); round != nil && (b == nil || b.error > clearly*round.error) {
+		if round := try(circle, at); round != nil && (b == nil || b.error > clearly*round.error) {
 			b = round
 		}
 	}

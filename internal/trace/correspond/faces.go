@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abigail/abigail/internal/base/disjoint"
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -102,9 +104,37 @@ func loopOf(corners []movie.Point) (sides ink) {
 // encloses reports whether a point is inside a closed outline.
 func (k ink) encloses(p movie.Point) (inside bool) {
 	for i := range k {
-		if a, b := k[i].A, k[i].B; a.Y > p.Y != (b.Y > p.Y) && p.X < a.X+(p.Y-a.Y)/(b.Y-a.Y)*(b.X-a.X) {
-			inside = !inside
-		}
+		inside = inside != geom.RayCrosses(p, k[i].Segment)
 	}
 	return inside
+}
+
+// patterned returns the convex outlines that are divided by lines which meet inside them, as a wheel is by its spokes and a crate by
+// its braces. Things that merely stand together seldom look so.
+func (g *graph) patterned(faces []face) (all []candidate) {
+	sets, beside := disjoint.New(len(faces)), make([][]int, len(g.edges))
+	for i, f := range faces {
+		for _, e := range f.edges {
+			beside[e] = append(beside[e], i)
+			sets.Join(beside[e][0], i)
+		}
+	}
+	for _, members := range sets.Members() {
+		var rim, inner ink
+		for _, i := range members {
+			for _, e := range faces[i].edges {
+				if len(beside[e]) == 1 {
+					rim = append(rim, g.line(g.edges[e]))
+				} else if beside[e][0] == i {
+					inner = append(inner, g.line(g.edges[e]))
+				}
+			}
+		}
+		hull := geom.HullOf(rim.segments())
+		within := func(l line) bool { return max(hull.Depth(l.A), hull.Depth(l.B)) > snap }
+		if slices.ContainsFunc(inner, within) && !slices.ContainsFunc(rim, within) {
+			all = append(all, candidate{lines: loopOf(simplified(hull)), pattern: inner.straightened()})
+		}
+	}
+	return all
 }

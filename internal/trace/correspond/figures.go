@@ -74,7 +74,7 @@ func (f *film) seeds(fresh []ink) (seeds []candidate) {
 	for k, t := range frames {
 		if counts[k] >= max(usual, 1) {
 			lines := clusters[k][0].straightened().connected(0)
-			seeds = append(seeds, candidate{lines, t, crossing * float64(len(graphOf(lines, true).faces()))})
+			seeds = append(seeds, candidate{lines: lines, frame: t, clutter: crossing * float64(len(graphOf(lines, true).faces()))})
 		}
 	}
 	slices.SortStableFunc(seeds, func(a, b candidate) int {

@@ -109,15 +109,5 @@ func (st *study) continues(a, b part) bool {
 
 // marks reports whether the middle of every line of a marking lies inside a shape's loops, as an eye does and a ball in a cup does not.
 func marks(shape, marking movie.Frame) bool {
-	return !slices.ContainsFunc(marking, func(s movie.Segment) bool { return s.Seen() && !encloses(shape, s.At(0.5)) })
-}
-
-// encloses reports whether a point is inside closed loops.
-func encloses(loops []movie.Segment, p movie.Point) (inside bool) {
-	for _, e := range loops {
-		if e.Seen() && e.A.Y > p.Y != (e.B.Y > p.Y) && p.X < e.A.X+(p.Y-e.A.Y)/(e.B.Y-e.A.Y)*(e.B.X-e.A.X) {
-			inside = !inside
-		}
-	}
-	return inside
+	return !slices.ContainsFunc(marking, func(s movie.Segment) bool { return s.Seen() && !geom.Encloses(shape, s.At(0.5)) })
 }

@@ -261,7 +261,7 @@ func (b body) isFragmentOf(whole body) bool {
 		for _, probe := range b.probes {
 			at := place(probe).at
 			near := geom.DistanceTo(edges, at) < 2*onEdge
-			on, outside = on+oneIf(near), outside+oneIf(!near && !encloses(edges, at))
+			on, outside = on+oneIf(near), outside+oneIf(!near && !geom.Encloses(edges, at))
 		}
 		within += oneIf(on >= shared*float64(len(b.probes)) && outside <= (1-nearlyAlways)*float64(len(b.probes)))
 	}
