@@ -85,3 +85,29 @@ func (h Hull) DrawnBy(segments []movie.Segment, tolerance float64) bool {
 	}
 	return len(h) >= 3
 }
+
+// Area returns the area of the hull.
+func (h Hull) Area() (area float64) {
+	for i := 2; i < len(h); i++ {
+		area += h[i-1].Sub(h[0]).Cross(h[i].Sub(h[0])) / 2
+	}
+	return area
+}
+
+// Rectangle returns the direction of the longer side of the rectangle of least area around the hull, and its sides.
+func (h Hull) Rectangle() (along movie.Point, length, width float64) {
+	least := math.Inf(1)
+	for i, p := range h {
+		side := h[(i+1)%len(h)].Sub(p).Unit()
+		var low, high, depth float64
+		for _, q := range h {
+			low, high, depth = min(low, q.Sub(p).Dot(side)), max(high, q.Sub(p).Dot(side)), max(depth, math.Abs(q.Sub(p).Cross(side)))
+		}
+		if area := (high - low) * depth; area < least {
+			if least, along, length, width = area, side, high-low, depth; width > length {
+				along, length, width = side.Perp(), width, length
+			}
+		}
+	}
+	return along, length, width
+}

@@ -83,7 +83,7 @@ func shapeWord(kind track.Kind, view movie.Frame) string {
 	}
 	lines := slices.DeleteFunc(slices.Clone(view), func(s movie.Segment) bool { return !s.Seen() })
 	hull := geom.HullOf(lines)
-	along, length, width := smallestRectangle(lines, hull)
+	along, length, width := hull.Rectangle()
 	if width <= slender*length {
 		return barWord(kind, along)
 	}
@@ -94,13 +94,13 @@ func shapeWord(kind track.Kind, view movie.Frame) string {
 			return geom.DistanceTo(lines, movie.Point{X: box.Min.X + share*(box.Max.X-box.Min.X), Y: y}) > reach
 		})
 	}
-	area, outer, open := 0.0, 0.0, false
+	outer, open := 0.0, false
 	for i, p := range hull {
 		q := hull[(i+1)%len(hull)]
-		area, outer = area+p.Sub(middle).Cross(q.Sub(middle))/2, max(outer, p.Sub(middle).Len())
+		outer = max(outer, p.Sub(middle).Len())
 		open = open || geom.DistanceTo(lines, p.Add(q).Scale(0.5)) > reach
 	}
-	switch fill, top, bottom := math.Abs(area)/(length*width), drawnAt(box.Min.Y), drawnAt(box.Max.Y); {
+	switch fill, top, bottom := hull.Area()/(length*width), drawnAt(box.Min.Y), drawnAt(box.Max.Y); {
 	case open && top && !bottom && fill > triangleFill:
 		return "table"
 	case open && bottom && !top && fill > triangleFill:
@@ -127,23 +127,4 @@ func barWord(kind track.Kind, along movie.Point) string {
 		return "wall"
 	}
 	return "slope"
-}
-
-// smallestRectangle returns the direction of the longer side of the rectangle of least area around some lines, and its sides.
-func smallestRectangle(lines []movie.Segment, hull geom.Hull) (along movie.Point, length, width float64) {
-	along, length = lines[0].B.Sub(lines[0].A).Unit(), lines[0].Len()
-	least := math.Inf(1)
-	for i, p := range hull {
-		side := hull[(i+1)%len(hull)].Sub(p).Unit()
-		var low, high, depth float64
-		for _, q := range hull {
-			low, high, depth = min(low, q.Sub(p).Dot(side)), max(high, q.Sub(p).Dot(side)), max(depth, math.Abs(q.Sub(p).Cross(side)))
-		}
-		if area := (high - low) * depth; area < least {
-			if least, along, length, width = area, side, high-low, depth; width > length {
-				along, length, width = side.Perp(), width, length
-			}
-		}
-	}
-	return along, length, width
 }

@@ -32,14 +32,21 @@ func (n *newcomers) add(s shade, at image.Point, narrow bool) {
 // Those of areas come before those of bars, and the commonest first, since they are the purest.
 func (p *Painter) admit(pixels pixels, lacked newcomers) bool {
 	const leastInArea, leastInBar = 4, 16 // pixels; fewer come about where lines cross
+	const leastFaint = 100                // and fewer of a colour near the backdrop's where compression smears a line
+	const later = 3 // times as many after the first picture, since each of many pictures is a chance for a flaw
 	before := len(p.colours)
 	slices.SortStableFunc(lacked, func(a, b newcomer) int { return len(b.pixels) - len(a.pixels) })
 	for _, narrow := range []bool{false, true} {
-		needed, chroma := leastInArea, float32(areaChroma)
-		if narrow {
-			needed, chroma = leastInBar, lineChroma
-		}
 		for _, c := range lacked {
+			needed, chroma := leastInArea, float32(areaChroma)
+			if narrow {
+				needed, chroma = leastInBar, lineChroma
+			}
+			if isFaint(c.mean, p.colours[Backdrop]) {
+				needed = leastFaint
+			} else if p.film.Len() > 0 {
+				needed *= later
+			}
 			if c.narrow != narrow || len(c.pixels) < needed || len(p.colours) == maxColours || p.colours.solid(c.mean, p.colours[Backdrop], chroma) != unsure {
 				continue
 			}
@@ -57,18 +64,28 @@ func (p *Painter) admit(pixels pixels, lacked newcomers) bool {
 	return len(p.colours) > before
 }
 
-// isTinted reports whether a pixel may be of a known colour, into which the chroma of another has bled: whether a pixel close by
-// has about its luma and is known.
+// isTinted reports whether a pixel may be of a known colour, into which the chroma of another has bled: whether a pixel close by has
+// about its luma and is known. One with the backdrop's luma must be faint, or be near a stronger tone of its hue.
 func (p *Painter) isTinted(pixels pixels, at image.Point) bool {
-	const bleeds, likeLuma = 6, 20 // pixels, and steps of luma
-	own, r := pixels.at(at.X, at.Y), p.around(at, bleeds)
+	const bleeds, likeLuma, stronger = 6, 20, 1.3 // pixels, steps of luma, and a ratio of chromas
+	own, behind, r := pixels.at(at.X, at.Y), p.behind(at), p.around(at, bleeds)
+	tint := own.sub(behind)
 	for y := r.Min.Y; y < r.Max.Y; y += 2 {
 		for x := r.Min.X; x < r.Max.X; x += 2 {
-			s, behind := pixels.at(x, y), p.behind(image.Pt(x, y))
-			if abs(s.y-own.y) < likeLuma && (s.apart(behind) < sameShade*sameShade || p.colours.solid(s, behind, areaChroma) != unsure) {
+			s := pixels.at(x, y)
+			d, like := s.sub(behind), abs(s.y-own.y) < likeLuma
+			switch {
+			case like && s.apart(behind) < sameShade*sameShade:
+				if isFaint(own, behind) {
+					return true
+				}
+			case like && p.colours.solid(s, behind, areaChroma) != unsure,
+				abs(tint.y) < likeLuma && d.cb*tint.cb+d.cr*tint.cr > stronger*(tint.cb*tint.cb+tint.cr*tint.cr):
 				return true
 			}
 		}
 	}
 	return false
 }
+
+func isFaint(s, backdrop shade) bool { return s.apart(backdrop) < 4*sameShade*sameShade }

@@ -88,3 +88,10 @@ func (f *Film) Neutral(l Label) bool {
 	const within = 10
 	return f.shades[l].apart(shade{f.shades[l].y, 128, 128}) < within*within
 }
+
+// SameHue reports whether two labels may be a lighter and a darker tone of one colour that is not grey.
+func (f *Film) SameHue(a, b Label) bool {
+	const within = 0.12 // a tangent
+	p, q := f.shades[a].sub(shade{0, 128, 128}), f.shades[b].sub(shade{0, 128, 128})
+	return !f.Neutral(a) && !f.Neutral(b) && abs(p.cb*q.cr-p.cr*q.cb) < within*(p.cb*q.cb+p.cr*q.cr)
+}

@@ -21,9 +21,11 @@ const (
 type Painter struct {
 	bounds       image.Rectangle
 	across, down int
-	watch        watch
-	backdrop     backdrop
-	colours      palette
+	// grain is nil unless the first picture is dithered or noisy.
+	grain    *grain
+	watch    watch
+	backdrop backdrop
+	colours  palette
 	// solid has the labels of the pixels inside areas of one colour, and crest has those of the middles of lines as well.
 	solid, crest []Label
 	film         Film
@@ -46,6 +48,10 @@ func (p *Painter) Add(picture *image.YCbCr) error {
 	first := p.watch.last == nil
 	if first || p.watch.last.SubsampleRatio != picture.SubsampleRatio {
 		p.watch.last = image.NewYCbCr(p.bounds, picture.SubsampleRatio)
+		p.grain = grainOf(picture)
+	}
+	if p.grain != nil {
+		picture = p.grain.without(picture)
 	}
 	p.tiles = p.watch.changed(picture, p.tiles[:0])
 	if first || len(p.tiles) > p.across*p.down/2 { // a cut or a fade
@@ -76,7 +82,7 @@ func (p *Painter) Film() *Film {
 
 func (p *Painter) lookAfresh(picture *image.YCbCr) error {
 	const leastPlain = 0.3 // of the tiles; a crowded drawing has twice as many
-	if p.backdrop = findBackdrop(picture, p.across, p.down); p.backdrop.plain < leastPlain {
+	if p.backdrop = findBackdrop(picture, p.across, p.down); p.backdrop.plain < leastPlain || isShaded(picture) {
 		return ErrNotDrawn
 	}
 	if p.colours == nil {

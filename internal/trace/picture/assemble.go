@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/geom"
-	"github.com/abigail/abigail/internal/trace/paint"
 	"github.com/abigail/abigail/internal/trace/region"
 	"github.com/abigail/abigail/internal/trace/track"
 	"github.com/abigail/abigail/movie"
@@ -45,12 +44,12 @@ func (st *study) assemble(parts []part) (things []track.Thing) {
 // belong reports whether two parts are of one thing. The first is seen no longer than the second.
 func (st *study) belong(a, b part) bool {
 	still := a.Kind == track.Still
-	sameColour := slices.ContainsFunc(a.labels, func(l paint.Label) bool {
-		return slices.ContainsFunc(b.labels, func(m paint.Label) bool { return st.alike(l, m) })
-	})
+	sameColour := a.sharesLabel(b, st.alike)
 	switch toldApart := !a.ofFill && !b.ofFill && (st.lineDrawing || a.isInk() && b.isInk()); {
 	case still != (b.Kind == track.Still), toldApart:
 		return false
+	case st.completes(a, b):
+		return true
 	case !a.ofLines && a.always(b, marks), !b.ofLines && a.always(b, func(own, other movie.Frame) bool { return marks(other, own) }):
 		return true
 	case still:
@@ -63,8 +62,57 @@ func (st *study) belong(a, b part) bool {
 	return (sameColour || mayWear(a, b) || mayWear(b, a)) && a.always(b, near)
 }
 
+// completes reports whether two rigid parts always make one convex shape, and look like its panels: they are of one hue, as a lit
+// and a shaded side are, or neither is a block that might be stacked.
+func (st *study) completes(a, b part) bool {
+	const filled, block = 0.9, 0.88 // shares of a hull, and of the rectangle round it
+	isBlock := func(p part) bool {
+		hull := geom.HullOf(p.view())
+		_, length, width := hull.Rectangle()
+		return hull.Area() > block*length*width
+	}
+	if a.ofLines || b.ofLines || max(a.Kind, b.Kind) == track.Figure || !a.sharesLabel(b, st.film.SameHue) && (isBlock(a) || isBlock(b)) {
+		return false
+	}
+	return a.always(b, func(f, g movie.Frame) bool {
+		return geom.Within(f, g, 2*onEdge) && float64(region.Inside(f).Area()+region.Inside(g).Area()) > filled*geom.HullOf(slices.Concat(f, g)).Area()
+	})
+}
+
+// withoutFringes drops the thin parts that only ever run along the edges of larger ones. They are what is left of an outline, or the
+// blend of two colours that meet.
+func (st *study) withoutFringes(parts []part) []part {
+	const samples, mostly = 12, 0.8
+	reach, all := 0.6*float64(st.widestStroke), slices.Clone(parts)
+	return slices.DeleteFunc(parts, func(p part) bool {
+		if !p.ofLines && p.width > reach/2 {
+			return false
+		}
+		var along, whole float64
+		for k, t := range p.shown() {
+			if k%(1+p.seen()/samples) > 0 {
+				continue
+			}
+			var others movie.Frame
+			for _, q := range all {
+				if q.length() > p.length() || q.width > 2*p.width {
+					others = append(others, q.Frames[t]...)
+				}
+			}
+			for _, s := range p.Frames[t] {
+				for _, share := range [...]float64{0.1, 0.5, 0.9} {
+					if s.Seen() {
+						whole, along = whole+s.Len(), along+s.Len()*oneIf(geom.DistanceTo(others, s.At(share)) < reach)
+					}
+				}
+			}
+		}
+		return along > mostly*whole
+	})
+}
+
 // mayWear reports whether a part of another colour may be of a host, if the two never part. Two rigid things may be a tray and its
-// load, and what a stick figure has at its hand is held. But a figure has a head, and a filled one may be of many colours.
+// load, and what a stick figure has at its hand is held. But a figure has a head, and its limbs may be of many colours.
 func mayWear(host, p part) bool {
 	const small = 0.08 // of a figure's size: a shoe or a mitten
 	switch {
@@ -72,6 +120,8 @@ func mayWear(host, p part) bool {
 		return true
 	case host.Kind != track.Figure:
 		return false
+	case p.Kind == track.Figure && p.ofLines:
+		return true
 	case !host.ofLines:
 		return p.Kind == track.Figure || geom.Diagonal(movie.Bounds(p.view())) < geom.Diagonal(movie.Bounds(host.view())) || host.pieces > 1
 	}

@@ -45,6 +45,9 @@ func (b *blob) isStout() bool {
 	return b.width() >= leastWidth && lengthOf(b.loops[0]) <= mostDetour*lengthOf(geom.HullOf(edgesOf(b.loops[:1])))
 }
 
+// isBar reports whether a slender blob is one straight piece.
+func (b *blob) isBar() bool { return geom.HullOf(edgesOf(b.loops)).Area() < 2*b.area }
+
 // isSeam reports whether a blob is a hairline along another colour, as comes about where the luma of one meets the chroma of another.
 func (b *blob) isSeam() bool { return b.width() < 2 && b.clear < 0.6 }
 

@@ -68,7 +68,7 @@ func (st *study) findBodies(ctx context.Context) ([]body, error) {
 // mayBeBody reports whether a blob will do for a template.
 func (st *study) mayBeBody(b *blob) bool {
 	const leastWidth, leastSpecks = 1.5, 3
-	return !st.isStrokes(b) && !b.penned && len(b.loops[0]) >= 3 && b.width() >= leastWidth && b.area >= float64(leastSpecks*st.speck)
+	return !st.isStrokes(b) && !st.isPenned(b) && !st.isHairline(b) && !b.penned && len(b.loops[0]) >= 3 && b.width() >= leastWidth && b.area >= float64(leastSpecks*st.speck)
 }
 
 // sightings lists the blobs that may be bodies, the largest first.

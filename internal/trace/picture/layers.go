@@ -61,6 +61,39 @@ func (st *study) isStrokes(b *blob) bool {
 	return st.lineDrawing || st.alike(b.label, paint.Ink) && b.slenderness() >= slender && (thin || len(b.loops) > 1 && b.width() <= float64(st.widestStroke))
 }
 
+// findPens returns, for each colour, the width of its strokes if it is mostly drawn in thin ones, and otherwise 0.
+func (st *study) findPens() []float64 {
+	const samples, thin = 20, 0.55 // frames, and a share of the widest stroke
+	pens := make([]float64, len(st.film.Colours))
+	for label := range pens {
+		var whole, area, perimeter float64
+		for t := 0; t < len(st.frames); t += 1 + len(st.frames)/samples {
+			for _, b := range st.frames[t] {
+				if !st.alike(b.label, paint.Label(label)) {
+					continue
+				}
+				if whole += b.area; b.slenderness() > wiry && b.outline == 0 && !b.isBar() && b.width() <= thin*float64(st.widestStroke) {
+					area, perimeter = area+b.area, perimeter+b.perimeter
+				}
+			}
+		}
+		if 2*area > whole {
+			pens[label] = 2 * area / perimeter
+		}
+	}
+	return pens
+}
+
+// isPenned reports whether a blob is no wider than the strokes that its colour is mostly drawn in.
+func (st *study) isPenned(b *blob) bool { return b.width() <= 1.25*st.pens[b.label] }
+
+// isHairline reports whether a blob is a line too thin to keep its colour through compression.
+func (st *study) isHairline(b *blob) bool {
+	const thinnest = 2.4 // pixels
+	pen := st.pens[b.label]
+	return pen > 0 && pen < thinnest && st.isPenned(b) || pen == 0 && b.width() < thinnest && b.slenderness() > slender && b.clear > 0.8
+}
+
 // leftovers sorts what the bodies do not explain by colour, and into strokes and filled shapes.
 func (st *study) leftovers(bodies []body) (strokes, supple []layer) {
 	add := func(layers *[]layer, t int, b *blob, label paint.Label) {
@@ -74,6 +107,8 @@ func (st *study) leftovers(bodies []body) (strokes, supple []layer) {
 	for t, blobs := range st.frames {
 		for i, b := range blobs {
 			switch {
+			case st.lineDrawing, st.isHairline(b): // such lines lose their colours in places
+				add(&strokes, t, b, paint.Ink)
 			case st.isStrokes(b):
 				add(&strokes, t, b, st.pen(b.label))
 			case !st.explained(t, i):
@@ -84,7 +119,7 @@ func (st *study) leftovers(bodies []body) (strokes, supple []layer) {
 		}
 	}
 	for _, l := range all {
-		if !l.isWiry() {
+		if !l.isWiry() && st.pens[l.label] == 0 {
 			supple = append(supple, l)
 			continue
 		}

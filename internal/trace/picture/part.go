@@ -15,6 +15,8 @@ type part struct {
 	labels []paint.Label
 	// outline is the width of the line round it, or 0.
 	outline float64
+	// width is the mean width of its fill or its strokes.
+	width float64
 	// ofLines says that it has strokes, and ofFill that it has filled shapes.
 	ofLines, ofFill bool
 	// pieces counts the parts that it was made of.
@@ -25,6 +27,31 @@ func isSeen(f movie.Frame) bool { return f != nil }
 
 func (p part) seen() int { return countFunc(p.Frames, isSeen) }
 
+// shown returns the frames in which the part is seen.
+func (p part) shown() (frames []int) {
+	for t, frame := range p.Frames {
+		if frame != nil {
+			frames = append(frames, t)
+		}
+	}
+	return frames
+}
+
+func (p part) length() (sum float64) {
+	for _, s := range p.view() {
+		if s.Seen() {
+			sum += s.Len()
+		}
+	}
+	return sum
+}
+
+func (p part) sharesLabel(q part, same func(a, b paint.Label) bool) bool {
+	return slices.ContainsFunc(p.labels, func(l paint.Label) bool {
+		return slices.ContainsFunc(q.labels, func(m paint.Label) bool { return same(l, m) })
+	})
+}
+
 // view returns the last frame in which the part is seen.
 func (p part) view() movie.Frame { return p.Frames[lastIndexFunc(p.Frames, isSeen)] }
 
@@ -34,7 +61,7 @@ func (p part) isInk() bool { return len(p.labels) == 1 && p.labels[0] == paint.I
 
 // with returns the part that two make. It has the first one's colour, unless that is ink.
 func (p part) with(q part) part {
-	both := part{p.Thing, slices.Concat(p.labels, q.labels), max(p.outline, q.outline), p.ofLines || q.ofLines, p.ofFill || q.ofFill, p.pieces + q.pieces}
+	both := part{p.Thing, slices.Concat(p.labels, q.labels), max(p.outline, q.outline), max(p.width, q.width), p.ofLines || q.ofLines, p.ofFill || q.ofFill, p.pieces + q.pieces}
 	slices.Sort(both.labels)
 	if both.labels = slices.Compact(both.labels); p.isInk() {
 		both.Colour = q.Colour

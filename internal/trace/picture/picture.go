@@ -32,6 +32,8 @@ type study struct {
 	// frames has the blobs in view.
 	frames      [][]*blob
 	lineDrawing bool
+	// pens is what [study.findPens] returns.
+	pens []float64
 	// covered has, for each blob of each frame, a bit for each of its spots that a body covers.
 	covered [][]uint32
 }
@@ -92,7 +94,7 @@ func (st *study) scene(ctx context.Context) (scene track.Scene, err error) {
 		return scene, err
 	}
 	st.dropCaptions()
-	st.lineDrawing = st.isLineDrawing()
+	st.lineDrawing, st.pens = st.isLineDrawing(), st.findPens()
 	bodies, err := st.findBodies(ctx)
 	if err != nil {
 		return scene, err
@@ -100,7 +102,7 @@ func (st *study) scene(ctx context.Context) (scene track.Scene, err error) {
 	var parts []part
 	outline := 0.0
 	for _, b := range bodies {
-		parts, outline = append(parts, part{Thing: st.thing(b), labels: []paint.Label{b.source.label}, outline: b.source.outline, ofFill: true, pieces: 1}), max(outline, b.source.outline)
+		parts, outline = append(parts, part{Thing: st.thing(b), labels: []paint.Label{b.source.label}, outline: b.source.outline, width: b.source.width(), ofFill: true, pieces: 1}), max(outline, b.source.outline)
 	}
 	floor := st.drawnFloor(outline)
 	scene.Tolerance = max(1.5, outline/2+0.5)
@@ -111,19 +113,24 @@ func (st *study) scene(ctx context.Context) (scene track.Scene, err error) {
 			return scene, err
 		}
 		for _, thing := range lines.Things {
-			parts = append(parts, part{Thing: thing, labels: []paint.Label{l.label}, ofLines: true, pieces: 1})
+			parts = append(parts, part{Thing: thing, labels: []paint.Label{l.label}, width: l.width(), ofLines: true, pieces: 1})
 		}
 		if st.lineDrawing {
 			scene.Floor, scene.Tolerance = lines.Floor, lines.Tolerance
+		} else if slices.ContainsFunc(lines.Things, func(thing track.Thing) bool { return thing.Kind == track.Still }) {
+			scene.Tolerance = max(scene.Tolerance, l.width()/2+1) // a thing may stand on a stroke's edge or on its middle
 		}
 		scene.Warnings = append(scene.Warnings, lines.Warnings...)
 	}
 	for _, l := range supple {
 		for _, thing := range st.followSupple(l) {
-			parts = append(parts, part{Thing: thing, labels: []paint.Label{l.label}, ofFill: true, pieces: 1})
+			parts = append(parts, part{Thing: thing, labels: []paint.Label{l.label}, width: l.width(), ofFill: true, pieces: 1})
 		}
 	}
-	scene.Things = st.assemble(slices.DeleteFunc(parts, func(p part) bool { return p.seen() == 0 || p.ofLines && !st.lasts(p.seen()) }))
+	if parts = slices.DeleteFunc(parts, func(p part) bool { return p.seen() == 0 || p.ofLines && !st.lasts(p.seen()) }); !st.lineDrawing {
+		parts = st.withoutFringes(parts)
+	}
+	scene.Things = st.assemble(parts)
 	if floor != nil {
 		scene.Floor.Level, scene.Floor.Absent, scene.Floor.Estimated = *floor, false, false
 	} else if !st.lineDrawing || scene.Floor.Estimated {

@@ -2,10 +2,12 @@ package picture
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/internal/trace/correspond"
+	"github.com/abigail/abigail/internal/trace/paint"
 	"github.com/abigail/abigail/internal/trace/region"
 	"github.com/abigail/abigail/internal/trace/track"
 	"github.com/abigail/abigail/movie"
@@ -52,16 +54,67 @@ func (st *study) followStrokes(ctx context.Context, l layer, floor *float64) (tr
 				runs = append(runs, region.Run{Y: int16(st.floor.Min.Y + y), X0: int16(st.view.Min.X), X1: int16(st.view.Max.X)})
 			}
 		}
-		soup[t] = st.canvas.Strokes(region.Of(runs), width)
-		st.drawOut(soup[t], t, l, width)
+		if soup[t] = st.canvas.Strokes(region.Of(runs), width); !st.lineDrawing {
+			hidden := st.hiddenStretches(soup[t], t, l, width)
+			st.drawOut(soup[t], t, l, width)
+			soup[t] = append(soup[t], hidden...)
+		}
 	}
 	scene, err := correspond.Lines(ctx, soup, correspond.Options{FPS: st.fps, Floor: floor, StrokeWidth: width, Covered: st.coverOf(l), Inked: l.has})
-	for i := range scene.Things {
-		if !st.lineDrawing {
-			scene.Things[i].Colour = st.film.Colours[l.label]
+	labels := slices.Repeat([]paint.Label{l.label}, len(scene.Things))
+	for i := 0; st.lineDrawing && i < len(labels); i++ {
+		labels[i] = st.penOf(scene.Things[i], l)
+	}
+	if !st.lineDrawing || slices.ContainsFunc(labels, func(label paint.Label) bool { return !st.alike(label, labels[0]) }) {
+		for i, label := range labels {
+			scene.Things[i].Colour = st.film.Colours[label]
 		}
 	}
 	return scene, err
+}
+
+// penOf returns the colour in which most of a thing's lines are drawn.
+func (st *study) penOf(thing track.Thing, l layer) paint.Label {
+	const samples = 10
+	lengths := make([]float64, len(st.film.Colours))
+	for t := 0; t < len(l.frames); t += 1 + len(l.frames)/samples {
+		for _, s := range thing.Frames[t] {
+			if i := slices.IndexFunc(l.frames[t], func(b *blob) bool { return s.Seen() && b.has(s.At(0.5)) }); i >= 0 {
+				lengths[st.pen(l.frames[t][i].label)] += s.Len()
+			}
+		}
+	}
+	return max(paint.Ink, paint.Label(slices.Index(lengths, slices.Max(lengths))))
+}
+
+// hiddenStretches returns the pieces of a frame's strokes that lie behind things of other colours: those where a line goes in at one
+// side, and goes straight on at the other.
+func (st *study) hiddenStretches(lines []movie.Segment, t int, l layer, width float64) (hidden []movie.Segment) {
+	const step, sure = 2, 5 // pixels, and the length of a line whose direction is known, in widths
+	covered := st.coverOf(l)
+	for _, s := range lines {
+		for _, ends := range [...][2]movie.Point{{s.A, s.B}, {s.B, s.A}} {
+			along := ends[0].Sub(ends[1]).Unit()
+			shown, from, run := ends[0], movie.Point{}, math.Inf(1) // run is the length of the stroke since it came out
+			for gone := float64(step); s.Len() > sure*width && gone < 4*s.Len(); gone += step {
+				p := ends[0].Add(along.Scale(gone))
+				if slices.ContainsFunc(l.frames[t], func(b *blob) bool { return b.pixels.Near(pixelAt(p), 1) }) {
+					if shown, run = p, run+step; run >= 1.5*width && !math.IsInf(run, 1) {
+						hidden, run = append(hidden, movie.Segment{A: from, B: p}), math.Inf(1)
+					}
+					continue
+				}
+				if !covered(t, p) {
+					break
+				}
+				if math.IsInf(run, 1) {
+					from = shown.Sub(along.Scale(width))
+				}
+				run = 0
+			}
+		}
+	}
+	return hidden
 }
 
 // coverOf returns a test of whether a point is out of view in a frame, or on a blob that may be in front of a layer.
@@ -77,7 +130,7 @@ func (st *study) coverOf(l layer) func(int, movie.Point) bool {
 }
 
 func (st *study) isForeign(b *blob, l layer) bool {
-	return !st.alike(st.pen(b.label), l.label) && !st.alike(b.label, l.label)
+	return !st.lineDrawing && (l.label != paint.Ink || !st.isHairline(b)) && !st.alike(st.pen(b.label), l.label) && !st.alike(b.label, l.label)
 }
 
 // drawOut lengthens each stroke that ends against a shape of another colour up to that shape's edge. A centre line stops short of
