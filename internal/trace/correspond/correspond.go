@@ -26,6 +26,8 @@ type Options struct {
 	// Inked reports whether a point is on some stroke in a frame. Two strokes that run together have one centre line, which is that
 	// of neither. It may be nil.
 	Inked func(frame int, p movie.Point) bool
+	// Framework says that solids are drawn otherwise, so the space between these lines and the floor is empty.
+	Framework bool
 }
 
 // maxLines bounds the lines of one frame, since each is compared with all the others.
@@ -56,7 +58,7 @@ func Lines(ctx context.Context, frames [][]movie.Segment, o Options) (track.Scen
 	for _, fig := range figures {
 		pieces = append(pieces, f.figurePieces(fig)...)
 	}
-	for _, lines := range outlinesOf(scenery, f.floor, func(outline ink) bool { return f.enters(pieces, outline) }) {
+	for _, lines := range outlinesOf(scenery, f.floor, func(outline ink) bool { return o.Framework || f.enters(pieces, outline) }) {
 		pieces = append(pieces, piece{track.Still, slices.Repeat([]movie.Frame{f.frameOf(lines)}, len(frames))})
 	}
 	if scene.Tolerance = f.unit * 1.3; f.floor != nil {

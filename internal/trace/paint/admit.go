@@ -33,7 +33,7 @@ func (n *newcomers) add(s shade, at image.Point, narrow bool) {
 func (p *Painter) admit(pixels pixels, lacked newcomers) bool {
 	const leastInArea, leastInBar = 4, 16 // pixels; fewer come about where lines cross
 	const leastFaint = 100                // and fewer of a colour near the backdrop's where compression smears a line
-	const later = 3 // times as many after the first picture, since each of many pictures is a chance for a flaw
+	const later = 3                       // times as many after the first picture, since each of many pictures is a chance for a flaw
 	before := len(p.colours)
 	slices.SortStableFunc(lacked, func(a, b newcomer) int { return len(b.pixels) - len(a.pixels) })
 	for _, narrow := range []bool{false, true} {

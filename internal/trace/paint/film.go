@@ -13,6 +13,7 @@ type Film struct {
 	// Colours has the colour of each label.
 	Colours []color.NRGBA
 	shades  palette
+	borders map[[2]Label]border
 	// changes has, for each frame, its spans of changed pixels: the offset from the span before, the length and the label.
 	changes [][]byte
 	// shown is the last frame recorded.
@@ -73,14 +74,14 @@ func (f *Film) Changes(frame int) iter.Seq[Span] {
 	}
 }
 
-// Alike reports whether two labels may be one colour, which compression or a thin line has made two.
+// Alike reports whether two labels may be one colour, which shading, compression or a thin line has made two.
 func (f *Film) Alike(a, b Label) bool {
 	const within, inkWithin = 22, 55
 	if a, b := min(a, b), max(a, b); a == Ink && f.Neutral(b) && abs(f.shades[a].y-f.shades[b].y) < inkWithin {
 		return true // a dark grey line fades to ink where it is thin
 	}
 	p, c, backdrop := f.shades[a], f.shades[b], f.shades[Backdrop]
-	return (p.y-c.y)*(p.y-c.y)+min(chromaMisfit(p, c, backdrop, 0.6), chromaMisfit(c, p, backdrop, 0.6)) < within*within
+	return f.blend(a, b) || (p.y-c.y)*(p.y-c.y)+min(chromaMisfit(p, c, backdrop, 0.6), chromaMisfit(c, p, backdrop, 0.6)) < within*within
 }
 
 // Neutral reports whether a label is of a grey, black and white included.

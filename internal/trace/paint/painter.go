@@ -39,7 +39,7 @@ func NewPainter(width, height int) *Painter {
 	p := &Painter{bounds: image.Rect(0, 0, width, height), across: (width + tile - 1) / tile, down: (height + tile - 1) / tile}
 	p.solid, p.crest, p.now = make([]Label, width*height), make([]Label, width*height), make([]Label, width*height)
 	p.watch = watch{across: p.across, drift: make([]uint16, p.across*p.down), step: make([]uint8, p.across*p.down)}
-	p.film = Film{Width: width, Height: height, shown: make([]Label, width*height)}
+	p.film = Film{Width: width, Height: height, shown: make([]Label, width*height), borders: map[[2]Label]border{}}
 	return p
 }
 
@@ -66,6 +66,10 @@ func (p *Painter) Add(picture *image.YCbCr) error {
 	}
 	p.paintCrests(pixels)
 	p.paintEdges(pixels)
+	const glance = 8 // pictures
+	if p.film.Len()%glance == 0 {
+		p.noteBorders(pixels)
+	}
 	p.film.record(p.now, p.tiles, p.across)
 	return nil
 }

@@ -52,6 +52,8 @@ func (st *study) belong(a, b part) bool {
 		return true
 	case !a.ofLines && a.always(b, marks), !b.ofLines && a.always(b, func(own, other movie.Frame) bool { return marks(other, own) }):
 		return true
+	case still && a.ofLines && b.ofLines:
+		return sameColour && geom.Within(a.view(), b.view(), float64(st.widestStroke))
 	case still:
 		return sameColour && !a.ofLines && !b.ofLines && st.continues(a, b)
 	}
@@ -85,7 +87,7 @@ func (st *study) withoutFringes(parts []part) []part {
 	const samples, mostly = 12, 0.8
 	reach, all := 0.6*float64(st.widestStroke), slices.Clone(parts)
 	return slices.DeleteFunc(parts, func(p part) bool {
-		if !p.ofLines && p.width > reach/2 {
+		if !p.ofLines && p.width > 0.6*reach {
 			return false
 		}
 		var along, whole float64

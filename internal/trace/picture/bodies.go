@@ -38,8 +38,12 @@ func (st *study) findBodies(ctx context.Context) ([]body, error) {
 			b, from, to, rigid = st.follow(s, min(2*onEdge+s.width()/30, 4*onEdge))
 		}
 		if rigid {
-			bodies = append(bodies, b)
 			st.claim(b)
+			if i := slices.IndexFunc(bodies, func(old body) bool { return st.coincide(old, b) }); i >= 0 {
+				bodies[i] = bodies[i].or(b)
+			} else {
+				bodies = append(bodies, b)
+			}
 		} else {
 			margin := int(st.fps / 3) // a shape that has just failed will fail again
 			for _, blobs := range st.frames[max(from-margin, 0):min(to+margin+1, len(st.frames))] {
@@ -63,6 +67,49 @@ func (st *study) findBodies(ctx context.Context) ([]body, error) {
 		st.account(bodies)
 	}
 	return bodies, nil
+}
+
+// coincide reports whether two bodies are accounts of one thing, whose edge is too ragged for either to explain it always.
+func (st *study) coincide(a, b body) bool {
+	const nearlyAlways = 0.9
+	if !st.alike(a.source.label, b.source.label) || !similar(a.source.area, b.source.area, 0.6) {
+		return false
+	}
+	var both, together float64
+	for t, p := range a.places {
+		if q := b.places[t]; p != nil && q != nil {
+			both, together = both+1, together+oneIf(p.at.Sub(q.at).Len() < b.source.width()/2)
+		}
+	}
+	return together > nearlyAlways*both
+}
+
+// or returns the better of two bodies that coincide. Where it was lost, it goes along with the other.
+func (b body) or(other body) body {
+	met := func(b body) (sum float64) {
+		for _, p := range b.places {
+			if p != nil {
+				sum += p.met
+			}
+		}
+		return sum
+	}
+	if met(other) > met(b) {
+		b, other = other, b
+	}
+	var turn float64
+	for t, q := range other.places {
+		switch p := b.places[t]; {
+		case q == nil:
+		case p != nil:
+			turn = p.angle - q.angle
+		default:
+			own := *q
+			own.angle += turn
+			b.places[t] = &own
+		}
+	}
+	return b
 }
 
 // mayBeBody reports whether a blob will do for a template.

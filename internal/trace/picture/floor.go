@@ -29,9 +29,10 @@ func (st *study) undrawnFloor(things []track.Thing) movie.Ground {
 	const within = 2.5 // pixels
 	bottom, reached := float64(st.view.Max.Y), false
 	for _, thing := range things {
-		for _, frame := range thing.Frames {
+		for t, frame := range thing.Frames {
 			box := movie.Bounds(frame)
-			if thing.Kind == track.Rigid && box.Max.Y > bottom+max(2*within, (box.Max.Y-box.Min.Y)/4) {
+			goes := t+1 == len(thing.Frames) || thing.Frames[t+1] == nil
+			if thing.Kind == track.Rigid && goes && box.Max.Y > bottom+max(2*within, (box.Max.Y-box.Min.Y)/4) {
 				return movie.Ground{Absent: true}
 			}
 			reached = reached || math.Abs(box.Max.Y-bottom) < within

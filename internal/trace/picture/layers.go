@@ -67,17 +67,18 @@ func (st *study) findPens() []float64 {
 	pens := make([]float64, len(st.film.Colours))
 	for label := range pens {
 		var whole, area, perimeter float64
+		branched := false // a lone bar is a board
 		for t := 0; t < len(st.frames); t += 1 + len(st.frames)/samples {
 			for _, b := range st.frames[t] {
 				if !st.alike(b.label, paint.Label(label)) {
 					continue
 				}
-				if whole += b.area; b.slenderness() > wiry && b.outline == 0 && !b.isBar() && b.width() <= thin*float64(st.widestStroke) {
-					area, perimeter = area+b.area, perimeter+b.perimeter
+				if whole += b.area; b.slenderness() > slender && b.outline == 0 && b.width() <= thin*float64(st.widestStroke) {
+					area, perimeter, branched = area+b.area, perimeter+b.perimeter, branched || b.slenderness() > wiry && !b.isBar()
 				}
 			}
 		}
-		if 2*area > whole {
+		if branched && 2*area > whole {
 			pens[label] = 2 * area / perimeter
 		}
 	}

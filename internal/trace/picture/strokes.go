@@ -60,7 +60,8 @@ func (st *study) followStrokes(ctx context.Context, l layer, floor *float64) (tr
 			soup[t] = append(soup[t], hidden...)
 		}
 	}
-	scene, err := correspond.Lines(ctx, soup, correspond.Options{FPS: st.fps, Floor: floor, StrokeWidth: width, Covered: st.coverOf(l), Inked: l.has})
+	scene, err := correspond.Lines(ctx, soup, correspond.Options{FPS: st.fps, Floor: floor, StrokeWidth: width, Covered: st.coverOf(l), Inked: l.has,
+		Framework: l.label != paint.Ink})
 	labels := slices.Repeat([]paint.Label{l.label}, len(scene.Things))
 	for i := 0; st.lineDrawing && i < len(labels); i++ {
 		labels[i] = st.penOf(scene.Things[i], l)
@@ -104,7 +105,7 @@ func (st *study) hiddenStretches(lines []movie.Segment, t int, l layer, width fl
 					}
 					continue
 				}
-				if !covered(t, p) {
+				if aside := along.Perp().Scale(width / 2); !covered(t, p.Add(aside)) && !covered(t, p.Sub(aside)) {
 					break
 				}
 				if math.IsInf(run, 1) {
