@@ -58,6 +58,9 @@ func (st *study) belong(a, b part) bool {
 		return sameColour && !a.ofLines && !b.ofLines && st.continues(a, b)
 	}
 	gap := a.outline + b.outline + float64(st.widestStroke)/2
+	if sameColour && a.ofLines && b.ofLines { // a limb that has lost its joint
+		gap += 1.5 * float64(st.widestStroke)
+	}
 	near := func(f, g movie.Frame) bool {
 		return movie.Bounds(f).Near(movie.Bounds(g), gap) && geom.Within(f, g, gap)
 	}
@@ -67,14 +70,20 @@ func (st *study) belong(a, b part) bool {
 // completes reports whether two rigid parts always make one convex shape, and look like its panels: they are of one hue, as a lit
 // and a shaded side are, or neither is a block that might be stacked.
 func (st *study) completes(a, b part) bool {
-	const filled, block = 0.9, 0.88 // shares of a hull, and of the rectangle round it
+	const block = 0.88 // of the rectangle round it
 	isBlock := func(p part) bool {
 		hull := geom.HullOf(p.view())
 		_, length, width := hull.Rectangle()
 		return hull.Area() > block*length*width
 	}
-	if a.ofLines || b.ofLines || max(a.Kind, b.Kind) == track.Figure || !a.sharesLabel(b, st.film.SameHue) && (isBlock(a) || isBlock(b)) {
+	if a.ofLines || b.ofLines || max(a.Kind, b.Kind) == track.Figure {
 		return false
+	}
+	filled := 0.9 // of the hull round both
+	if isBlock(a) || isBlock(b) {
+		if filled = 0.96; min(a.outline, b.outline) > 0 || !a.sharesLabel(b, st.film.SameHue) {
+			return false
+		}
 	}
 	return a.always(b, func(f, g movie.Frame) bool {
 		return geom.Within(f, g, 2*onEdge) && float64(region.Inside(f).Area()+region.Inside(g).Area()) > filled*geom.HullOf(slices.Concat(f, g)).Area()

@@ -63,7 +63,7 @@ func (st *study) isStrokes(b *blob) bool {
 
 // findPens returns, for each colour, the width of its strokes if it is mostly drawn in thin ones, and otherwise 0.
 func (st *study) findPens() []float64 {
-	const samples, thin = 20, 0.55 // frames, and a share of the widest stroke
+	const samples, thin = 20, 0.62 // frames, and a share of the widest stroke
 	pens := make([]float64, len(st.film.Colours))
 	for label := range pens {
 		var whole, area, perimeter float64

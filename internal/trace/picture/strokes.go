@@ -89,7 +89,7 @@ func (st *study) penOf(thing track.Thing, l layer) paint.Label {
 }
 
 // hiddenStretches returns the pieces of a frame's strokes that lie behind things of other colours: those where a line goes in at one
-// side, and goes straight on at the other.
+// side, and goes straight on at the other or meets the end of a line there.
 func (st *study) hiddenStretches(lines []movie.Segment, t int, l layer, width float64) (hidden []movie.Segment) {
 	const step, sure = 2, 5 // pixels, and the length of a line whose direction is known, in widths
 	covered := st.coverOf(l)
@@ -111,7 +111,11 @@ func (st *study) hiddenStretches(lines []movie.Segment, t int, l layer, width fl
 				if math.IsInf(run, 1) {
 					from = shown.Sub(along.Scale(width))
 				}
-				run = 0
+				if run = 0; slices.ContainsFunc(lines, func(g movie.Segment) bool {
+					return g.Len() > sure*width && math.Abs(g.B.Sub(g.A).Unit().Cross(along)) > 0.5 && g != s && min(g.A.Sub(p).Len(), g.B.Sub(p).Len()) < 1.5*width
+				}) && gone > 2*width {
+					hidden = append(hidden, movie.Segment{A: from, B: p.Add(along.Scale(width))})
+				}
 			}
 		}
 	}
