@@ -90,12 +90,15 @@ func (s *search) findOutlines(ctx context.Context) error {
 
 // findRemnants finds the bodies that are open, and what is fastened to the closed ones.
 func (s *search) findRemnants(ctx context.Context) error {
-	for _, c := range s.remnants() {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if s.isNew(c) {
-			s.tryRemnant(c)
+	remnants := s.remnants()
+	for _, try := range []func(candidate){s.tryFastened, s.tryAlone} {
+		for _, c := range remnants {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if s.isNew(c) {
+				try(c)
+			}
 		}
 	}
 	return nil
@@ -133,10 +136,11 @@ func (s *search) outlines() []candidate {
 	return append(wholes, all...)
 }
 
-// remnants returns the clusters of fresh lines in the sampled frames, the longest first.
+// remnants returns the clusters and vessels of fresh lines in the sampled frames, the longest first.
 func (s *search) remnants() (all []candidate) {
 	for _, t := range s.sampled() {
-		for _, cluster := range s.fresh[t].clusters(clustered) {
+		cups := slices.DeleteFunc(vessels(s.fresh[t].straightened(), s.frames[t]), func(piece ink) bool { return len(piece) == 1 })
+		for _, cluster := range append(s.fresh[t].clusters(clustered), cups...) {
 			if cluster.length() > leastBone {
 				all = append(all, candidate{lines: cluster, frame: t})
 			}
@@ -178,8 +182,8 @@ func (s *search) tryOutline(c candidate) {
 	}
 }
 
-// tryRemnant follows a cluster together with each body that it touches, and then alone.
-func (s *search) tryRemnant(c candidate) {
+// tryFastened follows a cluster together with each body that it touches.
+func (s *search) tryFastened(c candidate) {
 	lines := c.lines.straightened()
 	for i, host := range s.bodies {
 		own := host.in(nil, c.frame)
@@ -198,6 +202,11 @@ func (s *search) tryRemnant(c candidate) {
 			return
 		}
 	}
+}
+
+// tryAlone follows a cluster as a body of its own.
+func (s *search) tryAlone(c candidate) {
+	lines := c.lines.straightened()
 	if lines.length() < leastFigure {
 		return
 	}

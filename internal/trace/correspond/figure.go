@@ -15,6 +15,8 @@ type figure struct {
 	postures []posture
 	// misfits has, for each frame, the length of fresh ink nearby that it leaves unexplained, and of its bones that lie on no ink.
 	misfits []float64
+	// worths divides its worth among the frames.
+	worths []float64
 	// gain is the length of fresh ink that it explains in all frames, and astray that of its bones which lie on none.
 	gain, astray float64
 }
@@ -30,11 +32,13 @@ func (fig *figure) seen() (n int) {
 	return n
 }
 
-// animate follows a skeleton both ways from the frame in which it is drawn, for as long as it is in view.
-func (f *film) animate(g *graph, from int, fresh []ink) *figure {
+// animate follows a skeleton both ways from the frame in which it is drawn, for as long as it is in view. It gives up once
+// it has fallen far behind a rival, which may be nil.
+func (f *film) animate(g *graph, from int, fresh []ink, rival *figure) *figure {
 	const momentum = 0.7
+	lead, hopeless := 0.0, -3*leastBone*float64(f.flaw)
 	s, at := skeletonOf(g)
-	fig := &figure{skeleton: s, postures: make([]posture, len(f.frames)), misfits: make([]float64, len(f.frames))}
+	fig := &figure{skeleton: s, postures: make([]posture, len(f.frames)), misfits: make([]float64, len(f.frames)), worths: make([]float64, len(f.frames))}
 	p := &poser{skeleton: s}
 	for _, step := range []int{1, -1} {
 		before, last, unseen := at, at, 0
@@ -54,6 +58,11 @@ func (f *film) animate(g *graph, from int, fresh []ink) *figure {
 			}
 			fig.postures[t], before, last, unseen = best.posture, last, best.posture, 0
 			fig.misfits[t], fig.gain, fig.astray = best.astray+p.adjoining(best).length(), fig.gain+best.explained, fig.astray+best.astray
+			if fig.worths[t] = best.explained - best.astray; rival != nil {
+				if lead += fig.worths[t] - rival.worths[t]; lead < hopeless {
+					return fig
+				}
+			}
 		}
 	}
 	return fig

@@ -86,7 +86,7 @@ func (f *film) seeds(fresh []ink) (seeds []candidate) {
 // bestOf follows the skeleton of the first seed, and then that of the frame which it fits worst, and returns the better.
 func (f *film) bestOf(seeds []candidate, fresh []ink) *figure {
 	const tries, poor = 2, 0.04 // and a share of the figure's length
-	best := f.animate(graphOf(seeds[0].lines, false), seeds[0].frame, fresh)
+	best := f.animate(graphOf(seeds[0].lines, false), seeds[0].frame, fresh, nil)
 	for range tries {
 		length := seeds[0].lines.length()
 		seeds = slices.DeleteFunc(seeds[1:], func(c candidate) bool {
@@ -97,7 +97,7 @@ func (f *film) bestOf(seeds []candidate, fresh []ink) *figure {
 		if len(seeds) == 0 || best.misfits[seeds[0].frame] < poor*length+leastBone {
 			break
 		}
-		other := f.animate(graphOf(seeds[0].lines, false), seeds[0].frame, fresh)
+		other := f.animate(graphOf(seeds[0].lines, false), seeds[0].frame, fresh, best)
 		if other.worth() > best.worth() {
 			best = other
 		}
@@ -129,7 +129,7 @@ func (f *film) grown(fig *figure, fresh []ink) *figure {
 			break
 		}
 		own := fig.ink(nil, fig.postures[from])
-		larger := f.animate(graphOf(slices.Concat(own, extra.straightened()).connected(len(own)), false), from, fresh)
+		larger := f.animate(graphOf(slices.Concat(own, extra.straightened()).connected(len(own)), false), from, fresh, fig)
 		if larger.worth() < fig.worth()+leastBone*float64(f.flaw) {
 			break
 		}

@@ -36,11 +36,8 @@ func (l *line) locate(p movie.Point) (along, aside float64) {
 // squaredDistance is that from a point to the nearest of the line.
 func (l *line) squaredDistance(p movie.Point) float64 {
 	along, aside := l.locate(p)
-	if along > l.length {
-		along -= l.length
-	} else if along > 0 {
-		along = 0
-	}
+	along = math.Abs(along-l.length/2) - l.length/2
+	along = (along + math.Abs(along)) / 2 // a branch here could not be predicted
 	return along*along + aside*aside
 }
 
@@ -227,7 +224,11 @@ func (k ink) nearest(d dot, reach float64) (best *line, least float64) {
 	const across, stub = 0.65, 2 // a sine, and the length of a line that has no direction
 	least = reach * reach
 	for i := range k {
-		if l := &k[i]; math.Abs(l.along.Cross(d.along)) < across || l.length < stub {
+		l := &k[i]
+		if aside := l.along.X*(d.at.Y-l.A.Y) - l.along.Y*(d.at.X-l.A.X); aside*aside >= least {
+			continue
+		}
+		if sine := l.along.Cross(d.along); sine*sine < across*across || l.length < stub {
 			if distance := l.squaredDistance(d.at); distance < least {
 				best, least = l, distance
 			}

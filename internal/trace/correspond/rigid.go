@@ -69,7 +69,7 @@ func shapeOf(lines ink, closed bool) (*shape, pose) {
 
 // circleOf returns the circle that an outline may be a rough drawing of, or nil, and its pose.
 func circleOf(outline ink) (*shape, pose) {
-	const fewestSides, roughest, flats, sides = 5, 0.45, 0.03, 16 // the misfit of a traced circle, and of an octagon in radii
+	const fewestSides, roughest, flats, sides = 5, 0.45, 0.06, 16 // the misfit of a traced circle, and of a rough hexagon in radii
 	var points []movie.Point
 	for _, d := range outline.dots(nil, outline.length()/96) {
 		points = append(points, d.at)

@@ -106,11 +106,19 @@ func (p *poser) demandOf(joints [2]int, shares [2]float64, direction movie.Point
 }
 
 // boneFor returns the bone that best explains a dot, and the square of the error, in which another direction counts as distance.
-func (p *poser) boneFor(d dot, scale float64) (best int, least float64) {
+// It tries a likely one first, since that rules out most others at little cost.
+func (p *poser) boneFor(d dot, scale float64, likely int) (best int, least float64) {
 	askew := 9 * scale * scale
 	least = math.Inf(1)
-	for i := range p.lines {
+	for k := range len(p.lines) + 1 {
+		i := k - 1
+		if k == 0 {
+			i = likely
+		}
 		l := &p.lines[i]
+		if _, aside := l.locate(d.at); aside*aside >= least {
+			continue
+		}
 		sine := l.along.Cross(d.along)
 		if e := l.squaredDistance(d.at) + askew*sine*sine*min(1, l.length*l.length/16); e < least {
 			best, least = i, e
@@ -150,8 +158,9 @@ func (p *poser) fit(expected posture, widest float64) fitted {
 
 // explainInk draws the nearest bone toward each dot.
 func (p *poser) explainInk(scale float64) {
+	i, squared := 0, 0.0
 	for _, d := range p.dots {
-		i, squared := p.boneFor(d, scale)
+		i, squared = p.boneFor(d, scale, i)
 		l, weight := &p.lines[i], d.weight*trust(squared, scale)
 		along, aside := l.locate(d.at)
 		within := min(max(along, 0), l.length)

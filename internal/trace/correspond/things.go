@@ -114,6 +114,11 @@ func (f *film) things(ctx context.Context, pieces []piece) ([]track.Thing, error
 			sets.Join(owners[object.Segments[0]], owners[i])
 		}
 	}
+	for i, limb := range pieces {
+		if j := slices.IndexFunc(pieces, func(trunk piece) bool { return f.hangsFrom(limb, trunk) }); j >= 0 {
+			sets.Join(i, j)
+		}
+	}
 	var things []track.Thing
 	for _, members := range sets.Members() {
 		var own []piece
@@ -127,6 +132,19 @@ func (f *film) things(ctx context.Context, pieces []piece) ([]track.Thing, error
 		}
 	}
 	return things, nil
+}
+
+// hangsFrom reports whether a piece that bends always has its upper end on the end of a still stroke, as the one moving arm of a
+// standing figure has. A limb's root cannot be traced well enough for perception to see that.
+func (f *film) hangsFrom(limb, trunk piece) bool {
+	if limb.kind != track.Figure || trunk.kind != track.Still || len(trunk.frames[0]) != 1 {
+		return false
+	}
+	return slices.ContainsFunc([]movie.Point{trunk.frames[0][0].A, trunk.frames[0][0].B}, func(root movie.Point) bool {
+		near := func(s movie.Segment) bool { return min(s.A.Sub(root).Len(), s.B.Sub(root).Len()) < snap*f.unit }
+		return root.Y < geom.Centre(movie.Bounds(limb.frames[0])).Y &&
+			!slices.ContainsFunc(limb.frames, func(frame movie.Frame) bool { return !slices.ContainsFunc(frame, near) })
+	})
 }
 
 // together returns the frames of several pieces as one. Unless padded is set, a frame in which none is seen is nil.

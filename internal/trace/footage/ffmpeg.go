@@ -58,6 +58,7 @@ func startFFmpeg(ctx context.Context, path string, output ...string) (*ffmpeg, e
 		return nil, err
 	}
 	defer in.Close()
+	widen(out)
 	command.Stdout = in
 	if err := command.Start(); err != nil {
 		out.Close()

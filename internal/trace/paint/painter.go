@@ -194,6 +194,7 @@ func (p *Painter) paintCrests(pixels pixels) {
 			}
 		}
 		switch {
+		case label == unsure && p.isRinging(pixels, at):
 		case len(near) == 0:
 			label = p.colours.line(s, behind, 1)
 		case abs(s.y-behind.y) < sameShade && s.apart(behind) < least:
@@ -205,6 +206,21 @@ func (p *Painter) paintCrests(pixels pixels) {
 		p.crest[i], p.now[i] = label, label
 		return label != unsure
 	})
+}
+
+// isRinging reports whether a pixel is only the overshoot of compression beside a much stronger step the other way.
+func (p *Painter) isRinging(pixels pixels, at image.Point) bool {
+	const stronger = 2.5
+	behind := p.behind(at).y
+	own, r := float32(pixels.Y[at.Y*pixels.YStride+at.X])-behind, p.around(at, 3)
+	for y := r.Min.Y; y < r.Max.Y && abs(own) < inkContrast; y++ {
+		for _, luma := range pixels.Y[y*pixels.YStride+r.Min.X:][:r.Dx()] {
+			if (behind-float32(luma))*own > stronger*own*own {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isBlend reports whether a pixel's luma lies between those of its neighbours, in the direction in which they differ most.

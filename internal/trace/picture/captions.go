@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// dropCaptions takes writing out of the frames, and reports whether there was any.
+// dropCaptions takes writing out of the frames.
 // Writing is a row of three or more small, wiry blobs, which stays where it is though its letters may change.
-func (st *study) dropCaptions() bool {
+func (st *study) dropCaptions() {
 	const samples = 40
 	type caption struct {
 		bounds image.Rectangle
@@ -40,7 +40,6 @@ func (st *study) dropCaptions() bool {
 			st.frames[t] = slices.DeleteFunc(slices.Clone(blobs), written)
 		}
 	}
-	return len(captions) > 0
 }
 
 func (st *study) rowsOfLetters(blobs []*blob) (rows []image.Rectangle) {

@@ -24,7 +24,12 @@ type path struct {
 	blunt int
 }
 
-func (p path) at(i int) movie.Point { return p.points[i%len(p.points)] }
+func (p path) at(i int) movie.Point {
+	for i >= len(p.points) {
+		i -= len(p.points)
+	}
+	return p.points[i]
+}
 
 // fit returns the line of least squares, and the greatest distance of a point from it.
 func (p path) fit(from, to int) (l line, worst float64) {
@@ -48,10 +53,21 @@ func (p path) fit(from, to int) (l line, worst float64) {
 
 // split appends the lines of a stretch, which it breaks at its furthest point for as long as that is further than within.
 func (p path) split(lines []line, from, to int, within float64) []line {
-	chord, furthest, worst := movie.Segment{A: p.at(from), B: p.at(to)}, 0, within*within
+	start, furthest, worst := p.at(from), 0, within*within
+	along, length := movie.Point{X: 1}, p.at(to).Sub(start).Len()
+	if length > 0 {
+		along = p.at(to).Sub(start).Unit()
+	}
 	for i := from + 1; i < to; i++ {
-		if d := chord.Closest(p.at(i)).Sub(p.at(i)); d.Dot(d) > worst {
-			furthest, worst = i, d.Dot(d)
+		d := p.at(i).Sub(start)
+		aside, beyond := along.Cross(d), along.Dot(d)
+		if beyond > length {
+			beyond -= length
+		} else if beyond > 0 {
+			beyond = 0
+		}
+		if squared := aside*aside + beyond*beyond; squared > worst {
+			furthest, worst = i, squared
 		}
 	}
 	if furthest == 0 {

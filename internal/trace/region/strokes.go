@@ -16,7 +16,31 @@ const (
 
 // Strokes returns the centre lines of a region that is made of strokes of about the given width.
 // A part that is much wider, such as a filled head, gives a line just inside its edge.
-func (c *Canvas) Strokes(r Region, width float64) (segments []movie.Segment) {
+func (c *Canvas) Strokes(r Region, width float64) []movie.Segment {
+	const acrossStroke, acrossPicture = 1.8, 900 // pixels that are enough; more cost time, and tell nothing new
+	step := min(int(width/acrossStroke), c.stride/acrossPicture)
+	if step < 2 {
+		return c.centreLines(r, width)
+	}
+	segments, shift := c.centreLines(r.sampled(int16(step)), width/float64(step)), float64(1-step)/2
+	for i, s := range segments {
+		by := movie.Point{X: shift, Y: shift}
+		segments[i] = movie.Segment{A: s.A.Scale(float64(step)).Add(by), B: s.B.Scale(float64(step)).Add(by)}
+	}
+	return segments
+}
+
+// sampled returns the region in a picture of every step-th row and column.
+func (r Region) sampled(step int16) (small Region) {
+	for _, run := range r {
+		if from, to := (run.X0+step-1)/step, (run.X1+step-1)/step; run.Y%step == 0 && from < to {
+			small = append(small, Run{run.Y / step, from, to})
+		}
+	}
+	return small
+}
+
+func (c *Canvas) centreLines(r Region, width float64) (segments []movie.Segment) {
 	c.fill(r, alive)
 	defer c.fill(r, 0)
 	c.hollow(r, width)
@@ -102,13 +126,11 @@ func (c *Canvas) hollow(r Region, width float64) {
 }
 
 // neighbours returns a bit for each living neighbour, in the order of the ring.
-func (c *Canvas) neighbours(i int) (bits uint8) {
-	for k, step := range c.ring {
-		if c.cells[i+step] >= alive {
-			bits |= 1 << k
-		}
-	}
-	return bits
+func (c *Canvas) neighbours(i int) uint8 {
+	above, row, below := c.cells[i-c.stride-1:][:3], c.cells[i-1:][:3], c.cells[i+c.stride-1:][:3]
+	lives := func(cell uint8) uint8 { return cell / alive & 1 } // alive or walked
+	return lives(row[2]) | lives(below[2])<<1 | lives(below[1])<<2 | lives(below[0])<<3 |
+		lives(row[0])<<4 | lives(above[0])<<5 | lives(above[1])<<6 | lives(above[2])<<7
 }
 
 // removable says, for each of two alternating passes and each pattern of neighbours, whether a pixel goes.
@@ -148,7 +170,8 @@ func (c *Canvas) peel(cells []int) []int {
 	for pass, idle := 0, 0; idle < 2; pass = 1 - pass {
 		cells, gone = slices.DeleteFunc(cells, func(i int) bool { return c.cells[i] < alive }), gone[:0]
 		for _, i := range cells {
-			if c.cells[i] = alive; removable[pass][c.neighbours(i)] {
+			c.cells[i] = alive
+			if inner := min(c.cells[i-1], c.cells[i+1], c.cells[i-c.stride], c.cells[i+c.stride]) >= alive; !inner && removable[pass][c.neighbours(i)] {
 				gone = append(gone, i)
 			}
 		}

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package footage
+
+import "os"
+
+func widen(*os.File) {}
