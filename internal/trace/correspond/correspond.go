@@ -56,7 +56,11 @@ func Lines(ctx context.Context, frames [][]movie.Segment, o Options) (track.Scen
 		pieces = append(pieces, f.bodyPiece(b))
 	}
 	for _, fig := range figures {
-		pieces = append(pieces, f.figurePieces(fig)...)
+		if lines := f.unmoved(fig); lines != nil {
+			scenery = append(scenery, lines...).straightened()
+		} else {
+			pieces = append(pieces, f.figurePieces(fig)...)
+		}
 	}
 	for _, lines := range outlinesOf(scenery, f.floor, func(outline ink) bool { return o.Framework || f.enters(pieces, outline) }) {
 		pieces = append(pieces, piece{track.Still, slices.Repeat([]movie.Frame{f.frameOf(lines)}, len(frames))})

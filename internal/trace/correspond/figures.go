@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"github.com/abigail/abigail/movie"
 )
 
 // Lengths of ink.
@@ -42,6 +44,21 @@ func (f *film) findFigures(ctx context.Context, fresh, moving []ink) (figures []
 		}
 	}
 	return figures, nil
+}
+
+// unmoved returns the lines of a figure that never leaves its place, or nil. It is scenery that things in front make hard to trace.
+func (f *film) unmoved(fig *figure) ink {
+	if fig.seen() < len(f.frames)-f.flaw {
+		return nil
+	}
+	postures := slices.DeleteFunc(slices.Clone(fig.postures), func(at posture) bool { return at == nil })
+	lines := fig.ink(nil, postures[0])
+	for _, at := range postures {
+		if slices.ContainsFunc(at, func(joint movie.Point) bool { return !lines.reaches(joint, clustered) }) {
+			return nil
+		}
+	}
+	return lines
 }
 
 // isScrap reports whether a figure is only what a poor fit of other things leaves: it is seldom seen, and then is next to them.

@@ -50,16 +50,23 @@ func findBackdrop(picture *image.YCbCr, across, down int) backdrop {
 	for _, t := range known {
 		reached[t], b.mean = true, b.mean.add(shades[t].scale(1/float32(len(known))))
 	}
-	for i := 0; i < len(known); i++ {
-		from := known[i]
+	// Tiles that show the backdrop go first, so that a hidden one takes its shade from the nearest.
+	for hidden := []int(nil); len(known)+len(hidden) > 0; {
+		queue := &known
+		if len(known) == 0 {
+			queue = &hidden
+		}
+		from := (*queue)[0]
+		*queue = (*queue)[1:]
 		for _, t := range [...]int{from - 1, from + 1, from - across, from + across} {
 			if t < 0 || t >= len(shades) || reached[t] || t%across != from%across && t/across != from/across {
 				continue
 			}
-			if !plain[t] || shades[t].apart(shades[from]) > sameShade*sameShade/2 {
-				shades[t] = shades[from]
+			if reached[t] = true; plain[t] && shades[t].apart(shades[from]) <= sameShade*sameShade/2 {
+				known = append(known, t)
+			} else {
+				shades[t], hidden = shades[from], append(hidden, t)
 			}
-			reached[t], known = true, append(known, t)
 		}
 	}
 	return b

@@ -67,8 +67,8 @@ func grainOf(picture *image.YCbCr) *grain {
 	return g
 }
 
-// reach is how far from a sample its mean is taken.
-const reach = 3
+// A sample's mean is taken from this many before it to this many after. Eight in all span whole periods of any ordered dither.
+const before, after = 3, 4
 
 // without returns the picture smoothed. It is valid until the next call.
 func (g *grain) without(picture *image.YCbCr) *image.YCbCr {
@@ -81,12 +81,12 @@ func (g *grain) without(picture *image.YCbCr) *image.YCbCr {
 			if own.stale[y] = !bytes.Equal(row, last.row(y)); own.stale[y] {
 				copy(last.row(y), row)
 				for x, out := 0, across.row(y); x < p.width; x++ {
-					out[x] = own.mean(row[x], row[max(x-reach, 0):min(x+reach+1, p.width)], 1)
+					out[x] = own.mean(row[x], row[max(x-before, 0):min(x+after+1, p.width)], 1)
 				}
 			}
 		}
 		for y := range p.height {
-			from, to := max(y-reach, 0), min(y+reach+1, p.height)
+			from, to := max(y-before, 0), min(y+after+1, p.height)
 			if slices.Contains(own.stale[from:to], true) {
 				for x, out := 0, into[i].row(y); x < p.width; x++ {
 					out[x] = own.mean(own.across[y*p.width+x], own.across[from*p.width+x:(to-1)*p.width+x+1], p.width)
