@@ -1,0 +1,154 @@
+// Package naming holds the answers of a naming task: which word each speaker used for each clip.
+// It reads them, maps them, and sets definitions against them. It perceives nothing.
+package naming
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/abigail/abigail/internal/base/suggest"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Word is a word of one language. The language is "" if the table names none.
+type Word struct {
+	Language string `json:"language,omitempty"`
+	Text     string `json:"word"`
+}
+
+func (w Word) String() string {
+	if w.Language == "" {
+		return w.Text
+	}
+	return w.Text + " (" + w.Language + ")"
+}
+
+// Key returns the form in which words are compared with each other and with verbs: "Put down" is put-down.
+func Key(word string) string {
+	parts := strings.FieldsFunc(fold(word), func(r rune) bool { return unicode.IsSpace(r) || r == '-' || r == '_' })
+	return strings.Join(parts, "-")
+}
+
+func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
+// Response is what one speaker said of one clip: one word or several, each once.
+type Response struct {
+	Clip, Language, Speaker string
+	Words                   []string
+}
+
+// Table is the responses, in the order of language, clip and speaker. Each word has one spelling in its language.
+type Table struct{ Responses []Response }
+
+func distinct(responses []Response, of func(Response) string) []string {
+	names := make([]string, len(responses))
+	for i, r := range responses {
+		names[i] = of(r)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Clips lists the clips that somebody named, in order.
+func (t Table) Clips() []string { return distinct(t.Responses, func(r Response) string { return r.Clip }) }
+
+// Languages lists the languages in order.
+func (t Table) Languages() []string {
+	return distinct(t.Responses, func(r Response) string { return r.Language })
+}
+
+// Speakers counts the speakers. Those of two languages are two, even under one name.
+func (t Table) Speakers() int {
+	return len(distinct(t.Responses, func(r Response) string { return r.Language + "\n" + r.Speaker }))
+}
+
+// Words lists the words in the order of language and spelling.
+func (t Table) Words() (words []Word) {
+	for _, r := range t.Responses {
+		for _, text := range r.Words {
+			words = append(words, Word{r.Language, text})
+		}
+	}
+	slices.SortFunc(words, func(a, b Word) int { return cmp.Or(cmp.Compare(a.Language, b.Language), cmp.Compare(a.Text, b.Text)) })
+	return slices.Compact(words)
+}
+
+func (t Table) where(keep func(Response) bool) Table {
+	return Table{slices.DeleteFunc(slices.Clone(t.Responses), func(r Response) bool { return !keep(r) })}
+}
+
+// In returns the responses in the named languages, or all for no names.
+func (t Table) In(languages ...string) (Table, error) {
+	known := t.Languages()
+	for _, language := range languages {
+		switch {
+		case slices.ContainsFunc(known, func(k string) bool { return fold(k) == fold(language) }):
+		case slices.Equal(known, []string{""}):
+			return t, fmt.Errorf("the table has no column language, and so no answers in %q", language)
+		default:
+			return t, fmt.Errorf("the table has no answers in %q, only in %s%s", language, Some(known), suggest.Hint(language, known))
+		}
+	}
+	return t.where(func(r Response) bool {
+		return len(languages) == 0 || slices.ContainsFunc(languages, func(l string) bool { return fold(l) == fold(r.Language) })
+	}), nil
+}
+
+// Word finds a word as the table spells it. One that several languages have is an error.
+func (t Table) Word(text string) (Word, error) {
+	var found []Word
+	var known, languages []string
+	for _, w := range t.Words() {
+		if known = append(known, w.Text); Key(w.Text) == Key(text) {
+			found, languages = append(found, w), append(languages, w.Language)
+		}
+	}
+	switch len(found) {
+	case 0:
+		return Word{}, fmt.Errorf("no speaker used %q, only %s%s", text, Some(known), suggest.Hint(text, known))
+	case 1:
+		return found[0], nil
+	}
+	return Word{}, fmt.Errorf("%q is a word of several languages, %s; choose one with --language", text, Some(languages))
+}
+
+// Usage is how many speakers named a clip, and how many of them used some word.
+type Usage struct {
+	Used  int `json:"used"`
+	Asked int `json:"speakers"`
+}
+
+// Share is NaN if nobody named the clip.
+func (u Usage) Share() float64 { return float64(u.Used) / float64(u.Asked) }
+
+// Usage counts the word's uses by clip, for every clip that speakers of its language named.
+func (t Table) Usage(w Word) map[string]Usage {
+	usage := map[string]Usage{}
+	for _, r := range t.Responses {
+		if r.Language != w.Language {
+			continue
+		}
+		u := usage[r.Clip]
+		if u.Asked++; slices.Contains(r.Words, w.Text) {
+			u.Used++
+		}
+		usage[r.Clip] = u
+	}
+	return usage
+}
+
+// Some lists the first few names, and counts the rest.
+func Some(names []string) string {
+	const mostListed = 10
+	quoted := make([]string, min(len(names), mostListed))
+	for i := range quoted {
+		quoted[i] = fmt.Sprintf("%.60q", names[i])
+	}
+	if len(names) > mostListed {
+		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-mostListed)
+	}
+	return strings.Join(quoted, ", ")
+}
