@@ -36,3 +36,7 @@ func annotationVerbs(lexicon *events.Lexicon) []annotation.Verb {
 	}
 	return verbs
 }
+
+func addLabelsFlag(command *cobra.Command, path *string) {
+	command.Flags().StringVar(path, "labels", "", "take the labels from this folder or file (`path`), not from beside the movies")
+}

@@ -49,7 +49,7 @@ or tab-delimited NAME.txt. Movies without labels are passed over.`,
 	run.pages = addViewReportFlag(command)
 	flags := command.Flags()
 	flags.StringVar(&run.out, "out", "", "write the report to this `file`")
-	flags.StringVar(&run.labels, "labels", "", "take the labels from this folder or file (`path`), not from beside the movies")
+	addLabelsFlag(command, &run.labels)
 	flags.StringArrayVar(&run.results, "results", nil, "score the analyses in this `folder`, and perceive nothing (repeatable)")
 	flags.StringVar(&run.keep, "keep", "", "keep the analyses and a manifest in this `folder`, and reuse those that are there")
 	flags.StringSliceVar(&run.failUnder, "fail-under", nil, "exit with status 1 below this `score`: a number for all figures of the summary, or such as main=0.98,lift=0.9")

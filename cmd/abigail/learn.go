@@ -1,12 +1,17 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 
-	"github.com/abigail/abigail/corpus"
-	"github.com/abigail/abigail/internal/perception/observation"
+	"github.com/abigail/abigail"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/perception/predicates"
+	"github.com/abigail/abigail/internal/study/evaluation"
 	"github.com/abigail/abigail/internal/study/learn"
+	"github.com/abigail/abigail/internal/study/score"
 	"github.com/spf13/cobra"
 )
 
@@ -15,55 +20,109 @@ func init() { commands = append(commands, newLearnCommand) }
 // learnMostShown is how many disagreements are printed beside a definition. JSON has them all.
 const learnMostShown = 10
 
+type learnRun struct {
+	*observeFlags
+	report *reportFlags
+	jobs   *jobsFlag
+	coder  *coderFlags
+	naming *namingFlags
+	labels string
+	task   learn.Task
+}
+
 func newLearnCommand() *cobra.Command {
+	run := &learnRun{task: learn.Task{Predicates: predicates.Signatures()}}
 	command := &cobra.Command{
 		Use:   "learn --verb NAME CORPUS...",
-		Short: "Induce a verb's definition from labelled movies",
-		Long: "Find what all the labelled examples of a verb have in common, and print it as lexicon source. The verb\n" +
-			"may be one that no lexicon knows. Several outputs, put one after another, are one lexicon.",
-		Example: "  abigail learn --verb throw corpus/data/clean > learned.ev\n  abigail eval --lexicon learned.ev corpus/data/pixel",
-		Args:    cobra.MinimumNArgs(1),
+		Short: "Induce a verb's definition from labelled movies, or from what speakers called them",
+		Long: "Find what the examples of a verb have in common, and print it as lexicon source. The examples are labels,\n" +
+			"coders' files, or the clips for which speakers used the word. The verb may be one that no lexicon knows.\n" +
+			"Several outputs, put one after another, are one lexicon.",
+		Example: `  abigail learn --verb throw corpus/data/clean > learned.ev
+  abigail learn --verb gooien --naming answers.csv clips
+  abigail learn --verb zetten --against leggen --naming answers.csv clips`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: run.learn,
 	}
-	flags, report, jobs := addObserveFlags(command), addReportFlags(command), addJobsFlag(command)
-	var task learn.Task
-	command.Flags().StringVar(&task.Verb, "verb", "", "the verb's `name` in the labels")
-	command.Flags().BoolVar(&task.Specific, "specific", false, "print every condition that the examples share, not only those that matter")
-	command.RunE = func(command *cobra.Command, paths []string) error {
-		if task.Verb == "" {
-			return usagef("give the verb to learn with --verb")
-		}
-		found, err := corpus.Find(paths...)
-		if err != nil {
-			return err
-		}
-		var inputs []string
-		for _, clip := range found {
-			inputs = append(inputs, clip.Movie, clip.Labels)
-		}
-		if err := spareInputs(report.out, inputs...); err != nil {
-			return err
-		}
-		task.Predicates = predicates.Signatures()
-		reader := learn.Reader{
-			Overrides: flags.overrides(), Options: observation.Options{Friction: flags.friction}, Jobs: jobs.count(),
-			Warn: func(message string) { warn(command, message) },
-		}
-		clips, err := reader.Read(command.Context(), task, paths...)
-		if err != nil {
-			return err
-		}
-		result, err := task.Learn(command.Context(), clips)
-		if err != nil {
-			return err
-		}
-		for i, d := range result.Disagreements {
-			if i == learnMostShown {
-				warn(command, fmt.Sprintf("and %d more disagreements, which --format json lists", len(result.Disagreements)-i))
-				break
-			}
-			warn(command, fmt.Sprintf("%s: frame %d: %s", d.Clip, d.Frame, d.Disagreement))
-		}
-		return writeReport(command, report, result, result.Definition+"\n")
-	}
+	run.observeFlags, run.report, run.jobs, run.coder = addObserveFlags(command), addReportFlags(command), addJobsFlag(command), addCoderFlags(command)
+	addLabelsFlag(command, &run.labels)
+	flags := command.Flags()
+	flags.StringVar(&run.task.Verb, "verb", "", "the verb's `name` in the labels or the table")
+	flags.StringVar(&run.task.Against, "against", "", "give only the fewest conditions that tell the verb from this `word`")
+	flags.BoolVar(&run.task.Specific, "specific", false, "print every condition that the examples share, not only those that matter")
+	flags.IntVar(&run.task.Folds, "folds", 5, "into how many parts the clips are divided for cross-validation, or 0 for none")
+	command.MarkFlagsMutuallyExclusive("specific", "against")
+	run.naming = addNamingFlags(command, "specific", "labels", "map", "tier", "ignore-roles")
 	return command
+}
+
+func (r *learnRun) learn(command *cobra.Command, paths []string) error {
+	switch {
+	case r.task.Verb == "":
+		return usagef("give the verb to learn with --verb")
+	case r.task.Folds < 0 || r.task.Folds == 1:
+		return usagef("--folds must be 2 or more, or 0 for no cross-validation")
+	}
+	from := r.fromLabels
+	if r.naming.path != "" {
+		from = r.fromTable
+	}
+	result, err := from(command, paths, learn.Reader{Overrides: r.overrides(), Friction: r.friction, Jobs: r.jobs.count(), Warn: warner(command)})
+	if err != nil {
+		return err
+	}
+	for i, d := range result.Disagreements {
+		if i == learnMostShown {
+			warn(command, fmt.Sprintf("and %d more disagreements, which --format json lists", len(result.Disagreements)-i))
+			break
+		}
+		warn(command, d.String())
+	}
+	return writeReport(command, r.report, result, result.Definition+"\n")
+}
+
+func (r *learnRun) fromTable(command *cobra.Command, paths []string, reader learn.Reader) (*learn.Result, error) {
+	matched, err := r.naming.match(command, paths)
+	if err != nil {
+		return nil, err
+	}
+	answers, err := r.task.Answers(matched.Table)
+	if err := cmp.Or(r.naming.located(err), spareInputs(r.report.out, append(pathsOf(matched.Files), r.naming.path)...)); err != nil {
+		return nil, err
+	}
+	observed, err := reader.Read(command.Context(), r.task, matched.Files)
+	if err != nil {
+		return nil, err
+	}
+	return r.task.LearnNamed(command.Context(), observed, answers)
+}
+
+func (r *learnRun) fromLabels(command *cobra.Command, paths []string, reader learn.Reader) (*learn.Result, error) {
+	lexicon, err := abigail.Lexicon()
+	if err != nil {
+		return nil, err
+	}
+	scheme, err := r.coder.scheme(lexicon)
+	if err != nil {
+		return nil, err
+	}
+	scheme.Admit(r.task.Verb, r.task.Against)
+	all, err := batchInputs(command, paths, clips.Options{Orphans: r.labels == ""})
+	if err != nil {
+		return nil, err
+	}
+	var failures []error
+	labelled := &evaluation.Run{
+		Judge: score.Judge{Scheme: scheme, IgnoreRoles: r.coder.ignoreRoles},
+		Warn:  reader.Warn, Fail: func(err error) { failures = append(failures, err) },
+	}
+	err = labelled.Choose(all, r.labels, cmp.Or(r.labels, paths[0]))
+	if err := cmp.Or(errors.Join(failures...), err, spareInputs(r.report.out, slices.Concat(labelled.Paths(), []string{r.coder.mapping})...)); err != nil {
+		return nil, err
+	}
+	observed, err := reader.ReadLabelled(command.Context(), r.task, &labelled.Judge, labelled.Files())
+	if err != nil {
+		return nil, err
+	}
+	return r.task.Learn(command.Context(), observed)
 }

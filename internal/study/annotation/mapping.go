@@ -133,3 +133,13 @@ func (s *Scheme) CheckVerbs() error {
 	}
 	return nil
 }
+
+// Admit takes every label for a verb, and knows the named ones by their tiers and in any spelling, though no lexicon has them.
+func (s *Scheme) Admit(verbs ...string) {
+	s.AnyLabel = true
+	for _, verb := range verbs {
+		if verb = Clean(verb); verb != "" && indexOfVerb(s.Lexicon, verb) < 0 {
+			s.Lexicon = append(s.Lexicon, Verb{Name: verb})
+		}
+	}
+}

@@ -9,7 +9,7 @@ import (
 	"github.com/abigail/abigail/timeline"
 )
 
-// Clip is what learning needs of one labelled movie: every fact about it, and none of its geometry.
+// Clip is what learning needs of one movie: every fact about it, and none of its geometry.
 // It is an [events.Source].
 type Clip struct {
 	name     string
@@ -18,8 +18,18 @@ type Clip struct {
 	entities []events.Entity
 	objects  []timeline.Object
 	facts    map[string][]events.Fact
-	// labels holds the events of the verb alone.
+	// labels holds the events of the verb alone, and rivals those of the verb that it is set against.
 	labels *timeline.Labels
+	rivals []timeline.LabelledEvent
+}
+
+// label keeps what the labels say of the task's verbs.
+func (t Task) label(c *Clip, labels *timeline.Labels) {
+	own := *labels
+	own.Verbs, own.Events, own.Relations = []string{syntax.Normal(t.Verb)}, eventsOf(labels, t.Verb), nil
+	if c.labels = &own; t.Against != "" {
+		c.rivals = eventsOf(labels, t.Against)
+	}
 }
 
 // judges reports whether the labels say where the verb applies, even if that is nowhere.
@@ -43,13 +53,15 @@ type Task struct {
 	Predicates []events.Signature
 	// Specific asks for every condition that the examples share, and not only those that matter.
 	Specific bool
+	// Against, if set, asks only for the fewest conditions that tell the verb from this one.
+	Against string
+	// Folds is into how many parts the clips are divided for cross-validation. Below 2 there is none.
+	Folds int
 }
 
-// Record asks the source for all its facts. Objects are the ones that were found in the movie.
-func (t Task) Record(name string, source events.Source, objects []timeline.Object, labels *timeline.Labels) *Clip {
-	own := *labels
-	own.Verbs, own.Events, own.Relations = []string{syntax.Normal(t.Verb)}, eventsOf(labels, t.Verb), nil
-	c := &Clip{name, source.Frames(), source.FPS(), source.Entities(), objects, map[string][]events.Fact{}, &own}
+// record asks the source for all its facts. Objects are the ones that were found in the movie.
+func (t Task) record(name string, source events.Source, objects []timeline.Object) *Clip {
+	c := &Clip{name: name, frames: source.Frames(), fps: source.FPS(), entities: source.Entities(), objects: objects, facts: map[string][]events.Fact{}}
 	for _, predicate := range withoutQuantities(t.Predicates) {
 		choices := make([][]events.Term, len(predicate.Params))
 		for i, param := range predicate.Params {
@@ -131,3 +143,12 @@ func (c *Clip) compare(found []timeline.Event) *corpus.Comparison {
 
 // count returns the number of frames in a duration, rounded as the event language does.
 func (c *Clip) count(seconds float64) int { return events.FrameCount(seconds, c.fps) }
+
+func (c *Clip) whole() timeline.Spans { return timeline.Spans{{End: c.frames - 1}} }
+
+// withEvents returns the clip with other labelled events.
+func (c *Clip) withEvents(labelled []timeline.LabelledEvent) *Clip {
+	clip, labels := *c, *c.labels
+	clip.labels, labels.Events = &labels, labelled
+	return &clip
+}

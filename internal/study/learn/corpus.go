@@ -4,108 +4,99 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
-	"github.com/abigail/abigail/corpus"
+	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/base/suggest"
-	"github.com/abigail/abigail/internal/perception/observation"
-	"github.com/abigail/abigail/internal/perception/predicates"
+	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/language/syntax"
 	"github.com/abigail/abigail/internal/study/batch"
-	"github.com/abigail/abigail/internal/trace"
+	"github.com/abigail/abigail/internal/study/perceiver"
+	"github.com/abigail/abigail/internal/study/score"
 	"github.com/abigail/abigail/movie"
-	"github.com/abigail/abigail/timeline"
 )
 
-// Reader says how the movies of a corpus are read and observed.
+// Reader says how the movies of a corpus are read and observed. Any file that cannot be read is an error.
 type Reader struct {
 	Overrides movie.Overrides
-	Options   observation.Options
+	Friction  *float64
 	Jobs      int
 	// Warn is told, in the order of the clips, what is doubtful about each.
 	Warn func(message string)
 }
 
-type labelled struct {
-	corpus.Clip
-	labels *timeline.Labels
+// corpus observes the files and looks for no verb. rateOf gives the rate of a folder of pictures, or 0.
+func (r Reader) corpus(files []clips.File, rateOf func(clips.File) float64) (perceiver.Corpus, error) {
+	noVerbs, err := events.Parse(nil)
+	return perceiver.Corpus{Files: files, Jobs: r.Jobs, Warn: r.Warn, For: func(file clips.File) (p perceiver.Perceiver) {
+		p.Overrides, p.Options.Lexicon, p.Options.Friction = r.Overrides, noVerbs, r.Friction
+		if p.Overrides.FPS == 0 && clips.IsFolder(file.Path) {
+			p.Overrides.FPS = rateOf(file)
+		}
+		return p
+	}}, err
 }
 
-// Read observes the movies under the paths whose labels judge the task's verb. Any file that cannot be read is an error,
-// since a definition learned from part of a corpus would pass for one learned from all.
-func (r Reader) Read(ctx context.Context, task Task, paths ...string) ([]*Clip, error) {
-	chosen, err := r.choose(task.Verb, paths)
+// Read observes movies that need no labels.
+func (r Reader) Read(ctx context.Context, task Task, files []clips.File) ([]*Clip, error) {
+	c, err := r.corpus(files, func(clips.File) float64 { return 0 })
 	if err != nil {
 		return nil, err
 	}
-	type outcome struct {
-		clip     *Clip
-		warnings []movie.Warning
-		err      error
-	}
-	var clips []*Clip
-	err = batch.Each(ctx, chosen, r.Jobs, func(ctx context.Context, l labelled) (o outcome) {
-		var m *movie.Movie
-		if m, o.warnings, o.err = (trace.Loader{Overrides: r.Overrides}).Load(ctx, l.Movie); o.err == nil {
-			o.clip, o.err = r.observe(ctx, task, l, m)
-		}
-		return o
-	}, func(_ labelled, o outcome) error {
-		for _, warning := range o.warnings {
-			r.Warn(warning.String())
-		}
-		clips = append(clips, o.clip)
-		return o.err
+	return perceiver.Digest(ctx, c, func(in *batch.Input, result *perceiver.Result) (*Clip, error) {
+		return task.record(in.Name, result.Observed.Source(), result.Objects), nil
 	})
-	return clips, err
 }
 
-func (r Reader) observe(ctx context.Context, task Task, l labelled, m *movie.Movie) (*Clip, error) {
-	if l.labels = l.labels.For(m.FPS, len(m.Frames)); l.labels.Frames != len(m.Frames) {
-		return nil, fmt.Errorf("%s: the labels are for %d frames, and the movie has %d", l.Labels, l.labels.Frames, len(m.Frames))
+// ReadLabelled observes labelled movies, and keeps those whose labels say where the task's verb applies, even if that is nowhere.
+func (r Reader) ReadLabelled(ctx context.Context, task Task, judge *score.Judge, files []clips.File) ([]*Clip, error) {
+	if err := task.checkLabels(ctx, judge, files, r.Jobs); err != nil {
+		return nil, err
 	}
-	o, err := observation.Observe(ctx, m, r.Options)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", l.Movie, err)
-	}
-	return task.Record(l.Name, predicates.New(o), o.Objects(), corpus.Locate(l.labels, m, o.Objects())), nil
-}
-
-// choose reads all labels, so that a wrong name for the verb is found before any movie is observed.
-func (r Reader) choose(verb string, paths []string) (chosen []labelled, err error) {
-	clips, err := corpus.Find(paths...)
+	c, err := r.corpus(files, func(file clips.File) float64 {
+		fps, _ := judge.Expect(file)
+		return fps
+	})
 	if err != nil {
 		return nil, err
 	}
-	verbs, examples, unlabelled := map[string]bool{}, 0, 0
-	for _, clip := range clips {
-		if clip.Labels == "" {
-			unlabelled++
+	all, err := perceiver.Digest(ctx, c, func(in *batch.Input, result *perceiver.Result) (*Clip, error) {
+		s := judge.Score(in.File, result, func() (*movie.Movie, error) { return result.Film, nil })
+		switch {
+		case s.Err != nil:
+			return nil, s.Err
+		case !judges(s.Labels, task.Verb) && (task.Against == "" || len(eventsOf(s.Labels, task.Against)) == 0):
+			return nil, nil
+		case s.Labels.Frames != result.Frames:
+			return nil, fmt.Errorf("%s: the labels are for %d frames, and the movie has %d", s.LabelsPath, s.Labels.Frames, result.Frames)
+		}
+		in.Warnings = append(in.Warnings, s.Warnings...)
+		clip := task.record(in.Name, result.Observed.Source(), result.Objects)
+		task.label(clip, s.Labels)
+		return clip, nil
+	})
+	return slices.DeleteFunc(all, func(c *Clip) bool { return c == nil }), err
+}
+
+// checkLabels finds a wrong name for a verb before any movie is observed.
+func (t Task) checkLabels(ctx context.Context, judge *score.Judge, files []clips.File, jobs int) error {
+	if err := judge.Survey(ctx, files, jobs); err != nil {
+		return err
+	}
+	known := judge.Used()
+	for _, verb := range []string{t.Verb, t.Against} {
+		if verb == "" || slices.ContainsFunc(known, func(k string) bool { return syntax.Normal(k) == syntax.Normal(verb) }) {
 			continue
 		}
-		labels, err := timeline.ReadLabels(clip.Labels)
-		if err != nil {
-			return nil, err
+		for _, file := range files { // labels that cannot be read may be what hides it
+			if s := judge.Score(file, nil, nil); s.Err != nil {
+				return s.Err
+			}
 		}
-		for _, warning := range labels.Warnings {
-			r.Warn(clip.Labels + ": " + warning)
-		}
-		for _, e := range labels.Events {
-			verbs[e.Verb] = true
-		}
-		if examples += len(eventsOf(labels, verb)); judges(labels, verb) {
-			chosen = append(chosen, labelled{clip, labels})
-		}
+		return fmt.Errorf("no label has the verb %q, only %q%s", verb, known, suggest.Hint(verb, known))
 	}
-	known := slices.Sorted(maps.Keys(verbs))
-	switch {
-	case unlabelled == len(clips):
-		return nil, errors.New(strings.Join(paths, ", ") + ": no movie has labels; put NAME.labels.json beside each NAME.json")
-	case examples == 0:
-		return nil, fmt.Errorf("%s: no label has the verb %q, only %q%s", strings.Join(paths, ", "), verb, known, suggest.Hint(verb, known))
-	case unlabelled > 0:
-		r.Warn(fmt.Sprintf("left out for having no labels: %d of %d movies", unlabelled, len(clips)))
+	if syntax.Normal(t.Verb) == syntax.Normal(t.Against) {
+		return errors.New("a verb cannot be told from itself; give --against another")
 	}
-	return chosen, nil
+	return nil
 }

@@ -45,11 +45,18 @@ func commonRoles(verb string, clips []*Clip) ([]string, error) {
 		return nil, fmt.Errorf(`most labels of %s must give the same 1 to %d roles, such as "roles": {"patient": "ball"}`, verb, maxRoles)
 	}
 	for _, name := range append([]string{verb}, roles...) {
-		if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r == '`' || unicode.IsControl(r) }) {
-			return nil, fmt.Errorf("%q cannot be a name in a lexicon; rename it in the labels", name)
+		if err := checkName(name); err != nil {
+			return nil, fmt.Errorf("%w; rename it in the labels", err)
 		}
 	}
 	return roles, nil
+}
+
+func checkName(name string) error {
+	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return r == '`' || unicode.IsControl(r) }) {
+		return fmt.Errorf("%q cannot be a name in a lexicon", name)
+	}
+	return nil
 }
 
 // examples returns the clip's labelled events whose objects were all found.
@@ -91,9 +98,7 @@ func (l *learner) timeline(c *Clip, cast []int) []timeline.Spans {
 	key := casting{clip: c}
 	copy(key.cast[:], cast)
 	if l.timelines[key] == nil {
-		for i := range l.literals {
-			l.timelines[key] = append(l.timelines[key], l.literals[i].frames(c, cast))
-		}
+		l.timelines[key] = l.terms.timeline(c, cast)
 	}
 	return l.timelines[key]
 }
@@ -132,5 +137,9 @@ func (e *example) throughout(literal int, window timeline.Span) bool {
 }
 
 func (e *example) within(literal int, window timeline.Span) bool {
-	return len(e.holds[literal].Intersect(timeline.Spans{window})) > 0
+	return touches(e.holds[literal], window)
+}
+
+func touches(spans timeline.Spans, window timeline.Span) bool {
+	return slices.ContainsFunc(spans, func(s timeline.Span) bool { return s.Start <= window.End && window.Start <= s.End })
 }

@@ -1,11 +1,8 @@
 package learn
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/abigail/abigail/internal/language/syntax"
 	"github.com/abigail/abigail/timeline"
 )
 
@@ -94,80 +91,22 @@ func (h hypothesis) align(e *example) (aligned, bool) {
 }
 
 func (h hypothesis) alignAt(e *example, onset int) aligned {
-	a := aligned{example: e}
-	if h.change == noChange {
-		// People mark the edges of a stretch loosely, so only its middle half counts.
-		s := e.stretch()
-		a.least[after] = timeline.Span{Start: s.Start + s.Len()/4, End: s.End - s.Len()/4}
-		return a
+	if h.change != noChange {
+		return h.around(e, onset)
 	}
-	count := e.clip.count
-	last, first := onset-1-count(h.blur), onset+count(h.blur)
-	a.least[before] = timeline.Span{Start: last + 1 - count(h.shortest[before]), End: last}
-	a.least[after] = timeline.Span{Start: first, End: first - 1 + count(h.shortest[after])}
-	a.most[before] = timeline.Span{Start: last + 1 - count(h.reach(before)), End: last}
-	a.most[after] = timeline.Span{Start: first, End: first - 1 + count(h.reach(after))}
+	// People mark the edges of a stretch loosely, so only its middle half counts.
+	a, s := aligned{example: e}, e.stretch()
+	a.least[after] = timeline.Span{Start: s.Start + s.Len()/4, End: s.End - s.Len()/4}
 	return a
 }
 
-// lineWidth is where a long phase is broken.
-const lineWidth = 100
-
-// source writes the hypothesis in the event language.
-func (l *learner) source(h hypothesis) string {
-	roles := make([]string, len(l.roles))
-	for i, role := range l.roles {
-		roles[i] = syntax.QuoteName(role)
-	}
-	head := fmt.Sprintf("verb %s(%s) =\n    ", syntax.QuoteName(l.Verb), strings.Join(roles, ", "))
-	if h.change == noChange {
-		return head + l.phase(h, after) + "\n"
-	}
-	return fmt.Sprintf("%s%s\n  ;[%.3g s]\n    key %s\n", head, l.phase(h, before), 2*h.blur+spare, l.phase(h, after))
-}
-
-func (l *learner) phase(h hypothesis, side int) string {
-	var always, sometimes []string
-	for _, c := range slices.SortedFunc(slices.Values(h.conditions), l.readingOrder) {
-		if text := l.literals[c.literal].text; c.side == side && c.sometime {
-			sometimes = append(sometimes, "and sometime "+text)
-		} else if c.side == side {
-			always = append(always, "and "+text)
-		}
-	}
-	if len(always) == 0 {
-		always = []string{"true"}
-	}
-	pieces := append(always, sometimes...)
-	pieces[0] = strings.TrimPrefix(pieces[0], "and ")
-	switch {
-	case h.change == noChange:
-	case len(sometimes) > 0 || h.longest[side] > 0:
-		pieces = append(pieces, fmt.Sprintf("lasting %g s to %g s", h.shortest[side], h.reach(side)))
-	default:
-		pieces = append(pieces, fmt.Sprintf("lasting >= %g s", h.shortest[side]))
-	}
-	text, width := pieces[0], len(pieces[0])
-	for _, piece := range pieces[1:] {
-		separator := " "
-		if width += 1 + len(piece); width > lineWidth {
-			separator, width = "\n      ", len(piece)
-		}
-		text += separator + piece
-	}
-	return text
-}
-
-// readingOrder puts what is so before what is not, and who acts first of all.
-func (l *learner) readingOrder(a, b condition) int {
-	rank := func(c condition) int {
-		switch lit := &l.literals[c.literal]; {
-		case lit.negated:
-			return len(l.literals) + c.literal
-		case lit.predicate == agentPredicate:
-			return c.literal - len(l.literals)
-		}
-		return c.literal
-	}
-	return rank(a) - rank(b)
+// around lays the two sides about a frame.
+func (t timing) around(e *example, onset int) aligned {
+	a, count := aligned{example: e}, func(seconds float64) int { return max(1, e.clip.count(seconds)) }
+	last, first := onset-1-e.clip.count(t.blur), onset+e.clip.count(t.blur)
+	a.least[before] = timeline.Span{Start: last + 1 - count(t.shortest[before]), End: last}
+	a.least[after] = timeline.Span{Start: first, End: first - 1 + count(t.shortest[after])}
+	a.most[before] = timeline.Span{Start: last + 1 - count(t.reach(before)), End: last}
+	a.most[after] = timeline.Span{Start: first, End: first - 1 + count(t.reach(after))}
+	return a
 }

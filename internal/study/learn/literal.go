@@ -27,9 +27,61 @@ type literal struct {
 	predicate string
 	args      []argument
 	negated   bool
-	text      string
 	// basic marks the relations of force, which a definition keeps whether or not the corpus shows them to matter.
 	basic bool
+	// repeat marks the mirror image of a symmetric literal. It holds nowhere, so that it is never chosen.
+	repeat bool
+}
+
+// terms is what can be said of some roles.
+type terms struct {
+	roles    []string
+	literals []literal
+}
+
+func termsFor(predicates []events.Signature, roles []string, clips []*Clip) terms {
+	literals, isSymmetric := vocabulary(predicates, roles, clips), map[string]bool{}
+	for _, p := range predicates {
+		isSymmetric[p.Name] = len(p.Params) == 2 && symmetric(p.Name, clips)
+	}
+	for i := range literals {
+		a := &literals[i]
+		a.repeat = isSymmetric[a.predicate] && slices.ContainsFunc(literals[:i], func(b literal) bool {
+			return a.predicate == b.predicate && a.args[0] == b.args[1] && a.args[1] == b.args[0]
+		})
+	}
+	return terms{roles, literals}
+}
+
+// symmetric reports whether a predicate of two objects holds somewhere, and always both ways.
+func symmetric(predicate string, clips []*Clip) bool {
+	seen := false
+	for _, c := range clips {
+		for _, fact := range c.facts[predicate] {
+			if fact.Args[1].Word != "" {
+				return false
+			}
+			if c.entities[fact.Args[0].Entity].Sort != events.Object || c.entities[fact.Args[1].Entity].Sort != events.Object {
+				continue
+			}
+			mirror := c.Facts(predicate, []events.Term{fact.Args[1], fact.Args[0]})
+			if seen = true; len(mirror) == 0 || !slices.Equal(mirror[0].True, fact.True) {
+				return false
+			}
+		}
+	}
+	return seen
+}
+
+// timeline returns the frames in which each literal is true of the entities in the roles.
+func (t terms) timeline(c *Clip, cast []int) []timeline.Spans {
+	holds := make([]timeline.Spans, len(t.literals))
+	for i := 0; i < len(holds); i += 2 {
+		if !t.literals[i].repeat {
+			holds[i], holds[negation(i)] = t.literals[i].frames(c, cast)
+		}
+	}
+	return holds
 }
 
 const agentPredicate = "agent"
@@ -55,7 +107,7 @@ func vocabulary(predicates []events.Signature, roles []string, clips []*Clip) []
 			}
 			yes := literal{predicate: predicate.Name, args: args, basic: others == 0 && slices.Contains(basicPredicates, predicate.Name)}
 			no := yes
-			yes.text, no.text, no.negated = yes.format(roles), "not "+yes.format(roles), true
+			no.negated = true
 			if others == 0 {
 				plain = append(plain, yes, no)
 			} else {
@@ -122,11 +174,14 @@ func (l *literal) format(roles []string) string {
 			terms[i] = syntax.QuoteName(roles[arg.role])
 		}
 	}
+	if l.negated {
+		layout = "not " + layout
+	}
 	return fmt.Sprintf(layout, l.predicate, strings.Join(terms, ", "))
 }
 
-// frames returns where the literal is true of the entities in the roles.
-func (l *literal) frames(c *Clip, cast []int) timeline.Spans {
+// frames returns where the literal's predicate is true of the entities in the roles, and where it is false.
+func (l *literal) frames(c *Clip, cast []int) (yes, no timeline.Spans) {
 	pattern := make([]events.Term, len(l.args))
 	for i, arg := range l.args {
 		switch arg.role {
@@ -142,12 +197,9 @@ func (l *literal) frames(c *Clip, cast []int) timeline.Spans {
 			pattern[i].Entity = cast[arg.role]
 		}
 	}
-	var yes, unknown timeline.Spans
+	var unknown timeline.Spans
 	for _, fact := range c.Facts(l.predicate, pattern) {
 		yes, unknown = yes.Union(fact.True), unknown.Union(fact.Unknown)
 	}
-	if l.negated {
-		return timeline.Spans{{End: c.frames - 1}}.Subtract(yes.Union(unknown))
-	}
-	return yes
+	return yes, c.whole().Subtract(yes.Union(unknown))
 }

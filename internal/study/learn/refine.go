@@ -6,7 +6,6 @@ import (
 
 	"github.com/abigail/abigail/corpus"
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/timeline"
 )
 
 // shared is a condition, with the number of aligned examples that fail it.
@@ -26,11 +25,11 @@ func (l *learner) sharedConditions(h hypothesis) (found []shared) {
 			examples = append(examples, a)
 		}
 	}
-	places := []condition{{side: before}, {side: after}, {side: after, sometime: true}, {side: before, sometime: true}}
+	tried := []condition{{side: before}, {side: after}, {side: after, sometime: true}, {side: before, sometime: true}}
 	if h.change == noChange {
-		places = places[1:2]
+		tried = tried[1:2]
 	}
-	for _, c := range places {
+	for _, c := range tried {
 		for c.literal = range l.literals {
 			s := shared{condition: c}
 			for _, a := range examples {
@@ -98,14 +97,6 @@ func (l *learner) mentions(h hypothesis, role int) (count int) {
 		}
 	}
 	return count
-}
-
-// acts reports whether the hypothesis says that the role is an agent.
-func (l *learner) acts(h hypothesis, role int) bool {
-	return slices.ContainsFunc(h.conditions, func(c condition) bool {
-		lit := &l.literals[c.literal]
-		return lit.predicate == agentPredicate && !lit.negated && lit.mentions(role)
-	})
 }
 
 const (
@@ -185,8 +176,8 @@ func (l *learner) finalists(s scored, common []shared) []condition {
 }
 
 // indirection counts the ways in which a condition looks beyond the roles and the moment. Each makes a chance fit likelier.
-func (l *learner) indirection(c condition) int {
-	count, _ := countOthers(l.literals[c.literal].args)
+func (t terms) indirection(c condition) int {
+	count, _ := countOthers(t.literals[c.literal].args)
 	if c.sometime {
 		count++
 	}
@@ -214,20 +205,6 @@ func (l *learner) simplify(s scored) scored {
 	return s
 }
 
-// someBlur, in seconds, allows for changes that coincide in clean movies and fall a few frames apart in tracked ones.
-const someBlur = 0.05
-
-// loosen widens the gap between the sides if the score does not suffer. It leaves alone a definition that speaks of motion,
-// for a hand that was moving a moment before it let go has not thrown.
-func (l *learner) loosen(s scored) hypothesis {
-	loose := s.hypothesis
-	loose.blur = max(loose.blur, someBlur)
-	if slices.ContainsFunc(s.conditions, func(c condition) bool { return !l.literals[c.literal].basic }) || s.better(l.score(loose, l.clips)) {
-		return s.hypothesis
-	}
-	return loose
-}
-
 // idle reports whether c is worth trying to drop from a hypothesis with the other conditions: it was added only to rule out
 // false matches, or in the examples' whole clips it holds wherever the rest of its side does.
 func (l *learner) idle(rest hypothesis, c condition) bool {
@@ -245,7 +222,7 @@ func (l *learner) idle(rest hypothesis, c condition) bool {
 	varies := false
 	for _, e := range l.examples {
 		varies = varies || len(e.holds[negation(c.literal)]) > 0
-		frames := timeline.Spans{{End: e.clip.frames - 1}}
+		frames := e.clip.whole()
 		for _, other := range rest.conditions {
 			if other.side == c.side && !other.sometime {
 				frames = frames.Intersect(e.holds[other.literal])

@@ -31,31 +31,47 @@ func (s scored) beats(other scored) bool {
 	return s.better(other) || s.Hit > 0 && !other.better(s) && s.patches < other.patches
 }
 
-// ideal reports whether s agrees with every label, and is too plain to be worth improving on.
-func (s scored) ideal() bool { return s.Hit > 0 && s.Missed+s.False == 0 && s.patches <= 1 }
+// ideal reports whether s agrees with every label that it is meant to, and is too plain to be worth improving on.
+func (l *learner) ideal(s scored) bool {
+	return s.Hit > 0 && s.Missed <= l.otherSenses && s.False == 0 && s.patches <= 1
+}
 
-// score runs the hypothesis on each clip. One that leaves a role unused, or matches in too many ways, finds nothing.
+// score runs the hypothesis on each clip.
 func (l *learner) score(h hypothesis, clips []*Clip) scored {
-	s := scored{hypothesis: h}
-	lexicon, err := events.Parse(l.Predicates, events.File{Name: "learned", Text: l.source(h)})
+	s := l.run(l.define(h), clips)
+	s.hypothesis = h
+	return s
+}
+
+// run compares a definition's events with the labels.
+func (t Task) run(d definition, clips []*Clip) (s scored) {
+	match := t.matcher(d)
 	for _, c := range clips {
-		var found []timeline.Event
-		if err == nil {
-			found, _ = lexicon.Match(c, nil)
-		}
+		found := match(c)
 		if len(found)+len(c.labels.Events) == 0 {
 			continue
 		}
 		comparison := c.compare(found)
-		s.Counts = s.Add(comparison.Verbs[l.Verb])
+		s.Counts = s.Add(comparison.Verbs[t.Verb])
 		for _, d := range comparison.Disagreements {
 			if d.Verb == "" {
 				continue
 			}
-			if s.disagreements = append(s.disagreements, Disagreement{c.name, d}); d.Fault == corpus.False {
+			if s.disagreements = append(s.disagreements, Disagreement{Clip: c.name, Disagreement: d}); d.Fault == corpus.False {
 				s.wrong = append(s.wrong, sighting{c, found[d.Event]})
 			}
 		}
 	}
 	return s
+}
+
+// matcher finds events by the very text that would be printed. A definition that leaves a role unused, or matches in too many ways, finds nothing.
+func (t Task) matcher(d definition) func(*Clip) []timeline.Event {
+	lexicon, err := events.Parse(t.Predicates, events.File{Name: "learned", Text: d.source(t.Verb)})
+	return func(c *Clip) (found []timeline.Event) {
+		if err == nil {
+			found, _ = lexicon.Match(c, nil)
+		}
+		return found
+	}
 }

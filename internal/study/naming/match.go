@@ -18,14 +18,10 @@ type Matched struct {
 	Warnings []string
 }
 
-// Match pairs the table's clips with the files by name, whatever their case. It fails if none pairs,
-// or if some path could not be searched.
+// Match pairs the table's clips with the files by name, whatever their case. It fails if none pairs.
 func (t Table) Match(files []clips.File) (*Matched, error) {
 	nameOf, names := map[string]string{}, []string{}
 	for _, file := range files {
-		if file.Err != nil {
-			return nil, file.Err
-		}
 		nameOf[fold(file.Name)], names = file.Name, append(names, file.Name)
 	}
 	m := &Matched{Table: t.where(func(r Response) bool { return nameOf[fold(r.Clip)] != "" }), NoAnswers: []string{}}

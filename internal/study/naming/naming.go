@@ -53,7 +53,9 @@ func distinct(responses []Response, of func(Response) string) []string {
 }
 
 // Clips lists the clips that somebody named, in order.
-func (t Table) Clips() []string { return distinct(t.Responses, func(r Response) string { return r.Clip }) }
+func (t Table) Clips() []string {
+	return distinct(t.Responses, func(r Response) string { return r.Clip })
+}
 
 // Languages lists the languages in order.
 func (t Table) Languages() []string {

@@ -138,7 +138,9 @@ func (r *reader) read(row delimited.Row) error {
 
 func (r *reader) add(language, clip, speaker, answer string) error {
 	words := slices.DeleteFunc(strings.FieldsFunc(answer, func(r rune) bool { return strings.ContainsRune(wordSeparators, r) }),
-		func(word string) bool { return !strings.ContainsFunc(word, unicode.IsLetter) && !strings.ContainsFunc(word, unicode.IsNumber) })
+		func(word string) bool {
+			return !strings.ContainsFunc(word, unicode.IsLetter) && !strings.ContainsFunc(word, unicode.IsNumber)
+		})
 	switch {
 	case len(words) == 0 || slices.Contains(missing, answer):
 		if clip != "" && speaker != "" { // and not a remark below the table
@@ -165,7 +167,9 @@ func (r *reader) add(language, clip, speaker, answer string) error {
 }
 
 // spell keeps the spelling that sorts last. That has the small letters, and does not depend on the order of the rows.
-func (r *reader) spell(name spelt, spelling string) { r.spellings[name] = max(r.spellings[name], spelling) }
+func (r *reader) spell(name spelt, spelling string) {
+	r.spellings[name] = max(r.spellings[name], spelling)
+}
 
 func (r *reader) table() (t Table) {
 	order := func(a, b respondent) int {

@@ -35,8 +35,9 @@ type Result struct {
 	*timeline.Analysis
 	Sensitivity []sensitivity.Variation `json:"sensitivity,omitempty"`
 	Verdicts    []events.Verdict        `json:"verdicts,omitempty"`
-	// Film is the movie, where it has just been perceived.
-	Film *movie.Movie `json:"-"`
+	// Film and Observed are the movie and what was seen in it, where it has just been perceived.
+	Film     *movie.Movie         `json:"-"`
+	Observed *abigail.Observation `json:"-"`
 }
 
 // Write writes the result as an analysis file.
@@ -104,7 +105,7 @@ func (p *Perceiver) perceive(ctx context.Context, in *batch.Input, m *movie.Movi
 	for _, text := range observation.Warnings() {
 		in.Warnings = append(in.Warnings, movie.Warning{File: in.Path, Message: text}.String())
 	}
-	result := &Result{Film: m}
+	result := &Result{Film: m, Observed: observation}
 	if result.Analysis, err = abigail.Match(observation, p.Options); err != nil {
 		return nil, err
 	}

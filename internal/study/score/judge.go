@@ -102,6 +102,9 @@ func (j *Judge) Survey(ctx context.Context, files []clips.File, jobs int) error 
 	})
 }
 
+// Used lists the verbs that [Judge.Survey] met, in order.
+func (j *Judge) Used() []string { return j.used }
+
 // Score compares a clip's result, which is nil if there is none, with its labels. It asks for the movie only if the labels have boxes.
 func (j *Judge) Score(file clips.File, result *perceiver.Result, film func() (*movie.Movie, error)) Scored {
 	g, err := j.read(file)

@@ -1,0 +1,194 @@
+package learn
+
+import (
+	"context"
+	"slices"
+
+	"github.com/abigail/abigail/timeline"
+)
+
+// bag is some frames of a clip, of which people said that the word applies somewhere in them, or nowhere.
+type bag struct {
+	clip   *Clip
+	frames timeline.Spans
+	// weight runs from -1, where it surely does not apply, to 1.
+	weight float64
+}
+
+// bagLearner learns from bags. Those of one clip must be neighbours.
+type bagLearner struct {
+	Task
+	ctx     context.Context
+	bags    []bag
+	surveys []*survey
+}
+
+func (t Task) overBags(ctx context.Context, bags []bag) *bagLearner {
+	return &bagLearner{t, ctx, bags, t.surveys(bags)}
+}
+
+// weights returns a weight for every bag, which is 0 for those that are not listed.
+func (l *bagLearner) weights(listed []int) []float64 {
+	weights := make([]float64, len(l.bags))
+	for _, i := range listed {
+		weights[i] = l.bags[i].weight
+	}
+	return weights
+}
+
+func (l *bagLearner) every() []int {
+	all := make([]int, len(l.bags))
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// witnesses runs the definition, and returns its first event in each bag that has a weight, or nil.
+func (l *bagLearner) witnesses(d definition, weights []float64) []*timeline.Event {
+	match, first := l.matcher(d), make([]*timeline.Event, len(l.bags))
+	hasState := slices.ContainsFunc(d.senses, func(s sense) bool { return s.change == noChange })
+	for i, b := range l.bags {
+		if weights[i] == 0 {
+			continue
+		}
+		found := match(b.clip)
+		if at := slices.IndexFunc(found, func(e timeline.Event) bool { return b.frames.Contains(e.Key) || hasState && touches(b.frames, e.Span) }); at >= 0 {
+			first[i] = &found[at]
+		}
+	}
+	return first
+}
+
+// gain sums the weights of the bags in which the definition applies.
+func (l *bagLearner) gain(d definition, weights []float64) (sum float64) {
+	for i, e := range l.witnesses(d, weights) {
+		if e != nil {
+			sum += weights[i]
+		}
+	}
+	return sum
+}
+
+// draft is a definition with its price.
+type draft struct {
+	definition
+	price float64
+}
+
+const (
+	// mostSenses and mostExceptions keep a definition readable.
+	mostSenses     = 2
+	mostExceptions = 2
+	// excusedWeight is what a wrong bag weighs for a sense that may leave it to an exception.
+	excusedWeight = 0.15
+	// exactingWeight is what it weighs for a first sense that may leave right bags to a second.
+	exactingWeight = 3
+)
+
+// induce returns the definition that is worth most, of one sense, of two, or of one with exceptions.
+func (l *bagLearner) induce(weights []float64) definition {
+	plain := l.first(weights, 1)
+	if plain.senses == nil {
+		return definition{}
+	}
+	worth := func(d draft) float64 { return l.worth(d, weights) }
+	ceiling := 0.0
+	for _, w := range weights {
+		ceiling += max(w, 0)
+	}
+	best := plain
+	for _, rival := range []func() draft{
+		func() draft { return l.withSenses(plain, weights) },
+		func() draft { return l.withSenses(l.first(weights, exactingWeight), weights) },
+		func() draft { return l.refitted(l.withExceptions(l.first(weights, excusedWeight), weights), weights) },
+	} {
+		if worth(best) >= ceiling-clausePrice-4*forcePrice { // no two clauses cost less
+			break
+		}
+		if d := rival(); d.senses != nil && compareWorth(worth(d), worth(best)) > 0 {
+			best = d
+		}
+	}
+	return best.definition
+}
+
+// first returns a definition of one sense, for which each wrong bag counts so many times.
+func (l *bagLearner) first(weights []float64, times float64) draft {
+	weights = slices.Clone(weights)
+	for i := range weights {
+		if weights[i] < 0 {
+			weights[i] *= times
+		}
+	}
+	if s, price, found := l.best(weights); found {
+		return draft{definition{senses: []sense{s}}, price}
+	}
+	return draft{}
+}
+
+// withSenses adds senses for the bags in which the definition does not apply, while they are worth their price.
+func (l *bagLearner) withSenses(d draft, weights []float64) draft {
+	for d.senses != nil && len(d.senses) < mostSenses {
+		rest := slices.Clone(weights)
+		for i, e := range l.witnesses(d.definition, weights) {
+			if e != nil {
+				rest[i] = 0
+			}
+		}
+		s, price, ok := l.clause(rest)
+		if !ok {
+			break
+		}
+		d.senses, d.price = append(slices.Clip(d.senses), s), d.price+price
+	}
+	return d
+}
+
+// withExceptions adds exceptions for the wrong bags in which the definition applies. Speakers who have a more
+// telling word for a clip, as "throw" is beside "lift", do not use the plainer one that also fits.
+func (l *bagLearner) withExceptions(d draft, weights []float64) draft {
+	for d.senses != nil && d.senses[0].change != noChange && len(d.exceptions) < mostExceptions {
+		reversed := make([]float64, len(weights))
+		for i, e := range l.witnesses(d.definition, weights) {
+			if e != nil {
+				reversed[i] = -weights[i]
+			}
+		}
+		s, price, ok := l.clause(reversed)
+		if !ok {
+			break
+		}
+		d.exceptions, d.price = append(slices.Clip(d.exceptions), s), d.price+price
+	}
+	return d
+}
+
+// refitted learns a sense anew, now that it is known which wrong bags the exceptions take off it, and then its exceptions.
+func (l *bagLearner) refitted(d draft, weights []float64) draft {
+	if d.exceptions == nil {
+		return d
+	}
+	rest := slices.Clone(weights)
+	for i, e := range l.witnesses(definition{senses: d.exceptions}, weights) {
+		if e != nil {
+			rest[i] = 0
+		}
+	}
+	again := l.withExceptions(l.first(rest, excusedWeight), weights)
+	if again.senses == nil || l.worth(again, weights) < l.worth(d, weights) {
+		return d
+	}
+	return again
+}
+
+func (l *bagLearner) worth(d draft, weights []float64) float64 {
+	return l.gain(d.definition, weights) - d.price
+}
+
+// clause returns a further sense or exception, and whether it is worth its price.
+func (l *bagLearner) clause(weights []float64) (sense, float64, bool) {
+	s, price, found := l.best(weights)
+	price += clausePrice
+	return s, price, found && l.gain(definition{senses: []sense{s}}, weights) > price
+}

@@ -1,0 +1,119 @@
+package learn
+
+import (
+	"slices"
+)
+
+// best returns the sense that is worth most when it is run, and its price.
+func (l *bagLearner) best(weights []float64) (best sense, price float64, found bool) {
+	search := beam{weights: weights}
+	if l.Against != "" {
+		search.each = fewestPrice
+	}
+	var winner *conjunction
+	most := 0.0
+	for _, c := range search.search(l.ctx, l.surveys) {
+		if winner != nil && compareWorth(c.worth(), most) <= 0 {
+			break // running a conjunction seldom makes it better
+		}
+		if worth := l.steadyGain(c.sense(), weights) - c.price; winner == nil || compareWorth(worth, most) > 0 {
+			winner, most = c, worth
+		}
+	}
+	if winner == nil {
+		return sense{}, 0, false
+	}
+	return l.polish(winner, weights), winner.price, true
+}
+
+// strainShare is how much of a sense's gain is taken under each of two other timings.
+const strainShare = 0.1
+
+// steadyGain is the gain of a sense, less a part of what it loses when its durations are halved or doubled.
+// Of two that fit the clips, that which does not hang on a frame or two will fit other clips better.
+func (l *bagLearner) steadyGain(s sense, weights []float64) float64 {
+	gain := l.gainOf(s, weights)
+	steady := gain
+	for _, factor := range []float64{0.33, 1.5} {
+		strained := s
+		for side := range strained.shortest {
+			strained.shortest[side] *= factor
+			strained.longest[side] = horizon / factor
+		}
+		steady -= strainShare * max(0, gain-l.gainOf(strained, weights))
+	}
+	return steady
+}
+
+func (l *bagLearner) gainOf(s sense, weights []float64) float64 {
+	return l.gain(definition{senses: []sense{s}}, weights)
+}
+
+// polish brings a conjunction into the form in which it is printed, by steps that cost it no bag.
+func (l *bagLearner) polish(c *conjunction, weights []float64) sense {
+	s := c.sense()
+	gain := l.gainOf(s, weights)
+	asGood := func(h hypothesis) bool { return compareWorth(l.gainOf(sense{s.terms, h}, weights), gain) >= 0 }
+	if l.Against == "" {
+		for _, shared := range c.sharedChanges(weights) {
+			if h := s.with(shared); c.tellsMore(s.hypothesis, shared) && asGood(h) {
+				s.hypothesis = h
+			}
+		}
+		if h := s.unhurried(s.hypothesis); asGood(h) {
+			s.hypothesis = h
+		}
+	}
+	if s.roles[0] == agentRole && len(s.roles) > 1 { // that the patient is no agent mostly goes without saying
+		if h := s.without(c.sorts[len(c.sorts)-1]); asGood(h) {
+			s.hypothesis = h
+		}
+	}
+	return s.withThirdRoleNamed()
+}
+
+// sharedChanges returns the relations of force that begin or end at the key in every right bag in which the conjunction holds.
+// They belong to the event, even if no wrong bag shows that they matter.
+func (c *conjunction) sharedChanges(weights []float64) (shared []condition) {
+	if c.change == noChange {
+		return nil
+	}
+	for literal, lit := range c.literals {
+		if !lit.basic {
+			continue
+		}
+		holds, changes := map[int]bool{}, map[int]bool{}
+		for _, index := range c.moments {
+			m := c.survey.moments[index]
+			if weights[m.bag] <= 0 || slices.ContainsFunc(c.added, func(i int) bool { return !m.meets.has(i) }) {
+				continue
+			}
+			holds[m.bag] = true
+			if is := (condition{literal, after, false}); m.meets.has(c.indexOf(is)) && m.meets.has(c.indexOf(is.reversed())) {
+				changes[m.bag] = true
+			}
+		}
+		if len(changes) == len(holds) {
+			is := condition{literal, after, false}
+			shared = append(shared, is, is.reversed())
+		}
+	}
+	return shared
+}
+
+// tellsMore reports whether some moment meets all that the hypothesis says of a side, and not the condition.
+func (s *survey) tellsMore(h hypothesis, c condition) bool {
+	return slices.ContainsFunc(s.moments, func(m moment) bool {
+		return !m.meets.has(s.indexOf(c)) && m.meets.has(s.indexOf(condition{negation(c.literal), c.side, false})) &&
+			!slices.ContainsFunc(h.conditions, func(other condition) bool { return other.side == c.side && !m.meets.has(s.indexOf(other)) })
+	})
+}
+
+// withThirdRoleNamed calls a third thing the source, unless the patient is linked to it after the key.
+func (s sense) withThirdRoleNamed() sense {
+	third := slices.Index(s.roles, thirdRole)
+	if third >= 0 && !slices.ContainsFunc(s.conditions, func(c condition) bool { return c.side == after && s.literals[c.literal].links()>>(third-1) != 0 }) {
+		s.roles = append(slices.Clone(s.roles[:third]), "source")
+	}
+	return s
+}

@@ -1,0 +1,86 @@
+package learn
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/abigail/abigail/timeline"
+)
+
+// keyReach is how far from a labelled key the event's change is looked for, in seconds. It is what scoring allows.
+const keyReach = 0.2
+
+// marked returns the frames in which a labelled event's change may lie.
+func (c *Clip) marked(label timeline.LabelledEvent) timeline.Spans {
+	span := timeline.Span{Start: label.Key - c.count(keyReach), End: label.Key + c.count(keyReach)}
+	if label.Period != nil {
+		span = (&example{clip: c, label: label}).stretch()
+	}
+	return c.whole().Intersect(timeline.Spans{span})
+}
+
+// bagsOf returns a bag for each of the events that lies within the clip.
+func (c *Clip) bagsOf(labelled []timeline.LabelledEvent, weight float64) (bags []bag) {
+	for _, label := range labelled {
+		if frames := c.marked(label); len(frames) > 0 {
+			bags = append(bags, bag{c, frames, weight})
+		}
+	}
+	return bags
+}
+
+// separateLabels finds the fewest conditions that hold at the verb's events and not at those of the verb that it is set against.
+func (t Task) separateLabels(ctx context.Context, clips []*Clip) (*Result, error) {
+	var bags []bag
+	for _, c := range clips {
+		bags = slices.Concat(bags, c.bagsOf(c.labels.Events, 1), c.bagsOf(c.rivals, -1))
+	}
+	if err := checkName(t.Verb); err != nil {
+		return nil, err
+	}
+	return t.overBags(ctx, bags).report(Events, t.separation(), "Labelled events")
+}
+
+// castUnnamed gives roles to labels that have none, as most coders' files do. It finds what happens within the
+// marked stretches and nowhere else, and takes the things to which it happens.
+func (t Task) castUnnamed(ctx context.Context, clips []*Clip) ([]*Clip, error) {
+	var bags []bag
+	for _, c := range clips {
+		if slices.ContainsFunc(c.labels.Events, func(e timeline.LabelledEvent) bool { return len(e.Roles) > 0 }) {
+			return clips, nil
+		}
+		own, rest := c.bagsOf(c.labels.Events, 1), c.whole()
+		for _, b := range own {
+			rest = rest.Subtract(b.frames)
+		}
+		if bags = append(bags, own...); len(rest) > 0 {
+			bags = append(bags, bag{c, rest, -1})
+		}
+	}
+	l := t.overBags(ctx, bags)
+	weights := l.weights(l.every())
+	d := l.first(weights, 1)
+	if d.senses == nil {
+		return nil, fmt.Errorf(`the labels of %s give no roles, and nothing was found to happen where they are; add roles, such as "roles": {"patient": "ball"}`, t.Verb)
+	}
+	match, cast := t.matcher(d.definition), make([]*Clip, len(clips))
+	for i, c := range clips {
+		found, labelled := match(c), slices.Clone(c.labels.Events)
+		names := c.compare(nil).Names
+		for k, label := range labelled {
+			at := slices.IndexFunc(found, func(e timeline.Event) bool { return touches(c.marked(label), e.Span) })
+			if at < 0 {
+				continue
+			}
+			for _, role := range found[at].Roles {
+				if name, ok := names[role.Object]; ok {
+					role.Object = name
+				}
+				labelled[k].Roles = append(labelled[k].Roles, role)
+			}
+		}
+		cast[i] = c.withEvents(labelled)
+	}
+	return cast, nil
+}
