@@ -28,20 +28,24 @@ type evalRun struct {
 	snap               bool
 	bootstrap          score.Bootstrap
 	pages              *viewReport
+	naming             *namingFlags
 }
 
 func newEvalCommand() *cobra.Command {
 	run := &evalRun{bootstrap: score.Bootstrap{Level: 0.95}}
 	command := &cobra.Command{
 		Use:   "eval CORPUS...",
-		Short: "Score perception against labelled movies",
+		Short: "Score perception against labelled movies, or definitions against speakers' words",
 		Long: `Score perception against labelled movies, and list every disagreement.
 
 A movie's labels lie beside it, as NAME.labels.json, or as a coder's NAME.eaf, NAME.TextGrid
-or tab-delimited NAME.txt. Movies without labels are passed over.`,
+or tab-delimited NAME.txt. Movies without labels are passed over.
+
+With --naming, say instead how well each definition predicts the share of speakers who used its word.`,
 		Example: `  abigail eval corpus/data/clean
   abigail eval clips --labels coder-1 --map map.json
-  abigail eval clips --results results --fail-under main=0.95`,
+  abigail eval clips --results results --fail-under main=0.95
+  abigail eval clips --naming answers.csv --lexicon rivals.ev`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: run.eval,
 	}
@@ -59,6 +63,7 @@ or tab-delimited NAME.txt. Movies without labels are passed over.`,
 	for _, perceiving := range []string{"keep", "sensitivity", "fps", "y-axis", "ground", "tolerance", "friction", "agent", "fixed", "no-agents", "no-fixed"} {
 		command.MarkFlagsMutuallyExclusive("results", perceiving)
 	}
+	run.naming = addNamingFlags(command, "labels", "results", "keep", "fail-under", "snap", "tier", "ignore-roles", "html", "shard", "sensitivity")
 	return command
 }
 
@@ -73,6 +78,9 @@ func (r *evalRun) eval(command *cobra.Command, paths []string) error {
 	p, err := r.perceiver()
 	if err != nil {
 		return err
+	}
+	if r.naming.path != "" {
+		return r.evalNaming(command, paths, p)
 	}
 	needs, err := evaluation.ParseNeeds(r.failUnder, p.Options.Lexicon)
 	if err != nil {

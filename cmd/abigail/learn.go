@@ -11,6 +11,7 @@ import (
 	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/study/evaluation"
 	"github.com/abigail/abigail/internal/study/learn"
+	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/internal/study/score"
 	"github.com/spf13/cobra"
 )
@@ -67,7 +68,7 @@ func (r *learnRun) learn(command *cobra.Command, paths []string) error {
 	if r.naming.path != "" {
 		from = r.fromTable
 	}
-	result, err := from(command, paths, learn.Reader{Overrides: r.overrides(), Friction: r.friction, Jobs: r.jobs.count(), Warn: warner(command)})
+	result, err := from(command, paths, r.corpus(command, r.jobs))
 	if err != nil {
 		return err
 	}
@@ -81,7 +82,7 @@ func (r *learnRun) learn(command *cobra.Command, paths []string) error {
 	return writeReport(command, r.report, result, result.Definition+"\n")
 }
 
-func (r *learnRun) fromTable(command *cobra.Command, paths []string, reader learn.Reader) (*learn.Result, error) {
+func (r *learnRun) fromTable(command *cobra.Command, paths []string, corpus perceiver.Corpus) (*learn.Result, error) {
 	matched, err := r.naming.match(command, paths)
 	if err != nil {
 		return nil, err
@@ -90,14 +91,15 @@ func (r *learnRun) fromTable(command *cobra.Command, paths []string, reader lear
 	if err := cmp.Or(r.naming.located(err), spareInputs(r.report.out, append(pathsOf(matched.Files), r.naming.path)...)); err != nil {
 		return nil, err
 	}
-	observed, err := reader.Read(command.Context(), r.task, matched.Files)
+	corpus.Files = matched.Files
+	observed, err := r.task.Read(command.Context(), corpus)
 	if err != nil {
 		return nil, err
 	}
 	return r.task.LearnNamed(command.Context(), observed, answers)
 }
 
-func (r *learnRun) fromLabels(command *cobra.Command, paths []string, reader learn.Reader) (*learn.Result, error) {
+func (r *learnRun) fromLabels(command *cobra.Command, paths []string, corpus perceiver.Corpus) (*learn.Result, error) {
 	lexicon, err := abigail.Lexicon()
 	if err != nil {
 		return nil, err
@@ -114,13 +116,14 @@ func (r *learnRun) fromLabels(command *cobra.Command, paths []string, reader lea
 	var failures []error
 	labelled := &evaluation.Run{
 		Judge: score.Judge{Scheme: scheme, IgnoreRoles: r.coder.ignoreRoles},
-		Warn:  reader.Warn, Fail: func(err error) { failures = append(failures, err) },
+		Warn:  corpus.Warn, Fail: func(err error) { failures = append(failures, err) },
 	}
 	err = labelled.Choose(all, r.labels, cmp.Or(r.labels, paths[0]))
 	if err := cmp.Or(errors.Join(failures...), err, spareInputs(r.report.out, slices.Concat(labelled.Paths(), []string{r.coder.mapping})...)); err != nil {
 		return nil, err
 	}
-	observed, err := reader.ReadLabelled(command.Context(), r.task, &labelled.Judge, labelled.Files())
+	corpus.Files = labelled.Files()
+	observed, err := r.task.ReadLabelled(command.Context(), corpus, &labelled.Judge)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/abigail/abigail/internal/base/bounded"
 	"github.com/abigail/abigail/internal/base/textenc"
 	"github.com/abigail/abigail/internal/perception/observation"
+	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/movie"
 	"github.com/spf13/cobra"
 )
@@ -48,6 +49,11 @@ func (f *observeFlags) observe(command *cobra.Command, path string) (*observatio
 		warn(command, movie.Warning{File: path, Message: text}.String())
 	}
 	return o, nil
+}
+
+// corpus says how to observe many movies. The caller adds the files.
+func (f *observeFlags) corpus(command *cobra.Command, jobs *jobsFlag) perceiver.Corpus {
+	return perceiver.Corpus{Overrides: f.overrides(), Friction: f.friction, Jobs: jobs.count(), Stdin: command.InOrStdin(), Warn: warner(command)}
 }
 
 // perceptionFlags are the flags of a command that finds events.

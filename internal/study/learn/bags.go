@@ -84,11 +84,13 @@ const (
 	excusedWeight = 0.15
 	// exactingWeight is what it weighs for a first sense that may leave right bags to a second.
 	exactingWeight = 3
+	// loneClip is what a further sense or exception must gain beyond its conditions' price. One clip alone may be misnamed.
+	loneClip = 1
 )
 
 // induce returns the definition that is worth most, of one sense, of two, or of one with exceptions.
 func (l *bagLearner) induce(weights []float64) definition {
-	plain := l.first(weights, 1)
+	plain := l.first(weights, 1, 0)
 	if plain.senses == nil {
 		return definition{}
 	}
@@ -100,8 +102,10 @@ func (l *bagLearner) induce(weights []float64) definition {
 	best := plain
 	for _, rival := range []func() draft{
 		func() draft { return l.withSenses(plain, weights) },
-		func() draft { return l.withSenses(l.first(weights, exactingWeight), weights) },
-		func() draft { return l.refitted(l.withExceptions(l.first(weights, excusedWeight), weights), weights) },
+		func() draft { return l.withSenses(l.first(weights, exactingWeight, tersePrice), weights) },
+		func() draft {
+			return l.refitted(l.withExceptions(l.first(weights, excusedWeight, 0), weights), weights)
+		},
 	} {
 		if worth(best) >= ceiling-clausePrice-4*forcePrice { // no two clauses cost less
 			break
@@ -113,15 +117,15 @@ func (l *bagLearner) induce(weights []float64) definition {
 	return best.definition
 }
 
-// first returns a definition of one sense, for which each wrong bag counts so many times.
-func (l *bagLearner) first(weights []float64, times float64) draft {
+// first returns a definition of one sense, for which each wrong bag counts so many times, and each condition costs so much more.
+func (l *bagLearner) first(weights []float64, times, each float64) draft {
 	weights = slices.Clone(weights)
 	for i := range weights {
 		if weights[i] < 0 {
 			weights[i] *= times
 		}
 	}
-	if s, price, found := l.best(weights); found {
+	if s, price, found := l.best(weights, each); found {
 		return draft{definition{senses: []sense{s}}, price}
 	}
 	return draft{}
@@ -175,7 +179,7 @@ func (l *bagLearner) refitted(d draft, weights []float64) draft {
 			rest[i] = 0
 		}
 	}
-	again := l.withExceptions(l.first(rest, excusedWeight), weights)
+	again := l.withExceptions(l.first(rest, excusedWeight, 0), weights)
 	if again.senses == nil || l.worth(again, weights) < l.worth(d, weights) {
 		return d
 	}
@@ -188,7 +192,6 @@ func (l *bagLearner) worth(d draft, weights []float64) float64 {
 
 // clause returns a further sense or exception, and whether it is worth its price.
 func (l *bagLearner) clause(weights []float64) (sense, float64, bool) {
-	s, price, found := l.best(weights)
-	price += clausePrice
-	return s, price, found && l.gain(definition{senses: []sense{s}}, weights) > price
+	s, price, found := l.best(weights, 0)
+	return s, price + clausePrice, found && l.gainOf(s, weights) > price+loneClip
 }

@@ -31,6 +31,8 @@ type conjunction struct {
 	price   float64
 	// right and wrong sum the positive and the negative weights of the bags in which it holds.
 	right, wrong float64
+	// common marks a change that two contrasted words share, and which so only says where to look.
+	common bool
 }
 
 func (c *conjunction) unlinked() int  { return len(c.roles) - 1 - bits.OnesCount8(uint8(c.linked)) }
@@ -40,15 +42,27 @@ func (c *conjunction) worth() float64 { return c.right + c.wrong - c.price }
 func (c *conjunction) atBest() float64  { return c.right - c.price - forcePrice*float64(c.unlinked()) }
 func (c *conjunction) promise() float64 { return c.atBest() + (1-hope)*c.wrong }
 
+// length counts its conditions, of which a change is two.
+func (c *conjunction) length() int {
+	if c.change == noChange {
+		return len(c.added)
+	}
+	return len(c.added) + 2
+}
+
 func (c *conjunction) sense() sense {
 	h := hypothesis{timing: c.timing, change: c.change, conditions: slices.Clone(c.sorts)}
 	if c.change != noChange {
 		h = h.with(condition{negation(c.change), before, false}).with(condition{c.change, after, false})
 	}
+	first := len(h.conditions)
+	if c.change != noChange && !c.common {
+		first -= 2
+	}
 	for _, i := range c.added {
 		h = h.with(c.conditionAt(i))
 	}
-	return sense{c.terms, h}
+	return sense{c.terms, h, h.conditions[first:]}
 }
 
 // beam searches for the conjunctions that hold in the bags of positive weight and in no others.
@@ -56,6 +70,9 @@ type beam struct {
 	weights []float64
 	// each is added to the price of every condition, to ask for the fewest.
 	each float64
+	// contrast says that the wrong bags are those of one other word. A change of force that most of them
+	// have too then costs nothing more: words are best told apart at the moment that they have in common.
+	contrast bool
 
 	finalists []*conjunction
 	best      float64
@@ -97,6 +114,10 @@ func compareWorth(a, b float64) int {
 
 // roots returns the conjunction for each change by itself, or the empty one for a state.
 func (b *beam) roots(s *survey) (roots []*conjunction) {
+	allWrong := 0.0
+	for _, w := range b.weights {
+		allWrong += min(w, 0)
+	}
 	root := func(change int, moments []int32, price float64, linked linkSet) {
 		if slices.Contains(s.roles, thirdRole) {
 			price += rolePrice
@@ -114,6 +135,9 @@ func (b *beam) roots(s *survey) (roots []*conjunction) {
 			if bag != last {
 				c.right, c.wrong, last = c.right+max(b.weights[bag], 0), c.wrong+min(b.weights[bag], 0), bag
 			}
+		}
+		if b.contrast && change != noChange && s.literals[change].basic && 2*c.wrong < allWrong {
+			c.common, c.price = true, c.price-2*b.each
 		}
 		if c.right > 0 {
 			roots = append(roots, c)
@@ -190,7 +214,7 @@ func (b *beam) children(c *conjunction) (children []*conjunction) {
 	}
 	for i := range c.prices {
 		child := *c
-		child.right, child.wrong, child.price, child.linked = right[i], wrong[i], c.price+c.prices[i]+b.each, c.linked|c.links[i]
+		child.right, child.wrong, child.price, child.linked = right[i], wrong[i], c.price+c.prices[i]+b.each+lengthPrice*float64(max(0, len(c.added)-1)), c.linked|c.links[i]
 		isIdle := everywhere.has(i) && child.linked == c.linked
 		if child.right == 0 || isIdle || b.best > 0 && child.atBest() < b.best-leeway {
 			continue

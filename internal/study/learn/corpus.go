@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/language/syntax"
@@ -16,63 +15,35 @@ import (
 	"github.com/abigail/abigail/movie"
 )
 
-// Reader says how the movies of a corpus are read and observed. Any file that cannot be read is an error.
-type Reader struct {
-	Overrides movie.Overrides
-	Friction  *float64
-	Jobs      int
-	// Warn is told, in the order of the clips, what is doubtful about each.
-	Warn func(message string)
-}
-
-// corpus observes the files and looks for no verb. rateOf gives the rate of a folder of pictures, or 0.
-func (r Reader) corpus(files []clips.File, rateOf func(clips.File) float64) (perceiver.Corpus, error) {
-	noVerbs, err := events.Parse(nil)
-	return perceiver.Corpus{Files: files, Jobs: r.Jobs, Warn: r.Warn, For: func(file clips.File) (p perceiver.Perceiver) {
-		p.Overrides, p.Options.Lexicon, p.Options.Friction = r.Overrides, noVerbs, r.Friction
-		if p.Overrides.FPS == 0 && clips.IsFolder(file.Path) {
-			p.Overrides.FPS = rateOf(file)
-		}
-		return p
-	}}, err
-}
-
 // Read observes movies that need no labels.
-func (r Reader) Read(ctx context.Context, task Task, files []clips.File) ([]*Clip, error) {
-	c, err := r.corpus(files, func(clips.File) float64 { return 0 })
-	if err != nil {
-		return nil, err
-	}
+func (t Task) Read(ctx context.Context, c perceiver.Corpus) ([]*Clip, error) {
 	return perceiver.Digest(ctx, c, func(in *batch.Input, result *perceiver.Result) (*Clip, error) {
-		return task.record(in.Name, result.Observed.Source(), result.Objects), nil
+		return t.record(in.Name, result.Observed.Source(), result.Objects), nil
 	})
 }
 
 // ReadLabelled observes labelled movies, and keeps those whose labels say where the task's verb applies, even if that is nowhere.
-func (r Reader) ReadLabelled(ctx context.Context, task Task, judge *score.Judge, files []clips.File) ([]*Clip, error) {
-	if err := task.checkLabels(ctx, judge, files, r.Jobs); err != nil {
+func (t Task) ReadLabelled(ctx context.Context, c perceiver.Corpus, judge *score.Judge) ([]*Clip, error) {
+	if err := t.checkLabels(ctx, judge, c.Files, c.Jobs); err != nil {
 		return nil, err
 	}
-	c, err := r.corpus(files, func(file clips.File) float64 {
+	c.Rate = func(file clips.File) float64 {
 		fps, _ := judge.Expect(file)
 		return fps
-	})
-	if err != nil {
-		return nil, err
 	}
 	all, err := perceiver.Digest(ctx, c, func(in *batch.Input, result *perceiver.Result) (*Clip, error) {
 		s := judge.Score(in.File, result, func() (*movie.Movie, error) { return result.Film, nil })
 		switch {
 		case s.Err != nil:
 			return nil, s.Err
-		case !judges(s.Labels, task.Verb) && (task.Against == "" || len(eventsOf(s.Labels, task.Against)) == 0):
+		case !judges(s.Labels, t.Verb) && (t.Against == "" || len(eventsOf(s.Labels, t.Against)) == 0):
 			return nil, nil
 		case s.Labels.Frames != result.Frames:
 			return nil, fmt.Errorf("%s: the labels are for %d frames, and the movie has %d", s.LabelsPath, s.Labels.Frames, result.Frames)
 		}
 		in.Warnings = append(in.Warnings, s.Warnings...)
-		clip := task.record(in.Name, result.Observed.Source(), result.Objects)
-		task.label(clip, s.Labels)
+		clip := t.record(in.Name, result.Observed.Source(), result.Objects)
+		t.label(clip, s.Labels)
 		return clip, nil
 	})
 	return slices.DeleteFunc(all, func(c *Clip) bool { return c == nil }), err

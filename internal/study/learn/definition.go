@@ -12,6 +12,23 @@ import (
 type sense struct {
 	terms
 	hypothesis
+	// telling lists the conditions that were chosen to rule out wrong bags.
+	telling []condition
+}
+
+// differences puts the telling conditions into words.
+func (s sense) differences() (texts []string) {
+	for _, c := range s.telling {
+		text := s.literals[c.literal].format(s.roles)
+		if c.sometime {
+			text = "sometime " + text
+		}
+		if s.change != noChange {
+			text += [sides]string{before: " before the key", after: " from the key on"}[c.side]
+		}
+		texts = append(texts, text)
+	}
+	return texts
 }
 
 // definition applies where any of its senses does, unless one of its exceptions holds anywhere in the clip.

@@ -4,12 +4,9 @@ import (
 	"slices"
 )
 
-// best returns the sense that is worth most when it is run, and its price.
-func (l *bagLearner) best(weights []float64) (best sense, price float64, found bool) {
-	search := beam{weights: weights}
-	if l.Against != "" {
-		search.each = fewestPrice
-	}
+// best returns the sense that is worth most when it is run, and its price. It chooses as if each condition cost so much more.
+func (l *bagLearner) best(weights []float64, each float64) (best sense, price float64, found bool) {
+	search := beam{weights: weights, each: each, contrast: l.Against != ""}
 	var winner *conjunction
 	most := 0.0
 	for _, c := range search.search(l.ctx, l.surveys) {
@@ -23,7 +20,7 @@ func (l *bagLearner) best(weights []float64) (best sense, price float64, found b
 	if winner == nil {
 		return sense{}, 0, false
 	}
-	return l.polish(winner, weights), winner.price, true
+	return l.polish(winner, weights), winner.price - each*float64(winner.length()), true
 }
 
 // strainShare is how much of a sense's gain is taken under each of two other timings.
@@ -53,7 +50,9 @@ func (l *bagLearner) gainOf(s sense, weights []float64) float64 {
 func (l *bagLearner) polish(c *conjunction, weights []float64) sense {
 	s := c.sense()
 	gain := l.gainOf(s, weights)
-	asGood := func(h hypothesis) bool { return compareWorth(l.gainOf(sense{s.terms, h}, weights), gain) >= 0 }
+	asGood := func(h hypothesis) bool {
+		return compareWorth(l.gainOf(sense{terms: s.terms, hypothesis: h}, weights), gain) >= 0
+	}
 	if l.Against == "" {
 		for _, shared := range c.sharedChanges(weights) {
 			if h := s.with(shared); c.tellsMore(s.hypothesis, shared) && asGood(h) {

@@ -113,7 +113,7 @@ func (l *learner) sense() (hypothesis, bool) {
 
 func (l *learner) define(senses ...hypothesis) (d definition) {
 	for _, h := range senses {
-		d.senses = append(d.senses, sense{l.terms, h})
+		d.senses = append(d.senses, sense{terms: l.terms, hypothesis: h})
 	}
 	return d
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/rubric"
+	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/internal/testenv"
 	"github.com/abigail/abigail/timeline"
 )
@@ -48,7 +49,7 @@ func readAt(t *testing.T, path string) []*Clip {
 		return observed[path]
 	}
 	files := clips.Find([]string{path}, clips.Options{})
-	all, err := Reader{Jobs: 2, Warn: func(string) {}}.Read(t.Context(), task(""), files)
+	all, err := task("").Read(t.Context(), perceiver.Corpus{Files: files, Jobs: 2, Warn: func(string) {}})
 	for i := 0; err == nil && i < len(all); i++ {
 		all[i].labels, err = timeline.ReadLabels(clips.LabelsBeside(files[i].Path))
 	}

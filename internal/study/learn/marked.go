@@ -60,7 +60,7 @@ func (t Task) castUnnamed(ctx context.Context, clips []*Clip) ([]*Clip, error) {
 	}
 	l := t.overBags(ctx, bags)
 	weights := l.weights(l.every())
-	d := l.first(weights, 1)
+	d := l.first(weights, 1, 0)
 	if d.senses == nil {
 		return nil, fmt.Errorf(`the labels of %s give no roles, and nothing was found to happen where they are; add roles, such as "roles": {"patient": "ball"}`, t.Verb)
 	}

@@ -200,7 +200,7 @@ func (c *Clip) casts(roles []string) [][]int {
 		var longer [][]int
 		for _, cast := range casts {
 			for entity := range c.entities {
-				if c.canFill(role, entity) && !slices.Contains(cast, entity) && (cast == nil || linked[[2]int{cast[len(cast)-1], entity}]) {
+				if c.canFill(role, entity, roles) && !slices.Contains(cast, entity) && (cast == nil || linked[[2]int{cast[len(cast)-1], entity}]) {
 					longer = append(longer, append(slices.Clip(cast), entity))
 				}
 			}
@@ -210,11 +210,12 @@ func (c *Clip) casts(roles []string) [][]int {
 	return casts
 }
 
-func (c *Clip) canFill(role string, entity int) bool {
-	if role == thirdRole {
-		return c.entities[entity].Sort != events.Part
-	}
+// canFill lets a third thing be an agent only beside another, as a recipient is.
+func (c *Clip) canFill(role string, entity int, roles []string) bool {
 	isAgent := len(c.Facts(agentPredicate, []events.Term{{Entity: entity}})) > 0
+	if role == thirdRole {
+		return c.entities[entity].Sort != events.Part && (!isAgent || roles[0] == agentRole)
+	}
 	return c.entities[entity].Sort == events.Object && isAgent == (role == agentRole)
 }
 

@@ -98,7 +98,7 @@ func (l *bagLearner) solve(listed []int) definition {
 	if l.Against == "" {
 		return l.induce(l.weights(listed))
 	}
-	if s, _, found := l.best(l.weights(listed)); found {
+	if s, _, found := l.best(l.weights(listed), fewestPrice); found {
 		return definition{senses: []sense{s}}
 	}
 	return definition{}

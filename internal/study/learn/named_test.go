@@ -3,6 +3,7 @@ package learn
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -84,8 +85,8 @@ func TestNamedWordsCarryOverToOtherMovies(t *testing.T) {
 }
 
 func TestTwoSensesFromNames(t *testing.T) {
-	clean, fitting := read(t, "clean"), holding("catch+drop")
-	result := learnedByName(t, task("catch+drop"), clean, speak(clean, 2, fitting))
+	clean, fitting := read(t, "clean"), holding("catch+hit")
+	result := learnedByName(t, task("catch+hit"), clean, speak(clean, 2, fitting))
 	if got := clipByClip(t, result, fitting); result.Senses != 2 || !(got.F1() >= 0.9) {
 		t.Errorf("%+v on pixel, from\n%s", got, result.Definition)
 	}
@@ -108,10 +109,9 @@ func TestFewestConditionsBetweenTwoWords(t *testing.T) {
 	clean, against := read(t, "clean"), task("throw")
 	against.Against = "drop"
 	result := learnedByName(t, against, clean, speak(clean, 4, holding("throw", "drop", "push")))
-	full := learnedByName(t, task("throw"), clean, speak(clean, 4, holding("throw", "drop", "push")))
-	conditions := func(r *Result) int { return strings.Count(r.Definition[strings.Index(r.Definition, "\nverb"):], "(") }
-	if result.Clips != 14 || result.Counts != (corpus.Counts{Hit: 8}) || conditions(result) >= conditions(full) {
-		t.Errorf("%d clips, %+v, from\n%s\nbeside\n%s", result.Clips, result.Counts, result.Definition, full.Definition)
+	isHandsMotion := regexp.MustCompile(`^(sometime )?(moving|propels)\(agent[^;]* before the key$`).MatchString(strings.Join(result.Differences, ";"))
+	if result.Clips != 14 || result.Counts != (corpus.Counts{Hit: 8}) || !isHandsMotion {
+		t.Errorf("%d clips, %+v, from\n%s", result.Clips, result.Counts, result.Definition)
 	}
 	for _, c := range read(t, "pixel") {
 		if words := holding("throw", "drop")(c); len(words) == 1 && (len(matches(t, result, c)) > 0) != (words[0] == "throw") {

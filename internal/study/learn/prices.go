@@ -5,7 +5,7 @@ import "slices"
 // Prices say how much likelier a plain definition is than an intricate one, before any clip is seen. Their unit is
 // the clip: a condition is worth its price if it puts that share of one clip right.
 const (
-	// Verbs are mostly told apart by force, then by motion, and seldom by what a thing looks like.
+	// Verbs are mostly told apart by force, then by motion and the manner of force, and seldom by what a thing looks like.
 	forcePrice  = 0.1
 	motionPrice = 0.13
 	detailPrice = 0.18
@@ -17,14 +17,18 @@ const (
 	// rolePrice is for a third role, and statePrice for having no change, which few verbs do without.
 	rolePrice  = 0.05
 	statePrice = 0.2
-	// clausePrice is for a second sense, or an exception. One clip alone, which may be misnamed, never pays for it.
-	clausePrice = 1.0
+	// clausePrice is for a second sense, or an exception.
+	clausePrice = 0.3
+	// lengthPrice makes the third condition beside a change dearer, and each further one more so: long conjunctions fit any clips.
+	lengthPrice = 0.15
+	// tersePrice is added to each condition of a first sense, lest it grow to take in the clips of a second.
+	tersePrice = 0.8
 	// fewestPrice is added to each condition where the fewest are asked for. It outweighs the difference between one condition and another.
 	fewestPrice = 0.3
 )
 
 var (
-	motionPredicates = []string{"moving", "rising", "descending", "collides", "propels", "grips", "rests-on"}
+	motionPredicates = []string{"moving", "rising", "descending", "collides", "propels", "grips", "rests-on", "upheld"}
 	lookPredicates   = []string{"tagged", "closed", "round", "dwarfs", "upright", "lying", "upside-down", "part-of", "hand"}
 )
 

@@ -3,6 +3,7 @@ package learn
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/abigail/abigail/corpus"
 	"github.com/abigail/abigail/internal/study/naming"
@@ -20,9 +21,11 @@ const (
 
 // Result is a learned definition, and how it fares on the clips that it was learned from.
 type Result struct {
-	Verb    string   `json:"verb"`
-	Against string   `json:"against,omitempty"`
-	Roles   []string `json:"roles"`
+	Verb    string `json:"verb"`
+	Against string `json:"against,omitempty"`
+	// Differences lists the conditions that hold of the verb and not of the word that it is set against.
+	Differences []string `json:"differences,omitempty"`
+	Roles       []string `json:"roles"`
 	// Definition is lexicon source, with a comment that gives the counts.
 	Definition string `json:"definition"`
 	Senses     int    `json:"senses"`
@@ -95,6 +98,10 @@ func (r *Result) describe(d definition, origin, cases string) {
 	r.Definition = fmt.Sprintf("# %s Clips: %d. %s found: %d of %d. Other matches: %d.\n", origin, r.Clips, cases, r.Hit, r.Hit+r.Missed, r.False)
 	if v := r.CrossValidation; v != nil {
 		r.Definition += fmt.Sprintf("# Cross-validated in %d folds: F1 %.2f, with %d found, %d missed and %d false.\n", v.Folds, v.F1(), v.Hit, v.Missed, v.False)
+	}
+	if r.Against != "" {
+		r.Differences = d.senses[0].differences()
+		r.Definition += "# The difference: " + strings.Join(r.Differences, "; ") + ".\n"
 	}
 	r.Definition += d.source(r.Verb)
 }

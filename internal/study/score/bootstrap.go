@@ -55,15 +55,17 @@ func binomial(random *rand.Rand, draws, choices int) int {
 	return times
 }
 
-// interval leaves out the drawn corpora in which there is nothing to score.
 func (b Bootstrap) interval(drawn []totals, measure func(totals) float64) Interval {
-	var values []float64
-	for _, t := range drawn {
-		if value := measure(t); !math.IsNaN(value) {
-			values = append(values, value)
-		}
+	values := make([]float64, len(drawn))
+	for i, t := range drawn {
+		values[i] = measure(t)
 	}
-	if len(values) == 0 {
+	return b.Interval(values)
+}
+
+// Interval takes a figure's value in each drawn corpus, and leaves out those in which there was nothing to score.
+func (b Bootstrap) Interval(values []float64) Interval {
+	if values = slices.DeleteFunc(slices.Clone(values), math.IsNaN); len(values) == 0 {
 		return Interval{Figure(math.NaN()), Figure(math.NaN())}
 	}
 	slices.Sort(values)

@@ -9,7 +9,7 @@ import (
 	"github.com/abigail/abigail/timeline"
 )
 
-// Figure is a score from 0 to 1, or NaN where there is nothing to score. In JSON, NaN is null.
+// Figure is a score of at most 1, or NaN where there is nothing to score. In JSON, NaN is null.
 type Figure float64
 
 // Defined reports whether there was anything to score.
