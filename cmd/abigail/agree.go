@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -30,15 +31,17 @@ type agreeRun struct {
 func newAgreeCommand() *cobra.Command {
 	run := &agreeRun{}
 	command := &cobra.Command{
-		Use:   "agree A B",
-		Short: "Measure the agreement between two coders, or a coder and the tool",
+		Use:   "agree A B [C...]",
+		Short: "Measure the agreement between coders, or coders and the tool",
 		Long: `Measure the agreement between two coders, or a coder and the tool, by a modified kappa.
+Of more than two, every pair is measured, and all together by Fleiss' kappa and Krippendorff's alpha.
 
-A and B are each an ELAN file, a table from ELAN or BORIS, a Praat TextGrid or a labels file; a movie
+Each is an ELAN file, a table from ELAN or BORIS, a Praat TextGrid or a labels file; a movie
 or a saved analysis, which stands for the tool; or a folder of these, paired by name.`,
 		Example: `  abigail agree coder-1/clip.eaf coder-2/clip.TextGrid
-  abigail agree coder-1 clips --map map.json`,
-		Args: cobra.ExactArgs(2),
+  abigail agree coder-1 clips --map map.json
+  abigail agree coder-1 coder-2 coder-3`,
+		Args: cobra.MinimumNArgs(2),
 		RunE: run.agree,
 	}
 	run.perceptionFlags, run.coder, run.format, run.jobs = addPerceptionFlags(command), addCoderFlags(command), addFormat(command), addJobsFlag(command)
@@ -65,56 +68,83 @@ func (r *agreeRun) agree(command *cobra.Command, paths []string) error {
 		scheme.Mapping.Verbs = options.Verbs
 	}
 	loader := &agreement.Loader{Perceiver: &perceiver.Perceiver{Overrides: r.overrides(), Options: options, Saved: true}, Stdin: command.InOrStdin()}
+	inputs := append(slices.Clone(r.lexicons), r.coder.mapping)
 	for i, path := range paths {
-		scheme.Tiers = slices.Concat(r.coder.tiers, r.tiers[i])
-		if loader.Sides[i], err = agreement.OpenSide(path, scheme); err != nil {
+		if scheme.Tiers = r.coder.tiers; i < len(r.tiers) {
+			scheme.Tiers = slices.Concat(r.coder.tiers, r.tiers[i])
+		}
+		side, err := agreement.OpenSide(path, scheme)
+		if err != nil {
 			return err
 		}
-		warnOfStale(command, loader.Sides[i].Paths())
+		warnOfStale(command, side.Paths())
+		loader.Sides, inputs = append(loader.Sides, side), append(inputs, side.Paths()...)
 	}
-	if err := spareInputs(r.out, slices.Concat(loader.Sides[0].Paths(), loader.Sides[1].Paths(), r.lexicons, []string{r.coder.mapping})...); err != nil {
+	if err := spareInputs(r.out, inputs...); err != nil {
 		return err
 	}
 	clips, alone := loader.Clips()
 	if len(clips) == 0 {
-		return fmt.Errorf("%s and %s have no clip in common; files are paired by their names", paths[0], paths[1])
+		return fmt.Errorf("%s and %s have no clip in common; files are paired by their names", strings.Join(paths[:len(paths)-1], ", "), paths[len(paths)-1])
 	}
 	if len(alone) > 0 {
 		const shown = 5
 		warn(command, fmt.Sprintf("clips that only one side has were passed over: %d, such as %s", len(alone), strings.Join(alone[:min(len(alone), shown)], ", ")))
 	}
-	pairs, failure := r.load(command, loader, clips)
-	if len(pairs) == 0 {
+	loaded, failure := r.load(command, loader, clips)
+	if len(loaded) == 0 {
 		return failure
 	}
-	report, err := agreement.Compare(pairs, agreement.Options{Overlap: r.overlap, IgnoreRoles: r.coder.ignoreRoles, Mapping: scheme.Mapping})
+	write := r.writePair
+	if len(paths) > 2 {
+		write = r.writePanel
+	}
+	return cmp.Or(write(command, paths, loaded, agreement.Options{Overlap: r.overlap, IgnoreRoles: r.coder.ignoreRoles, Mapping: scheme.Mapping}), failure)
+}
+
+func (r *agreeRun) writePair(command *cobra.Command, _ []string, clips []agreement.Clip, options agreement.Options) error {
+	report, err := agreement.Compare(agreement.Pairs(clips, 0, 1), options)
 	if err != nil {
 		return err
 	}
 	if report.Unequal != nil {
 		warn(command, report.Unequal.String())
 	}
-	err = writeOut(command, r.out, func(w io.Writer) error {
+	return writeOut(command, r.out, func(w io.Writer) error {
 		if r.format.value == "json" {
 			return jsonrows.Write(w, report)
 		}
 		return text.Agreement(w, report)
 	})
+}
+
+func (r *agreeRun) writePanel(command *cobra.Command, coders []string, clips []agreement.Clip, options agreement.Options) error {
+	report, err := agreement.ComparePanel(coders, clips, options)
 	if err != nil {
 		return err
 	}
-	return failure
+	for _, pair := range report.Pairs {
+		if pair.Unequal != nil {
+			warn(command, fmt.Sprintf("with %s as A and %s as B, %s", pair.A, pair.B, pair.Unequal))
+		}
+	}
+	return writeOut(command, r.out, func(w io.Writer) error {
+		if r.format.value == "json" {
+			return writeJSON(w, report)
+		}
+		return text.Panel(w, report)
+	})
 }
 
 // load returns the clips that could be read, and errReported if some could not.
-func (r *agreeRun) load(command *cobra.Command, loader *agreement.Loader, clips []string) (pairs []agreement.Pair, failure error) {
+func (r *agreeRun) load(command *cobra.Command, loader *agreement.Loader, clips []string) (read []agreement.Clip, failure error) {
 	type loaded struct {
-		pair     agreement.Pair
+		clip     agreement.Clip
 		warnings []string
 		err      error
 	}
 	err := batch.Each(command.Context(), clips, r.jobs.count(), func(ctx context.Context, clip string) (l loaded) {
-		l.pair, l.warnings, l.err = loader.Load(ctx, clip)
+		l.clip, l.warnings, l.err = loader.Load(ctx, clip)
 		return l
 	}, func(_ string, l loaded) error {
 		for _, warning := range slices.Compact(l.warnings) {
@@ -124,12 +154,12 @@ func (r *agreeRun) load(command *cobra.Command, loader *agreement.Loader, clips 
 			command.PrintErrln("abigail:", l.err)
 			failure = errReported
 		} else {
-			pairs = append(pairs, l.pair)
+			read = append(read, l.clip)
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return pairs, failure
+	return read, failure
 }

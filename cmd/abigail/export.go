@@ -38,9 +38,9 @@ func newExportCommand() *cobra.Command {
 		Long: `Write the support, contact and attachment timelines and the events of movies or saved analyses.
 
 The formats eaf, textgrid and vtt give a file for each clip. The format csv gives tidy tables for all
-clips together: clips.csv, intervals.csv, events.csv and verdicts.csv.`,
-		Example: `  abigail export clips --format eaf --out elan
-  abigail export clips --format textgrid --blank --out templates
+clips together: clips.csv, intervals.csv, events.csv, verdicts.csv and features.csv.`,
+		Example: `  abigail export clips --format eaf --compact --out elan
+  abigail export clips --format textgrid --compact --blank --out templates
   abigail export results --format csv --conditions conditions.csv --out tables`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: run.export,
@@ -49,6 +49,7 @@ clips together: clips.csv, intervals.csv, events.csv and verdicts.csv.`,
 	flags := command.Flags()
 	flags.StringVar(&run.out, "out", "", "write into this `folder`")
 	flags.BoolVar(&run.timelines.Blank, "blank", false, "eaf, textgrid: write a coder's template, with tiers and vocabulary but no answers")
+	flags.BoolVar(&run.timelines.Compact, "compact", false, "eaf, textgrid: put all events on one tier, and leave out tiers that hold nothing")
 	flags.BoolVar(&run.timelines.Video, "video", false, "eaf: link each file to NAME.mp4 beside it, unless it was made from a video that ELAN can play")
 	flags.StringVar(&run.date, "date", "", "eaf: the files' `date`, such as 2030-01-31 (default: SOURCE_DATE_EPOCH, or 1970-01-01)")
 	flags.BoolVar(&run.tables.Frames, "frames", false, "csv: add frames.csv, with a row for each frame and pair of objects")
@@ -88,7 +89,7 @@ func (r *exportRun) checkUsage(command *cobra.Command) error {
 		return usagef("--out must name a folder")
 	}
 	for _, only := range [][2]string{
-		{"blank", "eaf or textgrid"}, {"video", "eaf"}, {"date", "eaf"},
+		{"blank", "eaf or textgrid"}, {"compact", "eaf or textgrid"}, {"video", "eaf"}, {"date", "eaf"},
 		{"frames", "csv"}, {"conditions", "csv"}, {"raw", "csv"}, {"spreadsheet", "csv"}, {"sensitivity", "csv"},
 	} {
 		if command.Flags().Changed(only[0]) && !strings.Contains(only[1], r.format.value) {
@@ -138,6 +139,7 @@ func exportDate(flag, epoch string) (time.Time, error) {
 
 func (r *exportRun) exportTables(command *cobra.Command, b *batch.Batch, p *perceiver.Perceiver, lexicon []annotation.Verb) error {
 	r.tables.Lexicon, r.tables.Sensitivity, r.tables.Suffix, p.Verdicts = lexicon, r.sensitivity, r.shard.Suffix(), true
+	p.Features = true
 	if r.conditions != "" {
 		data, err := os.ReadFile(r.conditions)
 		if err != nil {

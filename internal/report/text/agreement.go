@@ -29,3 +29,20 @@ func Agreement(w io.Writer, r *agreement.Report) error {
 	_, err := fmt.Fprintf(w, "clips: %d\nkappa: %s\nlinked: annotations that overlap by at least %.4g%% of the longer\n", r.Clips, r.Variant, 100*r.Overlap)
 	return err
 }
+
+// Panel prints the kappa of each pair of coders, and then the figures of all. It leaves most errors of w to whoever flushes it.
+func Panel(w io.Writer, r *agreement.PanelReport) error {
+	pairs := [][]string{{"A", "B", "on", "clips", "linked", "agreed", "observed", "kappa"}}
+	for _, p := range r.Pairs {
+		for _, s := range p.Sections {
+			pairs = append(pairs, slices.Concat([]string{p.A, p.B, s.Name}, table.Cells(p.Clips, s.Linked, s.Agreed), table.Cells(s.Observed, s.Kappa)))
+		}
+	}
+	header := []string{"agreement on", "units", "observed", "mean kappa", "Fleiss' kappa", "Krippendorff's alpha"}
+	table.WriteAll(w, [][][]string{pairs, table.Of(r.Sections, header, func(s agreement.PanelSection) []string {
+		return slices.Concat([]string{s.Name}, table.Cells(s.Units), table.Cells(s.Observed, s.MeanKappa, s.Kappa, s.Alpha))
+	})})
+	_, err := fmt.Fprintf(w, "coders: %d, clips: %d\nkappa: %s\nunits: sets of annotations that overlap by at least %.4g%% of the longer\n",
+		len(r.Coders), r.Clips, agreement.Variant, 100*r.Overlap)
+	return err
+}

@@ -1,4 +1,4 @@
-// Package agreement measures how well two codings of the same clips agree, by the modified kappa that ELAN offers.
+// Package agreement measures how well codings of the same clips agree, by the modified kappa that ELAN offers.
 package agreement
 
 import (
@@ -56,6 +56,16 @@ type Section struct {
 	Measures
 	Cells []Cell `json:"table"`
 	Table Table  `json:"-"`
+	// scopes lists what both sides watched, and meetings every annotation there with its partner.
+	scopes   []scope
+	meetings []meeting
+}
+
+// meeting is two linked items, with the cost of their link, or one item that has no partner.
+type meeting struct {
+	scope
+	items [2]*item
+	cost  float64
 }
 
 // Cell counts the annotations that A gave one label and B another, or the same.
@@ -86,6 +96,7 @@ func Compare(pairs []Pair, o Options) (*Report, error) {
 			var a, b []item
 			if name == eventsName {
 				a, b = o.eventsOf(p, 0, used[1]), o.eventsOf(p, 1, used[0])
+				section.scopes = append(section.scopes, scope{clip: p.Clip})
 			} else {
 				a, b = statesOf(p, 0, name), statesOf(p, 1, name)
 			}
@@ -134,8 +145,8 @@ func (o Options) eventsOf(p Pair, side int, usedByOther []string) []item {
 		otherObjects[annotation.Clean(name)] = true
 	}
 	var items []item
-	for _, e := range p.Sides[side].Events {
-		it := item{label: e.Verb, object: annotation.Clean(e.Subject), start: e.Start, end: e.End}
+	for number, e := range p.Sides[side].Events {
+		it := item{number: number, label: e.Verb, object: annotation.Clean(e.Subject), start: e.Start, end: e.End}
 		if e.Tier != "" && otherTiers[e.Tier] {
 			it.group = e.Tier
 		} else if !o.IgnoreRoles && otherObjects[it.object] {
@@ -161,7 +172,7 @@ func statesOf(p Pair, side int, relation string) []item {
 		figure := annotation.Clean(line.Figure)
 		for _, s := range line.States {
 			if codedByOther[figure] && line.Relation == relation {
-				items = append(items, item{annotation.Clean(s.Label()), figure, figure, s.Start, s.End})
+				items = append(items, item{label: annotation.Clean(s.Label()), object: figure, group: figure, start: s.Start, end: s.End})
 			}
 		}
 	}

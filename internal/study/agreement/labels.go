@@ -12,7 +12,7 @@ import (
 )
 
 // readLabels reads a labels file. A rate or length that it leaves out is that of
-// the movie beside it, or else that of the clip on the other side, if that is a movie or an analysis.
+// the movie beside it, or else that of the clip on another side, if that is a movie or an analysis.
 func (l *Loader) readLabels(ctx context.Context, path, clip string) (coding *annotation.Coding, warnings []string, err error) {
 	labels, err := timeline.ReadLabels(path)
 	if err != nil {
@@ -21,7 +21,7 @@ func (l *Loader) readLabels(ctx context.Context, path, clip string) (coding *ann
 	movies := []string{clips.MovieFor(path)}
 	for _, side := range l.Sides {
 		if side.tool {
-			movies = append(movies, side.source(clip).path)
+			movies = append(movies, l.source(side, clip).path)
 		}
 	}
 	switch found := slices.IndexFunc(movies, clips.Exists); {

@@ -21,6 +21,16 @@ const (
 type item struct {
 	label, object, group string
 	start, end           int64
+	// number tells apart annotations of one coder that are alike in all else.
+	number int
+}
+
+// category returns the label, or [Unmatched] for nil.
+func (it *item) category() string {
+	if it == nil {
+		return Unmatched
+	}
+	return it.label
 }
 
 func (it item) length() int64 { return it.end - it.start }
@@ -98,21 +108,33 @@ func (r *Report) link(s *Section, clip string, a, b []item) error {
 		r.findUnequal(a, b, near, isFree)
 	}
 	before := len(r.Disagreements)
-	count := func(at item, labelA, labelB string) {
+	count := func(ofA, ofB *item) {
+		at, labelA, labelB := cmp.Or(ofA, ofB), ofA.category(), ofB.category()
+		m := meeting{scope: scope{clip: clip}, items: [2]*item{ofA, ofB}}
+		if s.Name != eventsName {
+			m.figure = at.object
+			s.scopes = append(s.scopes, m.scope)
+		}
+		if ofA != nil && ofB != nil {
+			if m.cost, _ = r.distance(*ofA, *ofB); labelA != labelB {
+				m.cost++ // equal labels are joined first
+			}
+		}
+		s.meetings = append(s.meetings, m)
 		if s.Table[[2]string{labelA, labelB}]++; labelA != labelB {
 			r.Disagreements = append(r.Disagreements, Disagreement{clip, s.Name, at.object, score.Figure(at.start) / 1000, score.Figure(at.end) / 1000, labelA, labelB})
 		}
 	}
-	for i, it := range a {
+	for i := range a {
 		if j := max(sameA[i], otherA[i]); j != pairing.Unpaired {
-			count(it, it.label, b[j].label)
+			count(&a[i], &b[j])
 		} else {
-			count(it, it.label, Unmatched)
+			count(&a[i], nil)
 		}
 	}
-	for j, it := range b {
+	for j := range b {
 		if max(sameB[j], otherB[j]) == pairing.Unpaired {
-			count(it, Unmatched, it.label)
+			count(nil, &b[j])
 		}
 	}
 	slices.SortStableFunc(r.Disagreements[before:], func(x, y Disagreement) int { return cmp.Compare(x.Start, y.Start) })

@@ -111,59 +111,69 @@ func (s *Side) Paths() []string {
 	return paths
 }
 
-// Loader reads the codings of two sides.
+// Loader reads the codings of two or more sides.
 type Loader struct {
-	Sides     [2]*Side
+	Sides     []*Side
 	Perceiver *perceiver.Perceiver
 	Stdin     io.Reader
 }
 
-// Clips returns the clips that both sides have, and those that only one has. Two single files are one clip.
-func (l *Loader) Clips() (both, one []string) {
-	a, b := l.Sides[0], l.Sides[1]
-	if a.single && b.single {
-		return slices.Collect(maps.Keys(a.clips)), nil
+// areSingle reports whether each side is one file, so that all are of one clip, whatever their names.
+func (l *Loader) areSingle() bool {
+	return !slices.ContainsFunc(l.Sides, func(s *Side) bool { return !s.single })
+}
+
+// Clips returns the clips that several sides have, and those that only one has.
+func (l *Loader) Clips() (several, one []string) {
+	if l.areSingle() {
+		return slices.Collect(maps.Keys(l.Sides[0].clips)), nil
 	}
-	all := maps.Clone(a.clips)
-	maps.Copy(all, b.clips)
-	for _, clip := range slices.Sorted(maps.Keys(all)) {
-		if a.clips[clip].path != "" && b.clips[clip].path != "" {
-			both = append(both, clip)
+	sides := map[string]int{}
+	for _, side := range l.Sides {
+		for clip := range side.clips {
+			sides[clip]++
+		}
+	}
+	for _, clip := range slices.Sorted(maps.Keys(sides)) {
+		if sides[clip] > 1 {
+			several = append(several, clip)
 		} else {
 			one = append(one, clip)
 		}
 	}
-	return both, one
+	return several, one
 }
 
-// Load reads both sides of a clip, and returns any warnings with them. It is safe for concurrent use.
-func (l *Loader) Load(ctx context.Context, clip string) (Pair, []string, error) {
-	p := Pair{Clip: clip, Tool: [2]bool{l.Sides[0].tool, l.Sides[1].tool}}
-	var warnings []string
+// Load reads every side of a clip, and returns any warnings with them. It is safe for concurrent use.
+func (l *Loader) Load(ctx context.Context, clip string) (c Clip, warnings []string, err error) {
+	c = Clip{Name: clip, Codings: make([]*annotation.Coding, len(l.Sides))}
+	for _, side := range l.Sides {
+		c.Tool = append(c.Tool, side.tool)
+	}
 	for i, side := range l.Sides {
-		from := side.source(clip)
 		var notes []string
-		var err error
-		if side.tool {
-			p.Sides[i], notes, err = l.perceive(ctx, from.path, side.scheme.Lexicon)
-		} else if from.document == nil && !coded.Is(from.path) {
-			p.Sides[i], notes, err = l.readLabels(ctx, from.path, clip)
-		} else {
-			p.Sides[i], notes, err = side.read(from, !p.Tool[1-i])
+		switch from := l.source(side, clip); {
+		case from.path == "":
+		case side.tool:
+			c.Codings[i], notes, err = l.perceive(ctx, from.path, side.scheme.Lexicon)
+		case from.document == nil && !coded.Is(from.path):
+			c.Codings[i], notes, err = l.readLabels(ctx, from.path, clip)
+		default:
+			c.Codings[i], notes, err = side.read(from, !slices.Contains(c.Tool, true))
 		}
 		if warnings = append(warnings, notes...); err != nil {
-			return p, warnings, err
+			break
 		}
 	}
-	return p, warnings, nil
+	return c, warnings, err
 }
 
-// source returns the side's file for a clip, which may be a single file of another name.
-func (s *Side) source(clip string) source {
-	if from, ok := s.clips[clip]; ok {
-		return from
+// source returns a side's file for a clip. Its path is "" if it has none.
+func (l *Loader) source(s *Side, clip string) source {
+	if l.areSingle() {
+		return slices.Collect(maps.Values(s.clips))[0]
 	}
-	return slices.Collect(maps.Values(s.clips))[0]
+	return s.clips[clip]
 }
 
 func (l *Loader) perceive(ctx context.Context, path string, lexicon []annotation.Verb) (coding *annotation.Coding, warnings []string, err error) {

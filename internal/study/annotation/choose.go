@@ -124,6 +124,10 @@ func (s *Scheme) parseName(t *chosen) {
 		t.use, t.kind, t.of = ForRoles, role, verb+"@"+object
 		return
 	}
+	if role, events, _ := strings.Cut(kind, ":"); role != "" && strings.TrimRight(events, ".0123456789") == anyVerb {
+		t.use, t.kind, t.of = ForRoles, role, events
+		return
+	}
 	if stem, number, ok := strings.Cut(kind, "."); ok && strings.Trim(number, "0123456789") == "" {
 		kind = stem
 	}

@@ -17,6 +17,8 @@ type Coding struct {
 	Duration int64
 	// Objects are the things that have tiers, in order.
 	Objects []string
+	// Agents are those of them that move themselves, where that is known.
+	Agents []string
 	// Verbs are those that have tiers of their own, and so were looked for whether or not they were seen.
 	Verbs []Verb
 	// Open says that there is also a tier for any verb, or that tiers are not the source at all.
@@ -74,7 +76,9 @@ func FromAnalysis(a *timeline.Analysis, lexicon []Verb) (*Coding, error) {
 	}
 	c := &Coding{Duration: rate.Millis(a.Frames)}
 	for _, o := range a.Objects {
-		c.Objects = append(c.Objects, o.Name)
+		if c.Objects = append(c.Objects, o.Name); o.Agent {
+			c.Agents = append(c.Agents, o.Name)
+		}
 		for _, relation := range Relations() {
 			c.Timelines = append(c.Timelines, Timeline{relation, o.Name, statesOf(a, relation, o, rate)})
 		}
@@ -164,7 +168,7 @@ func (c *Coding) LookedFor(mapping Mapping, elsewhere []string) []string {
 
 // Blank returns the coding's objects and verbs without its answers.
 func (c *Coding) Blank() *Coding {
-	blank := &Coding{Duration: c.Duration, Objects: c.Objects, Verbs: c.Verbs}
+	blank := &Coding{Duration: c.Duration, Objects: c.Objects, Agents: c.Agents, Verbs: c.Verbs}
 	for _, t := range c.Timelines {
 		blank.Timelines = append(blank.Timelines, Timeline{Relation: t.Relation, Figure: t.Figure})
 	}

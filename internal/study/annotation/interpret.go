@@ -28,15 +28,15 @@ func (s *Scheme) Interpret(d *Document) (*Coding, []string, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	r := reading{Scheme: s, coding: &Coding{Duration: d.Duration}, notes: slices.Clone(d.Notes)}
-	roles, objects := slices.DeleteFunc(slices.Clone(tiers), func(t chosen) bool { return t.use != ForRoles }), map[string]bool{}
+	r := reading{Scheme: s, coding: &Coding{Duration: d.Duration}, notes: slices.Clone(d.Notes), objects: map[string]bool{}}
+	roles := slices.DeleteFunc(slices.Clone(tiers), func(t chosen) bool { return t.use != ForRoles })
 	for _, t := range tiers {
 		if t.Err != nil {
 			return nil, nil, fmt.Errorf("tier %q: %w", t.Name, t.Err)
 		}
 		r.noteDoubts(t)
-		if t.object != "" && t.use != ForRoles && !objects[t.object] {
-			r.coding.Objects, objects[t.object] = append(r.coding.Objects, t.object), true
+		if t.object != "" && t.use != ForRoles {
+			r.addObject(t.object)
 		}
 		switch t.use {
 		case ForStates:
@@ -55,6 +55,14 @@ type reading struct {
 	*Scheme
 	coding *Coding
 	notes  []string
+	// objects is the set of the coding's objects.
+	objects map[string]bool
+}
+
+func (r *reading) addObject(name string) {
+	if !r.objects[name] {
+		r.coding.Objects, r.objects[name] = append(r.coding.Objects, name), true
+	}
 }
 
 func (r *reading) notef(t *Tier, format string, args ...any) {
@@ -114,6 +122,7 @@ func (r *reading) readEvents(t chosen, roles []chosen) {
 		r.coding.Verbs = append(r.coding.Verbs, r.Lexicon[own])
 	}
 	var marks []string
+	isCompact := t.kind == anyVerb && t.object == "" && slices.ContainsFunc(roles, func(role chosen) bool { return role.Name == role.kind+":"+t.name })
 	for _, a := range t.Annotations {
 		verb := Verb{Name: r.verbOf(a.Label)}
 		switch i := indexOfVerb(r.Lexicon, verb.Name); {
@@ -130,6 +139,10 @@ func (r *reading) readEvents(t chosen, roles []chosen) {
 		e := Event{Verb: verb.Name, Start: a.Start, End: a.End, Subject: t.object, Roles: r.rolesAt(a, verb, t.object, roles)}
 		if t.kind == "" {
 			e.Tier = t.name
+		}
+		if subject := e.Roles.Get(verb.subject()); isCompact && subject != "" {
+			e.Subject = subject
+			r.addObject(subject)
 		}
 		r.coding.Events = append(r.coding.Events, e)
 	}

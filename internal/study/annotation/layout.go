@@ -18,11 +18,7 @@ const keyTier = "key-frames"
 func (c *Coding) Layout() *Document {
 	d := &Document{Duration: c.Duration}
 	for _, t := range c.Timelines {
-		tier := Tier{Name: t.Relation + "@" + t.Figure, Participant: t.Figure, Use: ForStates}
-		for _, s := range t.States {
-			tier.Add(Annotation{Start: s.Start, End: s.End, Label: s.Label()})
-		}
-		d.Tiers = append(d.Tiers, tier)
+		d.Tiers = append(d.Tiers, t.tier())
 	}
 	type place struct{ verb, subject string }
 	placed := map[place][]Event{}
@@ -66,18 +62,30 @@ func (d *Document) addEventTiers(verb Verb, subject string, events []Event) {
 		}
 		d.Tiers = append(d.Tiers, tier)
 		for _, role := range verb.Roles {
-			if role == patient {
-				continue // the tier's name gives it
+			if role != patient { // the tier's name gives that
+				d.Tiers = append(d.Tiers, roleTier(role, tier, lane))
 			}
-			child := Tier{Name: role + ":" + tier.Name, Participant: subject, Parent: tier.Name, Use: ForRoles}
-			for _, e := range lane {
-				if object := e.Roles.Get(role); object != "" {
-					child.Add(Annotation{Start: e.Start, End: e.End, Label: object})
-				}
-			}
-			d.Tiers = append(d.Tiers, child)
 		}
 	}
+}
+
+func (t Timeline) tier() Tier {
+	tier := Tier{Name: t.Relation + "@" + t.Figure, Participant: t.Figure, Use: ForStates}
+	for _, s := range t.States {
+		tier.Add(Annotation{Start: s.Start, End: s.End, Label: s.Label()})
+	}
+	return tier
+}
+
+// roleTier returns the objects that play a role in the events of a tier.
+func roleTier(role string, parent Tier, events []Event) Tier {
+	tier := Tier{Name: role + ":" + parent.Name, Participant: parent.Participant, Parent: parent.Name, Use: ForRoles}
+	for _, e := range events {
+		if object := e.Roles.Get(role); object != "" {
+			tier.Add(Annotation{Start: e.Start, End: e.End, Label: object})
+		}
+	}
+	return tier
 }
 
 // lanes deals events, in order of their starts, into as few lists without overlap as can be, and at least one.

@@ -50,6 +50,8 @@ type Timelines struct {
 	Date    time.Time
 	// Blank leaves the answers out. Video links an EAF file to an MP4 file of the same name.
 	Blank, Video bool
+	// Compact picks [annotation.Coding.Compact] for the layout.
+	Compact bool
 	// Dir is the folder of the files, from which an EAF file leads to the video that it was made from.
 	Dir string
 }
@@ -90,6 +92,9 @@ func (t *Timelines) Encode(in *batch.Input, a *timeline.Analysis) ([]byte, error
 		return vtt.Encode(coding, rate.Millis(a.Frames-1), properties), nil
 	}
 	document := coding.Layout()
+	if t.Compact {
+		document = coding.Compact(t.Blank)
+	}
 	if t.Format == TextGrid {
 		if !t.Blank || len(document.Tiers) == 0 { // Praat cannot open a grid without tiers
 			document.Tiers = append(document.Tiers, coding.KeyTier())

@@ -13,6 +13,7 @@ import (
 	"github.com/abigail/abigail/internal/base/jsonrows"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/batch"
+	"github.com/abigail/abigail/internal/study/features"
 	"github.com/abigail/abigail/internal/study/sensitivity"
 	"github.com/abigail/abigail/internal/trace"
 	"github.com/abigail/abigail/movie"
@@ -24,8 +25,8 @@ type Perceiver struct {
 	Overrides movie.Overrides
 	// Options must have a Lexicon.
 	Options abigail.Options
-	// Sensitivity and Verdicts ask for those parts of a [Result].
-	Sensitivity, Verdicts bool
+	// Sensitivity, Verdicts and Features ask for those parts of a [Result].
+	Sensitivity, Verdicts, Features bool
 	// Saved takes a saved analysis as it is, where otherwise only a movie will do.
 	Saved bool
 }
@@ -35,6 +36,8 @@ type Result struct {
 	*timeline.Analysis
 	Sensitivity []sensitivity.Variation `json:"sensitivity,omitempty"`
 	Verdicts    []events.Verdict        `json:"verdicts,omitempty"`
+	// Features has the cells of [features.Of] for each event.
+	Features [][]string `json:"features,omitempty"`
 	// Film and Observed are the movie and what was seen in it, where it has just been perceived.
 	Film     *movie.Movie         `json:"-"`
 	Observed *abigail.Observation `json:"-"`
@@ -45,7 +48,7 @@ func (r *Result) Write(w io.Writer) error {
 	a := *r.Analysis
 	a.Verbs, a.Objects, a.Events = jsonrows.List(a.Verbs), jsonrows.List(a.Objects), jsonrows.List(a.Events)
 	a.Relations, a.Unknown = jsonrows.List(a.Relations), jsonrows.List(a.Unknown)
-	return jsonrows.Write(w, Result{Analysis: &a, Sensitivity: r.Sensitivity, Verdicts: r.Verdicts})
+	return jsonrows.Write(w, Result{Analysis: &a, Sensitivity: r.Sensitivity, Verdicts: r.Verdicts, Features: r.Features})
 }
 
 // Perceive reads the input and perceives it. Errors begin with the input's path.
@@ -113,6 +116,9 @@ func (p *Perceiver) perceive(ctx context.Context, in *batch.Input, m *movie.Movi
 		if result.Verdicts, err = p.Options.Lexicon.Verdicts(observation.Source(), p.Options.Verbs); err != nil {
 			return nil, err
 		}
+	}
+	if p.Features {
+		result.Features = features.Of(observation.Source(), result.Objects, result.Events)
 	}
 	if p.Sensitivity {
 		result.Sensitivity = sensitivity.Vary(result.Analysis, func(setting sensitivity.Setting, value float64) (*timeline.Analysis, error) {

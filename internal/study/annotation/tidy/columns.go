@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/study/annotation"
+	"github.com/abigail/abigail/internal/study/features"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -40,6 +41,7 @@ const (
 	intervalsTable   = "intervals"
 	eventsTable      = "events"
 	verdictsTable    = "verdicts"
+	featuresTable    = "features"
 	framesTable      = "frames"
 	sensitivityTable = "sensitivity"
 )
@@ -108,6 +110,22 @@ func eventColumns(further []string) []Column {
 	return columns
 }
 
+func featureColumns() []Column {
+	columns := []Column{
+		clipID(), {"event_id", Text, "the event, within its clip"}, {"verb", Text, "the verb"},
+		{features.Agent.String(), Text, "the object in the role agent"},
+		{features.Patient.String(), Text, "the object in the role patient, or else in the first other role, or else the agent"},
+		{features.Place.String(), Text, "the object in the role goal or source, or else in the next role"},
+	}
+	types := [...]Type{features.Truth: Logical, features.Words: Text, features.Quantity: Number}
+	for _, f := range features.All() {
+		for _, moment := range features.Moments {
+			columns = append(columns, Column{f.Column(moment), types[f.Kind], f.Definition(moment)})
+		}
+	}
+	return columns
+}
+
 func hasColumn(columns []Column, name string) bool {
 	return slices.ContainsFunc(columns, func(c Column) bool { return c.Name == name })
 }
@@ -137,6 +155,7 @@ func (o *Options) Tables() []Table {
 			{"first_failed_condition", Text, "the first condition that the nearest miss did not meet; a saved analysis does not record it"},
 			{"undecided", Logical, "that condition is not false, but cannot be known"},
 		}},
+		{Name: featuresTable, Row: "event; what is absent or cannot be known is empty, as is all from a saved analysis", Columns: featureColumns()},
 	}
 	if o.Frames {
 		tables = append(tables, Table{Name: framesTable, Row: "frame and ordered pair of objects; what cannot be known is empty", Columns: slices.Concat(

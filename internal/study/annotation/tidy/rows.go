@@ -10,6 +10,7 @@ import (
 	"github.com/abigail/abigail/internal/base/timebase"
 	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/batch"
+	"github.com/abigail/abigail/internal/study/features"
 	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
@@ -40,6 +41,7 @@ func (w *Writer) Add(record batch.Record, result *perceiver.Result) error {
 	c.intervals()
 	c.events()
 	c.verdicts()
+	c.features()
 	if w.options.Frames {
 		c.frames()
 	}
@@ -95,13 +97,25 @@ func (c clip) events() {
 			}
 			return cells
 		}
-		c.row(eventsTable, slices.Concat([]string{c.id, fmt.Sprintf("event%03d", i+1), e.Verb}, players(usualRoles()),
+		c.row(eventsTable, slices.Concat([]string{c.id, eventID(i), e.Verb}, players(usualRoles()),
 			[]string{strconv.Itoa(e.Key), c.seconds(e.Key)}, c.times(e.Span), players(c.further))...)
 		for _, role := range e.Roles {
 			if !slices.Contains(usualRoles(), role.Name) && !slices.Contains(c.further, role.Name) {
 				c.warnOnce("the role %q of %s has no column; give the --lexicon with which the analysis was made", role.Name, e.Verb)
 			}
 		}
+	}
+}
+
+func eventID(index int) string { return fmt.Sprintf("event%03d", index+1) }
+
+func (c clip) features() {
+	for i, e := range c.Events {
+		cells, cast := make([]string, len(features.All())*len(features.Moments)), features.CastOf(e)
+		if i < len(c.Features) {
+			copy(cells, c.Features[i])
+		}
+		c.row(featuresTable, slices.Concat([]string{c.id, eventID(i), e.Verb}, cast[:], cells)...)
 	}
 }
 

@@ -1,0 +1,58 @@
+package annotation
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/abigail/abigail/movie"
+)
+
+// templateLanes is the number of events at one time for which a compact template has room, as for a fall and its bounce.
+const templateLanes = 2
+
+// Compact puts a coding on as few tiers as will hold it. All events go on the tier "event", with ROLE:event below it for each role,
+// and those that would overlap on "event.2" and so on. Agents have no timelines, since the things that they touch tell the same.
+// Empty tiers are left out, unless it is a template.
+func (c *Coding) Compact(template bool) *Document {
+	d := &Document{Duration: c.Duration}
+	var verbs, roles []string
+	for _, verb := range c.Verbs {
+		if verb.Minor && !slices.ContainsFunc(c.Events, func(e Event) bool { return e.Verb == verb.Name }) {
+			continue
+		}
+		verbs = append(verbs, verb.Name)
+		for _, role := range verb.Roles {
+			roles = addOnce(roles, role)
+		}
+	}
+	all, players := lanes(c.Events), append(slices.Clone(c.Objects), movie.GroundName)
+	if template {
+		all = make([][]Event, templateLanes)
+	}
+	for n, lane := range all {
+		tier := Tier{Name: anyVerb, Use: ForEvents}
+		if n > 0 {
+			tier.Name += fmt.Sprint(".", n+1)
+		}
+		for _, e := range lane {
+			tier.Add(Annotation{Start: e.Start, End: e.End, Label: e.Verb})
+		}
+		d.Tiers = append(d.Tiers, tier)
+		for _, role := range roles {
+			child := roleTier(role, tier, lane)
+			for _, a := range child.Annotations {
+				players = addOnce(players, a.Label)
+			}
+			if template || len(child.Annotations) > 0 {
+				d.Tiers = append(d.Tiers, child)
+			}
+		}
+	}
+	for _, t := range c.Timelines {
+		if !slices.Contains(c.Agents, t.Figure) && (template || len(t.States) > 0) {
+			d.Tiers = append(d.Tiers, t.tier())
+		}
+	}
+	d.Vocabularies = map[Use][]string{ForEvents: verbs, ForRoles: players}
+	return d
+}
