@@ -7,6 +7,9 @@ import (
 	"image"
 	"image/png"
 	"io"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/internal/draw"
@@ -23,44 +26,51 @@ func init() { commands = append(commands, newRenderCommand) }
 
 func newRenderCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "render MOVIE --out FILE",
+		Use:   "render MOVIE... --out FILE",
 		Short: "Draw a figure, a frame or a video of a movie or a scene",
 		Long: "Draw a movie in the form that the extension of --out names:\n\n" +
-			"  .svg  a figure for a paper: key frames above timeline bars\n" +
-			"  .png  one frame\n" +
-			"  .gif  an animation\n" +
-			"  .mp4  a video, for which ffmpeg must be installed\n\n" +
+			"  .svg, .pdf  a figure for a paper: key frames above timeline bars\n" +
+			"  .png        one frame, or with --figure the figure\n" +
+			"  .gif        an animation\n" +
+			"  .mp4        a video, for which ffmpeg must be installed\n\n" +
+			"Several movies give one figure, in which they stand side by side.\n" +
 			"A scene is drawn with the forces that hold it up, or with the motion by which it falls.",
 		Example: "  abigail render corpus/data/cartoon/paper.json.gz --out paper.svg\n" +
+			"  abigail render drop.json throw.json --out both.pdf\n" +
 			"  abigail render movie.json --frame 12 --show forces,motion --out frame.png\n" +
 			"  abigail render movie.json --plain --out stimulus.mp4",
-		Args: cobra.ExactArgs(1),
+		Args: cobra.MinimumNArgs(1),
 	}
 	flags := addRenderFlags(command)
-	command.RunE = func(command *cobra.Command, args []string) error {
-		if err := flags.check(args[0]); err != nil {
+	command.RunE = func(command *cobra.Command, paths []string) error {
+		if err := flags.check(paths); err != nil {
 			return err
 		}
-		m, err := flags.read(command, args[0])
-		if err != nil {
-			return err
+		if flags.figure {
+			return renderSheet(command, flags, paths)
 		}
-		f, err := renderFigure(command, flags, m, args[0])
-		if err != nil {
-			return err
-		}
-		if !flags.plain {
-			if f.Stage.Source, err = flags.source.open(command.Context(), args[0], m); err != nil {
-				return err
-			}
-			defer f.Stage.Source.Close()
-		}
-		if flags.kind == ".svg" {
-			return renderSVG(command, flags, f)
-		}
-		return renderPixels(command, flags, f)
+		return withFigure(command, flags, paths[0], func(f *figure.Figure) error { return renderPixels(command, flags, f) })
 	}
 	return command
+}
+
+// withFigure reads a movie, and calls use while its source is open.
+func withFigure(command *cobra.Command, flags *renderFlags, path string, use func(*figure.Figure) error) error {
+	m, err := flags.read(command, path)
+	if err != nil {
+		return err
+	}
+	f, err := renderFigure(command, flags, m, path)
+	if err != nil {
+		return err
+	}
+	if !flags.plain {
+		if f.Stage.Source, err = flags.source.open(command.Context(), path, m); err != nil {
+			return err
+		}
+		defer f.Stage.Source.Close()
+	}
+	return use(f)
 }
 
 func renderFigure(command *cobra.Command, flags *renderFlags, m *movie.Movie, path string) (*figure.Figure, error) {
@@ -106,24 +116,53 @@ func renderAnnotate(ctx context.Context, f *figure.Figure, options abigail.Optio
 	return err
 }
 
-func renderSVG(command *cobra.Command, flags *renderFlags, f *figure.Figure) (err error) {
-	f.Width = float64(flags.width)
-	var canvas *draw.Canvas
-	if flags.given("frame") || len(f.Stage.Movie.Frames) == 1 {
-		canvas, err = f.Reel().Canvas(flags.frame)
-	} else {
-		canvas, err = f.Strip(flags.keys)
+// renderSheet writes the figure of one movie, or those of several side by side.
+func renderSheet(command *cobra.Command, flags *renderFlags, paths []string) error {
+	width := float64(flags.width)
+	if flags.kind == ".png" {
+		width = min(width, float64(figure.ColumnWidth*flags.columns))
 	}
-	if err != nil {
-		return err
+	tiles, headings := make([]*draw.Canvas, len(paths)), make([]string, len(paths))
+	for i, path := range paths {
+		err := withFigure(command, flags, path, func(f *figure.Figure) (err error) {
+			f.Width, headings[i] = width/float64(flags.columns), f.Stage.Movie.Name
+			if flags.given("frame") || len(f.Stage.Movie.Frames) == 1 {
+				tiles[i], err = f.Reel().Canvas(flags.frame)
+			} else {
+				tiles[i], err = f.Strip(flags.keys)
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
 	}
-	return writeOut(command, flags.out, canvas.WriteSVG)
+	sheet := tiles[0]
+	if len(tiles) > 1 {
+		sheet = draw.Tiled(tiles, headings, flags.columns)
+	}
+	return writeFigure(command, flags.out, sheet, float64(flags.width)/width)
+}
+
+// writeFigure writes a canvas in the form that the path's extension names. Only .png uses the scale.
+func writeFigure(command *cobra.Command, path string, canvas *draw.Canvas, scale float64) error {
+	kind := strings.ToLower(filepath.Ext(path))
+	if labels := canvas.Labels(); kind != ".svg" {
+		if i := slices.IndexFunc(labels, func(l draw.Label) bool { return !draw.Drawable(l.Text) }); i >= 0 {
+			warnOfLetters(command, labels[i].Text)
+		}
+	}
+	return writeOut(command, path, canvas.Writer(kind, scale))
+}
+
+func warnOfLetters(command *cobra.Command, text string) {
+	warn(command, fmt.Sprintf("no installed typeface has all the letters of %q, so they are drawn as boxes; install one, or write an .svg", text))
 }
 
 func renderPixels(command *cobra.Command, flags *renderFlags, f *figure.Figure) error {
 	for _, actor := range f.Stage.Actors {
 		if !draw.Drawable(actor.Name) {
-			warn(command, fmt.Sprintf("no installed typeface has all the letters of %q, so they are drawn as boxes; install one, or write an .svg", actor.Name))
+			warnOfLetters(command, actor.Name)
 		}
 	}
 	f.Width = min(figure.ScreenWidth, float64(flags.width))

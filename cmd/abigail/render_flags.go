@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/depict"
 	"github.com/abigail/abigail/internal/draw/figure"
 	"github.com/abigail/abigail/internal/draw/video"
@@ -22,12 +23,16 @@ const (
 	renderWidth     = 960
 )
 
+// renderMostMovies is the most that fit a page side by side.
+const renderMostMovies = 24
+
 type renderFlags struct {
 	*perceptionFlags
 	source                 *sourceFlag
 	given                  func(flag string) bool
 	out                    string
-	plain                  bool
+	plain, figure          bool
+	columns                int
 	frame, from, to, width int
 	keys                   []int
 	window                 []float64
@@ -42,15 +47,17 @@ type renderFlags struct {
 func addRenderFlags(command *cobra.Command) *renderFlags {
 	set := command.Flags()
 	f := &renderFlags{perceptionFlags: addPerceptionFlags(command), source: addSourceFlag(command), given: set.Changed}
-	set.StringVar(&f.out, "out", "", "the file to write: .svg, .png, .gif or .mp4")
+	set.StringVar(&f.out, "out", "", "the file to write: .svg, .pdf, .png, .gif or .mp4")
 	set.BoolVar(&f.plain, "plain", false, "draw only the lines and the floor, black on white, as a stimulus")
-	set.IntVar(&f.frame, "frame", 0, "the one frame to draw, for .png or .svg (default the first, for .png)")
-	set.IntSliceVar(&f.keys, "keys", nil, "the key frames of an .svg figure, such as 0,12,26 (default those of the events)")
+	set.BoolVar(&f.figure, "figure", false, "make a .png the figure of key frames, at 300 pixels to the inch, in place of one frame")
+	set.IntVar(&f.columns, "columns", 2, "how many of several movies stand in a row")
+	set.IntVar(&f.frame, "frame", 0, "the one frame to draw, for .png, .svg or .pdf (default the first, for .png)")
+	set.IntSliceVar(&f.keys, "keys", nil, "the key frames of a figure, such as 0,12,26 (default those of the events)")
 	set.IntVar(&f.from, "from", 0, "the first frame to show")
 	set.IntVar(&f.to, "to", 0, "the last frame to show (default the movie's last)")
 	set.Float64SliceVar(&f.window, "window", nil, "the part of the world to show, as two opposite corners `X,Y,X,Y` in the movie's units (default all that it holds)")
 	set.Lookup("window").DefValue = "" // or the help would add "(default [])"
-	set.IntVar(&f.width, "width", 0, fmt.Sprintf("width in pixels (default %d, or a column's %d for .svg)", renderWidth, figure.ColumnWidth))
+	set.IntVar(&f.width, "width", 0, fmt.Sprintf("width in pixels (default %d, or in an .svg or a .pdf %d for each column)", renderWidth, figure.ColumnWidth))
 	set.StringArrayVar(&f.objects, "object", nil, "show only this object's support and events; may be repeated")
 	set.StringArrayVar(&f.renames, "rename", nil, "call an object by another name, as OLD=NEW; may be repeated")
 	set.StringSliceVar(&f.show, "show", nil, "overlays: layers, joints, forces, motion, or none (default joints,forces,motion for a scene)")
@@ -60,27 +67,41 @@ func addRenderFlags(command *cobra.Command) *renderFlags {
 }
 
 // check finds what is wrong with the flags, as far as that can be told before the movie is read.
-func (f *renderFlags) check(path string) error {
+func (f *renderFlags) check(paths []string) error {
 	f.kind = strings.ToLower(filepath.Ext(f.out))
 	moving := f.kind == ".gif" || f.kind == ".mp4"
-	if !f.given("width") {
-		if f.width = renderWidth; f.kind == ".svg" {
-			f.width = figure.ColumnWidth
-		}
+	f.figure = f.figure || f.kind == ".svg" || f.kind == ".pdf" || len(paths) > 1
+	f.columns = min(f.columns, len(paths))
+	switch {
+	case f.given("width"):
+	case !f.figure:
+		f.width = renderWidth
+	case f.kind == ".png":
+		f.width = min(int(figure.ColumnWidth*draw.PrintScale)*f.columns, renderWidest)
+	default:
+		f.width = figure.ColumnWidth * f.columns
 	}
 	slices.Sort(f.keys)
 	f.keys = slices.Compact(f.keys)
 	switch {
-	case f.kind != ".svg" && f.kind != ".png" && !moving:
-		return usagef("--out must name a file that ends in .svg, .png, .gif or .mp4")
-	case f.width < renderNarrowest || f.width > renderWidest:
-		return usagef("--width must be from %d to %d", renderNarrowest, renderWidest)
+	case !draw.IsFigureFile(f.kind) && !moving:
+		return usagef("--out must name a file that ends in .svg, .pdf, .png, .gif or .mp4")
+	case moving && f.figure:
+		return usagef("a video is of one movie; a figure is an .svg, a .pdf or a .png")
+	case len(paths) > renderMostMovies:
+		return usagef("a figure takes at most %d movies", renderMostMovies)
+	case len(paths) > 1 && f.given("source") && f.source.path != "none":
+		return usagef("--source is the footage of one movie; give the videos themselves")
+	case f.columns < 1:
+		return usagef("--columns must be 1 or more")
+	case f.width < renderNarrowest*f.columns || f.width > renderWidest:
+		return usagef("--width must be from %d to %d", renderNarrowest*f.columns, renderWidest)
 	case f.kind == ".mp4" && f.width%2 != 0:
 		return usagef("--width must be even for .mp4")
 	case moving && f.given("frame"):
-		return usagef("--frame is for .png and .svg; choose a part of a video with --from and --to")
-	case f.given("keys") && (f.kind != ".svg" || f.given("frame")):
-		return usagef("--keys is for an .svg figure, without --frame")
+		return usagef("--frame is for .png, .svg and .pdf; choose a part of a video with --from and --to")
+	case f.given("keys") && (!f.figure || f.given("frame")):
+		return usagef("--keys is for an .svg or .pdf figure, or a .png with --figure, without --frame")
 	case len(f.keys) > figure.MostKeys:
 		return usagef("--keys takes at most %d frames", figure.MostKeys)
 	case f.given("window") && !renderIsWindow(f.window):
@@ -96,7 +117,7 @@ func (f *renderFlags) check(path string) error {
 			return err
 		}
 	}
-	return spareInputs(f.out, append([]string{path, f.source.path}, f.lexicons...)...)
+	return spareInputs(f.out, slices.Concat(paths, []string{f.source.path}, f.lexicons)...)
 }
 
 // renderIsWindow reports whether the numbers are the corners of a box that has some finite width and height.

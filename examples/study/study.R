@@ -1,22 +1,16 @@
-# Usage: Rscript study.R FOLDER, where FOLDER holds the tables of "abigail export --format csv".
-folder <- commandArgs(trailingOnly = TRUE)[1]
-load_table <- function(name) {
-  read.csv(file.path(folder, name), na.strings = "", colClasses = c(clip_id = "character"), encoding = "UTF-8")
-}
-clips <- load_table("clips.csv")
-events <- load_table("events.csv")
-verdicts <- load_table("verdicts.csv")
-stopifnot(all(clips$status == "ok"))
+# Usage: Rscript study.R FOLDER ANSWERS
+# FOLDER holds the tables of "abigail export --format csv", and ANSWERS is a wide naming table with a row of languages.
+paths <- commandArgs(trailingOnly = TRUE)
+features <- read.csv(file.path(paths[1], "features.csv"), na.strings = "", encoding = "UTF-8")
+answers <- read.csv(paths[2], row.names = 1, encoding = "UTF-8")
 
-# Which verb applies under which condition?
-letting_go <- merge(subset(verdicts, verb %in% c("drop", "throw")), clips)
-print(xtabs(applies ~ hand + verb, letting_go))
+dutch <- answers[rownames(answers) != "language", unlist(answers["language", ]) == "Dutch"]
+shares <- data.frame(clip_id = rownames(dutch), zetten = rowMeans(dutch == "zetten"), leggen = rowMeans(dutch == "leggen"))
 
-# How long is it from the release until the thing first lands?
-first_key <- function(verbs) {
-  chosen <- subset(events, verb %in% verbs)
-  tapply(chosen$key_s, chosen$clip_id, min)[clips$clip_id]
-}
-clips$flight_s <- first_key("fall") - first_key(c("drop", "throw"))
-cat("\n")
-print(aggregate(flight_s ~ release, clips, mean), digits = 2)
+# How is each thing left, and what did the speakers say? Clips in which a thing is first taken off or out are about that.
+placed <- merge(subset(features, verb %in% c("put-down", "lean") & !grepl("take", clip_id)), shares)
+placed$left <- with(placed, ifelse(round.patient.end, "round", ifelse(upright.patient.end, "upright", "flat")))
+placed$clips <- 1
+totals <- aggregate(cbind(clips, zetten, leggen) ~ left, placed, sum)
+totals[c("zetten", "leggen")] <- round(totals[c("zetten", "leggen")] / totals$clips, 2)
+print(totals, row.names = FALSE)

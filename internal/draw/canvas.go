@@ -1,4 +1,4 @@
-// Package draw describes a picture once, and writes it as SVG or as pixels.
+// Package draw describes a picture once, and writes it as SVG, as PDF or as pixels.
 //
 // A canvas has its origin at the top left and y pointing down, and its unit is the CSS pixel.
 // A [View] maps a movie's coordinates onto it.

@@ -91,8 +91,16 @@ func stroke(context *gg.Context, style Style, scale float64) {
 	context.StrokePreserve()
 }
 
+// tracer builds a path.
+type tracer interface {
+	MoveTo(x, y float64)
+	LineTo(x, y float64)
+	QuadraticTo(cx, cy, x, y float64)
+	CubicTo(x1, y1, x2, y2, x, y float64)
+}
+
 // traceText makes the outlines of the letters the current path.
-func traceText(context *gg.Context, s shape) {
+func traceText(context tracer, s shape) {
 	pen := Pt(s.font.Box(s.points[0], s.text).X, s.points[0].Y)
 	for _, r := range s.text {
 		for _, piece := range findGlyph(r, s.font.Bold).outline {

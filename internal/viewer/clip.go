@@ -105,3 +105,8 @@ func onlyVerbs(labels timeline.Labels, verbs []string) *timeline.Labels {
 	labels.Events = slices.DeleteFunc(slices.Clone(labels.Events), func(e timeline.LabelledEvent) bool { return !slices.Contains(verbs, e.Verb) })
 	return &labels
 }
+
+// Seen is [Perceive] for a movie that has just been perceived, as far as figures need it.
+func Seen(m *movie.Movie, observed *abigail.Observation, analysis *timeline.Analysis) Clip {
+	return Clip{Stage: stageOf(m, analysis, (*observation.Observation)(observed)), Analysis: analysis}
+}

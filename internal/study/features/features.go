@@ -51,7 +51,7 @@ type Kind int
 const (
 	// Truth is TRUE or FALSE.
 	Truth Kind = iota
-	// Words is the words of which the predicate holds, joined by +, or none.
+	// Words is the words of which the predicate holds, joined by +, or "no".
 	Words
 	// Quantity is a number.
 	Quantity
@@ -171,7 +171,7 @@ func (d describer) cell(f Feature, pattern []events.Term, frame int) string {
 }
 
 func (d describer) words(f Feature, pattern []events.Term, frame int) string {
-	words, none := f.Params[len(pattern)].Words, "none"
+	words, none := f.Params[len(pattern)].Words, "no"
 	if words == nil {
 		words = d.tags
 	}

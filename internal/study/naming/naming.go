@@ -99,22 +99,38 @@ func (t Table) In(languages ...string) (Table, error) {
 	}), nil
 }
 
-// Word finds a word as the table spells it. One that several languages have is an error.
-func (t Table) Word(text string) (Word, error) {
-	var found []Word
-	var known, languages []string
-	for _, w := range t.Words() {
-		if known = append(known, w.Text); Key(w.Text) == Key(text) {
-			found, languages = append(found, w), append(languages, w.Language)
+// Spelt returns the words, of any language, that are spelt as the texts are. Each text must have one.
+func (t Table) Spelt(texts ...string) (found []Word, err error) {
+	words := t.Words()
+	for _, text := range texts {
+		var known []string
+		before := len(found)
+		for _, w := range words {
+			if known = append(known, w.Text); Key(w.Text) == Key(text) {
+				found = append(found, w)
+			}
+		}
+		if len(found) == before {
+			return nil, fmt.Errorf("no speaker used %q, only %s%s", text, Some(known), suggest.Hint(text, known))
 		}
 	}
-	switch len(found) {
-	case 0:
-		return Word{}, fmt.Errorf("no speaker used %q, only %s%s", text, Some(known), suggest.Hint(text, known))
-	case 1:
-		return found[0], nil
+	return found, nil
+}
+
+// Word finds a word as the table spells it. One that several languages have is an error.
+func (t Table) Word(text string) (Word, error) {
+	found, err := t.Spelt(text)
+	if err != nil {
+		return Word{}, err
 	}
-	return Word{}, fmt.Errorf("%q is a word of several languages, %s; choose one with --language", text, Some(languages))
+	var languages []string
+	for _, w := range found {
+		languages = append(languages, w.Language)
+	}
+	if len(found) > 1 {
+		return Word{}, fmt.Errorf("%q is a word of several languages, %s; choose one with --language", text, Some(languages))
+	}
+	return found[0], nil
 }
 
 // Usage is how many speakers named a clip, and how many of them used some word.

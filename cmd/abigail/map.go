@@ -1,0 +1,110 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/abigail/abigail/internal/draw"
+	"github.com/abigail/abigail/internal/draw/figure"
+	"github.com/abigail/abigail/internal/report/text"
+	"github.com/abigail/abigail/internal/study/naming"
+	"github.com/spf13/cobra"
+)
+
+func init() { commands = append(commands, newMapCommand) }
+
+type mapRun struct {
+	naming namingFlags
+	format *choice
+	out    string
+	words  []string
+	axes   []int
+	share  float64
+	width  int
+}
+
+func newMapCommand() *cobra.Command {
+	run := &mapRun{}
+	command := &cobra.Command{
+		Use:   "map TABLE [--out FIGURE]",
+		Short: "Draw a semantic map of what speakers called some clips",
+		Long: "Place the clips of a naming table by correspondence analysis, so that those which were named alike lie together,\n" +
+			"and draw a line round the clips of each word. Without --out, or with --format, print the coordinates.",
+		Example: `  abigail map examples/study/answers.csv --out map.svg
+  abigail map examples/study/answers.csv --language Dutch --format json`,
+		Args: cobra.ExactArgs(1),
+		RunE: run.draw,
+	}
+	run.format = addFormat(command)
+	run.naming.addLanguages(command)
+	flags := command.Flags()
+	flags.StringVar(&run.out, "out", "", "write the figure to this `file`: .svg, .pdf or .png")
+	flags.StringArrayVar(&run.words, "word", nil, "draw the extent of only this `word` (repeatable)")
+	flags.IntSliceVar(&run.axes, "axes", []int{1, 2}, "the two axes to draw")
+	flags.Float64Var(&run.share, "share", 0.5, "a clip is in a word's extent if at least this `share` of the speakers used it")
+	flags.IntVar(&run.width, "width", 2*figure.ColumnWidth, "the figure's width, at 96 to the inch")
+	return command
+}
+
+func (r *mapRun) draw(command *cobra.Command, args []string) error {
+	kind := strings.ToLower(filepath.Ext(r.out))
+	switch {
+	case r.out != "" && !draw.IsFigureFile(kind):
+		return usagef("--out must name a file that ends in .svg, .pdf or .png")
+	case len(r.axes) != 2 || slices.Min(r.axes) < 1 || r.axes[0] == r.axes[1]:
+		return usagef("--axes takes two different numbers from 1, such as 1,3")
+	case !(r.share > 0 && r.share <= 1):
+		return usagef("--share is above 0 and at most 1, such as 0.5")
+	case r.width < renderNarrowest || r.width > renderWidest:
+		return usagef("--width must be from %d to %d", renderNarrowest, renderWidest)
+	}
+	r.naming.path = args[0]
+	if err := spareInputs(r.out, r.naming.path); err != nil {
+		return err
+	}
+	table, err := r.naming.read(command)
+	if err != nil {
+		return err
+	}
+	if uneven := table.Uneven(); len(uneven) > 0 {
+		warn(command, fmt.Sprintf("%s: not named in every language, and so set apart on the map: %s", r.naming.path, naming.Some(uneven)))
+	}
+	space, err := table.Space(r.share)
+	if err != nil {
+		return r.naming.located(err)
+	}
+	if r.out != "" {
+		if err := r.plot(command, table, space); err != nil || !command.Flags().Changed("format") {
+			return err
+		}
+	}
+	return writeOut(command, "", func(w io.Writer) error {
+		if r.format.value == "json" {
+			return writeJSON(w, space)
+		}
+		text.Space(w, space)
+		return nil
+	})
+}
+
+func (r *mapRun) plot(command *cobra.Command, table naming.Table, space *naming.Space) error {
+	if most := slices.Max(r.axes); most > max(len(space.Axes), 2) {
+		return usagef("--axes: there is no axis %d; this map has %d", most, len(space.Axes))
+	}
+	words, err := table.Spelt(r.words...)
+	if err != nil {
+		return r.naming.located(err)
+	}
+	switch outlined := len(space.Outlined(words)); {
+	case outlined > naming.MostOutlined:
+		warn(command, fmt.Sprintf("of %d words, only the %d most used are drawn; choose with --word or --language", outlined, naming.MostOutlined))
+	case outlined < max(len(words), 1):
+		warn(command, fmt.Sprintf("a word that fewer than %.4g%% of the speakers used for any clip has no extent to draw; lower --share", 100*r.share))
+	}
+	chart := space.Chart([2]int(r.axes), words)
+	chart.Width = float64(r.width)
+	return writeFigure(command, r.out, chart.Canvas(), min(draw.PrintScale, renderWidest/chart.Width))
+}

@@ -1,0 +1,24 @@
+package text
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/abigail/abigail/internal/report/table"
+	"github.com/abigail/abigail/internal/study/query"
+)
+
+// Matches prints a row for each match, with a column for each role.
+func Matches(w io.Writer, roles []string, matches []query.Match) error {
+	if len(matches) == 0 {
+		_, err := fmt.Fprintln(w, "no matches")
+		return err
+	}
+	return table.Write(w, table.Of(matches, append([]string{"clip", "time", "start", "key", "end"}, roles...), func(m query.Match) []string {
+		cells := append([]string{m.Clip, fmt.Sprintf("%.2f s", m.KeySeconds)}, table.Cells(m.Start, m.Key, m.End)...)
+		for _, role := range roles {
+			cells = append(cells, m.Roles.Get(role))
+		}
+		return cells
+	}))
+}
