@@ -120,17 +120,16 @@ func TestShardsUnderGNUParallel(t *testing.T) {
 }
 
 func TestStudyEndsInR(t *testing.T) {
-	rscript, tables := testenv.Program(t, "Rscript"), t.TempDir()
-	args := []string{"export", "--format", "csv", "--out", tables, "--conditions", testenv.Path("examples", "study", "conditions.csv")}
-	for _, pattern := range []string{"drop-*.gz", "throw-*.gz"} {
-		clips, _ := filepath.Glob(testenv.Path("corpus", "data", "clean", pattern))
-		args = append(args, clips...)
-	}
-	if out, err := exec.Command("abigail", args...).CombinedOutput(); err != nil || len(out) > 0 {
+	rscript, kit, tables := testenv.Program(t, "Rscript"), t.TempDir(), t.TempDir()
+	if out, err := exec.Command("abigail", "simulate", "--example", "placement", "--out", kit).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	out, err := exec.Command(rscript, testenv.Path("examples", "study", "study.R"), tables).CombinedOutput()
-	if want := regexp.MustCompile(`moving +0 +2\n +still +4 +0\n`); err != nil || !want.Match(out) {
+	if out, err := exec.Command("abigail", "export", kit, "--format", "csv", "--out", tables).CombinedOutput(); err != nil || len(out) > 0 {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	study := testenv.Path("examples", "study")
+	out, err := exec.Command(rscript, filepath.Join(study, "study.R"), tables, filepath.Join(study, "answers.csv")).CombinedOutput()
+	if want := regexp.MustCompile(`flat +6 +0.75 +0.19\n +round +1 +0.00 +0.67\n +upright +2 +0.92 +0.08`); err != nil || !want.Match(out) {
 		t.Errorf("%v\n%s", err, out)
 	}
 }

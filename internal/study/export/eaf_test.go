@@ -12,7 +12,8 @@ import (
 
 func eafSamples(t *testing.T) (files [][]byte) {
 	for _, a := range samples() {
-		files = append(files, encode(t, Timelines{Format: EAF, Video: true}, a), encode(t, Timelines{Format: EAF, Blank: true}, a))
+		files = append(files, encode(t, Timelines{Format: EAF, Video: true}, a), encode(t, Timelines{Format: EAF, Blank: true}, a),
+			encode(t, Timelines{Format: EAF, Compact: true}, a), encode(t, Timelines{Format: EAF, Compact: true, Blank: true}, a))
 	}
 	return files
 }

@@ -206,3 +206,26 @@ func TestWebVTTIsWellFormedAndRunsToTheEnd(t *testing.T) {
 		}
 	}
 }
+
+func TestACompactExportIsReadBackWithNoEmptyTier(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		a := analyses(1).Draw(t, "analysis")
+		want := must(annotation.FromAnalysis(a, lexicon))
+		want.Timelines = slices.DeleteFunc(want.Timelines, func(line annotation.Timeline) bool {
+			return len(line.States) == 0 || slices.Contains(want.Agents, line.Figure)
+		})
+		for format, decode := range map[Format]func([]byte) (*annotation.Document, error){EAF: eaf.Decode, TextGrid: textgrid.Decode} {
+			document := must(decode(encode(t, Timelines{Format: format, Compact: true}, a)))
+			if slices.ContainsFunc(document.Tiers[1:], func(tier annotation.Tier) bool { return len(tier.Annotations) == 0 && !tier.Points }) {
+				t.Fatalf("%s has an empty tier: %+v", format, document.Tiers)
+			}
+			got, notes, err := (&annotation.Scheme{Lexicon: lexicon}).Interpret(document)
+			if err != nil || len(notes) > 0 {
+				t.Fatalf("%s: %v, %q", format, err, notes)
+			}
+			if fmt.Sprint(got.Timelines) != fmt.Sprint(want.Timelines) || !slices.Equal(eventLines(got), eventLines(want)) {
+				t.Fatalf("%s: read back\n%+v\nwant\n%+v", format, got, want)
+			}
+		}
+	})
+}

@@ -13,7 +13,11 @@ func (l *bagLearner) best(weights []float64, each float64) (best sense, price fl
 		if winner != nil && compareWorth(c.worth(), most) <= 0 {
 			break // running a conjunction seldom makes it better
 		}
-		if worth := l.steadyGain(c.sense(), weights) - c.price; winner == nil || compareWorth(worth, most) > 0 {
+		worth := l.steadyGain(c.sense(), weights) - c.price
+		if search.contrast && slices.ContainsFunc(c.sense().conditions, func(k condition) bool { return k.sometime }) {
+			worth -= each // it stands for a sequence of states, and so is more than one condition
+		}
+		if winner == nil || compareWorth(worth, most) > 0 {
 			winner, most = c, worth
 		}
 	}

@@ -96,7 +96,7 @@ func freeVariables(e *syntax.Expr, bound, free []string) []string {
 
 var (
 	position = regexp.MustCompile(`^` + source + `:(\d+):(\d+):`)
-	blank = regexp.MustCompile(`[(,]\s*_\b`)
+	blank    = regexp.MustCompile(`[(,]\s*_\b`)
 )
 
 // inFormula takes the line that heads the definition out of an error's position. It keeps nil.
