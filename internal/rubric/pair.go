@@ -20,7 +20,7 @@ func Pair(labelled []timeline.LabelledEvent, found []timeline.Event, fps float64
 			earliest := float64(p.End) - float64(p.End-p.Start)/leastOverlap
 			candidates[i] = byStart(int(earliest/1000*fps)-1, int(float64(p.End)/1000*fps)+1)
 		} else {
-			reach := keyReach(e, fps)
+			reach := KeyReach(e, fps)
 			candidates[i] = byKey(e.Key-reach, e.Key+reach)
 		}
 	}

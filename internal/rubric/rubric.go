@@ -34,7 +34,7 @@ func StandardVerbs() []string { return append(MainVerbs(), OtherVerbs()...) }
 func Offset(labelled timeline.LabelledEvent, found timeline.Event, fps float64) (frames float64, close bool) {
 	if labelled.Period == nil {
 		frames = float64(found.Key - labelled.Key)
-		return frames, math.Abs(frames) <= float64(keyReach(labelled, fps))
+		return frames, math.Abs(frames) <= float64(KeyReach(labelled, fps))
 	}
 	rate, p := timebase.RateOf(fps), labelled.Period
 	start, end := rate.Millis(found.Start), rate.Millis(found.End+1)
@@ -43,7 +43,7 @@ func Offset(labelled timeline.LabelledEvent, found timeline.Event, fps float64) 
 	return middles / 1000 * fps, float64(shared) >= leastOverlap*float64(union)
 }
 
-// keyReach returns how many frames a key may lie from a labelled one.
-func keyReach(labelled timeline.LabelledEvent, fps float64) int {
+// KeyReach returns how many frames a key may lie from a labelled one.
+func KeyReach(labelled timeline.LabelledEvent, fps float64) int {
 	return int(max(1, math.RoundToEven(keySeconds*fps))) + labelled.Slack
 }

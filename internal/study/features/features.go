@@ -107,7 +107,7 @@ var All = sync.OnceValue(func() (all []Feature) {
 
 // Of returns, for each event, a cell for each feature and moment. It is empty where a participant is absent or the answer is unknown.
 func Of(source events.Source, objects []timeline.Object, found []timeline.Event) (rows [][]string) {
-	d := describer{source: source, entities: source.Entities(), indices: map[string]int{}}
+	d := describer{source: source, entities: source.Entities(), indices: map[string]int{}, known: map[question][]events.Fact{}}
 	for i, entity := range d.entities {
 		if entity.Sort != events.Part {
 			d.indices[entity.Name] = i
@@ -138,6 +138,13 @@ type describer struct {
 	indices  map[string]int
 	// tags are the words of a predicate that takes any.
 	tags []string
+	// known has the answers so far. Each is worked out for the whole movie, and serves all its events.
+	known map[question][]events.Fact
+}
+
+type question struct {
+	predicate string
+	terms     [3]events.Term
 }
 
 // pattern returns the feature's arguments, or nil if it cannot be asked of these objects.
@@ -188,7 +195,12 @@ func (d describer) words(f Feature, pattern []events.Term, frame int) string {
 
 // ask returns the fact if it is true in a frame, and otherwise whether it is unknown there.
 func (d describer) ask(f Feature, pattern []events.Term, frame int) (fact *events.Fact, unknown bool) {
-	for _, fact := range d.source.Facts(f.Name, pattern) {
+	q := question{predicate: f.Name}
+	copy(q.terms[:], pattern)
+	if _, asked := d.known[q]; !asked {
+		d.known[q] = d.source.Facts(f.Name, pattern)
+	}
+	for _, fact := range d.known[q] {
 		if fact.True.Contains(frame) {
 			return &fact, false
 		}

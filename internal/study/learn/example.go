@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
@@ -117,14 +118,13 @@ func (e *example) stretch() timeline.Span {
 
 // onset returns the frame nearest to the label's key in which the literal becomes true, if that could pass for the key.
 func (e *example) onset(literal int) (frame int, found bool) {
-	nearest := math.MaxInt
-	for _, span := range e.holds[literal] {
-		_, near := rubric.Offset(e.label, timeline.Event{Key: span.Start}, e.clip.fps)
-		if e.label.Period != nil {
-			near = e.stretch().Contains(span.Start)
-		}
+	nearest, window := math.MaxInt, e.stretch()
+	if reach := rubric.KeyReach(e.label, e.clip.fps); e.label.Period == nil {
+		window = timeline.Span{Start: e.label.Key - reach, End: e.label.Key + reach}
+	}
+	for _, span := range overlapping(e.holds[literal], window) {
 		distance := max(span.Start-e.label.Key, e.label.Key-span.Start)
-		if near && distance < nearest && e.holds[negation(literal)].Contains(span.Start-1) {
+		if window.Contains(span.Start) && distance < nearest && e.holds[negation(literal)].Contains(span.Start-1) {
 			frame, nearest, found = span.Start, distance, true
 		}
 	}
@@ -141,5 +141,10 @@ func (e *example) within(literal int, window timeline.Span) bool {
 }
 
 func touches(spans timeline.Spans, window timeline.Span) bool {
-	return slices.ContainsFunc(spans, func(s timeline.Span) bool { return s.Start <= window.End && window.Start <= s.End })
+	return len(overlapping(spans, window)) > 0
+}
+
+func overlapping(spans timeline.Spans, window timeline.Span) timeline.Spans {
+	spans = spans[sort.Search(len(spans), func(i int) bool { return spans[i].End >= window.Start }):]
+	return spans[:sort.Search(len(spans), func(i int) bool { return spans[i].Start > window.End })]
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/abigail/abigail/internal/base/suggest"
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 )
 
 // Word is a word of one language. The language is "" if the table names none.
@@ -26,13 +27,13 @@ func (w Word) String() string {
 	return w.Text + " (" + w.Language + ")"
 }
 
-// Key returns the form in which words are compared with each other and with verbs: "Put down" is put-down.
+// Key returns the form in which words are compared with each other and with verbs: "Put down." is put-down.
 func Key(word string) string {
-	parts := strings.FieldsFunc(fold(word), func(r rune) bool { return unicode.IsSpace(r) || r == '-' || r == '_' })
+	parts := strings.FieldsFunc(strings.TrimRight(fold(word), sentenceEnds), func(r rune) bool { return unicode.IsSpace(r) || r == '-' || r == '_' })
 	return strings.Join(parts, "-")
 }
 
-func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+func fold(name string) string { return strings.ToLower(width.Fold.String(norm.NFC.String(name))) }
 
 // Response is what one speaker said of one clip: one word or several, each once.
 type Response struct {

@@ -14,6 +14,8 @@ import (
 	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/base/textenc"
 	"github.com/abigail/abigail/internal/clips"
+	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 )
 
 const (
@@ -22,6 +24,8 @@ const (
 	maxCells     = 10_000_000
 	// wordSeparators part the words of a speaker who gave several.
 	wordSeparators = ",;/|"
+	// sentenceEnds are no part of the word before them.
+	sentenceEnds = ".!?。"
 )
 
 // missing lists what R and spreadsheets write for no answer. In small letters, "na" is a word.
@@ -160,7 +164,7 @@ func (r *reader) add(language, clip, speaker, answer string) error {
 	r.spell(spelt{clipColumn, "", who.clip}, clip)
 	r.spell(spelt{speakerColumn, who.language, who.speaker}, speaker)
 	for _, word := range words {
-		r.spell(spelt{wordColumn, who.language, Key(word)}, strings.Join(strings.Fields(word), " "))
+		r.spell(spelt{wordColumn, who.language, Key(word)}, strings.TrimRight(strings.Join(strings.Fields(word), " "), sentenceEnds))
 		r.words[who] = append(r.words[who], Key(word))
 	}
 	return nil
@@ -168,7 +172,7 @@ func (r *reader) add(language, clip, speaker, answer string) error {
 
 // spell keeps the spelling that sorts last. That has the small letters, and does not depend on the order of the rows.
 func (r *reader) spell(name spelt, spelling string) {
-	r.spellings[name] = max(r.spellings[name], spelling)
+	r.spellings[name] = max(r.spellings[name], width.Fold.String(norm.NFC.String(spelling)))
 }
 
 func (r *reader) table() (t Table) {

@@ -35,6 +35,7 @@ func TestEveryLayoutGivesTheSameAnswers(t *testing.T) {
 		"a row for each clip":     "clip,s1,s2\na,lâcher,jeter\nb,jeter,jeter\n",
 		"a row for each speaker":  "participant,a,b\ns1,lâcher,jeter\ns2,jeter,jeter\n",
 		"Excel in Europe":         "Clip ID;Speaker;Verb;Notes\r\na.mp4;s1;l\xe2cher;\r\na.mp4;s2; Jeter ;late\r\nb.mp4;s1;jeter;\r\nb.mp4;s2;jeter;\r\n;;;\r\n",
+		"as people type":          strings.NewReplacer("a,s2,jeter", "a,s2,jeter.", "b,s1,jeter", "b,s1,ｊｅｔｅｒ").Replace(longTable),
 		"Unicode text":            inUTF16(strings.ReplaceAll(longTable, ",", "\t")),
 		"R's row names":           "\"\",\"clip_id\",\"s1\",\"s2\",\"s3\"\n\"1\",\"a\",\"lâcher\",\"jeter\",NA\n\"2\",\"b\",\"jeter\",\"jeter\",NA\n",
 		"two tables joined":       "word,speaker,clip_id\njeter,s2,b\njeter,s1,b\nword,speaker,clip_id\njeter,s2,a\nlâcher,s1,a\n",
