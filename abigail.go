@@ -2,12 +2,13 @@ package abigail
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/corrections"
 	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/internal/perception/predicates"
-	"github.com/abigail/abigail/internal/trace"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -30,8 +31,9 @@ type Observation observation.Observation
 
 // Load reads a movie, or makes one of a video, a picture, a folder of numbered pictures or a movie without correspondence.
 // A traced movie is in the picture's pixels, and its objects are named by colour and shape. Videos other than GIF need ffmpeg.
+// A NAME.corrections.json beside the path is applied, and the overrides take the place of what either file says.
 func Load(ctx context.Context, path string, o movie.Overrides) (*movie.Movie, []movie.Warning, error) {
-	return trace.Loader{Overrides: o}.Load(ctx, path)
+	return corrections.Load(ctx, path, o)
 }
 
 // Perceive observes a movie and names its events.
@@ -72,6 +74,12 @@ func Match(observed *Observation, options Options) (*timeline.Analysis, error) {
 		Format: timeline.AnalysisFormat, Movie: m.Name, FPS: m.FPS, Frames: len(m.Frames),
 		Settings: settings(o), Agents: m.Agents, Fixed: m.Fixed, LexiconHash: lexicon.Hash(), Verbs: verbs,
 		Objects: o.Objects(), Relations: o.Relations(), Unknown: o.Unknown(), Events: found,
+	}
+	if c := m.Corrected; c != nil {
+		analysis.Corrections = &timeline.Corrections{File: c.File, Keys: slices.Clone(c.Keys), Renamed: c.Renamed}
+		if f := c.Friction; f != nil && *f != o.Friction() { // an option took its place
+			analysis.Corrections.Keys = slices.DeleteFunc(analysis.Corrections.Keys, func(key string) bool { return key == "friction" })
+		}
 	}
 	if options.Models {
 		analysis.Models = o.Models()

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/jsonscan"
+	"github.com/abigail/abigail/internal/lenient"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -64,7 +65,7 @@ func distinctNames(names []string) []string {
 // objectTest returns a test of whether a name can stand for an object of the movie.
 func (m *Movie) objectTest() func(name string) bool {
 	named := make(map[string]bool, len(m.Objects))
-	for _, object := range m.Objects {
+	for _, object := range m.named() {
 		named[object.Name] = true
 	}
 	return func(name string) bool { return named[norm.NFC.String(name)] || madeUpName.MatchString(name) }
@@ -87,7 +88,7 @@ func (m *Movie) notAnObject(name, role string) error {
 }
 
 // readCast reads which objects move themselves and which are fixed, unless lists are given in their place.
-func (r *reader) readCast(header fields, given *Cast) (err error) {
+func (r *reader) readCast(header lenient.Fields, given *Cast) (err error) {
 	cast := *cmp.Or(given, &Cast{})
 	if cast.Agents == nil {
 		if cast.Agents, err = r.castList(header, "agents", agentRole); err != nil {
@@ -104,13 +105,13 @@ func (r *reader) readCast(header fields, given *Cast) (err error) {
 
 // castList returns the names under one key, or nil if it has none. A file may use the word for a remark of its own,
 // such as "agents": 2, so only in a list of texts is an unknown name an error.
-func (r *reader) castList(header fields, key, role string) ([]string, error) {
-	v, ok := header.given(key)
+func (r *reader) castList(header lenient.Fields, key, role string) ([]string, error) {
+	v, ok := header.Given(key)
 	if !ok {
 		return nil, nil
 	}
 	isObject := r.movie.objectTest()
-	list, notList := items(v, key)
+	list, notList := lenient.Items(v, key)
 	stranger := slices.IndexFunc(list, func(item jsonscan.Value) bool {
 		return item.Kind != jsonscan.String && item.Kind != jsonscan.Number || !isObject(item.Text)
 	})

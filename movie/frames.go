@@ -32,7 +32,7 @@ type frameScanner struct {
 }
 
 func (r *reader) scanFrames() error {
-	f := frameScanner{Scanner: r.scanner, ignoreKey: r.ignoreKey, width: -1}
+	f := frameScanner{Scanner: r.scanner, ignoreKey: r.keys.Ignore, width: -1}
 	start := f.Position()
 	err := f.Each('[', f.frame)
 	r.ragged = f.ragged

@@ -18,20 +18,18 @@ const (
 	MinMass, MaxMass = 1e-12, 1e12
 	// MaxMassRatio bounds the heaviest mass over the lightest. Beyond it, the lightest is lost in the rounding of the forces.
 	MaxMassRatio = 1e6
+	// MaxFriction bounds a coefficient of friction. Rubber has about 1, and 1000 is as good as glue.
+	MaxFriction = 1e6
 )
 
 // DefaultFPS is the frame rate of a movie that states none.
 const DefaultFPS = 30
 
 const (
-	// maxNameLength bounds a name, in bytes.
-	maxNameLength = 1000
 	// maxRemarks bounds the values under keys that are not ours, which are passed over.
 	maxRemarks = 50_000_000
 	// maxUnwritten bounds by how many segments the null frames outnumber the rest. They take memory, and no room in the file.
 	maxUnwritten = 10_000_000
-	// maxFriction bounds a coefficient of friction. Rubber has about 1, and 1000 is as good as glue.
-	maxFriction = 1e6
 	// minLength is the length under which a segment counts as a point: its square, times another, would underflow.
 	minLength = 1e-60
 )

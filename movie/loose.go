@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/abigail/abigail/internal/lenient"
 )
 
 // Follower finds out which segment is which in a movie that says "correspondence": false. The movie comes with its settings,
@@ -11,12 +13,14 @@ import (
 // and settle the floor and the tolerance, and returns its warnings.
 type Follower func(m *Movie) (warnings []string, err error)
 
-func isLoose(header fields) bool { return strings.EqualFold(header["correspondence"].Text, "false") }
+func isLoose(header lenient.Fields) bool {
+	return strings.EqualFold(header["correspondence"].Text, "false")
+}
 
 // findCorrespondence hands a movie without correspondence to the follower. Tags, agents and declarations may then name what it found.
-func (r *reader) findCorrespondence(header fields) error {
-	if v, given := header.given("correspondence"); given {
-		if _, err := truth(v, `"correspondence"`); err != nil {
+func (r *reader) findCorrespondence(header lenient.Fields) error {
+	if v, given := header.Given("correspondence"); given {
+		if _, err := lenient.Truth(v, `"correspondence"`); err != nil {
 			r.warnf(`line %d: "correspondence" is ignored, since it is neither true nor false`, v.Line)
 		}
 	}
@@ -31,7 +35,7 @@ func (r *reader) findCorrespondence(header fields) error {
 		return nil
 	}
 	for _, key := range []string{"segments", "objects", "model"} {
-		if v, given := header.given(key); given {
+		if v, given := header.Given(key); given {
 			return v.Errorf(`%q needs the segments in the same order in every frame, so it does not go with "correspondence": false; remove one of them`, key)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/jsonscan"
+	"github.com/abigail/abigail/internal/lenient"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -81,7 +82,7 @@ func (m *Movie) longestUnlisted(masses map[string]float64) (longest float64) {
 		return 0
 	}
 	listed := map[int]bool{}
-	for _, object := range m.Objects {
+	for _, object := range m.named() {
 		for _, i := range object.Segments {
 			listed[i] = masses[object.Name] > 0
 		}
@@ -96,8 +97,8 @@ func (m *Movie) longestUnlisted(masses map[string]float64) (longest float64) {
 
 // readMass reads the key "mass". A file may use the word for a remark of its own, such as "mass": "light",
 // so only where it maps names to numbers is an unknown name an error.
-func (r *reader) readMass(header fields) error {
-	v, ok := header.given("mass")
+func (r *reader) readMass(header lenient.Fields) error {
+	v, ok := header.Given("mass")
 	if !ok {
 		return nil
 	}
@@ -123,7 +124,7 @@ func (r *reader) readMass(header fields) error {
 		case masses[name] > 0:
 			return item.Errorf("the mass of %.40q is given twice", name)
 		}
-		mass, err := number(item, fmt.Sprintf("the mass of %.40q", name))
+		mass, err := lenient.Number(item, fmt.Sprintf("the mass of %.40q", name))
 		if err != nil {
 			return err
 		}

@@ -1,10 +1,8 @@
 package movie
 
 import (
-	"strings"
-
 	"github.com/abigail/abigail/internal/base/jsonscan"
-	"github.com/abigail/abigail/internal/base/suggest"
+	"github.com/abigail/abigail/internal/lenient"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -12,7 +10,7 @@ import (
 const maxModelSize = 40 * MaxSegments
 
 func (r *reader) readModel(d *directory, v jsonscan.Value) error {
-	f, err := r.members(v, inModel)
+	f, err := r.keys.Members(v, inModel)
 	if err != nil {
 		return err
 	}
@@ -27,15 +25,15 @@ func (r *reader) readModel(d *directory, v jsonscan.Value) error {
 	if model.Grounded, err = d.group(f["grounded"], `the model's "grounded"`); err != nil {
 		return err
 	}
-	if friction, ok := f.given("friction"); ok {
-		if model.Friction, err = number(friction, `the model's "friction"`); err != nil {
+	if friction, ok := f.Given("friction"); ok {
+		if model.Friction, err = lenient.Number(friction, `the model's "friction"`); err != nil {
 			return err
 		}
-		if model.Friction < 0 || model.Friction > maxFriction {
-			return friction.Errorf(`the model's "friction" must be from 0 to %g, not %s`, maxFriction, friction.Describe())
+		if model.Friction < 0 || model.Friction > MaxFriction {
+			return friction.Errorf(`the model's "friction" must be from 0 to %g, not %s`, MaxFriction, friction.Describe())
 		}
 	}
-	joints, err := items(f["joints"], `the model's "joints"`)
+	joints, err := lenient.Items(f["joints"], `the model's "joints"`)
 	for _, item := range joints {
 		joint, err := r.readJoint(d, item)
 		if err != nil {
@@ -78,7 +76,7 @@ func (d *directory) group(v jsonscan.Value, what string) ([]int, error) {
 }
 
 func (d *directory) groups(v jsonscan.Value, what string) ([][]int, error) {
-	list, err := items(v, what)
+	list, err := lenient.Items(v, what)
 	var groups [][]int
 	for _, item := range list {
 		group, err := d.group(item, what)
@@ -94,7 +92,7 @@ func (d *directory) groups(v jsonscan.Value, what string) ([][]int, error) {
 
 func (d *directory) layers(v jsonscan.Value) ([][]int, error) {
 	const what = `the model's "layers"`
-	list, err := items(v, what)
+	list, err := lenient.Items(v, what)
 	var layers [][]int
 	placed := map[int]bool{}
 	for _, item := range list {
@@ -120,7 +118,7 @@ func (d *directory) layers(v jsonscan.Value) ([][]int, error) {
 
 func (r *reader) readJoint(d *directory, v jsonscan.Value) (joint Joint, err error) {
 	const what = `the model's "joints"`
-	f, err := r.members(v, inJoint)
+	f, err := r.keys.Members(v, inJoint)
 	if err != nil {
 		return joint, err
 	}
@@ -137,12 +135,12 @@ func (r *reader) readJoint(d *directory, v jsonscan.Value) (joint Joint, err err
 	if joint.A == joint.B {
 		return joint, between.Errorf("a joint ties segment %s to itself", d.movie.segmentName(joint.A))
 	}
-	if turns, ok := f.given("turns"); ok {
-		if joint.Turns, err = truth(turns, `a joint's "turns"`); err != nil {
+	if turns, ok := f.Given("turns"); ok {
+		if joint.Turns, err = lenient.Truth(turns, `a joint's "turns"`); err != nil {
 			return joint, err
 		}
 	}
-	slides, err := items(f["slides"], `a joint's "slides"`)
+	slides, err := lenient.Items(f["slides"], `a joint's "slides"`)
 	for _, item := range slides {
 		i, err := d.jointSegment(item, what)
 		if err != nil {
@@ -166,61 +164,15 @@ func (d *directory) jointSegment(v jsonscan.Value, what string) (int, error) {
 }
 
 func (r *reader) readDeclared(_ *directory, v jsonscan.Value) error {
-	list, err := items(v, `"declared"`)
+	list, err := lenient.Items(v, `"declared"`)
 	for _, item := range list {
-		f, err := r.members(item, inDeclaration)
+		d, err := r.keys.Declaration(item, len(r.movie.Frames))
 		if err != nil {
 			return err
 		}
-		declaration, err := readClaim(f, item)
-		if err != nil {
-			return err
-		}
-		if declaration.Start, declaration.End, err = readStretch(f, len(r.movie.Frames)); err != nil {
-			return err
-		}
-		r.movie.Declared = append(r.movie.Declared, declaration)
+		r.movie.Declared = append(r.movie.Declared, Declaration{
+			Assumption: Assumption(d.Relation), Objects: d.Args, Kind: d.Kind, Holds: d.Holds, Start: d.Start, End: d.End,
+		})
 	}
 	return err
-}
-
-// readClaim reads what a declaration says, and about what.
-func readClaim(f fields, v jsonscan.Value) (d Declaration, err error) {
-	relation, args := f["relation"], f["args"]
-	d.Assumption = Assumption(strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(relation.Text)))
-	if d.Assumption != Attached && d.Assumption != SameLayer {
-		return d, v.Errorf(`a declaration's "relation" must be %q or %q, not %s%s`, Attached, SameLayer, relation.Describe(),
-			suggest.Hint(relation.Text, []string{string(Attached), string(SameLayer)}))
-	}
-	if args.Kind != jsonscan.List || len(args.Items) != len(d.Objects) {
-		return d, v.Errorf(`a declaration needs "args" with exactly two objects`)
-	}
-	for i, arg := range args.Items {
-		if d.Objects[i], err = nameIn(arg, "an object's name"); err != nil {
-			return d, err
-		}
-	}
-	if d.Objects[0] == d.Objects[1] {
-		return d, args.Errorf("a declaration names %q twice; it needs two different objects", d.Objects[0])
-	}
-	d.Holds = true
-	if holds, ok := f.given("holds"); ok {
-		d.Holds, err = truth(holds, `a declaration's "holds"`)
-	}
-	return d, err
-}
-
-// readStretch reads "start" and "end", which default to the whole movie.
-func readStretch(f fields, frames int) (start, end int, err error) {
-	bounds := [2]int{0, frames - 1}
-	for i, key := range []string{"start", "end"} {
-		if v, ok := f.given(key); ok {
-			n, whole := wholeNumber(v)
-			if !whole || n < bounds[0] || n >= frames {
-				return 0, 0, v.Errorf("a declaration's %q must be a frame from %d to %d, not %s", key, bounds[0], frames-1, v.Describe())
-			}
-			bounds[i] = n
-		}
-	}
-	return bounds[0], bounds[1], nil
 }

@@ -1,5 +1,7 @@
 package movie
 
+import "slices"
+
 // Format is the value of a movie file's "format" field.
 const Format = "abigail-movie/1"
 
@@ -33,6 +35,31 @@ type Movie struct {
 	Fixed []string
 	// Mass has the masses of some objects, by name. Any other weighs as much as its lines are long.
 	Mass map[string]float64
+	// Corrected is nil unless a corrections file has been applied.
+	Corrected *Corrected
+}
+
+// Corrected says what a corrections file has changed in a movie, and holds what a movie's own file cannot say.
+type Corrected struct {
+	// File is the name of the corrections file, without its folder.
+	File string
+	// Keys lists those of its keys that are in force, and Objects the objects that it says something of.
+	Keys, Objects []string
+	// Friction, if set, is the Coulomb coefficient to assume.
+	Friction *float64
+	// Found has the names and tags of the objects that perception finds among the segments outside [Movie.Objects].
+	// Unlike those, they have no say in how the segments are grouped.
+	Found []Object
+	// Renamed gives, for each name that the corrections did away with, the object that has most of its segments now.
+	Renamed map[string]string
+}
+
+// named returns the objects that have a name before perception begins.
+func (m *Movie) named() []Object {
+	if m.Corrected == nil {
+		return m.Objects
+	}
+	return slices.Concat(m.Objects, m.Corrected.Found)
 }
 
 // FilePoint converts a position or a vector to the coordinates of the movie's file.
@@ -89,12 +116,19 @@ type Assumption string
 const (
 	Attached  Assumption = "attached"
 	SameLayer Assumption = "same-layer"
+	// Supports says that the first object holds the second up.
+	Supports Assumption = "supports"
 )
 
 // Declaration says that an assumption holds, or does not, for two objects in frames Start to End inclusive.
+// One of them may be [GroundName].
 type Declaration struct {
 	Assumption Assumption
 	Objects    [2]string
 	Holds      bool
 	Start, End int
+	// Kind is empty, or for [Supports] one of resting, leaning, hanging and held.
+	Kind string
+	// Correction is the place in a corrections file that the declaration comes from. It is empty for the movie's own.
+	Correction string
 }

@@ -1,57 +1,14 @@
 package movie
 
 import (
-	"errors"
-	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/abigail/abigail/internal/base/jsonscan"
 	"github.com/abigail/abigail/internal/base/suggest"
+	"github.com/abigail/abigail/internal/lenient"
 	"golang.org/x/text/unicode/norm"
 )
-
-// isControl reports the characters that would garble a table or a terminal, or that XML cannot hold.
-func isControl(r rune) bool {
-	reorders := r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
-	return unicode.IsControl(r) || reorders || r == '\u2028' || r == '\u2029' || r == '\ufffe' || r == '\uffff'
-}
-
-// printable makes any text fit to be a name or part of a message.
-func printable(text string) string {
-	return norm.NFC.String(strings.Map(func(r rune) rune {
-		if isControl(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text))
-}
-
-// cleanName returns a name in composed form (NFC), so that names that look alike are alike.
-func cleanName(name string) (string, error) {
-	switch {
-	case strings.TrimSpace(name) == "":
-		return "", errors.New("is empty")
-	case len(name) > maxNameLength:
-		return "", fmt.Errorf("is longer than the limit of %d bytes", maxNameLength)
-	case strings.ContainsFunc(name, isControl):
-		return "", fmt.Errorf("has a control character, such as a tab or a line break: %.60q", name)
-	}
-	return norm.NFC.String(name), nil
-}
-
-// nameIn reads a name, which may be written as a number.
-func nameIn(v jsonscan.Value, what string) (string, error) {
-	if v.Kind != jsonscan.String && v.Kind != jsonscan.Number {
-		return "", v.Errorf("%s must be text, not %s", what, v.Describe())
-	}
-	name, err := cleanName(v.Text)
-	if err != nil {
-		return "", v.Errorf("%s %v", what, err)
-	}
-	return name, nil
-}
 
 // directory finds the segments that a name stands for.
 type directory struct {
@@ -63,11 +20,11 @@ type directory struct {
 }
 
 // readNames reads all that refers to segments: their ids, objects, tags, the model and declarations.
-func (r *reader) readNames(header fields) (err error) {
+func (r *reader) readNames(header lenient.Fields) (err error) {
 	m := r.movie
-	m.Name = printable(m.Name)
-	if v, ok := header.given("name"); ok && (v.Kind != jsonscan.String || strings.TrimSpace(v.Text) != "") {
-		if m.Name, err = nameIn(v, "the movie's name"); err != nil {
+	m.Name = lenient.Printable(m.Name)
+	if v, ok := header.Given("name"); ok && (v.Kind != jsonscan.String || strings.TrimSpace(v.Text) != "") {
+		if m.Name, err = lenient.Name(v, "the movie's name"); err != nil {
 			return err
 		}
 	}
@@ -79,7 +36,7 @@ func (r *reader) readNames(header fields) (err error) {
 		key  string
 		read func(*directory, jsonscan.Value) error
 	}{{"segments", r.readIDs}, {"objects", r.readObjects}, {"tags", r.readTags}, {"model", r.readModel}, {"declared", r.readDeclared}} {
-		if v, ok := header.given(step.key); ok {
+		if v, ok := header.Given(step.key); ok {
 			if err := step.read(d, v); err != nil {
 				return err
 			}
@@ -96,7 +53,7 @@ func (r *reader) readIDs(d *directory, v jsonscan.Value) error {
 		return v.Errorf(`"segments" has %d ids, but each frame has %d segments`, len(v.Items), width)
 	}
 	for i, item := range v.Items {
-		id, err := nameIn(item, "a segment's id")
+		id, err := lenient.Name(item, "a segment's id")
 		if err != nil {
 			return err
 		}
@@ -115,7 +72,7 @@ func (r *reader) readObjects(d *directory, v jsonscan.Value) error {
 	}
 	owners := make([]string, len(r.movie.Frames[0]))
 	for _, member := range v.Items {
-		name, err := cleanName(member.Key)
+		name, err := lenient.CleanName(member.Key)
 		if err != nil {
 			return member.Errorf("an object's name %v", err)
 		}
@@ -138,7 +95,7 @@ func (r *reader) readObjects(d *directory, v jsonscan.Value) error {
 // object reads one object's segments, and enters it as their owner.
 func (d *directory) object(name string, v jsonscan.Value, owners []string) (Object, error) {
 	object, what := Object{Name: name}, "the object "+strconv.Quote(name)
-	list, err := items(v, what)
+	list, err := lenient.Items(v, what)
 	if err != nil {
 		return object, err
 	}
@@ -167,7 +124,7 @@ func (d *directory) segment(v jsonscan.Value, what string) (int, error) {
 		return 0, v.Errorf("%s must name segments by id or index, not by %s", what, v.Describe())
 	}
 	width := len(d.movie.Frames[0])
-	index, whole := wholeNumber(v)
+	index, whole := lenient.Whole(v)
 	inRange := whole && index >= 0 && index < width
 	name := norm.NFC.String(v.Text)
 	if i, ok := d.ids[name]; ok && (v.Kind == jsonscan.String || !inRange) {
@@ -192,7 +149,7 @@ func (d *directory) hint(name string, ids []string) string {
 	for _, object := range d.movie.Objects {
 		known = append(known, object.Name)
 	}
-	if known = append(known, ids...); len(name) > maxNameLength {
+	if known = append(known, ids...); len(name) > lenient.MaxNameLength {
 		return ""
 	}
 	return suggest.Hint(name, known)
@@ -216,12 +173,12 @@ func (r *reader) readTags(d *directory, v jsonscan.Value) error {
 		if !ok {
 			return member.Errorf(`"tags" names %.40q, which is not in "objects"%s`, name, d.hint(name, nil))
 		}
-		list, err := items(member, "the tags of "+strconv.Quote(name))
+		list, err := lenient.Items(member, "the tags of "+strconv.Quote(name))
 		if err != nil {
 			return err
 		}
 		for _, item := range list {
-			tag, err := nameIn(item, "a tag")
+			tag, err := lenient.Name(item, "a tag")
 			if err != nil {
 				return err
 			}

@@ -15,6 +15,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/abigail/abigail/internal/base/jsonscan"
 	"github.com/abigail/abigail/internal/base/textenc"
+	"github.com/abigail/abigail/internal/lenient"
 )
 
 // Warning is something about a file that its owner should know, though it could be read.
@@ -66,6 +67,7 @@ func (follow Follower) Read(r io.Reader, name string, o Overrides) (*Movie, []Wa
 		return nil, nil, jsonscan.InFile(name, err)
 	}
 	reader := reader{scanner: jsonscan.New(text), file: name, follow: follow, movie: &Movie{Name: NameOf(name), FPS: DefaultFPS}}
+	reader.keys = lenient.Keys{Places: places, Warn: func(message string) { reader.warnf("%s", message) }}
 	defer reader.scanner.Release()
 	reader.scanner.MaxSkipped = maxRemarks
 	if err := reader.read(o); err != nil {
@@ -144,9 +146,7 @@ type reader struct {
 	file     string
 	movie    *Movie
 	warnings []Warning
-	strays   []strayKey
-	// slip is the warning about the first key that looks misspelt or misplaced.
-	slip string
+	keys     lenient.Keys
 	// ragged is the error of frames that differ in their number of segments.
 	ragged error
 	follow Follower
@@ -195,8 +195,8 @@ func (r *reader) read(o Overrides) error {
 
 // withSlip adds to an error about names the misspelt key that may be its cause, since no warning comes with an error.
 func (r *reader) withSlip(err error) error {
-	if located, ok := errors.AsType[*jsonscan.Error](err); ok && r.slip != "" {
-		return located.Errorf("%s (%s)", located.Cause, r.slip)
+	if located, ok := errors.AsType[*jsonscan.Error](err); ok && r.keys.Slip != "" {
+		return located.Errorf("%s (%s)", located.Cause, r.keys.Slip)
 	}
 	return err
 }

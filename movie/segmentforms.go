@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/suggest"
+	"github.com/abigail/abigail/internal/lenient"
 )
 
 // unusualSegment reads a segment in any form that people write. A coordinate that is not given is NaN.
@@ -116,7 +117,7 @@ func (f *frameScanner) keyed(into []float64, place suggest.Place) error {
 // misspeltAs points out which of the keys that were found may have been meant for a missing one.
 func misspeltAs(missing string, found []string) string {
 	if likely, ok := suggest.Closest(missing, found); ok {
-		return `; is "` + printable(likely) + `" a misspelling of it?`
+		return `; is "` + lenient.Printable(likely) + `" a misspelling of it?`
 	}
 	return ""
 }

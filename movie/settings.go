@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/abigail/abigail/internal/lenient"
 )
 
 // Overrides take the place of what a file says. The zero value changes nothing.
@@ -35,7 +37,7 @@ func (o Overrides) Check() error {
 }
 
 // readSettings fills in the movie's single values. The floor is still in the file's coordinates.
-func (r *reader) readSettings(header fields, o Overrides) error {
+func (r *reader) readSettings(header lenient.Fields, o Overrides) error {
 	for _, key := range []string{"fps", "y_axis", "ground", "tolerance"} {
 		if _, present := header[key]; present {
 			if err := o.fillFrom(header, key); err != nil {
@@ -56,9 +58,9 @@ func (r *reader) readSettings(header fields, o Overrides) error {
 }
 
 // fillFrom takes one setting from the file, unless it is overridden: then even a bad value does no harm.
-func (o *Overrides) fillFrom(header fields, key string) error {
-	v, given := header.given(key)
-	n, notNumber := number(v, key)
+func (o *Overrides) fillFrom(header lenient.Fields, key string) error {
+	v, given := header.Given(key)
+	n, notNumber := lenient.Number(v, key)
 	if notNumber != nil {
 		notNumber = fmt.Errorf("%q must be a finite number, not %s", key, v.Describe())
 	}

@@ -21,7 +21,7 @@ func WriteFile(path string, m *Movie) error {
 }
 
 // Write writes a movie as JSON, a frame to a line, so that [Read] gives the same movie back.
-// An estimated floor is written as if it had been given.
+// An estimated floor is written as if it had been given, and corrections as if they were the movie's own, all but a friction.
 func Write(w io.Writer, m *Movie) error {
 	if err := m.checkWritable(); err != nil {
 		return fmt.Errorf("cannot write the movie: %w", err)
@@ -123,7 +123,8 @@ func (m *Movie) headerLines() []string {
 			lines = append(lines, `"`+key+`": `+value)
 		}
 	}
-	tagged := slices.DeleteFunc(slices.Clone(m.Objects), func(o Object) bool { return len(o.Tags) == 0 })
+	objects := m.named()
+	tagged := slices.DeleteFunc(slices.Clone(objects), func(o Object) bool { return len(o.Tags) == 0 })
 	add(true, "format", quote(Format))
 	add(m.Name != "", "name", quote(m.Name))
 	add(m.FPS != 0, "fps", formatNumber(m.FPS))
@@ -133,7 +134,7 @@ func (m *Movie) headerLines() []string {
 	add(!m.Ground.Absent, "ground", formatNumber(m.FilePoint(Point{Y: m.Ground.Level}).Y))
 	add(m.Tolerance != 0, "tolerance", formatNumber(m.Tolerance))
 	add(len(m.SegmentIDs) > 0, "segments", joined("[]", m.SegmentIDs, quote))
-	add(len(m.Objects) > 0, "objects", joined("{}", m.Objects, func(o Object) string {
+	add(len(objects) > 0, "objects", joined("{}", objects, func(o Object) string {
 		return quote(o.Name) + ": " + joined("[]", o.Segments, m.segmentName)
 	}))
 	add(len(tagged) > 0, "tags", joined("{}", tagged, func(o Object) string { return quote(o.Name) + ": " + joined("[]", o.Tags, quote) }))
@@ -146,8 +147,12 @@ func (m *Movie) headerLines() []string {
 		add(true, "model", m.modelText())
 	}
 	add(len(m.Declared) > 0, "declared", joined("[]", m.Declared, func(d Declaration) string {
-		return fmt.Sprintf(`{"relation": %s, "args": %s, "holds": %t, "start": %d, "end": %d}`,
-			quote(string(d.Assumption)), joined("[]", d.Objects[:], quote), d.Holds, d.Start, d.End)
+		kind := ""
+		if d.Kind != "" {
+			kind = `, "kind": ` + quote(d.Kind)
+		}
+		return fmt.Sprintf(`{"relation": %s, "args": %s%s, "holds": %t, "start": %d, "end": %d}`,
+			quote(string(d.Assumption)), joined("[]", d.Objects[:], quote), kind, d.Holds, d.Start, d.End)
 	}))
 	return lines
 }

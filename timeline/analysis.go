@@ -13,6 +13,8 @@ type Analysis struct {
 	// Agents and Fixed are the movie's lists of those names, or those given in their place. They are nil where there was none.
 	Agents []string `json:"agents,omitzero"`
 	Fixed  []string `json:"fixed,omitzero"`
+	// Corrections is nil unless a corrections file was applied to the movie.
+	Corrections *Corrections `json:"corrections,omitempty"`
 	// LexiconHash identifies the definitions by which the events were found.
 	LexiconHash string `json:"lexicon_hash"`
 	// Verbs lists the verbs that were looked for, found or not.
@@ -24,6 +26,16 @@ type Analysis struct {
 	Events  []Event    `json:"events"`
 	// Models is filled on request.
 	Models []ModelStretch `json:"models,omitempty"`
+}
+
+// Corrections says what came from a corrections file.
+type Corrections struct {
+	// File is its name, without the folder.
+	File string `json:"file"`
+	// Keys lists those of its keys that were in force.
+	Keys []string `json:"keys"`
+	// Renamed gives, for each name that it did away with, the object that has most of those segments now.
+	Renamed map[string]string `json:"renamed,omitempty"`
 }
 
 // Settings are the values under which a movie was analysed, in the coordinates of its file.
@@ -47,6 +59,8 @@ type Object struct {
 	Agent    bool     `json:"agent"`
 	Parts    []Part   `json:"parts,omitempty"`
 	Tags     []string `json:"tags,omitempty"`
+	// Corrected marks an object that a corrections file names, groups, tags, weighs, fixes, or makes or unmakes an agent.
+	Corrected bool `json:"corrected,omitempty"`
 }
 
 // Part is one rigid piece of a jointed object.
@@ -76,6 +90,8 @@ type Relation struct {
 	Indirect bool `json:"indirect,omitempty"`
 	// Declared marks a relation that the movie declared, where others were inferred.
 	Declared bool `json:"declared,omitempty"`
+	// Corrected marks a declared relation that came from a corrections file.
+	Corrected bool `json:"corrected,omitempty"`
 }
 
 // Event is one occurrence of a verb.

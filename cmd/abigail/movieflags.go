@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/abigail/abigail/internal/corrections"
 	"github.com/abigail/abigail/internal/trace"
 	"github.com/abigail/abigail/movie"
 	"github.com/spf13/cobra"
@@ -89,13 +90,12 @@ func (f *movieFlags) overrides() movie.Overrides {
 	return o
 }
 
-// load reads the movie at path, or on standard input for "-".
+// load reads the movie at path with its corrections, or one on standard input for "-".
 func (f *movieFlags) load(command *cobra.Command, path string) (*movie.Movie, []movie.Warning, error) {
-	loader := trace.Loader{Overrides: f.overrides()}
 	if path == "-" {
-		return loader.Read(command.Context(), command.InOrStdin(), stdinName)
+		return trace.Loader{Overrides: f.overrides()}.Read(command.Context(), command.InOrStdin(), stdinName)
 	}
-	return loader.Load(command.Context(), path)
+	return corrections.Load(command.Context(), path, f.overrides())
 }
 
 // read is load, with the warnings printed.

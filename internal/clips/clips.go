@@ -22,6 +22,9 @@ const Stdin = "-"
 // LabelsSuffix ends the name of a labels file.
 const LabelsSuffix = ".labels.json"
 
+// CorrectionsSuffix ends the name of a corrections file.
+const CorrectionsSuffix = ".corrections.json"
+
 // File is one input.
 type File struct {
 	// Name is the file's name without its folder and extensions, lengthened if another input has the same.
@@ -48,7 +51,7 @@ type Options struct {
 }
 
 // Find lists the inputs in the order of the paths, and those below a folder in the order of their names.
-// Labels, manifests and hidden files are passed over, and a path that is given twice is listed once.
+// Labels, corrections, manifests and hidden files are passed over, and a path that is given twice is listed once.
 func Find(paths []string, o Options) []File {
 	s := search{Options: o}
 	if len(paths) > 1 {
@@ -70,6 +73,7 @@ func Find(paths []string, o Options) []File {
 			if o.Orphans {
 				s.add(MovieFor(path), nil)
 			}
+		case isCorrections(path):
 		case strings.HasPrefix(filepath.Base(path), "manifest") && KindOf(path) == Manifest:
 		default:
 			s.add(path, nil)
@@ -168,6 +172,8 @@ func (s *search) isCandidate(path string, entry fs.DirEntry) bool {
 		return false
 	case !entry.Type().IsRegular() && entry.Type() != fs.ModeSymlink:
 		return entry.IsDir()
+	case isCorrections(path):
+		return false
 	case isLabels(path):
 		return s.Orphans && !Exists(MovieFor(path))
 	case footage.IsVideo(path) || footage.IsPicture(path):
@@ -257,6 +263,20 @@ func hasSuffix(name, suffix string) bool {
 }
 
 func isLabels(path string) bool { return hasSuffix(path, LabelsSuffix) }
+
+// isCorrections goes by the name, unless the file says that it is a movie or an analysis.
+func isCorrections(path string) bool {
+	return hasSuffix(path, CorrectionsSuffix) && !slices.Contains([]Kind{Movie, Analysis}, KindOf(path))
+}
+
+// CorrectionsBeside returns the path of a clip's corrections file, or "" if it has none.
+func CorrectionsBeside(clip string) string {
+	path := Beside(clip) + CorrectionsSuffix
+	if _, err := os.Lstat(path); err != nil || clip == Stdin || !isCorrections(path) { // a broken link is for its reader to report
+		return ""
+	}
+	return path
+}
 
 // MovieFor returns the path at which the movie or the footage of a NAME.labels.json is, or should be.
 func MovieFor(labels string) string {

@@ -13,9 +13,28 @@ import (
 	"github.com/abigail/abigail/timeline"
 )
 
+// nameFound gives the objects that the movie does not group the names and tags that its corrections have for them.
+func nameFound(m *movie.Movie, tracks *objects.Tracks) {
+	if m.Corrected == nil {
+		return
+	}
+	byFirst := map[int]movie.Object{}
+	for _, found := range m.Corrected.Found {
+		byFirst[found.Segments[0]] = found
+	}
+	for i := range tracks.Objects {
+		object := &tracks.Objects[i]
+		for _, segment := range object.Segments {
+			if found, ok := byFirst[segment]; ok && object.Name == "" {
+				object.Name, object.Tags = found.Name, found.Tags
+			}
+		}
+	}
+}
+
 // limp marks the objects that the movie rules out as agents, so that their joints are not taken for limbs.
 func limp(m *movie.Movie, tracks *objects.Tracks) []bool {
-	if m.Agents == nil && len(m.Fixed) == 0 || usesMadeUpNames(m) {
+	if m.Agents == nil && len(m.Fixed) == 0 || usesMadeUpNames(m, tracks) {
 		return nil
 	}
 	marks := make([]bool, len(tracks.Objects))
@@ -26,9 +45,9 @@ func limp(m *movie.Movie, tracks *objects.Tracks) []bool {
 }
 
 // usesMadeUpNames reports whether a movie's agents or fixed things go by names that perception gave them.
-func usesMadeUpNames(m *movie.Movie) bool {
-	own := make(map[string]bool, len(m.Objects))
-	for _, object := range m.Objects {
+func usesMadeUpNames(m *movie.Movie, tracks *objects.Tracks) bool {
+	own := make(map[string]bool, len(tracks.Objects))
+	for _, object := range tracks.Objects {
 		own[object.Name] = true
 	}
 	return slices.ContainsFunc(slices.Concat(m.Agents, m.Fixed), func(name string) bool { return !own[name] })
@@ -38,7 +57,7 @@ func usesMadeUpNames(m *movie.Movie) bool {
 func (o *Observation) cast(ctx context.Context, chooser *choose.Chooser) (givens choose.Givens, err error) {
 	m, nothing := o.given, make([]bool, len(o.story.Things))
 	// A name such as object-2 means what it did in an analysis without the correction, and it stays.
-	madeUp, agents := usesMadeUpNames(m), nothing
+	madeUp, agents := usesMadeUpNames(m, o.story.Tracks), nothing
 	if madeUp {
 		if agents, err = chooser.FindAgents(ctx, nothing); err != nil {
 			return givens, err
@@ -61,6 +80,7 @@ func (o *Observation) cast(ctx context.Context, chooser *choose.Chooser) (givens
 	}
 	for i := range o.objects {
 		o.objects[i].Agent = givens.Agents[i]
+		o.objects[i].Corrected = m.Corrected != nil && slices.Contains(m.Corrected.Objects, o.objects[i].Name)
 	}
 	return givens, o.weigh()
 }

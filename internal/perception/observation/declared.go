@@ -15,6 +15,9 @@ import (
 func (o *Observation) resolveDeclarations() ([]choose.Declaration, error) {
 	var declarations []choose.Declaration
 	for n, d := range o.given.Declared {
+		if d.Assumption == movie.Supports {
+			return nil, fmt.Errorf("declared[%d]: this version cannot be told what supports what", n)
+		}
 		var things [2]int
 		for k, name := range d.Objects {
 			var err error

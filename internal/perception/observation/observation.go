@@ -45,15 +45,32 @@ var engines = sync.Pool{New: func() any { return new(ontology.Engine) }}
 
 // Observe explains a movie. It keeps the movie, and does not change it.
 func Observe(ctx context.Context, m *movie.Movie, options Options) (*Observation, error) {
-	o, err := observe(ctx, m, options, true)
+	o, err := observe(ctx, m, options, toRelations)
 	if err != nil {
 		return nil, err
 	}
 	return o, nil
 }
 
-// observe goes on from the story to its relations only if asked to, since finding what supports what can take far longer.
-func observe(ctx context.Context, m *movie.Movie, options Options, relations bool) (*Observation, error) {
+// Objects returns the objects that [Observe] would find in a movie, with their names.
+func Objects(ctx context.Context, m *movie.Movie) ([]timeline.Object, error) {
+	o, err := observe(ctx, m, Options{}, toObjects)
+	if err != nil {
+		return nil, err
+	}
+	return o.objects, nil
+}
+
+// depth is how far a movie is observed. Each step can take far longer than those before it.
+type depth int
+
+const (
+	toObjects depth = iota
+	toStory
+	toRelations
+)
+
+func observe(ctx context.Context, m *movie.Movie, options Options, until depth) (*Observation, error) {
 	friction, err := validate(m, options)
 	if err != nil {
 		return nil, err
@@ -72,9 +89,10 @@ func observe(ctx context.Context, m *movie.Movie, options Options, relations boo
 	solver := model.Solver{Builder: o.newBuilder(), Engine: engine}
 	chooser := choose.New(o.story, solver)
 	givens, err := o.cast(ctx, chooser)
-	if err != nil {
-		return nil, err
+	if err != nil || until == toObjects {
+		return o, err
 	}
+	relations := until == toRelations
 	if m.Model != nil {
 		err = o.followGiven(ctx, engine, givens.Agents, relations)
 	} else if givens.Declarations, err = o.resolveDeclarations(); err == nil {
@@ -104,6 +122,8 @@ func validate(m *movie.Movie, options Options) (float64, error) {
 		return 0, fmt.Errorf("friction must be 0 or more, not %v", *f)
 	case f != nil:
 		return *f, nil
+	case m.Corrected != nil && m.Corrected.Friction != nil:
+		return *m.Corrected.Friction, nil
 	case m.Model != nil:
 		return m.Model.Friction, nil
 	}
@@ -116,6 +136,7 @@ func measure(ctx context.Context, m *movie.Movie) (*evidence.Evidence, error) {
 	if err != nil {
 		return nil, err
 	}
+	nameFound(m, tracks)
 	if m.Model != nil && len(m.Frames) == 1 && !(m.Tolerance > 0) { // a scene, which must get the same answer as from the engine
 		tracks.Tolerance = ontology.DefaultTolerance(m.Frames[0])
 	}

@@ -19,7 +19,7 @@ const (
 
 // Examine returns the warnings of a movie's observation, without working out its relations.
 func Examine(ctx context.Context, m *movie.Movie) ([]string, error) {
-	o, err := observe(ctx, m, Options{}, false)
+	o, err := observe(ctx, m, Options{}, toStory)
 	if err != nil {
 		return nil, err
 	}

@@ -118,6 +118,7 @@ func (b *Batch) unlessPassedOver(done func(Outcome) error) func(clips.File, Outc
 func (b *Batch) make(ctx context.Context, file clips.File) Outcome {
 	o := Outcome{Record: Record{Name: file.Name, Input: Portable(file.Path)}}
 	o.InputSHA256, o.Warnings, o.Err = Use(file, b.Stdin, func(in *Input) (err error) {
+		o.CorrectionsSHA256 = in.Corrections.Sum
 		o.Result, err = b.Make(ctx, in)
 		return err
 	})

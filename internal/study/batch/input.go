@@ -14,6 +14,7 @@ import (
 
 	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/corrections"
 	"github.com/abigail/abigail/internal/trace"
 	"github.com/abigail/abigail/internal/trace/footage"
 )
@@ -27,6 +28,8 @@ type Input struct {
 
 	// Footage says that the input must be opened by its path. What is read of a folder is only its [listing].
 	Footage bool
+	// Corrections is the file of that kind beside the input, as it was when the input was opened.
+	Corrections corrections.Stored
 
 	hash    hash.Hash
 	regular bool
@@ -39,6 +42,7 @@ func Use(file clips.File, stdin io.Reader, use func(*Input) error) (sum string, 
 		return "", nil, file.Err
 	}
 	in, source := &Input{File: file, hash: sha256.New()}, stdin
+	in.Corrections = corrections.Beside(file.Path)
 	in.Footage = file.Path != clips.Stdin && trace.IsFootage(file.Path)
 	switch {
 	case file.Path == clips.Stdin:

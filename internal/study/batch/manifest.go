@@ -31,12 +31,14 @@ type Provenance struct {
 
 // Record is a manifest's line for one input.
 type Record struct {
-	Name         string `json:"name,omitempty"`
-	Input        string `json:"input,omitempty"`
-	InputSHA256  string `json:"input_sha256,omitempty"`
-	Output       string `json:"output,omitempty"`
-	OutputSHA256 string `json:"output_sha256,omitempty"`
-	// Seal is a hash of the provenance, the input and the output together. Only a result whose seal is on record is reused.
+	Name        string `json:"name,omitempty"`
+	Input       string `json:"input,omitempty"`
+	InputSHA256 string `json:"input_sha256,omitempty"`
+	// CorrectionsSHA256 is set if the input has a corrections file.
+	CorrectionsSHA256 string `json:"corrections_sha256,omitempty"`
+	Output            string `json:"output,omitempty"`
+	OutputSHA256      string `json:"output_sha256,omitempty"`
+	// Seal is a hash of the provenance, the input, its corrections and the output together. Only a result whose seal is on record is reused.
 	Seal    string `json:"seal,omitempty"`
 	Failure string `json:"failure,omitempty"`
 	// Earlier says that the file is left from another run.

@@ -14,6 +14,7 @@ import (
 	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/base/jsonrows"
 	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/corrections"
 )
 
 // run is the state of a batch that writes to a folder.
@@ -148,6 +149,9 @@ func (r *run) seal(record Record, file clips.File, result []byte) Record {
 	}
 	record.OutputSHA256 = SumOfData(result)
 	seal := digestOf(r.provenance, file.Name, clips.Stem(file.Path), record.InputSHA256, record.OutputSHA256)
+	if record.CorrectionsSHA256 != "" {
+		seal = digestOf(string(seal[:]), record.CorrectionsSHA256)
+	}
 	if r.Basis != nil {
 		if basis := r.Basis(file); basis != "" {
 			seal = digestOf(string(seal[:]), basis)
@@ -157,7 +161,7 @@ func (r *run) seal(record Record, file clips.File, result []byte) Record {
 	return record
 }
 
-// reuse returns the result at path if this build made those very bytes, from this input and these settings.
+// reuse returns the result at path if this build made those very bytes, from this input, its corrections and these settings.
 func (r *run) reuse(file clips.File, path string) (Outcome, bool) {
 	if len(r.seals) == 0 || r.Provenance.Build == "" {
 		return Outcome{}, false
@@ -166,6 +170,7 @@ func (r *run) reuse(file clips.File, path string) (Outcome, bool) {
 		return Outcome{}, false
 	}
 	result, err := os.ReadFile(path)
-	record := r.seal(Record{Name: file.Name, Input: Portable(file.Path), InputSHA256: SumOf(file.Path)}, file, result)
+	record := Record{Name: file.Name, Input: Portable(file.Path), InputSHA256: SumOf(file.Path), CorrectionsSHA256: corrections.Beside(file.Path).Sum}
+	record = r.seal(record, file, result)
 	return Outcome{Record: record, Result: result, Reused: true}, err == nil && r.seals.confirms(record.OutputSHA256, record.Seal)
 }

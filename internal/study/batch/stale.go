@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/corrections"
 )
 
 // Stale returns warnings of saved analyses among the paths that no longer stand for a movie, as far as the manifests beside them tell.
@@ -38,10 +39,11 @@ func Stale(paths []string) (warnings []string) {
 type doubt string
 
 const (
-	noDoubt  doubt = ""
-	removed  doubt = "whose movies were not found"
-	changed  doubt = "whose movies have changed since"
-	unlisted doubt = "that no manifest lists"
+	noDoubt   doubt = ""
+	removed   doubt = "whose movies were not found"
+	changed   doubt = "whose movies have changed since"
+	corrected doubt = "whose corrections have changed since"
+	unlisted  doubt = "that no manifest lists"
 )
 
 // results is what the manifests of a folder say of its analyses.
@@ -82,8 +84,13 @@ func (s *results) doubtOf(name string) doubt {
 	for _, r := range records {
 		input, folder := findInput(s.dir, r), filepath.Dir(filepath.FromSlash(r.Input))
 		switch {
-		case r.Input == clips.Stdin, input != "" && SumOf(input) == r.InputSHA256:
+		case r.Input == clips.Stdin:
 			return noDoubt
+		case input != "" && SumOf(input) == r.InputSHA256:
+			if corrections.Beside(input).Sum == r.CorrectionsSHA256 {
+				return noDoubt
+			}
+			found = corrected
 		case input != "":
 			found = changed
 		case r.Earlier, s.inputsAtHand, folder != "." && find(s.dir, folder) != "":

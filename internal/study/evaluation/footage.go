@@ -6,10 +6,10 @@ import (
 	"strconv"
 
 	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/corrections"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/internal/study/score"
-	"github.com/abigail/abigail/internal/trace"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -59,7 +59,7 @@ func (r *Run) score(ctx context.Context, file clips.File, result *perceiver.Resu
 		}
 		o := r.overrides
 		o.FPS = max(result.FPS, 0)
-		m, _, err := trace.Loader{Overrides: o}.Load(ctx, file.Path)
+		m, _, err := corrections.Load(ctx, file.Path, o)
 		return m, err
 	})
 }

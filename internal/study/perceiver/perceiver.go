@@ -82,11 +82,12 @@ func (p *Perceiver) Perceive(ctx context.Context, in *batch.Input) (*Result, err
 }
 
 func (p *Perceiver) load(ctx context.Context, in *batch.Input) (*movie.Movie, []movie.Warning, error) {
-	loader := trace.Loader{Overrides: p.Overrides}
-	if in.Footage {
-		return loader.Load(ctx, in.Path)
-	}
-	return loader.Read(ctx, in, in.Path)
+	return in.Corrections.Load(ctx, p.Overrides, func(o movie.Overrides) (*movie.Movie, []movie.Warning, error) {
+		if in.Footage {
+			return trace.Loader{Overrides: o}.Load(ctx, in.Path)
+		}
+		return trace.Loader{Overrides: o}.Read(ctx, in, in.Path)
+	})
 }
 
 // Encode is [Perceiver.Perceive] with the result written as an analysis file.

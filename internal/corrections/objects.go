@@ -1,0 +1,253 @@
+package corrections
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/abigail/abigail/internal/base/suggest"
+	"github.com/abigail/abigail/internal/perception/observation"
+	"github.com/abigail/abigail/movie"
+)
+
+// thing is an object of the movie, or one that perception finds in it.
+type thing struct {
+	movie.Object
+	agent bool
+	// grouped says that perception is told its segments, and does not find them.
+	grouped bool
+}
+
+// roster is all the things of a movie.
+type roster []thing
+
+// rosterOf returns a movie's own objects, and after them those that perception finds among its other segments.
+func rosterOf(ctx context.Context, m *movie.Movie) (roster, error) {
+	var all roster
+	grouped := 0
+	for _, o := range m.Objects {
+		all, grouped = append(all, thing{Object: o, grouped: true}), grouped+len(o.Segments)
+	}
+	if grouped == len(m.Frames[0]) {
+		return all, nil
+	}
+	found, err := observation.Objects(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	for _, o := range found[len(all):] {
+		all = append(all, thing{Object: movie.Object{Name: o.Name, Segments: o.Segments}, agent: o.Agent})
+	}
+	return all, nil
+}
+
+func (r roster) names() []string { return each(r, func(t thing) string { return t.Name }) }
+
+func (r roster) byName() map[string]*thing {
+	things := make(map[string]*thing, len(r))
+	for i := range r {
+		things[r[i].Name] = &r[i]
+	}
+	return things
+}
+
+// owners gives the name of each segment's thing.
+func (r roster) owners() map[int]string {
+	owners := map[int]string{}
+	for _, t := range r {
+		for _, s := range t.Segments {
+			owners[s] = t.Name
+		}
+	}
+	return owners
+}
+
+// objects returns the things that are grouped, or the others.
+func (r roster) objects(grouped bool) (objects []movie.Object) {
+	for _, t := range r {
+		if t.grouped == grouped {
+			objects = append(objects, t.Object)
+		}
+	}
+	return objects
+}
+
+// help ends a message about a name that is none of the roster's.
+func (r roster) help(name string) string {
+	const mostListed = 8 // so that the message stays a line or two
+	names := r.names()
+	listed := fmt.Sprintf("; its objects are %.40q", names[:min(len(names), mostListed)])
+	if more := len(names) - mostListed; more > 0 {
+		listed += fmt.Sprintf(" and %d more", more)
+	}
+	return cmp.Or(suggest.Hint(name, names), listed)
+}
+
+// chiefOwner returns the name that most of some segments go by, or "" if none has one.
+func chiefOwner(segments []int, owners map[int]string) (chief string) {
+	counts := map[string]int{}
+	for _, s := range segments {
+		if name := owners[s]; name != "" {
+			if counts[name]++; counts[name] > counts[chief] {
+				chief = name
+			}
+		}
+	}
+	return chief
+}
+
+// regroup returns the things of a movie once the file's objects have taken their segments.
+func (f *File) regroup(ctx context.Context, m *movie.Movie, before roster) (roster, error) {
+	claims, err := f.claims(m, before)
+	if err != nil {
+		return nil, err
+	}
+	stated := make(map[string][]int, len(f.Objects))
+	for _, o := range f.Objects {
+		stated[o.Name] = nil
+	}
+	for s := range m.Frames[0] {
+		if name := claims[s]; name != "" {
+			stated[name] = append(stated[name], s)
+		}
+	}
+	// 1. What is only renamed stays in its place, and what the movie groups keeps the segments that are left to it.
+	var after roster
+	placed, onlyRenamed := map[string]bool{}, true
+	for _, t := range before {
+		name := claims[t.Segments[0]]
+		left := slices.DeleteFunc(slices.Clone(t.Segments), func(s int) bool { return claims[s] != "" })
+		_, restated := stated[t.Name]
+		switch {
+		case slices.Equal(stated[name], slices.Sorted(slices.Values(t.Segments))):
+			t.Name, placed[name] = name, true
+		case restated || len(left) == 0 || len(left) < len(t.Segments) && !t.grouped:
+			onlyRenamed = false
+			continue
+		default:
+			t.Segments = left
+		}
+		after = append(after, t)
+	}
+	// 2. The file's other objects are new groups.
+	owners, old := before.owners(), before.byName()
+	for _, o := range f.Objects {
+		segments := stated[o.Name]
+		if placed[o.Name] || len(segments) == 0 {
+			continue
+		}
+		t := thing{Object: movie.Object{Name: o.Name, Segments: segments}, grouped: true}
+		if heir := cmp.Or(old[o.Name], old[chiefOwner(segments, owners)]); heir != nil && (heir.Name == o.Name || chiefOwner(heir.Segments, claims) == o.Name) {
+			t.Tags = heir.Tags
+		}
+		after, onlyRenamed = append(after, t), false
+	}
+	if onlyRenamed {
+		return after, nil
+	}
+	// 3. Perception groups the rest anew.
+	return findRest(ctx, m, before, after, stated)
+}
+
+// claims gives, for each segment that the file puts in an object, the name of that object.
+// A segment that is listed by itself goes before one that comes with a whole object.
+func (f *File) claims(m *movie.Movie, before roster) (map[int]string, error) {
+	ids, things := make(map[string]int, len(m.SegmentIDs)), before.byName()
+	for s, id := range m.SegmentIDs {
+		ids[id] = s
+	}
+	single, whole, joined := map[int]string{}, map[int]string{}, map[string]string{}
+	for _, o := range f.Objects {
+		if o.Name == movie.GroundName {
+			return nil, f.errorAt(place{"objects", o.Name, ""}, "the name %q is reserved for the floor; call the object something else", o.Name)
+		}
+		if len(o.Members)+len(o.Segments) == 0 && things[o.Name] == nil {
+			return nil, f.errorAt(place{"objects", o.Name, ""}, "the movie has no object %.40q to undo%s", o.Name, before.help(o.Name))
+		}
+		for n, item := range append(each(o.Segments, strconv.Itoa), o.Members...) {
+			at, isIndex := place{"objects", o.Name, item}, n < len(o.Segments)
+			index, err := strconv.Atoi(item)
+			inRange := err == nil && index >= 0 && index < len(m.Frames[0])
+			id, isID := ids[item]
+			switch t := things[item]; {
+			case isIndex && inRange:
+			case isID:
+				index = id
+			case t != nil && !isIndex:
+				if other := cmp.Or(joined[item], o.Name); other != o.Name {
+					return nil, f.errorAt(at, "%.40q is in both %.40q and %.40q; to split it, list its segments", item, other, o.Name)
+				}
+				joined[item] = o.Name
+				for _, s := range t.Segments {
+					whole[s] = o.Name
+				}
+				continue
+			case err != nil:
+				return nil, f.errorAt(at, "the movie has no segment or object %.40q%s", item, cmp.Or(suggest.Hint(item, m.SegmentIDs), before.help(item)))
+			case !inRange:
+				return nil, f.errorAt(at, "the movie has no segment %s; the indices are the whole numbers from 0 to %d", item, len(m.Frames[0])-1)
+			}
+			if other := cmp.Or(single[index], o.Name); other != o.Name {
+				return nil, f.errorAt(at, "segment %s is in both %.40q and %.40q; it can belong to only one object", item, other, o.Name)
+			}
+			single[index] = o.Name
+		}
+	}
+	for s, name := range single {
+		whole[s] = name
+	}
+	return whole, nil
+}
+
+// findRest has perception group the segments that are in none of the groups. What it finds takes the name that most of its
+// segments had, or else one that has not been in use. An object that the file states, and that is no longer found, is grouped too.
+func findRest(ctx context.Context, m *movie.Movie, before, after roster, stated map[string][]int) (roster, error) {
+	trial := *m
+	trial.Objects, trial.Agents, trial.Fixed, trial.Mass = after.objects(true), nil, nil, nil
+	all, err := rosterOf(ctx, &trial)
+	if err != nil {
+		return nil, err
+	}
+	found, owners, renamed, lost := all[len(trial.Objects):], before.owners(), map[int]string{}, false
+	current, foundOwners := found.byName(), found.owners()
+	for i, t := range after {
+		if _, isStated := stated[t.Name]; isStated && !t.grouped {
+			if same := current[foundOwners[t.Segments[0]]]; same == nil || !slices.Equal(same.Segments, t.Segments) {
+				after[i].grouped, lost = true, true
+			}
+			renamed[t.Segments[0]] = t.Name
+		}
+	}
+	if lost {
+		return findRest(ctx, m, before, after, stated)
+	}
+	taken, old := map[string]bool{"": true}, before.byName()
+	for name := range stated {
+		taken[name] = true
+	}
+	for _, o := range trial.Objects {
+		taken[o.Name] = true
+	}
+	largestFirst := make([]*thing, len(found))
+	for i := range found {
+		largestFirst[i] = &found[i]
+	}
+	slices.SortStableFunc(largestFirst, func(a, b *thing) int { return len(b.Segments) - len(a.Segments) })
+	for _, t := range largestFirst {
+		if t.Name = renamed[t.Segments[0]]; t.Name != "" {
+			continue
+		}
+		stem := "object-"
+		if t.agent {
+			stem = "agent-"
+		}
+		t.Name = chiefOwner(t.Segments, owners)
+		for n, inherits := 1, true; taken[t.Name] || !inherits && old[t.Name] != nil; n++ {
+			t.Name, inherits = stem+strconv.Itoa(n), false
+		}
+		taken[t.Name] = true
+	}
+	return all, nil
+}
