@@ -26,6 +26,8 @@ type matcher struct {
 	entities []Entity
 	fps      float64
 	ground   value
+	// given has the roles that the caller has filled.
+	given binding
 	// failed lists the conditions that the miss being traced does not meet.
 	failed []*node
 	// doubting is set while candidates are sought for which a formula is possibly true, and not only surely.
@@ -292,6 +294,10 @@ func (m *matcher) candidates(n *node, b binding, possibly bool, variables ...*va
 func (m *matcher) casts(v *verb, n *node, possibly bool) []binding {
 	roles := slices.DeleteFunc(slices.Clone(v.params), func(role *variable) bool { return !n.free.has(role.slot) })
 	return slices.DeleteFunc(distinct(m.candidates(n, blankBinding(), possibly, roles...)), func(b binding) bool {
-		return slices.ContainsFunc(roles, func(role *variable) bool { return slices.Contains(b[:role.slot], b[role.slot]) })
+		return slices.ContainsFunc(roles, func(role *variable) bool {
+			player, given := b[role.slot], m.given[role.slot]
+			miscast := player != given && (given != unbound || slices.Contains(m.given[:], player))
+			return miscast || slices.Contains(b[:role.slot], player)
+		})
 	})
 }

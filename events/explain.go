@@ -51,6 +51,11 @@ type Step struct {
 
 // Explain shows how the verb applies within 0.2 s of the frame, or [Anywhere]. If it does not, it shows the nearest miss.
 func (l *Lexicon) Explain(source Source, verb string, at int) (Explanation, error) {
+	return l.ExplainFor(source, verb, at, nil)
+}
+
+// ExplainFor is [Lexicon.Explain] with some of the verb's roles given: it speaks only of casts in which those objects play them.
+func (l *Lexicon) ExplainFor(source Source, verb string, at int, roles timeline.Roles) (Explanation, error) {
 	picked, m, err := l.start(source, []string{verb})
 	if err != nil {
 		return Explanation{}, err
@@ -59,6 +64,9 @@ func (l *Lexicon) Explain(source Source, verb string, at int) (Explanation, erro
 		return Explanation{}, fmt.Errorf("there is no frame %d: the movie has frames 0 to %d", at, m.Frames-1)
 	}
 	v := picked[0]
+	if err := m.give(v, roles); err != nil {
+		return Explanation{}, err
+	}
 	found := m.occurrences(v)
 	slices.SortStableFunc(found, func(a, b occurrence) int { return cmp.Compare(a.Key, b.Key) })
 	distance := func(o occurrence) int { return max(o.Start-at, at-o.End, 0) }
@@ -78,6 +86,22 @@ func (l *Lexicon) Explain(source Source, verb string, at int) (Explanation, erro
 		e.Miss = m.miss(v, at)
 	}
 	return e, m.finish(v)
+}
+
+// give settles who plays some of a verb's roles.
+func (m *matcher) give(v *verb, roles timeline.Roles) error {
+	for _, role := range roles {
+		param := slices.IndexFunc(v.params, func(p *variable) bool { return p.name == syntax.Normal(role.Name) })
+		if param < 0 {
+			return fmt.Errorf("%s has no role %q", v.Name, role.Name)
+		}
+		entity := slices.IndexFunc(m.entities, func(e Entity) bool { return syntax.Normal(e.Name) == syntax.Normal(role.Object) })
+		if entity < 0 {
+			return fmt.Errorf("the movie has no object %q", role.Object)
+		}
+		m.given[v.params[param].slot] = value(entity)
+	}
+	return nil
 }
 
 // moment is one interval, and the key frame that a formula must have on it, or Anywhere.

@@ -289,3 +289,19 @@ func FuzzLexicon(f *testing.F) {
 		}
 	})
 }
+
+func TestExplainForSpeaksOnlyOfTheGivenObjects(t *testing.T) {
+	lexicon, source := mustParse(t, "verb v(x) = p(x) ; key q(x)"), newFakeSource(6)
+	source.draw("###...", "p", "a")
+	source.draw("...###", "q", "a")
+	source.draw("###...", "p", "b")
+	why, err := lexicon.ExplainFor(source, "v", 3, timeline.Roles{{Name: "x", Object: "b"}})
+	if err != nil || why.Miss == nil || why.Miss.Roles.Get("x") != "b" || why.Miss.Failed.Text != "q(x)" {
+		t.Errorf("got %+v, %v", why.Miss, err)
+	}
+	for _, role := range []timeline.Role{{Name: "y", Object: "a"}, {Name: "x", Object: "c"}} {
+		if _, err := lexicon.ExplainFor(source, "v", 3, timeline.Roles{role}); err == nil {
+			t.Errorf("%v was taken", role)
+		}
+	}
+}

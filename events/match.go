@@ -45,7 +45,7 @@ func (l *Lexicon) start(source Source, verbs []string) ([]*verb, *matcher, error
 	}
 	m := &matcher{
 		Lexicon: l, Algebra: zone.Algebra{Frames: source.Frames(), Budget: baseBudget},
-		source: source, entities: source.Entities(), fps: source.FPS(), ground: noGround,
+		source: source, entities: source.Entities(), fps: source.FPS(), ground: noGround, given: blankBinding(),
 		facts: make(map[factQuery][]Fact, usualQueries), fillMemo: map[fillQuery][]binding{},
 		spansMemo: make(map[memoKey]spans, usualQueries/2), zonesMemo: map[memoKey]zone.Set{}, indexMemo: map[memoKey]zone.Index{},
 	}

@@ -197,7 +197,11 @@ func (m *matcher) miss(v *verb, at int) *Miss {
 		Failed: failed.condition(), Unknown: len(near.doubtful) > 0, Elsewhere: []timeline.Span{},
 	}
 	if near.formula == nil {
-		miss.Measured = m.measurements(failed, new(blankBinding()), m.everyFrame()[0])
+		known := m.given
+		if !includes(v.Body, failed.source) {
+			known = blankBinding()
+		}
+		miss.Measured = m.measurements(failed, &known, m.everyFrame()[0])
 		return miss
 	}
 	b, intervals := m.illustrate(v, near, at)
@@ -209,6 +213,11 @@ func (m *matcher) miss(v *verb, at int) *Miss {
 		intervals, shape.openEnd = intervals.At(zone.End, intervals.Range(zone.End).Max), false
 	}
 	m.failed = near.failed
+	for slot, player := range m.given {
+		if player != unbound {
+			b[slot] = player
+		}
+	}
 	miss.Roles = m.roles(v.params, &b)
 	miss.Steps = m.steps(near.formula, &b, moment{m.date(intervals, shape).Span, Anywhere})
 	if failed.measures {

@@ -11,8 +11,8 @@ import (
 const (
 	// keySeconds is how far apart the keys of matching events may be.
 	keySeconds = 0.2
-	// leastOverlap is the intersection over union at which an event matches a coder's period.
-	leastOverlap = 0.5
+	// LeastOverlap is the intersection over union at which an event matches a coder's period.
+	LeastOverlap = 0.5
 )
 
 // MainVerbs returns the four standard verbs that name a change in what holds a thing up.
@@ -37,10 +37,16 @@ func Offset(labelled timeline.LabelledEvent, found timeline.Event, fps float64) 
 		return frames, math.Abs(frames) <= float64(KeyReach(labelled, fps))
 	}
 	rate, p := timebase.RateOf(fps), labelled.Period
-	start, end := rate.Millis(found.Start), rate.Millis(found.End+1)
-	shared, union := min(end, p.End)-max(start, p.Start), max(end, p.End)-min(start, p.Start)
-	middles := float64(start+end-p.Start-p.End) / 2
-	return middles / 1000 * fps, float64(shared) >= leastOverlap*float64(union)
+	middles := float64(rate.Millis(found.Start)+rate.Millis(found.End+1)-p.Start-p.End) / 2
+	shared, union := Overlap(*p, found.Span, fps)
+	return middles / 1000 * fps, float64(shared) >= LeastOverlap*float64(union)
+}
+
+// Overlap returns the milliseconds that a coder's period shares with some frames, which is negative for a gap, and those that they span together.
+func Overlap(p timeline.Period, frames timeline.Span, fps float64) (shared, union int64) {
+	rate := timebase.RateOf(fps)
+	start, end := rate.Millis(frames.Start), rate.Millis(frames.End+1)
+	return min(end, p.End) - max(start, p.Start), max(end, p.End) - min(start, p.Start)
 }
 
 // KeyReach returns how many frames a key may lie from a labelled one.

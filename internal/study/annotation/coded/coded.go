@@ -77,13 +77,17 @@ func Read(path string, columns *annotation.Columns) (*annotation.Document, error
 	if err != nil {
 		return nil, clips.Located(path, err)
 	}
+	return Parse(path, data, columns)
+}
+
+// Parse is [Read] for a file that is already in memory.
+func Parse(path string, data []byte, columns *annotation.Columns) (d *annotation.Document, err error) {
 	const headBytes = 200
 	head, _ := textenc.UTF8(data[:min(len(data), headBytes)]) // a fault shows again in the format's own reader
 	has := func(marks ...string) bool {
 		return slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(head, []byte(mark)) })
 	}
 	isXML, isPraat := has("<?xml", "<ANNOTATION_DOCUMENT"), has("ooTextFile", "ooBinaryFile", "Praat chronological")
-	var d *annotation.Document
 	switch extension := strings.ToLower(filepath.Ext(path)); {
 	case isPraat, !isXML && extension == ".textgrid":
 		d, err = textgrid.Decode(data)
