@@ -3,6 +3,7 @@ package draw
 import (
 	"fmt"
 	"image/color"
+	"math"
 )
 
 // Colour is a colour with its opacity. The zero value is no paint at all.
@@ -27,11 +28,27 @@ var (
 	Sky       = rgb(0x56b4e9)
 )
 
-// Hues is the number of colours that [Palette] gives before it repeats.
-const Hues = 6
+// Hues is the number of Okabe and Ito's colours, with which [Palette] begins, and ChosenHues that of all which were picked by eye.
+const Hues, ChosenHues = 6, 12
 
-// Palette returns the colour of the i-th thing in a picture.
-func Palette(i int) Colour { return [Hues]Colour{Blue, Vermilion, Green, Purple, Orange, Sky}[i%Hues] }
+var violet, brown = rgb(0x8a4fc7), rgb(0x96602e)
+
+var chosen = [ChosenHues]Colour{
+	Blue, Vermilion, Green, Purple, Orange, Sky,
+	violet, brown, rgb(0x8db313), rgb(0xdc267f), rgb(0x1fc4c0), rgb(0x4b5fff),
+}
+
+// Palette returns the colour of the i-th thing in a picture. After the chosen ones, each turns by the golden angle
+// from the one before, in one of four shades, so that none repeats and neighbours differ most.
+func Palette(i int) Colour {
+	if i < ChosenHues {
+		return chosen[i]
+	}
+	const chroma = 52 // of 128: strong, and within what a screen shows
+	angle, luma := float64(i)*math.Pi*(3-math.Sqrt(5)), [...]uint8{95, 145, 120, 170}[i%4]
+	r, g, b := color.YCbCrToRGB(luma, uint8(128+chroma*math.Cos(angle)), uint8(128+chroma*math.Sin(angle)))
+	return Colour{r, g, b, 0xff}
+}
 
 // Named returns the colour that a word stands for, in a shade that shows on a light page and on a dark one. It knows no neutral colours.
 func Named(word string) (Colour, bool) {
@@ -41,7 +58,7 @@ func Named(word string) (Colour, bool) {
 
 var namedColours = map[string]Colour{
 	"blue": Blue, "cyan": Sky, "green": Green, "orange": Orange, "pink": Purple,
-	"red": rgb(0xd62f27), "yellow": rgb(0xbfb000), "brown": rgb(0x96602e), "purple": rgb(0x8a4fc7),
+	"red": rgb(0xd62f27), "yellow": rgb(0xbfb000), "brown": brown, "purple": violet,
 }
 
 func rgb(v uint32) Colour { return Colour{uint8(v >> 16), uint8(v >> 8), uint8(v), 0xff} }

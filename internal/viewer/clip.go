@@ -28,8 +28,25 @@ type Clip struct {
 }
 
 // Perceive analyses a movie for drawing. Minor verbs are left out unless they were asked for or labelled.
-func Perceive(ctx context.Context, m *movie.Movie, options abigail.Options, labels *timeline.Labels) (Clip, error) {
-	return newClip(ctx, m, options, labels, abigail.Match)
+func Perceive(ctx context.Context, m *movie.Movie, options abigail.Options, labels *timeline.Labels) (clip Clip, err error) {
+	if options.Lexicon == nil {
+		if options.Lexicon, err = abigail.Lexicon(); err != nil {
+			return clip, err
+		}
+	}
+	observed, err := abigail.Observe(ctx, m, options)
+	if err != nil {
+		return clip, err
+	}
+	sought := options
+	if len(options.Verbs) == 0 {
+		sought.Verbs = shownVerbs(options.Lexicon, labels)
+	}
+	analysis, err := abigail.Match(observed, sought)
+	if err != nil {
+		return clip, err
+	}
+	return Show(m, observed, analysis, options, labels), nil
 }
 
 // Revisit is [Perceive] with an analysis that was made before. The movie is observed again for its mechanics and explanations.
@@ -42,46 +59,40 @@ func Revisit(ctx context.Context, m *movie.Movie, options abigail.Options, label
 	}) {
 		return Clip{}, errors.New("the analysis has other frames or segments than the movie")
 	}
-	return newClip(ctx, m, options, labels, func(_ *abigail.Observation, options abigail.Options) (*timeline.Analysis, error) {
-		shown := *made
-		shown.Events = slices.DeleteFunc(slices.Clone(made.Events), func(e timeline.Event) bool {
-			return !slices.Contains(options.Verbs, e.Verb) && !isLabelled(e.Verb, labels)
-		})
-		return &shown, nil
-	})
-}
-
-func newClip(ctx context.Context, m *movie.Movie, options abigail.Options, labels *timeline.Labels,
-	analyse func(*abigail.Observation, abigail.Options) (*timeline.Analysis, error)) (clip Clip, err error) {
-	if options.Lexicon == nil {
-		if options.Lexicon, err = abigail.Lexicon(); err != nil {
-			return clip, err
-		}
-	}
-	if len(options.Verbs) == 0 {
-		for _, verb := range options.Lexicon.Verbs() {
-			if !verb.Minor || isLabelled(verb.Name, labels) {
-				options.Verbs = append(options.Verbs, verb.Name)
-			}
-		}
-	} else if labels != nil {
-		labels = onlyVerbs(*labels, options.Verbs)
-	}
 	observed, err := abigail.Observe(ctx, m, options)
 	if err != nil {
-		return clip, err
+		return Clip{}, err
 	}
-	analysis, err := analyse(observed, options)
-	if err != nil {
-		return clip, err
+	return Show(m, observed, made, options, labels), nil
+}
+
+// Show is [Perceive] for a movie that has been observed and analysed. The options must have a Lexicon.
+func Show(m *movie.Movie, observed *abigail.Observation, analysis *timeline.Analysis, options abigail.Options, labels *timeline.Labels) Clip {
+	verbs := options.Verbs
+	if len(verbs) == 0 {
+		verbs = shownVerbs(options.Lexicon, labels)
+	} else if labels != nil {
+		labels = onlyVerbs(*labels, verbs)
 	}
+	shown := *analysis
+	shown.Events = slices.DeleteFunc(slices.Clone(analysis.Events), func(e timeline.Event) bool {
+		return !slices.Contains(verbs, e.Verb) && !isLabelled(e.Verb, labels)
+	})
+	clip := Seen(m, observed, &shown)
+	clip.Lexicon, clip.Source = options.Lexicon, observed.Source()
 	if labels != nil {
-		labels = corpus.Locate(labels, m, analysis.Objects)
+		clip.Labels = corpus.Locate(labels, m, analysis.Objects)
 	}
-	return Clip{
-		Stage: stageOf(m, analysis, (*observation.Observation)(observed)), Analysis: analysis,
-		Lexicon: options.Lexicon, Source: observed.Source(), Labels: labels,
-	}, nil
+	return clip
+}
+
+func shownVerbs(lexicon *events.Lexicon, labels *timeline.Labels) (verbs []string) {
+	for _, verb := range lexicon.Verbs() {
+		if !verb.Minor || isLabelled(verb.Name, labels) {
+			verbs = append(verbs, verb.Name)
+		}
+	}
+	return verbs
 }
 
 // stageOf draws the movie as it was given. A floor is drawn only if perception assumed one, and it keeps its place in the picture.

@@ -1,11 +1,11 @@
 package viewer
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/draw/lanes"
+	"github.com/abigail/abigail/internal/report/explain"
 	"github.com/abigail/abigail/timeline"
 )
 
@@ -35,7 +35,7 @@ func (t *teller) events() {
 				steps[identify(occurrence.Event)] = occurrence.Steps
 			}
 		}
-		n := note{Title: identify(event).label, Text: []string{listRoles(event.Roles)}}
+		n := Note{Title: identify(event).label, Text: []string{listRoles(event.Roles)}}
 		if verb, ok := verbs[event.Verb]; ok {
 			n.Text, n.Source = append(n.Text, verb.Doc), "Defined at "+verb.Position
 		}
@@ -50,7 +50,7 @@ func (t *teller) events() {
 	}
 	for _, lane := range lanes.Events(t.Analysis.Events) {
 		for _, b := range lane.Bars {
-			t.put(eventGroup, lane.Label, bar{lanes.Event, b.Span, &b.Key, t.eventNotes[b.Index]}, false)
+			t.put(eventGroup, lane.Label, bar{Kind: lanes.Event, Span: b.Span, Key: &b.Key, Note: t.eventNotes[b.Index], Found: &b.Index}, false)
 		}
 	}
 }
@@ -70,7 +70,7 @@ func flatten(steps []events.Step, depth int) []step {
 		if len(s.Where) > 0 {
 			text += ", where " + listRoles(s.Where)
 		}
-		flat = append(append(flat, step{Text: withMeasured(text, s.Measured), Depth: depth, Span: &s.Span}), flatten(s.Steps, depth+1)...)
+		flat = append(append(flat, step{Text: withMeasured(text, s.Measured), Depth: depth, Failed: s.Failed, Span: &s.Span}), flatten(s.Steps, depth+1)...)
 	}
 	return flat
 }
@@ -82,28 +82,22 @@ func withMeasured(text string, measured []events.Measurement) string {
 	return text
 }
 
-// whyNot adds to a note how near a verb came to applying at a frame.
-func (t *teller) whyNot(n *note, verb string, frame int) {
-	explanation, err := t.Lexicon.Explain(t.Source, verb, frame)
+// Why says how a verb applies to some objects at a frame, or how near it comes, in the words of the command explain.
+// The frame may be [events.Anywhere], and roles may be left out.
+func Why(lexicon *events.Lexicon, source events.Source, verb string, frame int, roles timeline.Roles) (n Note) {
+	why, err := lexicon.ExplainFor(source, verb, frame, roles)
 	if err != nil {
-		n.Text = append(n.Text, "No explanation: "+err.Error())
-		return
+		return Note{Text: []string{"No explanation: " + err.Error() + "."}}
 	}
-	for _, near := range explanation.Occurrences {
-		n.Text = append(n.Text, fmt.Sprintf("Nearest found: %s, with its key at frame %d.", identify(near.Event).label, near.Event.Key))
+	// The steps are taken out of the text, to be shown as a list after its heading.
+	heading := 1
+	if why.Miss == nil {
+		why.Occurrences = why.Occurrences[:1]
+		n.Steps, why.Occurrences[0].Steps = flatten(why.Occurrences[0].Steps, 0), nil
+	} else if why.Miss.Met > 0 {
+		n.Steps, why.Miss.Steps, heading = flatten(why.Miss.Steps, 0), nil, 2
 	}
-	miss := explanation.Miss
-	if miss == nil {
-		return
-	}
-	outcome := "fails"
-	if miss.Unknown {
-		outcome = "cannot be known"
-	}
-	n.Text = append(n.Text, fmt.Sprintf("At best %d of the %d conditions are met, and the next %s.", miss.Met, miss.Conditions, outcome))
-	if len(miss.Roles) > 0 {
-		n.Text = append(n.Text, listRoles(miss.Roles))
-	}
-	n.Steps = append(flatten(miss.Steps, 0), step{Text: withMeasured("✕ "+miss.Failed.Text, miss.Measured), Failed: true})
-	n.Source = "The condition is at " + miss.Failed.Position
+	lines := strings.FieldsFunc(explain.Verb(why, frame), func(r rune) bool { return r == '\n' })
+	n.Text, n.After = lines[:heading:heading], lines[heading:]
+	return n
 }

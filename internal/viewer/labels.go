@@ -8,6 +8,7 @@ import (
 	"github.com/abigail/abigail/corpus"
 	"github.com/abigail/abigail/internal/draw/lanes"
 	"github.com/abigail/abigail/timeline"
+	"golang.org/x/text/unicode/norm"
 )
 
 // mostMissesExplained bounds the searches for a nearest miss, each of which goes through the whole movie.
@@ -26,34 +27,58 @@ func (t *teller) compare() {
 	}
 	t.labelledEvents()
 	t.labelledRelations()
-	explained := 0
+	explained := map[corpus.Fault]int{}
 	for _, d := range t.comparison.Disagreements {
-		switch {
+		if d.Verb != "" {
+			explained[d.Fault]++
+		}
+		switch inFull := explained[d.Fault] <= mostMissesExplained; {
 		case d.Object != "":
 			t.fault(objectGroup, t.ourName(d.Object), d, t.say("missed object "+d.Object, "No object that was found has exactly the segments of this labelled one."))
 		case d.Relation != "":
 			t.relationFault(d)
 		case d.Fault == corpus.False:
-			found := t.Notes[t.eventNotes[d.Event]]
-			label := identify(t.Analysis.Events[d.Event]).label
-			found.Title, found.Text = "false "+label, slices.Concat([]string{"Found, but not labelled."}, found.Text)
-			t.fault(eventGroup, label, d, t.add(found))
+			t.falseEvent(d, inFull)
 		default:
-			label := t.eventLabel(t.Labels.Events[d.Event])
-			missed := note{Title: "missed " + label, Text: []string{"Labelled, but not found."}}
-			if explained++; explained <= mostMissesExplained {
-				t.whyNot(&missed, d.Verb, d.Frame)
-			} else {
-				missed.Text = append(missed.Text, "The command abigail explain says why.")
-			}
-			t.fault(eventGroup, label, d, t.add(missed))
+			t.missedEvent(d, inFull)
 		}
 	}
+}
+
+func (t *teller) falseEvent(d corpus.Disagreement, inFull bool) {
+	text := []string{"Found, but not labelled."}
+	if inFull {
+		text = append(text, t.nearestMismatch(d)...)
+	}
+	n, label := t.Notes[t.eventNotes[d.Event]], identify(t.Analysis.Events[d.Event]).label
+	n.Title, n.Text = "false "+label, append(text, n.Text...)
+	t.fault(eventGroup, label, d, t.add(n))
+}
+
+func (t *teller) missedEvent(d corpus.Disagreement, inFull bool) {
+	n, label := Note{Text: []string{"The command abigail explain says why."}}, t.eventLabel(t.Labels.Events[d.Event])
+	if inFull {
+		n = Why(t.Lexicon, t.Source, d.Verb, d.Frame, t.ourRoles(d.Roles))
+		n.Text = append(t.nearestMismatch(d), n.Text...)
+	}
+	n.Title, n.Text = "missed "+label, append([]string{"Labelled, but not found."}, n.Text...)
+	t.fault(eventGroup, label, d, t.add(n))
+}
+
+func (t *teller) ourRoles(labelled timeline.Roles) timeline.Roles {
+	roles := slices.Clone(labelled)
+	for i := range roles {
+		roles[i].Object = t.ourName(roles[i].Object)
+	}
+	return roles
 }
 
 // ourName translates a labelled name. One that matches no object is kept apart from a found object of the same name.
 func (t *teller) ourName(labelled string) string {
 	if name, ok := t.ours[labelled]; ok {
+		return name
+	}
+	if name, ok := t.ours[norm.NFC.String(labelled)]; ok {
 		return name
 	}
 	if slices.ContainsFunc(t.Analysis.Objects, func(o timeline.Object) bool { return o.Name == labelled }) {
@@ -64,10 +89,7 @@ func (t *teller) ourName(labelled string) string {
 
 // eventLabel names the row of a labelled event, with the roles in the order of the verb's definition.
 func (t *teller) eventLabel(e timeline.LabelledEvent) string {
-	roles := slices.Clone(e.Roles)
-	for i := range roles {
-		roles[i].Object = t.ourName(roles[i].Object)
-	}
+	roles := t.ourRoles(e.Roles)
 	for _, verb := range t.Lexicon.Verbs() {
 		if verb.Name == e.Verb {
 			slices.SortStableFunc(roles, func(a, b timeline.Role) int {
@@ -88,7 +110,7 @@ func (t *teller) labelledEvents() {
 		if found, ok := matches[i]; ok {
 			label, text = identify(found).label, fmt.Sprintf("It matches the event found with its key at frame %d.", found.Key)
 		}
-		b := bar{labelledBar, timeline.Span{Start: e.Key, End: e.Key}, &e.Key, t.say("labelled "+label, text)}
+		b := bar{Kind: labelledBar, Span: timeline.Span{Start: e.Key, End: e.Key}, Key: &e.Key, Note: t.say("labelled "+label, text), Labelled: &i}
 		if e.Span != nil {
 			b.Span = *e.Span
 		}
@@ -162,7 +184,11 @@ func (t *teller) relationFault(d corpus.Disagreement) {
 func (t *teller) fault(group, label string, d corpus.Disagreement, note int) {
 	b := bar{Kind: faultBar, Span: d.Span, Note: note}
 	if d.Verb != "" {
-		b.Key = &d.Frame
+		if b.Key = &d.Frame; d.Fault == corpus.False {
+			b.Found = &d.Event
+		} else {
+			b.Labelled = &d.Event
+		}
 	}
 	t.put(group, label, b, false)
 	t.Faults = append(t.Faults, b)

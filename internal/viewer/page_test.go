@@ -19,6 +19,7 @@ import (
 	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/draw/depict"
 	"github.com/abigail/abigail/internal/testenv"
+	"github.com/abigail/abigail/internal/viewer/browsertest"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
@@ -26,19 +27,21 @@ import (
 
 const markup = `</script><img src=x>`
 
-// paper returns the movie of Siskind's paper with its labels. Its ball is named in markup and its table in Hangul.
+// paper returns the movie of Siskind's paper with its labels, which name its ball in markup and its table in Hangul.
 func paper(t testing.TB) (*movie.Movie, *timeline.Labels) {
 	t.Helper()
 	m, _, err := movie.ReadFile(testenv.Path("corpus", "data", "cartoon", "paper.json.gz"), movie.Overrides{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	labels, err := timeline.ReadLabels(testenv.Path("corpus", "data", "cartoon", "paper.labels.json"))
+	data, err := os.ReadFile(testenv.Path("corpus", "data", "cartoon", "paper.labels.json"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i, name := range []string{"john", markup, "탁자"} {
-		m.Objects = append(m.Objects, movie.Object{Name: name, Segments: labels.Objects[i].Segments})
+	renamed := strings.NewReplacer(`"ball"`, `"`+markup+`"`, `"table"`, `"탁자"`).Replace(string(data))
+	labels, err := timeline.ParseLabels("labels", []byte(renamed))
+	if err != nil {
+		t.Fatal(err)
 	}
 	m.Name = "</title>" + markup
 	return m, labels
@@ -94,18 +97,18 @@ func TestPageIsRepeatableAndHoldsNoMarkupOfTheMovie(t *testing.T) {
 const shownFrame = `$("#frame").value`
 
 func TestInChromium(t *testing.T) {
-	b := startBrowser(t)
+	b := browsertest.Start(t)
 	m, labels := paper(t)
 	labels.Events[4].Verb = "hit" // in truth a catch
 	clip := perceive(t, m, labels)
 	path := writePage(t, clip)
 
 	t.Run("names are text", func(t *testing.T) {
-		p := b.open(t, path, 1200).ready()
-		p.expect(`$$("#stage text").map((e) => e.textContent).sort()`, markup+",john,탁자")
-		p.expect(`$$(".name").some((e) => e.textContent === "john supports `+markup+`")`, "true")
-		p.expect(`$("h1").textContent`, m.Name)
-		p.expect(`document.images.length`, "0")
+		p := b.Open(t, path, 1200).Ready()
+		p.Expect(`$$("#stage text").map((e) => e.textContent).sort()`, markup+",john,탁자")
+		p.Expect(`$$(".name").some((e) => e.textContent === "john supports `+markup+`")`, "true")
+		p.Expect(`$("h1").textContent`, m.Name)
+		p.Expect(`document.images.length`, "0")
 	})
 	t.Run("source", func(t *testing.T) { testSource(t, b) })
 	t.Run("is drawn when it has loaded", func(t *testing.T) {
@@ -120,37 +123,43 @@ func TestInChromium(t *testing.T) {
 		if err := os.WriteFile(noted, page, 0o666); err != nil {
 			t.Fatal(err)
 		}
-		b.open(t, noted, 1200).ready().expect(`window.linesOnLoad`, "3")
+		b.Open(t, noted, 1200).Ready().Expect(`window.linesOnLoad`, "3")
 	})
-	t.Run("scrubs and plays", func(t *testing.T) { testTransport(b.open(t, path, 1200).ready()) })
+	t.Run("scrubs and plays", func(t *testing.T) { testTransport(b.Open(t, path, 1200).Ready()) })
 	t.Run("explains", func(t *testing.T) {
-		p := b.open(t, path, 1200).ready()
-		p.clickAt(`.bar.event[title^="throw"]`, 0.2)
-		p.expect(shownFrame, keyOf(t, clip, "throw"))
-		p.expect(`$("#explanation h2").textContent`, "throw(john, "+markup+")")
-		p.expect(`$$("#explanation li").length > 1 && $$("#explanation li.now").length > 0`, "true")
-		p.clickAt(`.bar.unsupported`, 0.5)
-		p.expect(`$("#explanation").textContent.includes("would start to sink")`, "true")
-		p.expect(`document.images.length`, "0")
+		p := b.Open(t, path, 1200).Ready()
+		p.ClickAt(`.bar.event[title^="throw"]`, 0.2)
+		p.Expect(shownFrame, keyOf(t, clip, "throw"))
+		p.Expect(`$("#explanation h2").textContent`, "throw(john, "+markup+")")
+		p.Expect(`$$("#explanation li").length > 1 && $$("#explanation li.now").length > 0`, "true")
+		p.ClickAt(`.bar.unsupported`, 0.5)
+		p.Expect(`$("#explanation").textContent.includes("would start to sink")`, "true")
+		p.Expect(`document.images.length`, "0")
 	})
 	t.Run("marks disagreements", func(t *testing.T) {
-		p := b.open(t, path, 1200).ready()
-		p.expect(`$$("#faults b").map((e) => e.textContent).sort()`, "false,missed")
-		p.expect(`[$$(".bar.fault").length, $$(".bar.labelled").length]`, "2,6")
-		p.clickAt(`.bar.fault[title^="missed hit"]`, 0.5)
-		p.expect(shownFrame, "20")
-		p.expect(`$$("#explanation li.failed").length`, "1")
+		p := b.Open(t, path, 1200).Ready()
+		p.Expect(`$$("#faults b").map((e) => e.textContent).sort()`, "false,missed")
+		p.Expect(`[$$(".bar.fault").length, $$(".bar.labelled").length]`, "2,6")
+		p.ClickAt(`.bar.fault[title^="missed hit"]`, 0.5)
+		p.Expect(shownFrame, "20")
+		p.Expect(`$$("#explanation .condition").length`, "1")
 	})
-	t.Run("switches", func(t *testing.T) { testSwitches(b.open(t, path, 1200).ready()) })
+	t.Run("switches", func(t *testing.T) { testSwitches(b.Open(t, path, 1200).Ready()) })
 	t.Run("fits a narrow window", func(t *testing.T) {
-		p := b.open(t, path, 360).ready()
-		p.expect(`document.documentElement.scrollWidth <= 360`, "true")
-		p.expect(`Array.from({length: 33}, (_, frame) => {
+		p := b.Open(t, path, 360).Ready()
+		p.Expect(`document.documentElement.scrollWidth <= 360`, "true")
+		p.Expect(`Array.from({length: 33}, (_, frame) => {
 			`+scrubTo+`(frame);
 			const boxes = $$("#stage text").filter((e) => !e.style.visibility).map((e) => e.getBoundingClientRect());
 			return boxes.some((a, i) => boxes.slice(i + 1).some((b) => a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom));
 		}).includes(true)`, "false")
 	})
+	t.Run("shortcuts", func(t *testing.T) { testShortcutsOutliveClicks(b.Open(t, path, 1200).Ready()) })
+	t.Run("drags and pans", func(t *testing.T) { testDraggingAndPanning(b.Open(t, path, 1200).Ready()) })
+	t.Run("reloads", func(t *testing.T) { testReloadKeepsTheExplanation(b.Open(t, path, 1200).Ready()) })
+	t.Run("explains in a narrow window", func(t *testing.T) { testExplanationIsInView(b.Open(t, path, 360).Ready()) })
+	t.Run("forces", func(t *testing.T) { testForces(b.Open(t, path, 1200).Ready()) })
+	t.Run("long names", func(t *testing.T) { testLongNames(t, b) })
 	t.Run("long movie", func(t *testing.T) { testLong(t, b) })
 	t.Run("scores", func(t *testing.T) { testReport(t, b, clip) })
 }
@@ -158,45 +167,45 @@ func TestInChromium(t *testing.T) {
 // scrubTo is a function that moves the slider.
 const scrubTo = `;((frame) => { $("#scrub").value = frame; $("#scrub").dispatchEvent(new Event("input")); })`
 
-func testTransport(p tab) {
+func testTransport(p browsertest.Tab) {
 	const picture = `$(".agent .lines").getAttribute("d")`
-	first := p.eval(picture)
-	p.clickAt("#scrub", 0.5)
-	p.expect(shownFrame, "16")
-	if p.eval(picture) == first {
+	first := p.Eval(picture)
+	p.ClickAt("#scrub", 0.5)
+	p.Expect(shownFrame, "16")
+	if p.Eval(picture) == first {
 		p.Error("scrubbing did not change the picture")
 	}
-	p.clickAt("#ruler", 8.5/33)
-	p.expect(shownFrame, "8")
+	p.ClickAt("#ruler", 8.5/33)
+	p.Expect(shownFrame, "8")
 	for _, press := range []struct{ keys, frame string }{
 		{kb.ArrowRight + kb.ArrowRight + kb.ArrowLeft, "9"}, {kb.End + kb.ArrowRight, "32"}, {kb.Home + kb.ArrowLeft, "0"},
 	} {
-		p.do(chromedp.KeyEvent(press.keys))
-		p.expect(shownFrame, press.frame)
+		p.Do(chromedp.KeyEvent(press.keys))
+		p.Expect(shownFrame, press.frame)
 	}
-	p.expect(picture, first)
-	p.do(chromedp.KeyEvent(" "))
-	p.until(shownFrame + ` > 1`)
-	p.do(chromedp.KeyEvent(kb.Home + "n"))
-	p.expect(`[$("#play").getAttribute("aria-pressed"), $("#explanation h2").textContent.split("(")[0]]`, "false,lift")
+	p.Expect(picture, first)
+	p.Do(chromedp.KeyEvent(" "))
+	p.Until(shownFrame + ` > 1`)
+	p.Do(chromedp.KeyEvent(kb.Home + "n"))
+	p.Expect(`[$("#play").getAttribute("aria-pressed"), $("#explanation h2").textContent.split("(")[0]]`, "false,lift")
 }
 
-func testSwitches(p tab) {
+func testSwitches(p browsertest.Tab) {
 	for _, overlay := range []struct {
 		key, marks string
 		frame      int
 	}{{"l", ".layer", 0}, {"f", ".forces", 0}, {"j", ".solid.joints", 10}, {"m", ".ghost", 14}} {
 		drawn := fmt.Sprintf(`$$("#stage %s").some((e) => e.getAttribute("d"))`, overlay.marks)
-		p.eval(fmt.Sprintf(`(() => { %s(%d); })()`, scrubTo, overlay.frame))
-		p.expect(drawn, "false")
-		p.do(chromedp.KeyEvent(overlay.key))
-		p.expect(drawn, "true")
+		p.Eval(fmt.Sprintf(`(() => { %s(%d); })()`, scrubTo, overlay.frame))
+		p.Expect(drawn, "false")
+		p.Do(chromedp.KeyEvent(overlay.key))
+		p.Expect(drawn, "true")
 	}
-	p.expect(`$("#verdict").textContent`, "unstable")
+	p.Expect(`$("#verdict").textContent.split(":")[0]`, "unstable")
 }
 
 // testLong has a stick that is 1 to 7 high by the frame's number, and now and then not seen, beside one that stays 8 high.
-func testLong(t *testing.T, b *browser) {
+func testLong(t *testing.T, b *browsertest.Browser) {
 	const frames = 100_000
 	m := &movie.Movie{Name: "long", FPS: 30, Frames: []movie.Frame{{{B: movie.Point{Y: 8}}, {A: movie.Point{X: 4}, B: movie.Point{X: 4, Y: 1}}}}}
 	m.Frames = append(m.Frames, m.Frames[0])
@@ -220,14 +229,14 @@ func testLong(t *testing.T, b *browser) {
 	if info, err := os.Stat(path); err != nil || info.Size() > 400<<10 {
 		t.Errorf("the page is too large: %v, %v", info.Size(), err)
 	}
-	p := b.open(t, path, 1200).ready()
+	p := b.Open(t, path, 1200).Ready()
 	for frame, want := range map[int]string{0: "1", 127: "2", 128: "3", 54_321: "2", 77_500: "0", frames - 1: "5"} {
-		p.expect(fmt.Sprintf(`(() => { %s(%d);
+		p.Expect(fmt.Sprintf(`(() => { %s(%d);
 			const [short, tall] = $$("#stage .lines").map((e) => e.getBBox().height).sort((a, b) => a - b);
 			return Math.round(8 * short / tall); })()`, scrubTo, frame), want)
 	}
-	p.do(chromedp.KeyEvent("----------"))
-	p.expect(`[$("#zoom-out").disabled, $$(".bar").length < 1000]`, "true,true")
+	p.Do(chromedp.KeyEvent("----------"))
+	p.Expect(`[$("#zoom-out").disabled, $$(".bar").length < 1000]`, "true,true")
 }
 
 func stillScene(m *movie.Movie) *ontology.Scene {
@@ -243,28 +252,28 @@ func BenchmarkLongMovie(b *testing.B) {
 		m.Frames = append(m.Frames, m.Frames[min(turn, 2*once-1-turn)])
 	}
 	path := writePage(b, perceive(b, m, nil))
-	browser := startBrowser(b)
-	if _, err := chromedp.Call(browser.ctx, performance.Enable, performance.EnableParams{TimeDomain: performance.EnableTimeDomainThreadTicks}); err != nil {
+	browser := browsertest.Start(b)
+	if _, err := chromedp.Call(browser.Ctx, performance.Enable, performance.EnableParams{TimeDomain: performance.EnableTimeDomainThreadTicks}); err != nil {
 		b.Fatal(err)
 	}
-	p := browser.open(b, path, 1400).ready()
-	opening := p.cpu("ProcessTime")
-	p.do(chromedp.KeyEvent("ljfm"))
-	frame, before := 0, p.cpu("TaskDuration")
+	p := browser.Open(b, path, 1400).Ready()
+	opening := cpu(p, "ProcessTime")
+	p.Do(chromedp.KeyEvent("ljfm"))
+	frame, before := 0, cpu(p, "TaskDuration")
 	for b.Loop() {
 		frame = (frame + 38_197) % len(m.Frames)
-		p.eval(fmt.Sprintf(`(() => { %s(%d); return document.body.offsetHeight; })()`, scrubTo, frame))
+		p.Eval(fmt.Sprintf(`(() => { %s(%d); return document.body.offsetHeight; })()`, scrubTo, frame))
 	}
 	if info, err := os.Stat(path); err == nil {
 		b.ReportMetric(float64(info.Size())/1e6, "MB")
 	}
 	b.ReportMetric(opening, "cpu-ms-to-open")
-	b.ReportMetric((p.cpu("TaskDuration")-before)/float64(b.N), "cpu-ms/op")
+	b.ReportMetric((cpu(p, "TaskDuration")-before)/float64(b.N), "cpu-ms/op")
 }
 
 // cpu returns one of the page's clocks of processor time, in milliseconds.
-func (p tab) cpu(clock string) float64 {
-	result, err := chromedp.Call(p.ctx, performance.GetMetrics, cdp.Empty{})
+func cpu(p browsertest.Tab, clock string) float64 {
+	result, err := chromedp.Call(p.Ctx, performance.GetMetrics, cdp.Empty{})
 	if err != nil {
 		p.Fatal(err)
 	}

@@ -41,8 +41,8 @@ const (
 	undecided
 )
 
-// recording holds what the page needs of each frame.
-type recording struct {
+// recorder holds what the page needs of each frame.
+type recorder struct {
 	grid
 	// segments has four numbers for each segment, all 0 if it is not seen, and layers has one.
 	segments, layers series
@@ -51,16 +51,16 @@ type recording struct {
 	verdicts                      series
 }
 
-// record solves every frame, and returns the series by the names that web/stage.js knows.
-func record(ctx context.Context, s *depict.Stage, g grid) (map[string]*series, error) {
-	r := &recording{grid: g}
+// record solves every frame, and returns the series by the names that web/stage.js knows, and the most layers that a frame has.
+func record(ctx context.Context, s *depict.Stage, g grid) (packed map[string][]byte, layers int, err error) {
+	r := &recorder{grid: g}
 	all := map[string]*series{
 		"segments": &r.segments, "layers": &r.layers, "joints": &r.joints,
 		"forces": &r.forces, "falls": &r.falls, "shifts": &r.shifts, "verdicts": &r.verdicts,
 	}
 	for frame, segments := range s.Movie.Frames {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		r.picture(segments)
 		mechanics, err := s.Mechanics(frame)
@@ -73,14 +73,21 @@ func record(ctx context.Context, s *depict.Stage, g grid) (map[string]*series, e
 			r.verdicts.add(unstable)
 		}
 		r.mechanics(mechanics)
+		for _, layer := range mechanics.Layers {
+			layers = max(layers, layer+1)
+		}
 		for _, one := range all {
 			one.endFrame()
 		}
 	}
-	return all, nil
+	packed = map[string][]byte{}
+	for name, one := range all {
+		packed[name] = one.bytes()
+	}
+	return packed, layers, nil
 }
 
-func (r *recording) picture(segments movie.Frame) {
+func (r *recorder) picture(segments movie.Frame) {
 	for _, segment := range segments {
 		if segment.Seen() {
 			r.segments.add(r.point(segment.A))
@@ -91,7 +98,7 @@ func (r *recording) picture(segments movie.Frame) {
 	}
 }
 
-func (r *recording) mechanics(m *depict.Mechanics) {
+func (r *recorder) mechanics(m *depict.Mechanics) {
 	for i, layer := range m.Layers {
 		r.layers.add(int32(layer))
 		if shift := m.Shifts[i]; shift != (movie.Segment{}) {
@@ -108,7 +115,7 @@ func (r *recording) mechanics(m *depict.Mechanics) {
 	r.arrows(&r.falls, m.Falls)
 }
 
-func (r *recording) arrows(into *series, arrows []depict.Arrow) {
+func (r *recorder) arrows(into *series, arrows []depict.Arrow) {
 	for _, arrow := range arrows {
 		into.add(r.point(arrow.From))
 		into.add(r.vector(arrow.Vector))

@@ -12,10 +12,11 @@ import (
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/internal/study/score"
+	"github.com/abigail/abigail/internal/viewer/browsertest"
 )
 
 // testReport follows a link from the scores to a mistake, and back. The clip has a hit labelled at frame 20 that is not found.
-func testReport(t *testing.T, b *browser, clip Clip) {
+func testReport(t *testing.T, b *browsertest.Browser, clip Clip) {
 	const awkward = "공 #1 100% <b>"
 	folder := t.TempDir()
 	site := NewSite(t.Context(), folder, 2)
@@ -41,14 +42,15 @@ func testReport(t *testing.T, b *browser, clip Clip) {
 		t.Fatal(err)
 	}
 
-	p := b.open(t, filepath.Join(folder, indexPage), 360)
-	p.expect(`$$("h3").map((e) => e.textContent)`, awkward+",gone")
-	p.expect(`[$$("#disagreements li").length, $$("#disagreements li a").length]`, "4,2")
-	p.expect(`$("#disagreements p").textContent`, "No player: the movie is gone")
-	p.expect(`document.documentElement.scrollWidth <= 360`, "true")
-	p.do(chromedp.Navigate(p.eval(`$$("a").find((a) => a.textContent.startsWith("missed hit")).href`)))
-	p.ready().expect(shownFrame, "20")
-	p.expect(`$("#explanation h2").textContent.startsWith("missed hit(")`, "true")
-	p.do(chromedp.Navigate(p.eval(`$("header a").href`)))
-	p.expect(`$("h1").textContent`, "Scores")
+	p := b.Open(t, filepath.Join(folder, indexPage), 360)
+	p.Expect(`$$("h3").map((e) => e.textContent)`, awkward+",gone")
+	p.Expect(`[$$("#disagreements li").length, $$("#disagreements li a").length]`, "4,2")
+	p.Expect(`$("#disagreements p").textContent`, "No player: the movie is gone")
+	p.Expect(`document.documentElement.scrollWidth <= 360`, "true")
+	listed := p.Eval(`$$("a").find((a) => a.textContent.startsWith("missed hit")).textContent.replace(/patient=(.*), agent=(.*)\)/, "$2, $1)")`)
+	p.Do(chromedp.Navigate(p.Eval(`$$("a").find((a) => a.textContent.startsWith("missed hit")).href`)))
+	p.Ready().Expect(shownFrame, "20")
+	p.Expect(`$("#explanation h2").textContent`, listed)
+	p.Do(chromedp.Navigate(p.Eval(`$("header a").href`)))
+	p.Expect(`$("h1").textContent`, "Scores")
 }

@@ -84,10 +84,10 @@ func (s *series) bytes() []byte {
 const mostUnzipped = 1 << 20
 
 // pack puts the story and the series into the head, zipped if they are large. unpack in web/data.js undoes that.
-func (h *head) pack(story []byte, all map[string]*series) {
+func (h *head) pack(story []byte, all map[string][]byte) {
 	size := len(story)
 	for _, s := range all {
-		size += len(s.bytes())
+		size += len(s)
 	}
 	packed := func(data []byte) string {
 		if h.Zipped {
@@ -98,7 +98,7 @@ func (h *head) pack(story []byte, all map[string]*series) {
 	h.Zipped = size > mostUnzipped
 	h.Story, h.Series = packed(story), map[string]string{}
 	for name, s := range all {
-		h.Series[name] = packed(s.bytes())
+		h.Series[name] = packed(s)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/underlay"
+	"github.com/abigail/abigail/movie"
 )
 
 const (
@@ -27,10 +28,13 @@ type source struct {
 	Shown    []int    `json:"shown"`
 }
 
-func newSource(pictures *underlay.Pictures, frames int, g grid) (*source, error) {
-	s, box := &source{}, pictures.Box
+func (s *source) place(box movie.Box, g grid) {
 	s.Box[0], s.Box[1] = g.point(draw.Pt(box.Min.X, box.Max.Y))
 	s.Box[2], s.Box[3] = g.point(draw.Pt(box.Max.X, box.Min.Y))
+}
+
+func newSource(pictures *underlay.Pictures, frames int) (*source, error) {
+	s := &source{}
 	longest := min(largestSource, int(math.Sqrt(sourcePixels/float64(frames))))
 	var before []byte
 	for frame := range frames {

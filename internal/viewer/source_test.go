@@ -9,11 +9,12 @@ import (
 	"testing"
 
 	"github.com/abigail/abigail/internal/draw/underlay"
+	"github.com/abigail/abigail/internal/viewer/browsertest"
 	"github.com/abigail/abigail/movie"
 )
 
 // testSource shows a line along the diagonal of a picture, for one frame more than there are pictures.
-func testSource(t *testing.T, b *browser) {
+func testSource(t *testing.T, b *browsertest.Browser) {
 	var file bytes.Buffer
 	path := filepath.Join(t.TempDir(), "source.png")
 	if err := png.Encode(&file, image.NewGray(image.Rect(0, 0, 80, 50))); err != nil || os.WriteFile(path, file.Bytes(), 0o666) != nil {
@@ -26,13 +27,13 @@ func testSource(t *testing.T, b *browser) {
 		t.Fatal(err)
 	}
 	defer clip.Stage.Source.Close()
-	p := b.open(t, writePage(t, clip), 1200).ready()
+	p := b.Open(t, writePage(t, clip), 1200).Ready()
 	const shown = `getComputedStyle($(".source")).display !== "none"`
-	p.expect(shown, "true")
-	p.expect(`["x", "y", "width", "height"].every((k) => Math.abs($(".source").getBBox()[k] - $(".lines").getBBox()[k]) < 0.5)`, "true")
-	p.clickAt("#source", 0.5)
-	p.expect(shown, "false")
-	p.clickAt("#source", 0.5)
-	p.clickAt("#forward", 0.5)
-	p.expect(shown, "false")
+	p.Expect(shown, "true")
+	p.Expect(`["x", "y", "width", "height"].every((k) => Math.abs($(".source").getBBox()[k] - $(".lines").getBBox()[k]) < 0.5)`, "true")
+	p.ClickAt("#source", 0.5)
+	p.Expect(shown, "false")
+	p.ClickAt("#source", 0.5)
+	p.ClickAt("#forward", 0.5)
+	p.Expect(shown, "false")
 }

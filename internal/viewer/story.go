@@ -15,7 +15,7 @@ import (
 
 // story is the timeline of a page. It and its parts have the same names in web/data.js.
 type story struct {
-	Notes  []note `json:"notes"`
+	Notes  []Note `json:"notes"`
 	Rows   []*row `json:"rows"`
 	Faults []bar  `json:"faults"`
 }
@@ -44,6 +44,9 @@ type bar struct {
 	Key *int `json:"key,omitempty"`
 	// Note is the index of its explanation.
 	Note int `json:"note"`
+	// Found and Labelled are, for the bar of an event, its index in the analysis or in the labels.
+	Found    *int `json:"found,omitempty"`
+	Labelled *int `json:"labelled,omitempty"`
 }
 
 const (
@@ -52,10 +55,13 @@ const (
 	faultBar    lanes.Kind = "fault"
 )
 
-type note struct {
-	Title  string   `json:"title"`
-	Text   []string `json:"text,omitempty"`
-	Steps  []step   `json:"steps,omitempty"`
+// Note is an explanation.
+type Note struct {
+	Title string   `json:"title"`
+	Text  []string `json:"text,omitempty"`
+	Steps []step   `json:"steps,omitempty"`
+	// After follows the steps. A line that is indented is a condition that failed.
+	After  []string `json:"after,omitempty"`
 	Source string   `json:"source,omitempty"`
 }
 
@@ -78,10 +84,12 @@ type teller struct {
 	comparison *corpus.Comparison
 	// ours gives the found name of each labelled object that has one.
 	ours map[string]string
+	// foundAs gives the found name of each object that is shown under another.
+	foundAs map[string]string
 }
 
 func newTeller(clip Clip) *teller {
-	return &teller{Clip: clip, story: story{[]note{}, []*row{}, []bar{}}, byLabel: map[[2]string]*row{}, sayings: map[string]int{}}
+	return &teller{Clip: clip, story: story{[]Note{}, []*row{}, []bar{}}, byLabel: map[[2]string]*row{}, sayings: map[string]int{}}
 }
 
 func (t *teller) tell() story {
@@ -113,7 +121,7 @@ func (t *teller) put(group, label string, b bar, optional bool) *row {
 	return r
 }
 
-func (t *teller) add(n note) int {
+func (t *teller) add(n Note) int {
 	n.Title = draw.Printable(n.Title)
 	t.Notes = append(t.Notes, n)
 	return len(t.Notes) - 1
@@ -123,7 +131,7 @@ func (t *teller) add(n note) int {
 func (t *teller) say(title string, text ...string) int {
 	key := title + "\x00" + strings.Join(text, "\x00")
 	if _, ok := t.sayings[key]; !ok {
-		t.sayings[key] = t.add(note{Title: title, Text: text})
+		t.sayings[key] = t.add(Note{Title: title, Text: text})
 	}
 	return t.sayings[key]
 }
@@ -163,6 +171,9 @@ func (t *teller) aboutSupport(lane lanes.Lane, b lanes.Bar) []string {
 	} else if r.Kind != "" {
 		text = append(text, "Kind: "+r.Kind+". Direction: "+r.Direction+".")
 	}
+	if t.Analysis.Relations[b.Index].Corrected {
+		text = append(text, "The clip's corrections declare it.")
+	}
 	return append(text, "Switch on Forces to see what bears the load.")
 }
 
@@ -172,6 +183,8 @@ func (t *teller) touches() {
 		switch {
 		case r.Relation != timeline.Contacts && r.Relation != timeline.Attached:
 			continue
+		case r.Corrected:
+			text = "The clip's corrections declare it."
 		case r.Declared:
 			text = "The movie declares it."
 		case r.Relation == timeline.Attached:
@@ -187,6 +200,12 @@ func (t *teller) remark(a depict.Actor) string {
 	remark := suggest.Plural(len(a.Segments), "segment")
 	if a.Agent {
 		remark = "agent, " + remark
+	}
+	if found, ok := t.foundAs[a.Name]; ok {
+		if _, labelled := t.comparison.Names[a.Name]; !labelled {
+			return remark + ", not in the labels"
+		}
+		return remark + ", found as “" + draw.Printable(found) + "”"
 	}
 	if t.comparison != nil {
 		if labelled, ok := t.comparison.Names[a.Name]; ok && labelled != a.Name {

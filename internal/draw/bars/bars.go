@@ -37,10 +37,13 @@ func Write(w io.Writer, a *timeline.Analysis, width int, colour bool) error {
 		_, err := io.WriteString(w, "No timeline.\n")
 		return err
 	}
-	c := newChart(slices.Concat(supports, events), a.Frames, max(width, narrowest))
+	rows := slices.Concat(supports, events)
+	c := newChart(rows, a.Frames, max(width, narrowest))
 	c.colour = colour
 	c.axis()
-	for i, lane := range slices.Concat(supports, events) {
+	labels := lanes.Labels(rows, c.shorten)
+	for i, lane := range rows {
+		lane.Label = labels[i]
 		if i > 0 && i == len(supports) {
 			c.out.WriteString("\n")
 		}
@@ -78,8 +81,10 @@ func (c *chart) cellsOf(frame int) (first, last int) {
 	return first, max(first, (frame+1)*c.cells/c.frames-1)
 }
 
+func (c *chart) shorten(label string) string { return columns.Truncate(label, c.labelWidth, "…") }
+
 func (c *chart) label(text string) {
-	c.out.WriteString(columns.FillRight(columns.Truncate(draw.Printable(text), c.labelWidth, "…"), c.labelWidth+1))
+	c.out.WriteString(columns.FillRight(c.shorten(text), c.labelWidth+1))
 }
 
 func (c *chart) axis() {

@@ -17,7 +17,8 @@ type Mechanics struct {
 	Layers []int
 	Joints []Joint
 	Stable bool
-	// Forces, in a stable frame, are in proportion to each other. Of a force and its reaction, the upward one is given.
+	// Forces are in proportion to each other. Of a force and its reaction, the upward one is given.
+	// In an unstable frame of a movie they are those among what stays, once all that would move is taken away.
 	Forces []Arrow
 	// Shifts has, for each segment, how far its two ends would go in a first small step.
 	Shifts []movie.Segment
@@ -79,8 +80,47 @@ func (s *Stage) Mechanics(frame int) (*Mechanics, error) {
 		m.Forces = s.forces(verdict.Forces, scene.Tolerance)
 	} else {
 		s.fall(m, verdict.Motion)
+		if len(s.Movie.Frames) > 1 { // a scene's verdict is all that it is drawn for
+			m.Forces = s.forcesOfTheRest(*scene, verdict.Motion)
+		}
 	}
 	return m, nil
+}
+
+// forcesOfTheRest takes away what moves, and then what that held up, and returns the forces among what is left.
+func (s *Stage) forcesOfTheRest(rest ontology.Scene, motions []ontology.Motion) []Arrow {
+	const mostRounds = 4 // each is a linear program, and a collapse may go on for many
+	rest.Segments = slices.Clone(rest.Segments)
+	for range mostRounds {
+		least := faintest * fastestOf(motions)
+		falling := map[int]bool{}
+		for i, motion := range motions {
+			if max(motion.A.Len(), motion.B.Len()) > least {
+				falling[s.owners[i]] = true
+			}
+		}
+		for i, owner := range s.owners {
+			if falling[owner] {
+				rest.Segments[i] = movie.Missing()
+			}
+		}
+		verdict, err := s.verdict(&rest)
+		if err != nil {
+			return nil
+		}
+		if verdict.Stable {
+			return s.forces(verdict.Forces, rest.Tolerance)
+		}
+		motions = verdict.Motion
+	}
+	return nil
+}
+
+func fastestOf(motions []ontology.Motion) (fastest float64) {
+	for _, motion := range motions {
+		fastest = max(fastest, motion.A.Len(), motion.B.Len())
+	}
+	return fastest
 }
 
 // project moves all marks from the scene into the picture.
@@ -208,9 +248,9 @@ func (s *Stage) scaled(arrows []Arrow, longest, least float64) []Arrow {
 }
 
 func (s *Stage) fall(m *Mechanics, motions []ontology.Motion) {
-	fastest, spin := 0.0, 0.0
+	fastest, spin := fastestOf(motions), 0.0
 	for _, motion := range motions {
-		fastest, spin = max(fastest, motion.A.Len(), motion.B.Len()), max(spin, motion.Spin, -motion.Spin)
+		spin = max(spin, motion.Spin, -motion.Spin)
 	}
 	if fastest == 0 {
 		return

@@ -39,6 +39,8 @@ type Signwriter struct {
 	taken []draw.Rect
 	// order lists the actors that the frame shows.
 	order []int
+	// names is filled by [Signwriter.shortNames].
+	names []string
 }
 
 // sign is a place for a name.
@@ -89,10 +91,22 @@ func around(lines []movie.Segment) draw.Rect {
 	return draw.Rect{X: box.Min.X, Y: box.Min.Y, W: box.Max.X - box.Min.X, H: box.Max.Y - box.Min.Y}
 }
 
+// shortNames returns each object's name as far as there is room for it.
+func (w *Signwriter) shortNames() []string {
+	if w.names == nil {
+		for _, actor := range w.shot.Stage.Actors {
+			w.names = append(w.names, draw.Printable(actor.Name))
+		}
+		room := min(0.7*w.shot.Panel.W, 14*w.font.Size)
+		w.names = draw.ShortenApart(w.names, func(name string) string { return w.font.Shorten(name, room) })
+	}
+	return w.names
+}
+
 // write puts a name in its best place, if that costs less than most.
 func (w *Signwriter) write(c *draw.Canvas, i int, most float64) bool {
 	actor, font := w.shot.Stage.Actors[i], w.font
-	text := font.Shorten(actor.Name, min(0.7*w.shot.Panel.W, 14*font.Size))
+	text := w.shortNames()[i]
 	best, place := sign{cost: most}, -1
 	for k, box := range w.places(i, font.Width(text)) {
 		handicap := rankCost * float64(k)

@@ -16,7 +16,7 @@ func (s *Shot) Under(c *draw.Canvas, m *Mechanics, show Overlays) {
 	if show.Layers {
 		for i, layer := range m.Layers {
 			if layer >= 0 {
-				s.lines(c, m.Segments[i:i+1], draw.Style{Stroke: LayerColour(layer), Width: 4.5 * s.Line})
+				s.lines(c, m.Segments[i:i+1], draw.Style{Stroke: LayerHue(layer).Mix(draw.White, 0.55), Width: 4.5 * s.Line})
 			}
 		}
 	}
@@ -37,9 +37,12 @@ func (s *Shot) Under(c *draw.Canvas, m *Mechanics, show Overlays) {
 	}
 }
 
-// LayerColour returns the colour of the band along a layer's segments.
-func LayerColour(layer int) draw.Colour {
-	return draw.Palette(draw.Hues-1-layer%draw.Hues).Mix(draw.White, 0.55)
+// LayerHue returns the colour of the band along a layer's segments, before it is thinned with that of the page.
+func LayerHue(layer int) draw.Colour {
+	if layer < draw.Hues {
+		return draw.Palette(draw.Hues - 1 - layer)
+	}
+	return draw.Palette(layer)
 }
 
 // Over draws the overlays that lie above the objects, and returns lines along them for names to keep clear of.

@@ -53,7 +53,21 @@ func TestSourceLiesWhereItsPixelsSay(t *testing.T) {
 
 func TestThingsHaveTheColoursOfTheirNames(t *testing.T) {
 	s := &Stage{Actors: []Actor{{Name: "green-box"}, {Name: "black-ball"}}}
-	if s.colour([]timeline.Event{}); s.Actors[0].Colour != draw.Green || s.Actors[1].Colour != draw.Palette(1) {
+	if s.colour([]timeline.Event{}); s.Actors[0].Colour != draw.Green || s.Actors[1].Colour != draw.Palette(0) {
 		t.Errorf("got %v", s.Actors)
+	}
+}
+
+func TestNoTwoThingsShareAColour(t *testing.T) {
+	s := &Stage{Actors: make([]Actor, crowd)}
+	s.Actors[7].Name = "blue-ball"
+	s.colour(nil)
+	for i, a := range s.Actors {
+		for j, b := range s.Actors[:i] {
+			r, g, bl := int(a.Colour.R)-int(b.Colour.R), int(a.Colour.G)-int(b.Colour.G), int(a.Colour.B)-int(b.Colour.B)
+			if least := map[bool]int{true: 50, false: 12}[i < draw.ChosenHues]; r*r+g*g+bl*bl < least*least {
+				t.Errorf("things %d and %d are %s and %s", j, i, b.Colour.Hex(), a.Colour.Hex())
+			}
+		}
 	}
 }

@@ -113,7 +113,7 @@ func clearestFrame(m *movie.Movie, segments []int) int {
 }
 
 // colour gives the strongest colours to the agents, and then to the things that events happen to. In a crowd the rest are grey.
-// A thing that is named for its colour, as in red-ball, has that colour.
+// A thing that is named for its colour, as in red-ball, has that colour, which no other is then given.
 func (s *Stage) colour(events []timeline.Event) {
 	patients := map[string]bool{}
 	for _, event := range events {
@@ -134,14 +134,25 @@ func (s *Stage) colour(events []timeline.Event) {
 		order[i] = &s.Actors[i]
 	}
 	slices.SortStableFunc(order, func(a, b *Actor) int { return cmp.Compare(rank(a), rank(b)) })
-	for i, actor := range order {
-		if actor.Colour = draw.Palette(i); len(order) > crowd && rank(actor) == bystander {
-			actor.Colour = draw.Grey.Mix(draw.White, 0.3)
-		}
+	taken := map[draw.Colour]bool{}
+	for _, actor := range order {
+		actor.Colour = draw.Colour{}
 		if word, _, found := strings.Cut(actor.Name, "-"); found {
-			if named, ok := draw.Named(word); ok {
-				actor.Colour = named
+			actor.Colour, _ = draw.Named(word)
+			taken[actor.Colour] = true
+		}
+	}
+	next := 0
+	for _, actor := range order {
+		switch {
+		case actor.Colour != draw.Colour{}:
+		case len(order) > crowd && rank(actor) == bystander:
+			actor.Colour = draw.Grey.Mix(draw.White, 0.3)
+		default:
+			for taken[draw.Palette(next)] {
+				next++
 			}
+			actor.Colour, next = draw.Palette(next), next+1
 		}
 	}
 }

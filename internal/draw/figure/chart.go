@@ -85,9 +85,11 @@ func (c *chart) draw(canvas *draw.Canvas) float64 {
 	font := c.font()
 	font.Anchor = draw.End
 	right := c.plot.X - 0.7*c.size()
-	for row, lane := range slices.Concat(c.supports, c.events) {
+	rows := slices.Concat(c.supports, c.events)
+	labels := lanes.Labels(rows, func(label string) string { return font.Shorten(label, right-c.margin()) })
+	for row, lane := range rows {
 		y := c.rowTop(row) + rowHeight*c.size()/2
-		canvas.Text(draw.Pt(right, font.Baseline(y)), font.Shorten(lane.Label, right-c.margin()), font)
+		canvas.Text(draw.Pt(right, font.Baseline(y)), font.Shorten(labels[row], right-c.margin()), font)
 		canvas.Line(draw.Pt(c.plot.X, y), draw.Pt(c.plot.Right(), y), draw.Style{Stroke: draw.Rule, Width: hairline})
 		c.bars(canvas, lane, y)
 	}

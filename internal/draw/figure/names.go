@@ -1,13 +1,13 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/movie"
-	"github.com/abigail/abigail/timeline"
 )
 
 // mostListed is the most objects that a message or a title names.
@@ -45,35 +45,13 @@ func (f *Figure) Rename(pairs [][2]string) error {
 		}
 		names[pair[0]] = pair[1]
 	}
-	rename := func(name *string) {
-		if to, ok := names[*name]; ok {
-			*name = to
-		}
-	}
 	taken := map[string]bool{movie.GroundName: true}
-	for i := range f.Analysis.Objects {
-		name := &f.Analysis.Objects[i].Name
-		if rename(name); taken[*name] {
-			return fmt.Errorf("two things would be called %q", *name)
+	for _, name := range f.objectNames() {
+		if name = cmp.Or(names[name], name); taken[name] {
+			return fmt.Errorf("two things would be called %q", name)
 		}
-		taken[*name], f.Stage.Actors[i].Name = true, *name
+		taken[name] = true
 	}
-	for _, relations := range []*[]timeline.Relation{&f.Analysis.Relations, &f.Analysis.Unknown} {
-		*relations = slices.Clone(*relations)
-		for i := range *relations {
-			r := &(*relations)[i]
-			r.Args = slices.Clone(r.Args) // stretches may share them
-			for k := range r.Args {
-				rename(&r.Args[k])
-			}
-		}
-	}
-	for i := range f.Analysis.Events {
-		e := &f.Analysis.Events[i]
-		e.Roles = slices.Clone(e.Roles)
-		for k := range e.Roles {
-			rename(&e.Roles[k].Object)
-		}
-	}
+	f.Analysis = f.Stage.Rename(f.Analysis, names)
 	return nil
 }

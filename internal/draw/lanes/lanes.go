@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/timeline"
 )
 
@@ -79,15 +80,24 @@ func RelationLabel(relation string, args []string) string {
 // UnsupportedLabel names the lane of the frames in which an object would fall.
 func UnsupportedLabel(object string) string { return object + " unsupported" }
 
-// Abridger cuts the middle out of long names in a label, so that they leave room for the rest of it.
+// Abridger cuts the middle out of long names in a label, so that they leave room for the rest of it. Names that differ stay apart.
 func Abridger(objects []timeline.Object) *strings.Replacer {
 	const longest, head, tail = 20, 11, 5
-	objects = slices.Clone(objects)
-	slices.SortStableFunc(objects, func(a, b timeline.Object) int { return len(b.Name) - len(a.Name) })
+	names := make([]string, len(objects))
+	for i, object := range objects {
+		names[i] = object.Name
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return len(b) - len(a) })
+	short := draw.ShortenApart(names, func(name string) string {
+		if letters := []rune(name); len(letters) > longest {
+			return string(letters[:head]) + "…" + string(letters[len(letters)-tail:])
+		}
+		return name
+	})
 	var pairs []string
-	for _, object := range objects {
-		if letters := []rune(object.Name); len(letters) > longest {
-			pairs = append(pairs, object.Name, string(letters[:head])+"…"+string(letters[len(letters)-tail:]))
+	for i, name := range names {
+		if short[i] != name {
+			pairs = append(pairs, name, short[i])
 		}
 	}
 	return strings.NewReplacer(pairs...)
@@ -100,6 +110,15 @@ func Abridge(lanes []Lane, objects []timeline.Object) []Lane {
 		lanes[i].Label = abridger.Replace(lanes[i].Label)
 	}
 	return lanes
+}
+
+// Labels returns the label of each lane, shortened so that no two read alike.
+func Labels(lanes []Lane, shorten func(string) string) []string {
+	labels := make([]string, len(lanes))
+	for i, lane := range lanes {
+		labels[i] = draw.Printable(lane.Label)
+	}
+	return draw.ShortenApart(labels, shorten)
 }
 
 // Events returns a lane for each verb and cast of roles, in the order of their first key frames.

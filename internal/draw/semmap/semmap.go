@@ -132,7 +132,7 @@ func (d *drawing) rings() []geom.Hull {
 		}
 		rings[i] = geom.HullOf(rim)
 		dash := [...]float64{0, 5, 0.5}[extent.Language%3]
-		d.canvas.Polygon(rings[i], draw.Style{Stroke: draw.Palette(i), Fill: draw.Palette(i).Faded(0.07), Width: 1.3, Dash: dash})
+		d.canvas.Polygon(rings[i], draw.Style{Stroke: draw.Palette(i % draw.Hues), Fill: draw.Palette(i % draw.Hues).Faded(0.07), Width: 1.3, Dash: dash})
 	}
 	return rings
 }
@@ -201,7 +201,7 @@ func (d *drawing) crosses(from, to draw.Point) bool {
 
 // nameExtent writes a word outside its ring, above it if there is room.
 func (d *drawing) nameExtent(i int, ring geom.Hull) {
-	font := draw.Font{Size: 1.1 * d.size, Bold: true, Halo: true, Colour: draw.Palette(i).Mix(draw.Ink, 0.25)}
+	font := draw.Font{Size: 1.1 * d.size, Bold: true, Halo: true, Colour: draw.Palette(i%draw.Hues).Mix(draw.Ink, 0.25)}
 	var ways []movie.Segment
 	for k, p := range ring {
 		side := movie.Segment{A: p, B: ring[(k+1)%len(ring)]}

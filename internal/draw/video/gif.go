@@ -104,6 +104,12 @@ func newInks() *inks {
 			palette = append(palette, color.RGBA(base.Mix(draw.White, float64(step)/strengths)))
 		}
 	}
+	const fewerStrengths = 4 // all that fit into a GIF's 256 colours
+	for i := draw.Hues; i < draw.ChosenHues; i++ {
+		for step := range fewerStrengths {
+			palette = append(palette, color.RGBA(draw.Palette(i).Mix(draw.White, 0.8*float64(step)/(fewerStrengths-1))))
+		}
+	}
 	return &inks{palette, map[color.RGBA]uint8{}}
 }
 

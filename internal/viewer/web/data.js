@@ -1,15 +1,15 @@
 // The page's data, as page.go, story.go and series.go write it.
 
 /**
- * @typedef {{name: string, remark: string, colour: string, agent: boolean, segments: number[], outlines: number[][]}} Actor
+ * @typedef {{name: string, short: string, remark: string, colour: string, agent: boolean, segments: number[], outlines: number[][]}} Actor
  * @typedef {{box: number[], pictures: string[], shown: number[]}} Source
  * @typedef {{frames: number, fps: number, segments: number, width: number, height: number, floor: ?number,
  *   actors: Actor[], layerColours: string[], labelled: boolean, zipped: boolean, story: string, series: Record<string, string>,
  *   source: ?Source}} Head
  *   Positions are whole numbers from 1, with y down. The story and the series are packed.
  * @typedef {{text: string, depth?: number, failed?: boolean, start?: number, end?: number}} Step
- * @typedef {{title: string, text?: string[], steps?: Step[], source?: string}} Note
- * @typedef {{kind: string, start: number, end: number, key?: number, note: number}} Bar
+ * @typedef {{title: string, text?: string[], steps?: Step[], after?: string[], source?: string}} Note
+ * @typedef {{kind: string, start: number, end: number, key?: number, note: number, found?: number, labelled?: number}} Bar
  * @typedef {{label: string, group: string, colour: string, optional: boolean, bars: Bar[]}} Row
  * @typedef {{notes: Note[], rows: Row[], faults: Bar[]}} Story
  */
@@ -95,4 +95,14 @@ class Series {
       }
     }
   }
+}
+
+/**
+ * @param {Head} head
+ * @returns {Promise<{story: Story, series: Record<string, Series>}>}
+ */
+async function unpackClip(head) {
+  const named = Object.entries(head.series).map(async ([name, packed]) => [name, new Series(await unpack(packed, head.zipped))]);
+  const series = Object.fromEntries(await Promise.all(named));
+  return { series, story: JSON.parse(new TextDecoder().decode(await unpack(head.story, head.zipped))) };
 }

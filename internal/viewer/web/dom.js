@@ -54,4 +54,4 @@ const momentOf = (bar) => bar.key ?? bar.start;
  * @param {Bar} bar
  * @param {?Bar} other
  */
-const sameBar = (bar, other) => bar.note === other?.note && bar.start === other.start;
+const sameBar = (bar, other) => bar.note === other?.note && bar.start === other.start && bar.kind === other.kind;

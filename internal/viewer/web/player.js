@@ -1,37 +1,52 @@
-// Ties the picture, the timeline and the panels to one current frame, and starts the page.
+// Ties the picture, the timeline and the panels to one current frame.
 
 /** The key of each switch. */
 const SWITCHES = { l: "layers", j: "joints", f: "forces", m: "motion", s: "source", c: "close", a: "all" };
 /** Milliseconds of rest before the frame goes into the address. Browsers limit how often that may change. */
 const ADDRESS_DELAY = 300;
 
+/** The fields into which letters are typed. */
+const TEXT_FIELDS = "textarea, [type=text], [type=search]";
+
 class Player {
-  /**
-   * @param {Head} head
-   * @param {Story} story
-   * @param {Record<string, Series>} series
-   */
-  constructor(head, story, series) {
-    this.head = head;
-    this.story = story;
+  constructor() {
     this.frame = 0;
     /** The pending animation frame while playing, and 0 while paused. */
     this.playing = 0;
     this.addressTimer = 0;
-    this.events = story.rows.flatMap((row) => row.bars).filter((bar) => bar.kind === "event").sort((a, b) => a.key - b.key);
+    /** Whether the focus was last moved by the keyboard, and not by a click. */
+    this.tabbing = false;
+    /** @type {Record<string, string>} what the address says besides the frame and the bar */
+    this.place = {};
+    /** @type {(bar: ?Bar) => void} */
+    this.onChoose = () => {};
+    this.timeline = new Timeline(this);
+    this.explanation = new Explanation((frame) => this.seek(frame), () => this.dismiss());
+    this.listen();
+  }
+
+  /**
+   * @param {Head} head
+   * @param {Story} story
+   * @param {Record<string, Series>} series
+   * @param {boolean} again whether it is the same movie as before, in which the frame and the zoom stay
+   */
+  load(head, story, series, again) {
+    this.pause();
+    this.head = head;
+    this.story = story;
+    this.bars = story.rows.flatMap((row) => row.bars);
+    this.events = this.bars.filter((bar) => bar.kind === "event").sort((a, b) => a.key - b.key);
     document.body.classList.toggle("labelled", head.labelled);
     document.body.classList.toggle("sourced", head.source !== null);
     document.body.classList.toggle("scene", head.frames === 1);
     document.body.style.setProperty("--digits", `${`${head.frames}`.length}`);
     byId("scrub").max = byId("frame").max = `${head.frames - 1}`;
-    if (head.frames === 1) byId("forces").checked = byId("motion").checked = true;
+    if (head.frames === 1 && !again) byId("forces").checked = byId("motion").checked = true;
     this.stage = new Stage(head, series);
-    this.timeline = new Timeline(head.frames, story, this);
-    this.explanation = new Explanation((frame) => this.seek(frame));
-    listFaults(story, (bar) => this.choose(bar));
-    listObjects(head.actors);
-    this.listen();
-    this.follow();
+    this.timeline.load(head.frames, story, again);
+    this.explanation.clear();
+    this.show(again ? this.frame : 0);
   }
 
   listen() {
@@ -45,19 +60,34 @@ class Player {
     byId("all").onchange = () => this.timeline.build();
     byId("switches").onchange = () => this.stage.draw(this.frame);
     addEventListener("keydown", (press) => this.press(press));
-    addEventListener("hashchange", () => this.follow());
+    addEventListener("pointerdown", () => (this.tabbing = false), true);
     new ResizeObserver(() => {
+      if (!this.inView()) return;
       this.stage.measure();
       this.stage.draw(this.frame);
       this.timeline.measure();
     }).observe(byId("stage"));
   }
 
+  inView() {
+    return this.stage !== undefined && byId("player").getClientRects().length > 0;
+  }
+
+  /**
+   * Reports whether a key belongs to the control that has the focus. One that was merely clicked keeps none, unless it takes text.
+   * @param {KeyboardEvent} press
+   */
+  isForControl({ target, key }) {
+    if (!(target instanceof Element)) return false;
+    if (target.matches(TEXT_FIELDS) || (target.matches("form [type=number]") && !/^[ a-df-z]$/i.test(key))) return true;
+    if (!this.tabbing) return false;
+    return target.matches("select, #pan") || (key === " " && target.matches("button, summary, [type=checkbox], [type=radio]"));
+  }
+
   /** @param {KeyboardEvent} press */
   press(press) {
-    const target = press.target instanceof Element ? press.target : document.body;
-    if (press.ctrlKey || press.metaKey || press.altKey || target.matches("#frame, select")) return;
-    if (press.key === " " && target.matches("[type=checkbox], summary")) return;
+    if (press.key === "Tab") this.tabbing = true;
+    if (press.ctrlKey || press.metaKey || press.altKey || !this.inView() || this.isForControl(press)) return;
     const key = press.key.toLowerCase(), stride = press.shiftKey ? 10 : 1;
     /** @type {Record<string, () => void>} */
     const actions = {
@@ -72,23 +102,33 @@ class Player {
       "+": () => byId("zoom-in").click(),
       "=": () => byId("zoom-in").click(),
       "-": () => byId("zoom-out").click(),
+      ",": () => this.timeline.pan(-this.timeline.length / 4),
+      ".": () => this.timeline.pan(this.timeline.length / 4),
+      escape: () => this.dismiss(),
     };
     const action = SWITCHES[key] ? () => byId(SWITCHES[key]).click() : actions[key];
     if (!action) return;
     press.preventDefault();
+    if (!this.tabbing && press.target instanceof HTMLElement) press.target.blur(); // or some browsers would also click it when the key comes up
     action();
   }
 
-  /** Goes where the address says: #frame=12, or #frame=12&disagreement=0 from the page of scores. */
+  /** Goes where the address says: #frame=12, with &disagreement=0 or &bar=7 for the one that is explained. */
   follow() {
     const asked = new URLSearchParams(location.hash.slice(1));
-    const frame = parseInt(asked.get("frame")) || 0, fault = this.story.faults[parseInt(asked.get("disagreement"))];
-    if (fault && momentOf(fault) === frame) {
-      this.choose(fault);
-    } else {
-      this.pause();
-      this.show(frame);
-    }
+    const bar = this.story.faults[parseInt(asked.get("disagreement"))] ?? this.bars[parseInt(asked.get("bar"))];
+    if (bar) this.choose(bar);
+    this.pause();
+    this.show(asked.has("frame") || !bar ? parseInt(asked.get("frame")) || 0 : momentOf(bar));
+  }
+
+  /** Puts the frame and the chosen bar into the address, so that a reload or a link shows them again. */
+  keepAddress() {
+    const address = new URLSearchParams({ ...this.place, frame: `${this.frame}` });
+    const [fault, bar] = [this.story.faults, this.bars].map((bars) => bars.findIndex((other) => sameBar(other, this.timeline.chosen)));
+    if (fault >= 0) address.set("disagreement", `${fault}`);
+    else if (bar >= 0) address.set("bar", `${bar}`);
+    history.replaceState(null, "", `#${address}`);
   }
 
   /** @param {number} frame */
@@ -108,7 +148,7 @@ class Player {
   seek(frame) {
     this.pause();
     this.show(frame);
-    this.addressTimer = setTimeout(() => history.replaceState(null, "", `#frame=${this.frame}`), ADDRESS_DELAY);
+    this.addressTimer = setTimeout(() => this.keepAddress(), ADDRESS_DELAY);
   }
 
   /**
@@ -119,6 +159,15 @@ class Player {
     this.explanation.show(bar, this.story.notes[bar.note]);
     this.seek(momentOf(bar));
     this.timeline.choose(bar);
+    this.onChoose(bar);
+  }
+
+  /** Closes the explanation. */
+  dismiss() {
+    this.explanation.clear();
+    this.timeline.choose(null);
+    this.seek(this.frame);
+    this.onChoose(null);
   }
 
   /**
@@ -156,19 +205,3 @@ class Player {
     byId("play").setAttribute("aria-pressed", "false");
   }
 }
-
-async function start() {
-  /** @type {Head} */
-  const head = JSON.parse(byId("data").textContent);
-  byId("data").remove();
-  const series = await Promise.all(Object.entries(head.series).map(async ([name, packed]) => [name, new Series(await unpack(packed, head.zipped))]));
-  const story = JSON.parse(new TextDecoder().decode(await unpack(head.story, head.zipped)));
-  new Player(head, story, Object.fromEntries(series));
-  document.body.classList.add("ready");
-}
-
-start().catch((error) => {
-  byId("failure").hidden = false;
-  byId("failure").textContent = `This page could not start (${error}). It needs a browser from 2023 or later, and the whole file.`;
-  console.error(error);
-});

@@ -1,7 +1,6 @@
 // The picture: one frame's objects, names and mechanics.
 
 const STAGE_MARGIN = 26;
-const LONGEST_NAME = 24;
 /** Each kind of joint in the order of depict.JointKind, as a path from its centre. */
 const JOINT_MARKS = ["m-2.5-2.5h5v5h-5z", "m-3.8 0a3.8 3.8 0 1 0 7.6 0a3.8 3.8 0 1 0-7.6 0", "m-5 0l5-5 5 5-5 5z", "l5 8h-10z"];
 const VERDICTS = ["unstable", "stable", "the solver could not decide this frame"];
@@ -45,6 +44,7 @@ class Stage {
     this.head = head;
     this.series = series;
     const svg = byId("stage");
+    svg.replaceChildren();
     svg.style.setProperty("--shape", `${head.width + 0.1 * head.height} / ${head.height + 0.1 * head.width}`);
     svg.style.setProperty("--line", `${2 * clamp(14 / Math.sqrt(head.segments), 0.25, 1)}px`);
     this.source = shape(svg, "image", "source");
@@ -54,6 +54,7 @@ class Stage {
     this.layers = head.layerColours.map((colour) => shape(svg, "path", "layer", colour));
     const [objects, marks, names] = [0, 1, 2].map(() => shape(svg, "g", ""));
     this.actors = head.actors.map((actor) => this.cast(actor, objects, names));
+    this.halo = shape(marks, "path", "rim");
     this.forces = shape(marks, "path", "solid forces");
     this.falls = shape(marks, "path", "solid falls");
     this.welds = shape(marks, "path", "solid joints");
@@ -61,6 +62,10 @@ class Stage {
     this.actors.forEach((actor) => (actor.width = actor.text.getComputedTextLength() + 4));
     this.view = { scale: 1, x: 0, y: 0 };
     this.frame = 0;
+    /** @type {(?Line)[]} where each segment is now drawn */
+    this.lines = [];
+    /** Lets a page draw more on each frame. */
+    this.onDraw = () => {};
     this.measure();
   }
 
@@ -74,8 +79,7 @@ class Stage {
     const [ghost, tint, lines, leader] = ["ghost", "tint", "lines", "leader"].map((part) => shape(group, "path", part));
     shape(group, "title", "").textContent = actor.name;
     const text = /** @type {SVGTextElement} */ (shape(names, "text", "", actor.colour));
-    const letters = [...actor.name];
-    text.textContent = letters.length > LONGEST_NAME ? letters.slice(0, LONGEST_NAME - 1).join("") + "…" : actor.name;
+    text.textContent = actor.short;
     return { ...actor, group, ghost, tint, lines, leader, text, width: 0, place: -1 };
   }
 
@@ -108,7 +112,7 @@ class Stage {
     const given = recordsOf(this.series.segments.at(frame), 4);
     const seen = given.filter((segment) => segment[0] !== 0);
     this.aim(byId("close").checked && seen.length ? boxAround(seen) : { left: 0, top: 0, right: this.head.width, bottom: this.head.height });
-    const lines = given.map((segment) => (segment[0] === 0 ? null : this.project(segment)));
+    const lines = (this.lines = given.map((segment) => (segment[0] === 0 ? null : this.project(segment))));
     /** @type {(indices: number[]) => Line[]} */
     const pick = (indices) => indices.map((i) => lines[i]).filter((line) => line !== null);
     const own = this.actors.map((actor) => pick(actor.segments));
@@ -120,9 +124,26 @@ class Stage {
     this.layers.forEach((path, k) => path.setAttribute("d", pathOf(lines.filter((line, i) => line && layers[i] % this.layers.length === k))));
     this.drawSource(frame);
     this.drawGhosts(frame, lines);
-    this.drawNames(own, [...this.drawFloor(), ...this.drawJoints(frame), ...this.drawArrows(frame, "forces", "forces"), ...this.drawArrows(frame, "motion", "falls")]);
+    const arrows = [...this.drawArrows(frame, "forces", "forces"), ...this.drawArrows(frame, "motion", "falls")];
+    this.halo.setAttribute("d", arrows.map(arrowPath).join(""));
+    this.drawNames(own, [...this.drawFloor(), ...this.drawJoints(frame), ...arrows]);
     const asked = byId("forces").checked || byId("motion").checked || this.head.frames === 1;
-    byId("verdict").textContent = asked ? VERDICTS[this.series.verdicts.at(frame)[0]] : "";
+    byId("verdict").textContent = asked ? this.verdict(frame) : "";
+    this.onDraw();
+  }
+
+  /**
+   * Says whether a frame is stable, and if it is not, which forces are missing for that reason.
+   * @param {number} frame
+   */
+  verdict(frame) {
+    const verdict = VERDICTS[this.series.verdicts.at(frame)[0]], shown = this.series.forces.at(frame).length > 0;
+    if (!byId("forces").checked || (shown && verdict === "stable")) return verdict;
+    if (verdict !== "unstable") return `${verdict}, with no forces between things to draw`;
+    const moving = new Set(recordsOf(this.series.shifts.at(frame), 5).map(([segment]) => segment));
+    const names = this.actors.filter((actor) => actor.segments.some((segment) => moving.has(segment))).map((actor) => actor.short);
+    const who = names.length === 0 ? "something" : names.length > 2 ? `${names.length} things` : names.join(" and ");
+    return `unstable: ${who} would fall, so ${shown ? "these are the forces among the rest" : "no forces balance the picture"}`;
   }
 
   /**

@@ -5,6 +5,8 @@ const FIRST_WINDOW = { frames: 1200, bars: 150 };
 const NARROWEST_WINDOW = 10;
 /** Bars of one kind that would lie within this many pixels of each other are drawn as one. */
 const FINEST = 3;
+/** A press on a bar becomes a drag once it has moved this many pixels. */
+const LEAST_DRAG = 4;
 const FROM_LABELS = ["labelled", "unscored", "fault"];
 
 /** @typedef {{bar: Bar, end: number, count: number}} Run some bars that are drawn as one, from the first to the end of the last */
@@ -13,19 +15,12 @@ const FROM_LABELS = ["labelled", "unscored", "fault"];
 const percent = (share) => `${100 * share}%`;
 
 class Timeline {
-  /**
-   * @param {number} frames
-   * @param {Story} story
-   * @param {{seek: (frame: number) => void, choose: (bar: Bar) => void}} player
-   */
-  constructor(frames, story, player) {
-    this.frames = frames;
-    this.story = story;
+  /** @param {{seek: (frame: number) => void, choose: (bar: Bar) => void}} player */
+  constructor(player) {
     this.player = player;
+    /** The window is the frames from start, and so many. */
     this.start = 0;
-    const bars = story.rows.reduce((count, row) => count + (row.optional ? 0 : row.bars.length), 1);
-    const fitting = clamp(Math.round((frames * FIRST_WINDOW.bars) / bars), FIRST_WINDOW.frames / 10, FIRST_WINDOW.frames);
-    this.length = frames <= FIRST_WINDOW.frames ? frames : fitting;
+    this.length = 1;
     this.frame = 0;
     /** @type {?Bar} */
     this.chosen = null;
@@ -34,34 +29,99 @@ class Timeline {
     /** @type {{row: Row, line: HTMLElement, track: HTMLElement, visible: Bar[]}[]} */
     this.shown = [];
     this.width = 1;
-    const longest = story.rows.reduce((most, row) => Math.max(most, row.label.length), 8);
-    byId("lanes").style.setProperty("--longest", `${Math.min(longest, 36) * 0.9 + 2}ch`);
-    this.listen();
+    /** Lets a page draw more whenever the window has changed. */
+    this.onFill = () => {};
+    this.listenToPresses();
+    this.listenToPanning();
+  }
+
+  /**
+   * @param {number} frames
+   * @param {Story} story
+   * @param {boolean} again whether the window is to stay
+   */
+  load(frames, story, again) {
+    if (!again || frames !== this.frames) {
+      const bars = story.rows.reduce((count, row) => count + (row.optional ? 0 : row.bars.length), 1);
+      const fitting = clamp(Math.round((frames * FIRST_WINDOW.bars) / bars), FIRST_WINDOW.frames / 10, FIRST_WINDOW.frames);
+      this.length = frames <= FIRST_WINDOW.frames ? frames : fitting;
+      this.start = this.frame = 0;
+    }
+    this.frames = frames;
+    this.story = story;
+    this.chosen = null;
+    const longest = story.rows.reduce((most, row) => Math.max(most, row.label.length), 14);
+    byId("lanes").style.setProperty("--longest", `${Math.min(longest, 40) * 0.9 + 2}ch`);
     this.build();
   }
 
-  listen() {
+  /**
+   * Returns the frame beneath a pointer, which may be outside the window.
+   * @param {MouseEvent} pointer
+   */
+  frameAt(pointer) {
+    const share = (pointer.clientX - byId("ruler").getBoundingClientRect().left) / this.width;
+    return clamp(this.start + clamp(Math.floor(share * this.length), -1, this.length), 0, this.frames - 1);
+  }
+
+  /**
+   * Goes to the frame beneath a pointer. Past an end of the window, that slides along.
+   * @param {MouseEvent} pointer
+   */
+  scrub(pointer) {
+    const frame = this.frameAt(pointer), beyond = frame - clamp(frame, this.start, this.start + this.length - 1);
+    if (beyond) this.pan(beyond);
+    this.player.seek(frame);
+  }
+
+  listenToPresses() {
     const lanes = byId("lanes");
+    /** @type {?number} where a press on a bar began, until it turns out to be a click or a drag */
+    let pressed = null;
+    let dragged = false;
+    lanes.addEventListener("pointerdown", (pointer) => {
+      const target = /** @type {Element} */ (pointer.target);
+      dragged = false;
+      pressed = pointer.button === 0 && target.closest(".bar") ? pointer.clientX : null;
+      if (pointer.button !== 0 || !target.matches(".track, #ruler span")) return;
+      lanes.setPointerCapture(pointer.pointerId);
+      this.scrub(pointer);
+    });
+    lanes.addEventListener("pointermove", (pointer) => {
+      if (pressed !== null && pointer.buttons && Math.abs(pointer.clientX - pressed) >= LEAST_DRAG) {
+        lanes.setPointerCapture(pointer.pointerId);
+        [pressed, dragged] = [null, true];
+      }
+      if (lanes.hasPointerCapture(pointer.pointerId)) this.scrub(pointer);
+    });
     lanes.addEventListener("click", (click) => {
       const button = /** @type {Element} */ (click.target).closest(".bar");
-      if (button?.matches(".dense")) {
-        if (click.detail) scrub(click);
-        this.zoom(1 / 8);
-      } else if (button) {
-        this.player.choose(this.bars.get(button));
-      }
+      pressed = null;
+      if (!button || (dragged && click.detail)) return;
+      if (!button.matches(".dense")) return this.player.choose(this.bars.get(button));
+      if (click.detail) this.scrub(click);
+      this.zoom(1 / 8);
     });
-    /** @param {MouseEvent} pointer */
-    const scrub = (pointer) => {
-      const share = (pointer.clientX - byId("ruler").getBoundingClientRect().left) / this.width;
-      this.player.seek(this.start + clamp(Math.floor(share * this.length), 0, this.length - 1));
-    };
-    lanes.addEventListener("pointerdown", (pointer) => {
-      if (!(/** @type {Element} */ (pointer.target).matches(".track, #ruler span"))) return;
-      lanes.setPointerCapture(pointer.pointerId);
-      scrub(pointer);
-    });
-    lanes.addEventListener("pointermove", (pointer) => lanes.hasPointerCapture(pointer.pointerId) && scrub(pointer));
+  }
+
+  listenToPanning() {
+    byId("pan").oninput = () => this.pan(byId("pan").valueAsNumber - this.start);
+    let unspent = 0; // the part of a frame by which the wheel has turned
+    byId("lanes").addEventListener("wheel", (wheel) => {
+      const sideways = wheel.shiftKey ? wheel.deltaX || wheel.deltaY : Math.abs(wheel.deltaX) > Math.abs(wheel.deltaY) ? wheel.deltaX : 0;
+      if (!sideways || this.length === this.frames) return;
+      wheel.preventDefault();
+      const pixelsToALine = 16;
+      unspent += (sideways * (wheel.deltaMode ? pixelsToALine : 1) * this.length) / this.width;
+      this.pan(Math.trunc(unspent));
+      unspent %= 1;
+    }, { passive: false });
+  }
+
+  /** @param {number} frames by which the window moves, while the current frame stays */
+  pan(frames) {
+    this.start = clamp(this.start + Math.round(frames), 0, this.frames - this.length);
+    this.fill();
   }
 
   /** Makes the rows, with or without the optional ones. */
@@ -93,15 +153,20 @@ class Timeline {
 
   /** @param {number} factor by which the window's length grows */
   zoom(factor) {
-    const share = (this.frame - this.start) / this.length;
+    const pivot = this.inWindow(this.frame) ? this.frame : this.start + this.length / 2, share = (pivot - this.start) / this.length;
     this.length = Math.min(this.frames, Math.max(NARROWEST_WINDOW, Math.round(this.length * factor)));
-    this.start = clamp(Math.ceil(this.frame - share * this.length), 0, this.frames - this.length);
+    this.start = clamp(Math.ceil(pivot - share * this.length), 0, this.frames - this.length);
     this.fill();
   }
 
   /** @param {number} frame */
+  inWindow(frame) {
+    return this.start <= frame && frame < this.start + this.length;
+  }
+
+  /** @param {number} frame */
   go(frame) {
-    if (frame < this.start || frame >= this.start + this.length) {
+    if (!this.inWindow(frame)) {
       const lead = frame > this.frame ? 0.2 : 0.8;
       this.start = clamp(Math.round(frame - lead * this.length), 0, this.frames - this.length);
       this.frame = frame;
@@ -112,7 +177,7 @@ class Timeline {
     this.mark();
   }
 
-  /** @param {Bar} bar */
+  /** @param {?Bar} bar */
   choose(bar) {
     this.chosen = bar;
     for (const [button, drawn] of this.bars) button.classList.toggle("chosen", sameBar(drawn, bar));
@@ -125,6 +190,7 @@ class Timeline {
   /** Shows where the current frame is, and which rows hold in it. */
   mark() {
     const { frame } = this;
+    byId("playhead").hidden = !this.inWindow(frame);
     byId("playhead").style.left = percent((frame + 0.5 - this.start) / this.length);
     for (const { line, visible } of this.shown) {
       line.classList.toggle("now", visible.some((bar) => bar.start <= frame && frame <= bar.end && !FROM_LABELS.includes(bar.kind)));
@@ -150,6 +216,12 @@ class Timeline {
     byId("ruler").replaceChildren(...ticks);
     byId("zoom-out").disabled = this.length === this.frames;
     byId("zoom-in").disabled = this.length <= NARROWEST_WINDOW;
+    const pan = byId("pan");
+    pan.hidden = this.length === this.frames;
+    pan.max = `${this.frames - this.length}`;
+    pan.value = `${this.start}`;
+    pan.style.setProperty("--thumb", percent(this.length / this.frames));
+    this.onFill();
     this.mark();
   }
 
