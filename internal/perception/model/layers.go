@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/abigail/abigail/internal/geom"
@@ -22,6 +23,7 @@ type abutment struct {
 // Hands come last, and stay off a layer that they would cross.
 func (b *Builder) stratify() {
 	b.layers, b.layered = append(b.layers[:0], b.indices[:len(b.scene.Segments)]...), b.layered[:0]
+	b.nextOnLayer = append(b.nextOnLayer[:0], b.layers...)
 	for _, hands := range [...]bool{false, true} {
 		for _, t := range b.touches {
 			if b.inScene(t.A) && b.inScene(t.B) && hands == (b.IsAgent(t.A) || b.IsAgent(t.B)) {
@@ -63,23 +65,47 @@ func (b *Builder) layTogether(t *Touch, hand bool) {
 	}
 	for _, m := range b.abutting {
 		if !hand || !b.layersCross(m.a, m.b) {
-			b.layers.Join(m.a, m.b)
+			b.joinLayers(m.a, m.b)
 			b.layered = append(b.layered, m.a, m.b)
+		}
+	}
+}
+
+// joinLayers makes one layer of those of two segments.
+func (b *Builder) joinLayers(f, g int) {
+	if b.layers.Find(f) != b.layers.Find(g) {
+		b.layers.Join(f, g)
+		b.nextOnLayer[f], b.nextOnLayer[g] = b.nextOnLayer[g], b.nextOnLayer[f]
+	}
+}
+
+// layerOf yields the segments on the layer of one, itself first.
+func (b *Builder) layerOf(first int) iter.Seq[movie.Segment] {
+	return func(yield func(movie.Segment) bool) {
+		for i := first; yield(b.scene.Segments[i]) && b.nextOnLayer[i] != first; {
+			i = b.nextOnLayer[i]
 		}
 	}
 }
 
 // layersCross reports whether any segment on one's layer crosses one on the other's.
 func (b *Builder) layersCross(one, other int) bool {
-	crosses := func(f, g int) bool { return geom.Cross(b.scene.Segments[f], b.scene.Segments[g], b.scene.Tolerance) }
-	first, second := b.layers.Find(one), b.layers.Find(other)
-	if first == second {
+	if b.layers.Find(one) == b.layers.Find(other) {
 		return false
 	}
-	known := append(b.layered, one, other)
-	for _, f := range known {
-		if b.layers.Find(f) == first && slices.ContainsFunc(known, func(g int) bool { return b.layers.Find(g) == second && crosses(f, g) }) {
-			return true
+	theirs := movie.Bounds(nil)
+	for g := range b.layerOf(other) {
+		theirs = theirs.Union(geom.BoxOf(g))
+	}
+	for f := range b.layerOf(one) {
+		box := geom.BoxOf(f)
+		if !box.Near(theirs, 0) {
+			continue
+		}
+		for g := range b.layerOf(other) {
+			if box.Near(geom.BoxOf(g), 0) && geom.Cross(f, g, b.scene.Tolerance) {
+				return true
+			}
 		}
 	}
 	return false

@@ -28,6 +28,8 @@ type Builder struct {
 	layered  []int
 	abutting []abutment
 	middles  []movie.Segment
+	// nextOnLayer links the segments of each layer in a ring.
+	nextOnLayer []int
 }
 
 // NewBuilder returns a builder for a movie of so many segments.
