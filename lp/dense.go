@@ -69,7 +69,10 @@ func (a *activeSet) takeBroken(p *Program, x []float64) bool {
 	if size <= a.enough {
 		return false
 	}
-	worst, k := a.mostBroken(p, x, size*RowSlack/2), len(a.active)
+	worst, k := a.mostBroken(p, x, size*RowSlack/2, false), len(a.active)
+	if worst < 0 {
+		worst = a.mostBroken(p, x, size*RowSlack/2, true)
+	}
 	if worst < 0 {
 		return false
 	}
@@ -89,10 +92,11 @@ func (a *activeSet) project(x []float64) {
 }
 
 // mostBroken returns the row that x breaks most, or -1 if it breaks none by more than slack.
-func (a *activeSet) mostBroken(p *Program, x []float64, slack float64) int {
+// It looks only at the rows that are reserved, or only at the others.
+func (a *activeSet) mostBroken(p *Program, x []float64, slack float64, reserve bool) int {
 	worst := -1
 	for i := range p.rows {
-		if !a.barred[i] {
+		if !a.barred[i] && p.rows[i].reserve == reserve {
 			if by := p.breach(&p.rows[i], x); by > slack {
 				worst, slack = i, by
 			}

@@ -118,3 +118,22 @@ func TestSpreadSharesEqualRowsEqually(t *testing.T) {
 		t.Errorf("the multipliers are %v", s.Multipliers)
 	}
 }
+
+func TestAReservedRowIsSpared(t *testing.T) {
+	for _, c := range []struct{ cost, want []float64 }{
+		{[]float64{1, 1}, []float64{0, 1, 1}},
+		{[]float64{1, 2}, []float64{0, 1, 2}},
+	} {
+		var p Program
+		p.Reset(2)
+		copy(p.Cost, c.cost)
+		p.Add(false, Term{0, 1}, Term{1, 1}) // the row that suits the cost best
+		p.Reserve()
+		p.Add(false, Term{0, 1})
+		p.Add(false, Term{1, 1})
+		var s Solution
+		if err := Decide(new(Embedded), &p, &s); err != nil || !slices.Equal(s.Multipliers, c.want) {
+			t.Errorf("for the cost %v: %v, %v", c.cost, s.Multipliers, err)
+		}
+	}
+}

@@ -43,6 +43,7 @@ type Program struct {
 type row struct {
 	start, end int
 	equality   bool
+	reserve    bool
 	unit       float64 // the factor that gives the row length 1, or 0 for an empty row
 }
 
@@ -67,6 +68,10 @@ func (p *Program) Add(equality bool, terms ...Term) {
 	}
 	p.rows = append(p.rows, r)
 }
+
+// Reserve asks that the row last added get a multiplier only where the rows that are not reserved will not do.
+// It is a hint for choosing among equally good multipliers, and changes neither the verdict nor the direction.
+func (p *Program) Reserve() { p.rows[len(p.rows)-1].reserve = true }
 
 // Rows returns the number of rows.
 func (p *Program) Rows() int { return len(p.rows) }

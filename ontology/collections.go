@@ -1,6 +1,10 @@
 package ontology
 
-import "github.com/abigail/abigail/internal/base/disjoint"
+import (
+	"math/bits"
+
+	"github.com/abigail/abigail/internal/base/disjoint"
+)
 
 // resized returns a slice of length n, in the storage of s if it fits. Its contents are undefined.
 func resized[T any](s []T, n int) []T {
@@ -76,4 +80,32 @@ func (m *marks) add(i int) bool {
 	fresh := !m.has(i)
 	m.stamps[i] = m.now
 	return fresh
+}
+
+// queue is a set of numbers that gives up its least first.
+type queue struct {
+	words []uint64
+	first int // no earlier word has a bit set
+}
+
+// reset empties the queue and makes room for the numbers below n.
+func (q *queue) reset(n int) {
+	q.words = cleared(q.words, n/64+1)
+	q.first = len(q.words)
+}
+
+func (q *queue) add(i int) {
+	q.words[i/64] |= 1 << (i % 64)
+	q.first = min(q.first, i/64)
+}
+
+// next takes out the least number, and returns none if there is none.
+func (q *queue) next() int {
+	for ; q.first < len(q.words); q.first++ {
+		if word := q.words[q.first]; word != 0 {
+			q.words[q.first] &= word - 1
+			return 64*q.first + bits.TrailingZeros64(word)
+		}
+	}
+	return none
 }

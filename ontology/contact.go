@@ -69,8 +69,8 @@ func (w *world) linkCorner(p movie.Point, f, g int, reach float64) {
 	if !lg.within(p, reach) || lg.within(p, w.tolerance) && w.sharedWithEarlier(p, f) {
 		return
 	}
-	n, flush := w.cornerNormal(p, lf.body, lg)
-	if flush || n == (movie.Point{}) {
+	n, _ := w.cornerSide(p, lf.body, lg)
+	if n == (movie.Point{}) {
 		return
 	}
 	if into := w.inward(lg, p); into != (movie.Point{}) {
@@ -106,8 +106,18 @@ func (w *world) sharedWithEarlier(p movie.Point, f int) bool {
 }
 
 // cornerNormal returns the normal of g toward the side on which body b lies at its corner p, judged by
-// all of b's segments there. It is zero if b lies on both sides or neither. Flush says that one of them lies along g.
-func (w *world) cornerNormal(p movie.Point, b int, g *line) (n movie.Point, flush bool) {
+// all of b's segments there. It is zero if b lies on both sides or neither.
+func (w *world) cornerNormal(p movie.Point, b int, g *line) movie.Point {
+	n, flush := w.cornerSide(p, b, g)
+	if flush != nil {
+		face, _ := w.flush(flush, g)
+		return w.flushNormal(flush, g, face)
+	}
+	return n
+}
+
+// cornerSide is cornerNormal, except where a segment of the corner lies along g. It then returns that segment and no normal.
+func (w *world) cornerSide(p movie.Point, b int, g *line) (n movie.Point, flush *line) {
 	start := g.height(p)
 	low, high, steep := start, start, false
 	for _, i := range w.around(0, b, movie.Segment{A: p, B: p}) {
@@ -115,19 +125,19 @@ func (w *world) cornerNormal(p movie.Point, b int, g *line) (n movie.Point, flus
 		if l.layer != g.layer || !l.within(p, w.tolerance) {
 			continue
 		}
-		if face, ok := w.flush(l, g); ok {
-			return w.flushNormal(l, g, face), true
+		if _, ok := w.flush(l, g); ok {
+			return movie.Point{}, l
 		}
 		a, b := g.height(l.A), g.height(l.B)
 		low, high, steep = min(low, a, b), max(high, a, b), steep || !w.parallel(l, g)
 	}
 	switch {
 	case steep && high+low > w.hair && low >= min(start, 0)-w.tolerance:
-		return g.along.Perp(), false
+		return g.along.Perp(), nil
 	case steep && high+low < -w.hair && high <= max(start, 0)+w.tolerance:
-		return g.along.Perp().Scale(-1), false
+		return g.along.Perp().Scale(-1), nil
 	}
-	return movie.Point{}, false
+	return movie.Point{}, nil
 }
 
 // endForm is the shape of a body at the end of one of its faces, as a corner in front of that face meets it.
@@ -153,7 +163,7 @@ func (w *world) formAtEnd(p movie.Point, b int, g *line, end, n movie.Point) end
 			if ray.Dot(outward) < 0 || sin < -straightSine || sin < straightSine && cos > 0 {
 				continue
 			}
-			if side, _ := w.cornerNormal(p, b, l); side.Dot(into.Scale(sin).Sub(n.Scale(cos))) <= 0 {
+			if side := w.cornerNormal(p, b, l); side.Dot(into.Scale(sin).Sub(n.Scale(cos))) <= 0 {
 				return shielded
 			}
 			form = hollow
@@ -202,7 +212,7 @@ func (w *world) rankAgainst(g *line, merit float64, p movie.Point, b int, q movi
 		if l.layer != g.layer || !l.within(q, w.tolerance) {
 			continue
 		}
-		n, _ := w.cornerNormal(p, b, l)
+		n := w.cornerNormal(p, b, l)
 		margin := either(math.Abs(l.along.Cross(g.along)) < straightSine, w.hair)
 		if n != (movie.Point{}) && w.merit(p, l, n) > merit+margin && w.allBehind(faces, q, l, n) {
 			if w.merit(p, l, n) > merit+w.hair {

@@ -29,6 +29,8 @@ type Engine struct {
 	program     lp.Program
 	solution    lp.Solution
 	stack       stacker
+	firmPiles   []pile // per body: its component if that is firm, or else zero
+	wholeSolves int    // how many programs of large components have been solved, which tests keep an eye on
 	base, trial state
 	absent      []bool // per object: taken away
 	noFloor     bool
@@ -86,7 +88,7 @@ func (e *Engine) prepare(s *Scene) error {
 	if err := e.findLinks(); err != nil {
 		return err
 	}
-	e.embedded.Spread = false
+	e.embedded.Spread, e.stack.order = false, e.stack.order[:0]
 	for _, st := range []*state{&e.base, &e.trial} {
 		st.motion, st.loads = cleared(st.motion, len(e.bodies)), cleared(st.loads, len(e.links))
 	}
@@ -166,14 +168,18 @@ func (e *Engine) gather(seed int) {
 	e.group, e.firmLinks = e.solved[first:], len(e.involved)
 }
 
-// roughen sets which contacts of the component in hand have friction.
-func (e *Engine) roughen(has func(l *link) bool) {
+// roughen sets which contacts of the component in hand have friction, and reports whether some have none.
+func (e *Engine) roughen(has func(l *link) bool) (smooth bool) {
 	for _, k := range e.involved[:e.firmLinks] {
-		e.rough[k] = e.links[k].isContact() && has(&e.links[k])
+		l := &e.links[k]
+		e.rough[k] = l.isContact() && has(l)
+		smooth = smooth || l.isContact() && !e.rough[k]
 	}
 	for _, k := range e.pairs {
 		e.rough[k], e.rough[k+1] = has(&e.links[k]), has(&e.links[k+1])
+		smooth = smooth || !e.rough[k] || !e.rough[k+1]
 	}
+	return smooth
 }
 
 // solveGroup solves the component in hand. A given model balances if any forces within the friction cones do.
@@ -192,10 +198,12 @@ func (e *Engine) solveGroup(into *state, goal aim) error {
 		defer func(spread bool) { e.embedded.Spread = spread }(e.embedded.Spread)
 		e.embedded.Spread = true
 	}
-	e.roughen(func(l *link) bool {
-		level := math.Abs(l.along.X) <= friction*math.Abs(l.along.Y) // gravity alone makes such a face grip
-		return level || given && e.still(into, l.a) && e.still(into, l.b)
+	smoothed := e.roughen(func(l *link) bool {
+		return l.isLevel(friction) || given && e.still(into, l.a) && e.still(into, l.b)
 	})
+	if given && !smoothed && !sliding {
+		return nil // the program is the one that was just solved
+	}
 	for {
 		if err := e.solvePairs(&e.embedded, into); err != nil {
 			return err

@@ -33,6 +33,11 @@ type link struct {
 func (l *link) isContact() bool  { return l.axiom <= substantiality }
 func (l *link) isEquality() bool { return l.axiom >= fixedPoint }
 
+// isLevel reports whether gravity alone makes a contact grip.
+func (l *link) isLevel(friction float64) bool {
+	return math.Abs(l.along.X) <= friction*math.Abs(l.along.Y)
+}
+
 // other returns the body at the far end from b.
 func (l *link) other(b int) int { return l.a + l.b - b }
 

@@ -13,8 +13,20 @@ func (b *body) weights() (linear, angular float64) {
 	return 1 / math.Sqrt(b.mass), 1 / math.Sqrt(b.inertia)
 }
 
+// twistOf returns the motion for which a body's three unknowns stand.
+func (b *body) twistOf(x []float64) twist {
+	linear, angular := b.weights()
+	return twist{movie.Point{X: x[0], Y: x[1]}.Scale(linear), x[2] * angular}
+}
+
 // grips reports whether a link has the two rows of a friction cone.
 func (e *Engine) grips(k int) bool { return e.rubs(k) && e.slides[k].sense == 0 }
+
+// alwaysGrips reports whether a link has friction in the first solve of any component that holds it.
+func (e *Engine) alwaysGrips(k int) bool {
+	l, friction := &e.links[k], e.scene.Model.Friction
+	return friction > 0 && l.isContact() && l.face == firm && (!e.scene.Hypothesised || l.isLevel(friction))
+}
 
 // rubs reports whether a link has friction.
 func (e *Engine) rubs(k int) bool {
@@ -23,11 +35,18 @@ func (e *Engine) rubs(k int) bool {
 
 // edges returns the directions of a link's rows: its own, or the two edges of its friction cone.
 func (e *Engine) edges(k int) (directions [2]movie.Point, count int) {
-	n := e.links[k].along
 	if !e.grips(k) {
+		return cone(e.links[k].along, 0)
+	}
+	return cone(e.links[k].along, e.scene.Model.Friction)
+}
+
+// cone returns the edges of the friction cone about a normal, or that alone if there is no friction.
+func cone(n movie.Point, friction float64) (directions [2]movie.Point, count int) {
+	if friction == 0 {
 		return [2]movie.Point{n}, 1
 	}
-	grip := n.Perp().Scale(e.scene.Model.Friction)
+	grip := n.Perp().Scale(friction)
 	return [2]movie.Point{n.Add(grip), n.Sub(grip)}, 2
 }
 
@@ -80,9 +99,14 @@ func (e *Engine) pose() {
 
 // solveOnce decides the component in hand, with friction on the links that are marked rough.
 func (e *Engine) solveOnce(solver lp.Solver, into *state) error {
-	e.pose()
-	if len(e.group) > stackedBodies && !e.embedded.Spread {
-		e.stack.guess(e)
+	if solver == lp.Solver(&e.embedded) && e.solveInParts(into) {
+		// A trial rests on the checks of its parts. What may be printed as a proof is checked against the whole program.
+		if e.conclude(into); into == &e.trial || e.certifies(into) {
+			return nil
+		}
+	}
+	if e.pose(); len(e.group) > stackedBodies {
+		e.wholeSolves++
 	}
 	if err := lp.Decide(solver, &e.program, &e.solution); err != nil {
 		return err
@@ -95,8 +119,7 @@ func (e *Engine) solveOnce(solver lp.Solver, into *state) error {
 func (e *Engine) readSolution(into *state) {
 	x, y := e.solution.Direction, e.solution.Multipliers
 	for slot, b := range e.group {
-		linear, angular := e.bodies[b].weights()
-		into.motion[b] = twist{movie.Point{X: x[3*slot], Y: x[3*slot+1]}.Scale(linear), x[3*slot+2] * angular}
+		into.motion[b] = e.bodies[b].twistOf(x[3*slot:])
 	}
 	for _, k := range e.involved {
 		if e.grips(k) {
@@ -107,23 +130,10 @@ func (e *Engine) readSolution(into *state) {
 	}
 }
 
-// eachMultiplier visits the rows of the component in hand, with the multipliers that come nearest to the loads of a state.
-func (e *Engine) eachMultiplier(st *state, visit func(row int, y float64)) {
-	row := 0
-	for _, k := range e.involved {
-		load := st.loads[k]
-		if e.grips(k) {
-			lean := load.across / e.scene.Model.Friction
-			visit(row, max(0, load.along+lean)/2)
-			row, load.along = row+1, max(0, load.along-lean)/2
-		}
-		visit(row, load.along)
-		row++
-	}
-}
-
 // force returns the force of link k on its body a.
-func (e *Engine) force(st *state, k int) movie.Point {
-	n, load := e.links[k].along, st.loads[k]
-	return n.Scale(load.along).Add(n.Perp().Scale(load.across))
+func (e *Engine) force(st *state, k int) movie.Point { return st.loads[k].vector(&e.links[k]) }
+
+// vector returns the force that is the load of a link.
+func (c load) vector(l *link) movie.Point {
+	return l.along.Scale(c.along).Add(l.along.Perp().Scale(c.across))
 }

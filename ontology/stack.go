@@ -6,226 +6,252 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/lp"
+	"github.com/abigail/abigail/movie"
 )
 
 const (
-	// stackedBodies is the size of component above which a guess costs little beside a solve.
-	stackedBodies = 12
-	// restSlack is the unbalanced force, as a share of the largest weight, that a guess may leave. The solver leaves as much.
+	// restSlack is the unbalanced force, as a share of the largest scaled weight, that counts as none. The solver leaves as much.
 	restSlack = 1e-9
-	// crewShare is the share of a component's bodies beyond which one crew costs about as much as solving it whole.
-	crewShare = 0.4
-	// effortShare bounds the bodies in all the crews of one guess, as a multiple of the component's.
-	effortShare = 2
+	// patchError is the most, in those slacks, by which a patch's forces may miss its motion. The sparse method comes within a few.
+	patchError = 100
+	// besideSine is the sine of the angle, 30°, above the level from which a contact pushes a body up and not just sideways.
+	besideSine = 0.5
+	// coneSlack is the angle, in radians, by which rounding may turn a force out of its friction cone.
+	coneSlack = 1e-12
 )
 
-// stacker guesses the forces in a pile. From the top down, each body that is out of balance passes its weight and
-// its load to whatever is lower, as if that were fixed. If it cannot, it is solved in a crew with the bodies
-// around and above it, which grows until its border is undisturbed. That settles most masonry in linear time.
-// The solver checks the guess, and goes on if it is wrong.
+// stacker revises the forces and motions of the whole scene after a change, such as a removal, and visits only
+// the bodies that feel it. Before the scene is first solved there are no forces, and every body has a turn.
+//
+// The turns go from the top down. A body that is out of balance passes its weight and its load to whatever is
+// lower and at rest, which then has a turn too. If it cannot, it is solved in a [patch] with its neighbours.
+//
+// After each turn, every link that no waiting body holds meets the conditions of the least-squares problem: its force
+// is in its cone, the motion does not break it, and it does no work. So once none waits, the motion is that of the whole.
 type stacker struct {
-	whole  *lp.Program
-	order  []int     // slots, highest centre first
-	rank   []int     // per slot: its place in order
-	rows   lists     // per slot: the rows that hold it
-	left   []float64 // per unknown: the force that the guess leaves unbalanced
-	slack  float64   // restSlack, as a force
-	effort int       // how many more bodies may be solved in crews
+	*Engine
+	// grips says which links have friction.
+	grips func(k int) bool
+	slack float64 // restSlack, as a scaled force
 
-	crew     []int // slots; the first is the lowest that has had its turn
-	inCrew   marks
-	seat     []int // per slot: its place in crew
-	open     []int // the rows that the crew may change
-	program  lp.Program
-	solution lp.Solution
-	solver   lp.Embedded
+	order   []int // the scene's bodies, highest centre first; empty until needed
+	rank    []int // per body: its place in order
+	turn    int   // the rank of the body in hand
+	waiting queue // of ranks
+
+	// revised holds the loads and the motions that are marked. All others are those of the whole scene.
+	revised              state
+	newLoads, newMotions marks
+	heldFaces            marks // the links of corner pairs that take part
+	patch                patch
 }
 
-// guess fills the Guess of the engine's program, starting from the forces in the whole scene, if they are known yet.
-// So when something has been taken away, only the bodies that feel it are solved again.
-func (s *stacker) guess(e *Engine) {
-	p := &e.program
-	s.whole, p.Guess = p, cleared(p.Guess, p.Rows())
-	if !slices.ContainsFunc(e.involved, func(k int) bool { return !e.free(e.links[k].a) || !e.free(e.links[k].b) }) {
-		return // in free fall, nothing presses on anything
+// begin starts from the state of the whole scene, for a component whose heaviest body has a given mass.
+func (s *stacker) begin(e *Engine, heaviest float64, grips func(k int) bool) {
+	s.Engine, s.grips, s.slack = e, grips, restSlack*math.Sqrt(heaviest)
+	if len(s.order) == 0 {
+		s.sort()
 	}
-	s.sort(e)
-	s.rows.group(len(e.group), p.Rows(), s.slotsOf)
-	s.left, s.seat = append(s.left[:0], p.Cost...), resized(s.seat, len(e.group))
-	s.slack, s.effort = restSlack*slices.Max(p.Cost), effortShare*len(e.group)
-	e.eachMultiplier(&e.base, s.set)
-	for _, slot := range s.order {
-		if s.differs(s.left[3*slot:], nil) && !s.settle(slot) {
-			p.Guess = p.Guess[:0]
-			return
-		}
-	}
+	s.revised.motion, s.revised.loads = resized(s.revised.motion, len(e.bodies)), resized(s.revised.loads, len(e.links))
+	s.newMotions.reset(len(e.bodies))
+	s.newLoads.reset(len(e.links))
+	s.heldFaces.reset(len(e.links))
+	s.waiting.reset(len(e.bodies))
+	s.turn = none
 }
 
-func (s *stacker) sort(e *Engine) {
-	s.order, s.rank = resized(s.order, len(e.group)), resized(s.rank, len(e.group))
-	for slot := range s.order {
-		s.order[slot] = slot
+func (s *stacker) sort() {
+	s.order, s.rank = resized(s.order, len(s.bodies)), resized(s.rank, len(s.bodies))
+	for b := range s.order {
+		s.order[b] = b
 	}
 	slices.SortFunc(s.order, func(a, b int) int {
-		return cmp.Compare(e.bodies[e.group[b]].centre.Y, e.bodies[e.group[a]].centre.Y)
+		return cmp.Or(cmp.Compare(s.bodies[b].centre.Y, s.bodies[a].centre.Y), a-b)
 	})
-	for place, slot := range s.order {
-		s.rank[slot] = place
+	for place, b := range s.order {
+		s.rank[b] = place
 	}
 }
 
-// slotsOf returns the bodies in a row. The second is none if the row leads to something fixed.
-func (s *stacker) slotsOf(row int) (int, int) {
-	terms, _ := s.whole.Row(row)
-	first, last := terms[0].Unknown/3, terms[len(terms)-1].Unknown/3
-	if first == last {
-		return first, none
-	}
-	return first, last
-}
-
-// above returns the body at the far end of a row from slot if it has had its turn, and otherwise none.
-func (s *stacker) above(slot, row int) int {
-	a, b := s.slotsOf(row)
-	if other := a + b - slot; other != none && s.rank[other] <= s.rank[s.crew[0]] {
-		return other
-	}
-	return none
-}
-
-// set changes the multiplier of a row.
-func (s *stacker) set(row int, y float64) {
-	if change := y - s.whole.Guess[row]; change != 0 {
-		terms, _ := s.whole.Row(row)
-		for _, t := range terms {
-			s.left[t.Unknown] -= change * t.Coefficient
+// takeTurns goes on until no body of a component of some size waits, and reports whether it got that far.
+// Mend is given each body that cannot pass its load down.
+func (s *stacker) takeTurns(size int, mend func(b int) bool) bool {
+	s.patch.begin(s, size)
+	for s.turn = s.waiting.next(); s.turn != none; s.turn = s.waiting.next() {
+		if b := s.order[s.turn]; !s.settled(b) && !s.passDown(b) && !mend(b) {
+			return false
 		}
-		s.whole.Guess[row] = y
-	}
-}
-
-// differs reports whether a body's unbalanced force is more than rounding away from another, or from zero if that is nil.
-func (s *stacker) differs(force, other []float64) bool {
-	for j, f := range force[:3] {
-		if other != nil {
-			f -= other[j]
-		}
-		if !(math.Abs(f) <= s.slack) {
-			return true
-		}
-	}
-	return false
-}
-
-// settle gives a body its turn, and reports whether the guess is still worth pursuing.
-func (s *stacker) settle(slot int) bool {
-	s.inCrew.reset(len(s.order))
-	s.crew = s.crew[:0]
-	s.enlist(slot)
-	if !s.solveAlone() && !s.solveInCrew() {
-		return false
-	}
-	for k, row := range s.open {
-		s.set(row, s.solution.Multipliers[k])
 	}
 	return true
 }
 
-// solveAlone reports whether the rows under a body can balance it. A shove to the side would run along the whole course.
-func (s *stacker) solveAlone() bool {
-	s.openRows()
-	s.open = slices.DeleteFunc(s.open, func(row int) bool { return !s.lifts(row, s.crew[0]) })
-	return s.solve() && s.solution.Balanced
+func (s *stacker) loadOf(k int) load {
+	if s.newLoads.has(k) {
+		return s.revised.loads[k]
+	}
+	return s.base.loads[k]
 }
 
-// solveInCrew reports whether a crew with an undisturbed border was found at a reasonable cost.
-func (s *stacker) solveInCrew() bool {
-	for s.effort -= len(s.crew); s.effort >= 0 && float64(len(s.crew)) <= crewShare*float64(len(s.order)); s.effort -= len(s.crew) {
-		if s.openRows(); !s.solve() {
+// setLoad changes the load of a link, and wakes its bodies.
+func (s *stacker) setLoad(k int, to load) {
+	if to == s.loadOf(k) {
+		return
+	}
+	s.newLoads.add(k)
+	s.revised.loads[k] = to
+	s.wake(s.links[k].a)
+	s.wake(s.links[k].b)
+}
+
+// wake gives a turn to a body that can move, if it is lower than the one in hand.
+func (s *stacker) wake(b int) {
+	if s.free(b) && s.rank[b] > s.turn {
+		s.waiting.add(s.rank[b])
+	}
+}
+
+// motionOf returns how a body, which may be the Floor, moved when it was last solved.
+func (s *stacker) motionOf(b int) twist {
+	switch {
+	case b == Floor:
+		return twist{}
+	case s.newMotions.has(b):
+		return s.revised.motion[b]
+	case s.negligible(b, s.base.motion[b]):
+		return twist{}
+	}
+	return s.base.motion[b]
+}
+
+func (s *stacker) setMotion(b int, to twist) {
+	if s.negligible(b, to) {
+		to = twist{}
+	}
+	s.newMotions.add(b)
+	s.revised.motion[b] = to
+}
+
+// negligible reports whether a motion of body b is due to no more than the slack.
+func (s *stacker) negligible(b int, m twist) bool {
+	body := &s.bodies[b]
+	return body.mass*m.velocity.Dot(m.velocity)+body.inertia*m.spin*m.spin <= s.slack*s.slack
+}
+
+// takesPart reports whether a link of a body that is present has a row.
+func (s *stacker) takesPart(k int) bool {
+	if l := &s.links[k]; l.face == firm {
+		return s.holds(l)
+	}
+	return s.heldFaces.has(k)
+}
+
+// yields reports whether the far end of a link can be given more or less of the load of body b. It can if it is fixed.
+// Otherwise it must be at rest with its turn yet to come, and not beside b: a shove to the side would run along the whole course.
+func (s *stacker) yields(k, b int) bool {
+	l := &s.links[k]
+	other := l.other(b)
+	if !s.free(other) {
+		return true
+	}
+	beside := l.isContact() && either(b == l.a, l.along.Y) < besideSine
+	return s.rank[other] > s.turn && !beside && s.motionOf(other) == twist{}
+}
+
+// addLoad adds to a force on body b, and to its torque about the centre, those of link k.
+func (s *stacker) addLoad(sum *wrench, k, b int) {
+	if carried := s.loadOf(k); carried != (load{}) {
+		l := &s.links[k]
+		force, torque := s.wrench(l, carried.vector(l), b)
+		if l.axiom == fixedAngle {
+			torque *= carried.along
+		}
+		sum.force, sum.torque = sum.force.Add(force), sum.torque+torque
+	}
+}
+
+// wrench is a force on a body, with its torque about the centre.
+type wrench struct {
+	force  movie.Point
+	torque float64
+}
+
+func (b *body) weight() wrench { return wrench{force: movie.Point{Y: -b.mass}} }
+
+// acceleration returns what its weight and its present loads do to a body.
+func (s *stacker) acceleration(b int) twist {
+	body := &s.bodies[b]
+	sum := body.weight()
+	for _, k := range s.ties.of(b) {
+		if s.takesPart(k) {
+			s.addLoad(&sum, k, b)
+		}
+	}
+	return twist{sum.force.Scale(1 / body.mass), sum.torque / body.inertia}
+}
+
+// explained reports whether a body's loads give it the motion that it has.
+func (s *stacker) explained(b int) bool {
+	has, gets := s.motionOf(b), s.acceleration(b)
+	return s.negligible(b, twist{gets.velocity.Sub(has.velocity).Scale(1.0 / patchError), (gets.spin - has.spin) / patchError})
+}
+
+// settled reports whether a body's motion is explained, and suits all of its links.
+func (s *stacker) settled(b int) bool {
+	upset := func(k int) bool { return s.takesPart(k) && !s.agrees(k) }
+	return s.explained(b) && (s.motionOf(b) == twist{} || !slices.ContainsFunc(s.ties.of(b), upset))
+}
+
+// agrees reports whether the present motions of its bodies suit a link.
+func (s *stacker) agrees(k int) bool {
+	l := &s.links[k]
+	return s.allows(k, l.a, s.motionOf(l.a), s.motionOf(l.b))
+}
+
+// allows reports whether a link is not broken, and its load does no work, if its body b has one motion and the far end another.
+func (s *stacker) allows(k, b int, own, far twist) bool {
+	if own == (twist{}) && far == (twist{}) {
+		return true
+	}
+	l := &s.links[k]
+	// rate returns the speed at which the link opens in a direction, and how much of that may be rounding.
+	rate := func(direction movie.Point) (speed, slack float64) {
+		for end, m := range [2]twist{own, far} {
+			if body := [2]int{b, l.other(b)}[end]; s.free(body) {
+				force, torque := s.wrench(l, direction, body)
+				speed += force.Dot(m.velocity) + torque*m.spin
+				slack += lp.RowSlack * (force.Len()*m.velocity.Len() + math.Abs(torque*m.spin))
+			}
+		}
+		return speed, slack
+	}
+	directions, count := cone(l.along, s.frictionAt(k))
+	for _, direction := range directions[:count] {
+		if speed, slack := rate(direction); speed < -slack || l.isEquality() && speed > slack {
 			return false
 		}
-		if !s.grow() {
-			return true
-		}
 	}
-	return false
+	work, slack := rate(s.loadOf(k).vector(l))
+	return l.isEquality() || work <= slack
 }
 
-func (s *stacker) enlist(slot int) {
-	if s.inCrew.add(slot) {
-		s.seat[slot], s.crew = len(s.crew), append(s.crew, slot)
+func (s *stacker) frictionAt(k int) float64 {
+	if s.grips(k) {
+		return s.scene.Model.Friction
 	}
+	return 0
 }
 
-// lifts reports whether a row pushes a body more up than sideways.
-func (s *stacker) lifts(row, slot int) bool {
-	var push [3]float64
-	terms, _ := s.whole.Row(row)
-	for _, t := range terms {
-		if t.Unknown/3 == slot {
-			push[t.Unknown%3] = t.Coefficient
-		}
-	}
-	return push[1] > math.Abs(push[0])
+// canExert reports whether a force on the body a of a contact lies in its cone.
+func (s *stacker) canExert(k int, force movie.Point) bool {
+	n := s.links[k].along
+	return n.Dot(force) > 0 && math.Abs(n.Cross(force)) <= (s.frictionAt(k)+coneSlack)*n.Dot(force)
 }
 
-// openRows lists the rows within the crew, and those to what is lower. All else above goes on pressing as it does.
-func (s *stacker) openRows() {
-	s.open = s.open[:0]
-	for seat, slot := range s.crew {
-		for _, row := range s.rows.of(slot) {
-			if other := s.above(slot, row); other == none || s.inCrew.has(other) && s.seat[other] > seat {
-				s.open = append(s.open, row)
-			}
-		}
+// loadFor returns the load of a link that exerts a force in its cone.
+func (s *stacker) loadFor(k int, force movie.Point) load {
+	n := s.links[k].along
+	if !s.grips(k) {
+		return load{along: n.Dot(force)}
 	}
-}
-
-// solve finds new multipliers for the open rows, with all that is outside the crew held still, and reports whether it could.
-func (s *stacker) solve() bool {
-	s.program.Reset(3 * len(s.crew))
-	for seat, slot := range s.crew {
-		copy(s.program.Cost[3*seat:], s.left[3*slot:3*slot+3])
-	}
-	var buffer [6]lp.Term
-	for _, row := range s.open {
-		terms, equality := s.whole.Row(row)
-		own := buffer[:0]
-		for _, t := range terms {
-			if slot := t.Unknown / 3; s.inCrew.has(slot) {
-				j := 3*s.seat[slot] + t.Unknown%3
-				own = append(own, lp.Term{Unknown: j, Coefficient: t.Coefficient})
-				s.program.Cost[j] += s.whole.Guess[row] * t.Coefficient
-			}
-		}
-		s.program.Add(equality, own...)
-	}
-	return lp.Decide(&s.solver, &s.program, &s.solution) == nil
-}
-
-// grow enlists what touches a member whose motion has changed, and reports whether there was any such thing.
-// It goes on outward from those until the crew is larger by half, so that a long collapse takes few rounds.
-func (s *stacker) grow() bool {
-	size := len(s.crew)
-	for seat := 0; seat < size || seat < len(s.crew) && 2*len(s.crew) < 3*size; seat++ {
-		if slot := s.crew[seat]; seat >= size || s.disturbed(seat) {
-			for _, row := range s.rows.of(slot) {
-				if other := s.above(slot, row); other != none {
-					s.enlist(other)
-				}
-			}
-		}
-	}
-	return len(s.crew) > size
-}
-
-// disturbed reports whether a member would move otherwise than the bodies outside the crew take it to.
-func (s *stacker) disturbed(seat int) bool {
-	x := s.solution.Direction[3*seat:]
-	force := [3]float64{-x[0], -x[1], -x[2]}
-	if seat == 0 { // until now it counted as fixed
-		return s.differs(force[:], nil)
-	}
-	return s.differs(force[:], s.left[3*s.crew[seat]:])
+	return load{n.Dot(force), n.Cross(force)}
 }

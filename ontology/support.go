@@ -58,6 +58,7 @@ func (e *Engine) Support(s *Scene) (Support, error) {
 	if err != nil {
 		return Support{}, err
 	}
+	e.findFirmPiles()
 	for by := Floor; by < len(s.Objects); by++ {
 		if err := e.tryWithout(by); err != nil {
 			return Support{}, err
@@ -87,6 +88,9 @@ func (e *Engine) tryWithout(o int) error {
 	})
 	e.setAbsent(o, true)
 	defer e.setAbsent(o, false)
+	if e.rebalances() {
+		e.seeds = e.seeds[:0]
+	}
 	_, err := e.settle(&e.trial, acceleration)
 	return err
 }
