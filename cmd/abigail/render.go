@@ -147,7 +147,8 @@ func renderSheet(command *cobra.Command, flags *renderFlags, paths []string) err
 // writeFigure writes a canvas in the form that the path's extension names. Only .png uses the scale.
 func writeFigure(command *cobra.Command, path string, canvas *draw.Canvas, scale float64) error {
 	kind := strings.ToLower(filepath.Ext(path))
-	if labels := canvas.Labels(); kind != ".svg" {
+	if kind != ".svg" {
+		labels := canvas.Labels()
 		if i := slices.IndexFunc(labels, func(l draw.Label) bool { return !draw.Drawable(l.Text) }); i >= 0 {
 			warnOfLetters(command, labels[i].Text)
 		}

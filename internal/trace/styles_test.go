@@ -141,7 +141,7 @@ func TestStylesGiveTheLabelledEvents(t *testing.T) {
 			}
 			for _, e := range found.Events {
 				undecided := func(u timeline.Unscored) bool { return u.Verb == e.Verb && u.Start <= 2*e.Key && 2*e.Key <= u.End }
-				if slices.Contains(append(rubric.MainVerbs(), rubric.OtherVerbs()...), e.Verb) && !slices.ContainsFunc(labels.Unscored, undecided) {
+				if slices.Contains(rubric.StandardVerbs(), e.Verb) && !slices.ContainsFunc(labels.Unscored, undecided) {
 					t.Errorf("%s at frame %d is false", e.Verb, 2*e.Key)
 				}
 			}

@@ -85,6 +85,15 @@ func QuoteName(name string) string {
 	return "`" + name + "`"
 }
 
+// QuoteNames returns some names as source text, with a separator between them.
+func QuoteNames(names []string, separator string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = QuoteName(name)
+	}
+	return strings.Join(quoted, separator)
+}
+
 // peek returns the next character, or -1 at the end.
 func (s *scanner) peek() rune {
 	if s.offset == len(s.text) {

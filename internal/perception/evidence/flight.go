@@ -59,15 +59,15 @@ func (e *Evidence) flight(i int, g gravity) []float32 {
 		lower(around.Start, around.End, glimpse)
 	}
 	for _, k := range t.Kinks { // no parabola fits the step in which a thing rebounds, which may touch in no frame
-		if around := clock.Widen(clock.At(k.Frame), e.Count(ImpactTime), t.Present); !t.Bound && e.obstacleWithin(i, k.Frame, k.Stride) {
+		if around := clock.Widen(clock.At(k.Frame), e.Count(ImpactTime), t.Present); !t.Bound && e.sceneryWithin(i, k.Frame, k.Stride) {
 			lower(around.Start, around.End, rebounding)
 		}
 	}
 	return misfits
 }
 
-// obstacleWithin reports whether the floor, or anything that never moves, is within some distance of a thing in a frame.
-func (e *Evidence) obstacleWithin(i, frame int, distance float64) bool {
+// sceneryWithin reports whether the floor, or anything that never moves, is within some distance of a thing in a frame.
+func (e *Evidence) sceneryWithin(i, frame int, distance float64) bool {
 	own := e.Outline(i, frame, nil)
 	if !e.Ground.Absent && movie.Bounds(own).Min.Y-e.Ground.Level <= distance {
 		return true

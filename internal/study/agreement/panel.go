@@ -3,7 +3,6 @@ package agreement
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/abigail/abigail/internal/study/annotation"
@@ -125,7 +124,7 @@ type link struct {
 }
 
 func (p *panel) add(s Section, coders [2]int) {
-	if !math.IsNaN(float64(s.Kappa)) {
+	if s.Kappa.Defined() {
 		p.kappas = append(p.kappas, float64(s.Kappa))
 	}
 	for _, at := range s.scopes {

@@ -1,7 +1,6 @@
 package annotation
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/abigail/abigail/movie"
@@ -30,13 +29,7 @@ func (c *Coding) Compact(template bool) *Document {
 		all = make([][]Event, templateLanes)
 	}
 	for n, lane := range all {
-		tier := Tier{Name: anyVerb, Use: ForEvents}
-		if n > 0 {
-			tier.Name += fmt.Sprint(".", n+1)
-		}
-		for _, e := range lane {
-			tier.Add(Annotation{Start: e.Start, End: e.End, Label: e.Verb})
-		}
+		tier := eventTier(anyVerb, "", n, lane)
 		d.Tiers = append(d.Tiers, tier)
 		for _, role := range roles {
 			child := roleTier(role, tier, lane)

@@ -50,16 +50,7 @@ func (c *Coding) Layout() *Document {
 
 func (d *Document) addEventTiers(verb Verb, subject string, events []Event) {
 	for n, lane := range lanes(events) {
-		tier := Tier{Name: verb.Name, Participant: subject, Use: ForEvents}
-		if n > 0 {
-			tier.Name += fmt.Sprint(".", n+1)
-		}
-		if subject != "" {
-			tier.Name += "@" + subject
-		}
-		for _, e := range lane {
-			tier.Add(Annotation{Start: e.Start, End: e.End, Label: e.Verb})
-		}
+		tier := eventTier(verb.Name, subject, n, lane)
 		d.Tiers = append(d.Tiers, tier)
 		for _, role := range verb.Roles {
 			if role != patient { // the tier's name gives that
@@ -67,6 +58,21 @@ func (d *Document) addEventTiers(verb Verb, subject string, events []Event) {
 			}
 		}
 	}
+}
+
+// eventTier returns the nth lane of the events of one name. The subject may be empty.
+func eventTier(name, subject string, n int, lane []Event) Tier {
+	tier := Tier{Name: name, Participant: subject, Use: ForEvents}
+	if n > 0 {
+		tier.Name += fmt.Sprint(".", n+1)
+	}
+	if subject != "" {
+		tier.Name += "@" + subject
+	}
+	for _, e := range lane {
+		tier.Add(Annotation{Start: e.Start, End: e.End, Label: e.Verb})
+	}
+	return tier
 }
 
 func (t Timeline) tier() Tier {

@@ -134,13 +134,7 @@ func (l *bagLearner) first(weights []float64, times, each float64) draft {
 // withSenses adds senses for the bags in which the definition does not apply, while they are worth their price.
 func (l *bagLearner) withSenses(d draft, weights []float64) draft {
 	for d.senses != nil && len(d.senses) < mostSenses {
-		rest := slices.Clone(weights)
-		for i, e := range l.witnesses(d.definition, weights) {
-			if e != nil {
-				rest[i] = 0
-			}
-		}
-		s, price, ok := l.clause(rest)
+		s, price, ok := l.clause(l.outside(d.definition, weights))
 		if !ok {
 			break
 		}
@@ -173,17 +167,23 @@ func (l *bagLearner) refitted(d draft, weights []float64) draft {
 	if d.exceptions == nil {
 		return d
 	}
-	rest := slices.Clone(weights)
-	for i, e := range l.witnesses(definition{senses: d.exceptions}, weights) {
-		if e != nil {
-			rest[i] = 0
-		}
-	}
+	rest := l.outside(definition{senses: d.exceptions}, weights)
 	again := l.withExceptions(l.first(rest, excusedWeight, 0), weights)
 	if again.senses == nil || l.worth(again, weights) < l.worth(d, weights) {
 		return d
 	}
 	return again
+}
+
+// outside returns the weights of the bags in which a definition does not apply, and 0 for the others.
+func (l *bagLearner) outside(d definition, weights []float64) []float64 {
+	rest := slices.Clone(weights)
+	for i, e := range l.witnesses(d, weights) {
+		if e != nil {
+			rest[i] = 0
+		}
+	}
+	return rest
 }
 
 func (l *bagLearner) worth(d draft, weights []float64) float64 {

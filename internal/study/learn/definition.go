@@ -67,15 +67,7 @@ func (d definition) source(verb string) string {
 		body = enclosed(body) + "\nduring (whole true and never\n  " + strings.ReplaceAll(enclosed(either(exceptions)), "\n", "\n  ") + ")"
 	}
 	body = strings.ReplaceAll(strings.ReplaceAll(body, "\n", "\n    "), "  ;[", ";[")
-	return fmt.Sprintf("verb %s(%s) =\n    %s\n", syntax.QuoteName(verb), nameList(d.roles()), body)
-}
-
-func nameList(names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = syntax.QuoteName(name)
-	}
-	return strings.Join(quoted, ", ")
+	return fmt.Sprintf("verb %s(%s) =\n    %s\n", syntax.QuoteName(verb), syntax.QuoteNames(d.roles(), ", "), body)
 }
 
 // quantifier binds roles that the verb does not report.
@@ -83,7 +75,7 @@ func quantifier(roles []string) string {
 	if len(roles) == 0 {
 		return ""
 	}
-	return "exists object " + strings.ReplaceAll(nameList(roles), ", ", ", object ") + ":\n"
+	return "exists object " + syntax.QuoteNames(roles, ", object ") + ":\n"
 }
 
 func enclosed(formula string) string { return "( " + strings.ReplaceAll(formula, "\n", "\n  ") + ")" }

@@ -30,7 +30,7 @@ func (l *bagLearner) best(weights []float64, each float64) (best sense, price fl
 // strainShare is how much of a sense's gain is taken under each of two other timings.
 const strainShare = 0.1
 
-// steadyGain is the gain of a sense, less a part of what it loses when its durations are halved or doubled.
+// steadyGain is the gain of a sense, less a part of what it loses when its durations are cut to a third, or made half as long again.
 // Of two that fit the clips, that which does not hang on a frame or two will fit other clips better.
 func (l *bagLearner) steadyGain(s sense, weights []float64) float64 {
 	gain := l.gainOf(s, weights)

@@ -8,12 +8,12 @@ import (
 	"github.com/abigail/abigail/timeline"
 )
 
-// KeyReach is how far from a labelled key the event's change is looked for, in seconds. It is what scoring allows.
-const KeyReach = 0.2
+// keyReach is how far from a labelled key the event's change is looked for, in seconds. It is what scoring allows.
+const keyReach = 0.2
 
 // marked returns the frames in which a labelled event's change may lie.
 func (c *Clip) marked(label timeline.LabelledEvent) timeline.Spans {
-	span := timeline.Span{Start: label.Key - c.count(KeyReach), End: label.Key + c.count(KeyReach)}
+	span := timeline.Span{Start: label.Key - c.count(keyReach), End: label.Key + c.count(keyReach)}
 	if label.Period != nil {
 		span = (&example{clip: c, label: label}).stretch()
 	}

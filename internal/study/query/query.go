@@ -47,19 +47,17 @@ func Parse(formula string, files ...events.File) (*Query, error) {
 	if strings.TrimSpace(formula) == "" {
 		return nil, errors.New("the formula is empty; give one such as 'drop(a, x)'")
 	}
-	if i := slices.IndexFunc(known.Verbs(), func(v events.Verb) bool { return v.Name == syntax.Normal(strings.TrimSpace(formula)) }); i >= 0 {
-		return &Query{known, known.Verbs()[i].Name, known.Verbs()[i].Roles}, nil
+	for _, verb := range known.Verbs() {
+		if verb.Name == syntax.Normal(strings.TrimSpace(formula)) {
+			return &Query{known, verb.Name, verb.Roles}, nil
+		}
 	}
 	q := &Query{Verb: "match"}
 	for _, taken := known.Text(q.Verb); taken == nil; _, taken = known.Text(q.Verb) {
 		q.Verb += "'"
 	}
 	define := func(roles []string) events.File {
-		quoted := make([]string, len(roles))
-		for i, role := range roles {
-			quoted[i] = syntax.QuoteName(role)
-		}
-		return events.File{Name: source, Text: fmt.Sprintf("verb %s(%s) =\n%s", q.Verb, strings.Join(quoted, ", "), formula)}
+		return events.File{Name: source, Text: fmt.Sprintf("verb %s(%s) =\n%s", q.Verb, syntax.QuoteNames(roles, ", "), formula)}
 	}
 	definitions, err := syntax.Parse(source, define([]string{"x"}).Text)
 	if err != nil {

@@ -100,15 +100,15 @@ func (st *study) withoutFringes(parts []part) []part {
 			return false
 		}
 		var along, whole float64
+		stride, length := 1+p.seen()/samples, p.length()
+		larger := slices.DeleteFunc(slices.Clone(all), func(q part) bool { return q.length() <= length && q.width <= 2*p.width })
 		for k, t := range p.shown() {
-			if k%(1+p.seen()/samples) > 0 {
+			if k%stride > 0 {
 				continue
 			}
 			var others movie.Frame
-			for _, q := range all {
-				if q.length() > p.length() || q.width > 2*p.width {
-					others = append(others, q.Frames[t]...)
-				}
+			for _, q := range larger {
+				others = append(others, q.Frames[t]...)
 			}
 			for _, s := range p.Frames[t] {
 				for _, share := range [...]float64{0.1, 0.5, 0.9} {

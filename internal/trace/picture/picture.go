@@ -112,19 +112,21 @@ func (st *study) scene(ctx context.Context) (scene track.Scene, err error) {
 		if err != nil {
 			return scene, err
 		}
+		width := l.width()
 		for _, thing := range lines.Things {
-			parts = append(parts, part{Thing: thing, labels: []paint.Label{l.label}, width: l.width(), ofLines: true, pieces: 1})
+			parts = append(parts, part{Thing: thing, labels: []paint.Label{l.label}, width: width, ofLines: true, pieces: 1})
 		}
 		if st.lineDrawing {
 			scene.Floor, scene.Tolerance = lines.Floor, lines.Tolerance
 		} else if slices.ContainsFunc(lines.Things, func(thing track.Thing) bool { return thing.Kind == track.Still }) {
-			scene.Tolerance = max(scene.Tolerance, l.width()/2+1) // a thing may stand on a stroke's edge or on its middle
+			scene.Tolerance = max(scene.Tolerance, width/2+1) // a thing may stand on a stroke's edge or on its middle
 		}
 		scene.Warnings = append(scene.Warnings, lines.Warnings...)
 	}
 	for _, l := range supple {
+		width := l.width()
 		for _, thing := range st.followSupple(l) {
-			parts = append(parts, part{Thing: thing, labels: []paint.Label{l.label}, width: l.width(), ofFill: true, pieces: 1})
+			parts = append(parts, part{Thing: thing, labels: []paint.Label{l.label}, width: width, ofFill: true, pieces: 1})
 		}
 	}
 	if parts = slices.DeleteFunc(parts, func(p part) bool { return p.seen() == 0 || p.ofLines && !st.lasts(p.seen()) }); !st.lineDrawing {

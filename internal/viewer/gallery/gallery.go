@@ -7,6 +7,7 @@ import (
 	"html/template"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/abigail/abigail/internal/draw/figure"
 	"github.com/abigail/abigail/internal/viewer"
@@ -19,7 +20,7 @@ const MostPictured = 200
 //go:embed gallery.html
 var galleryText string
 
-var galleryPage = template.Must(template.New("gallery").Parse(galleryText))
+var galleryPage = sync.OnceValue(func() *template.Template { return template.Must(template.New("gallery").Parse(galleryText)) })
 
 // Gallery is a page of a formula's matches.
 type Gallery struct {
@@ -69,4 +70,4 @@ func picture(c viewer.Clip, e timeline.Event) (template.HTML, error) {
 }
 
 // Write writes the page.
-func (g *Gallery) Write(w io.Writer) error { return galleryPage.Execute(w, g) }
+func (g *Gallery) Write(w io.Writer) error { return galleryPage().Execute(w, g) }
