@@ -6,8 +6,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
+	"github.com/abigail/abigail/internal/corrections"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -17,10 +19,11 @@ import (
 func TestStoredFilesOpenWhole(t *testing.T) {
 	copyMovie := func(path string, w io.Writer) error { return movie.Write(w, read(t, path)) }
 	for name, rewrite := range map[string]func(string, io.Writer) error{
-		"movie.json":        copyMovie,
-		"scene.json":        copyMovie,
-		"movie.labels.json": copying(timeline.ReadLabels),
-		"analysis.json":     copying(timeline.ReadAnalysis),
+		"movie.json":             copyMovie,
+		"scene.json":             copyMovie,
+		"movie.labels.json":      copying(timeline.ReadLabels),
+		"movie.corrections.json": copyCorrections,
+		"analysis.json":          copying(timeline.ReadAnalysis),
 	} {
 		paths, _ := filepath.Glob(filepath.Join("testdata", "compat", "*", name))
 		if len(paths) == 0 {
@@ -40,6 +43,14 @@ func TestStoredFilesOpenWhole(t *testing.T) {
 			}
 		}
 	}
+}
+
+func copyCorrections(path string, w io.Writer) error {
+	file, _, err := corrections.Beside(strings.TrimSuffix(path, ".corrections.json")).Parse()
+	if err == nil {
+		_, err = w.Write(file.Encode())
+	}
+	return err
 }
 
 func copying[File interface{ Write(io.Writer) error }](open func(string) (File, error)) func(string, io.Writer) error {

@@ -128,11 +128,14 @@ func (c *Comparison) compareObjects(labels *timeline.Labels, analysis *timeline.
 			c.Names[found.Name] = found.Name
 		}
 	}
+	if analysis.Corrections != nil && len(labels.Objects) == 0 {
+		c.keepFormerNames(labels, analysis.Corrections.Renamed)
+	}
 	for _, labelled := range labels.Objects {
 		segments, exact := segmentSet(labelled.Segments), false
 		for i, found := range analysis.Objects {
 			shared := countShared(segments, shapes[i])
-			if 2*shared > len(segments)+len(shapes[i])-shared || len(segments) == 0 && sameName(found.Name, labelled.Name) {
+			if 2*shared > len(segments)+len(shapes[i])-shared || len(segments) == 0 && (sameName(found.Name, labelled.Name) || renamed(analysis, labelled.Name) == found.Name) {
 				c.Names[found.Name] = labelled.Name
 			}
 			exact = exact || slices.Equal(segments, shapes[i])
@@ -144,6 +147,32 @@ func (c *Comparison) compareObjects(labels *timeline.Labels, analysis *timeline.
 		default:
 			c.Objects.Missed++
 			c.Disagreements = append(c.Disagreements, Disagreement{Fault: Missed, Object: labelled.Name, Span: timeline.Span{End: labels.Frames - 1}})
+		}
+	}
+}
+
+// renamed returns what an analysis's corrections call the object that had a name, or "".
+func renamed(analysis *timeline.Analysis, name string) string {
+	if analysis.Corrections == nil {
+		return ""
+	}
+	return analysis.Corrections.Renamed[name]
+}
+
+// keepFormerNames lets labels go on using the name that an object had before corrections renamed it.
+func (c *Comparison) keepFormerNames(labels *timeline.Labels, renamed map[string]string) {
+	var used []string
+	for _, e := range labels.Events {
+		for _, role := range e.Roles {
+			used = append(used, role.Object)
+		}
+	}
+	for _, r := range labels.Relations {
+		used = append(used, r.Args...)
+	}
+	for _, name := range used {
+		if now, ok := renamed[name]; ok && c.Names[now] == now {
+			c.Names[now] = name
 		}
 	}
 }

@@ -50,6 +50,8 @@ type Corrected struct {
 	// Found has the names and tags of the objects that perception finds among the segments outside [Movie.Objects].
 	// Unlike those, they have no say in how the segments are grouped.
 	Found []Object
+	// Passive names objects that are not to be found to be agents, since they were put together from things that are none.
+	Passive []string
 	// Renamed gives, for each name that the corrections did away with, the object that has most of its segments now.
 	Renamed map[string]string
 }

@@ -5,12 +5,14 @@ import (
 	"bytes"
 	"encoding/json"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/abigail/abigail"
+	"github.com/abigail/abigail/internal/corrections"
 	"github.com/abigail/abigail/internal/importer"
 	"github.com/abigail/abigail/internal/importer/source"
 	"github.com/abigail/abigail/internal/testenv"
@@ -88,6 +90,29 @@ func TestOwnOutput(t *testing.T) {
 	}
 }
 
+func TestCorrections(t *testing.T) {
+	stored := must(os.ReadFile(testenv.Path("testdata", "compat", "2", "movie.corrections.json")))
+	file, _, err := corrections.Parse("sample", stored)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, _, err := movie.ReadFile(testenv.Path("testdata", "compat", "1", "movie.json"), file.Settings(movie.Overrides{}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	m = must(file.Apply(t.Context(), m, movie.Overrides{}))
+	var written bytes.Buffer
+	if err := movie.Write(&written, m); err != nil {
+		t.Fatal(err)
+	}
+	analysis := must(json.Marshal(must(abigail.Perceive(t.Context(), m, abigail.Options{}))))
+	for name, text := range map[string][]byte{"corrections": stored, "movie": written.Bytes(), "analysis": analysis} {
+		if err := validate(schema(name), text); err != nil || !bytes.Contains(text, []byte(`"resting"`)) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
 func TestWrongFilesFail(t *testing.T) {
 	for _, c := range []struct{ schema, text string }{
 		{"movie", `{"fps": 30}`},
@@ -98,6 +123,8 @@ func TestWrongFilesFail(t *testing.T) {
 		{"analysis", `{"format": "abigail-analysis/1", "movie": "m", "fps": 1, "frames": 1, "objects": [], "relations": [], "events": [{"verb": "fall"}]}`},
 		{"labels", `{"events": [{"verb": "fall", "roles": {}}]}`},
 		{"labels", `{"stable": "yes"}`},
+		{"corrections", `{"objects": {"cup": []}}`},
+		{"corrections", `{"declared": [{"relation": "supports", "args": ["a", "b"], "kind": "glued"}]}`},
 	} {
 		if validate(schema(c.schema), []byte(c.text)) == nil {
 			t.Errorf("the %s schema allows %s", c.schema, c.text)

@@ -1,5 +1,10 @@
 package timeline
 
+import (
+	"cmp"
+	"strings"
+)
+
 // AnalysisFormat is the value of an analysis file's "format" field.
 const AnalysisFormat = "abigail-analysis/1"
 
@@ -36,6 +41,11 @@ type Corrections struct {
 	Keys []string `json:"keys"`
 	// Renamed gives, for each name that it did away with, the object that has most of those segments now.
 	Renamed map[string]string `json:"renamed,omitempty"`
+}
+
+// String says which file corrected what.
+func (c Corrections) String() string {
+	return "corrected by " + c.File + ": " + cmp.Or(strings.Join(c.Keys, ", "), "nothing")
 }
 
 // Settings are the values under which a movie was analysed, in the coordinates of its file.

@@ -106,6 +106,13 @@ func (f *importFlags) run(command *cobra.Command, paths []string) (err error) {
 	if err := f.protectInputs(mapping); err != nil {
 		return err
 	}
+	corrected, err := importCorrections(command, mapping.Inputs)
+	if err != nil {
+		return err
+	}
+	if corrected != nil {
+		overruleSettings(&mapping, corrected.Settings(f.overrides()))
+	}
 	m, notes, err := importer.Import(command.Context(), mapping, command.InOrStdin())
 	for _, note := range notes {
 		if note.Warning {
@@ -113,6 +120,9 @@ func (f *importFlags) run(command *cobra.Command, paths []string) (err error) {
 		} else {
 			fmt.Fprintln(command.ErrOrStderr(), "abigail:", note.Text)
 		}
+	}
+	if err == nil {
+		m, err = f.correct(command, m, corrected)
 	}
 	if err != nil {
 		return err
@@ -144,8 +154,8 @@ func (f *importFlags) overrule(m *importer.Mapping, paths []string, confidenceGi
 		return errors.New("name the files or folders to import")
 	}
 	o := f.overrides()
-	m.Name, m.FPS, m.Tolerance = cmp.Or(f.name, m.Name), cmp.Or(o.FPS, m.FPS), cmp.Or(o.Tolerance, m.Tolerance)
-	m.Ground.Ground = cmp.Or(o.Ground, m.Ground.Ground)
+	m.Name = cmp.Or(f.name, m.Name)
+	overruleSettings(m, o)
 	if o.Cast != nil {
 		m.Recast(*o.Cast)
 	}
@@ -157,9 +167,14 @@ func (f *importFlags) overrule(m *importer.Mapping, paths []string, confidenceGi
 	return cmp.Or(f.placeInputs(m.Inputs), m.Check())
 }
 
+func overruleSettings(m *importer.Mapping, o movie.Overrides) {
+	m.FPS, m.Tolerance, m.Ground.Ground = cmp.Or(o.FPS, m.FPS), cmp.Or(o.Tolerance, m.Tolerance), cmp.Or(o.Ground, m.Ground.Ground)
+	m.Overrule(importer.Options{YAxis: o.YAxis})
+}
+
 func (f *importFlags) givenOptions(confidenceGiven bool) (importer.Options, error) {
 	o := f.options
-	o.YAxis, o.Task = f.overrides().YAxis, importer.Name(f.task)
+	o.Task = importer.Name(f.task)
 	if f.from.value != "auto" {
 		o.Format = f.from.value
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/base/termtext"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/movie"
 	"github.com/spf13/cobra"
 )
@@ -69,7 +70,8 @@ func writeReport[T any](command *cobra.Command, f *reportFlags, result T, text s
 
 // spareInputs refuses, before any work is done, an output that is one of the inputs or holds somebody's work.
 func spareInputs(out string, inputs ...string) error {
-	if replacesAny(out, inputs) {
+	corrects := func(input string) bool { return atomicfile.Replaces(out, clips.CorrectionsBeside(input)) }
+	if replacesAny(out, inputs) || strings.HasSuffix(out, clips.CorrectionsSuffix) && slices.ContainsFunc(inputs, corrects) {
 		return errIsInput(out)
 	}
 	if isStdout(out) {

@@ -7,9 +7,9 @@ import (
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/internal/base/folderlock"
 	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/corrections"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/score"
-	"github.com/abigail/abigail/internal/trace"
 	"github.com/abigail/abigail/internal/viewer"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
@@ -73,7 +73,7 @@ func (v *viewReport) add(s score.Scored) {
 		if s.Result == nil || s.Path == clips.Stdin {
 			return viewer.Clip{}, errors.New("the movie cannot be read again")
 		}
-		m, _, err := trace.Loader{Overrides: v.overrides(s.Result.Analysis)}.Load(ctx, s.Path)
+		m, _, err := corrections.Load(ctx, s.Path, v.overrides(s.Result.Analysis))
 		if err != nil {
 			return viewer.Clip{}, errors.New(batch.PortableError(err, s.Path))
 		}

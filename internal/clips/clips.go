@@ -46,7 +46,7 @@ type Options struct {
 	Skip string
 	// NoFootage leaves out a folder's videos and pictures.
 	NoFootage bool
-	// Warn, if set, is told of footage that is passed over.
+	// Warn, if set, is told of footage that is passed over, and of corrections that belong to no clip.
 	Warn func(message string)
 }
 
@@ -129,6 +129,10 @@ func (s *search) walk(folder string, named bool) {
 			if s.skip == nil || !os.SameFile(info, s.skip) {
 				s.walk(path, false)
 			}
+		case isCorrections(path):
+			if !hasClip(path) {
+				s.Warn(path + " corrects nothing, since no clip of its name lies beside it")
+			}
 		case isLabels(path):
 			s.add(MovieFor(path), nil)
 		case footage.IsVideo(path):
@@ -173,7 +177,7 @@ func (s *search) isCandidate(path string, entry fs.DirEntry) bool {
 	case !entry.Type().IsRegular() && entry.Type() != fs.ModeSymlink:
 		return entry.IsDir()
 	case isCorrections(path):
-		return false
+		return s.Warn != nil
 	case isLabels(path):
 		return s.Orphans && !Exists(MovieFor(path))
 	case footage.IsVideo(path) || footage.IsPicture(path):
@@ -267,6 +271,19 @@ func isLabels(path string) bool { return hasSuffix(path, LabelsSuffix) }
 // isCorrections goes by the name, unless the file says that it is a movie or an analysis.
 func isCorrections(path string) bool {
 	return hasSuffix(path, CorrectionsSuffix) && !slices.Contains([]Kind{Movie, Analysis}, KindOf(path))
+}
+
+// hasClip reports whether a movie, footage or a tracker's file lies beside a corrections file, under its name.
+func hasClip(corrections string) bool {
+	stem := corrections[:len(corrections)-len(CorrectionsSuffix)]
+	if Exists(stem) || Exists(MovieFor(stem)) {
+		return true
+	}
+	entries, _ := os.ReadDir(filepath.Dir(stem)) // the folder has just been read
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		name := strings.TrimSuffix(entry.Name(), ".gz")
+		return strings.TrimSuffix(name, filepath.Ext(name)) == filepath.Base(stem)
+	})
 }
 
 // CorrectionsBeside returns the path of a clip's corrections file, or "" if it has none.

@@ -11,11 +11,12 @@ type Kind string
 
 // The kinds that matter when looking for inputs. A movie need not state its format, so it may be Unstated.
 const (
-	Unstated Kind = ""
-	Movie    Kind = "movie"
-	Analysis Kind = "analysis"
-	Labels   Kind = "labels"
-	Manifest Kind = "manifest"
+	Unstated    Kind = ""
+	Movie       Kind = "movie"
+	Analysis    Kind = "analysis"
+	Labels      Kind = "labels"
+	Manifest    Kind = "manifest"
+	Corrections Kind = "corrections"
 )
 
 // HeadBytes is how much of a file is searched for its format.

@@ -21,7 +21,7 @@ type application struct {
 	things map[string]*thing
 }
 
-// Apply returns a corrected copy of a movie that was read with the file's [File.Settings]. The copy shares its frames.
+// Apply returns a corrected copy of a movie that was read with the file's [File.Settings]. The copy shares the frames that it does not change.
 // Of the flags, Cast takes the place of the file's lists. An error begins with the file's path.
 func (f *File) Apply(ctx context.Context, m *movie.Movie, flags movie.Overrides) (*movie.Movie, error) {
 	a := &application{File: f, movie: new(*m)}
@@ -37,11 +37,11 @@ func (f *File) Apply(ctx context.Context, m *movie.Movie, flags movie.Overrides)
 		}
 		return a.movie, nil
 	}
-	before, err := rosterOf(ctx, m)
+	before, err := rosterOf(ctx, m, len(f.Objects) > 0 || f.Agents != nil)
 	if err != nil {
 		return nil, fmt.Errorf("%s: its movie cannot be perceived: %w", f.path(), err)
 	}
-	if a.roster, err = f.regroup(ctx, m, before); err != nil {
+	if a.roster, err = f.regroup(ctx, a.movie, before); err != nil {
 		return nil, err
 	}
 	a.things = a.roster.byName()
@@ -53,6 +53,17 @@ func (f *File) Apply(ctx context.Context, m *movie.Movie, flags movie.Overrides)
 	}
 	a.markObjects(m, before)
 	return a.movie, nil
+}
+
+// Bake is [File.Apply] for a movie that is to be written. A movie's file can keep a thing from being an agent only by listing the agents.
+func (f *File) Bake(ctx context.Context, m *movie.Movie, flags movie.Overrides) (*movie.Movie, error) {
+	m, err := f.Apply(ctx, m, flags)
+	if err != nil || m.Agents != nil || m.Corrected.Passive == nil {
+		return m, err
+	}
+	all, err := rosterOf(ctx, m, true)
+	m.Agents = slices.DeleteFunc(all, func(t thing) bool { return !t.agent }).names()
+	return m, err
 }
 
 func (a *application) noteRenamed(before roster) {
@@ -90,6 +101,11 @@ func (a *application) tag() error {
 		t.Tags = a.Tags[name]
 	}
 	a.movie.Objects, a.movie.Corrected.Found = a.roster.objects(true), a.roster.objects(false)
+	for _, t := range a.roster {
+		if t.passive {
+			a.movie.Corrected.Passive = append(a.movie.Corrected.Passive, t.Name)
+		}
+	}
 	return nil
 }
 
@@ -141,7 +157,11 @@ func without(list []string, names ...string) []string {
 func (a *application) weigh() error {
 	masses := map[string]float64{}
 	for _, name := range slices.Sorted(maps.Keys(a.movie.Mass)) {
-		masses[a.current(name)] += a.movie.Mass[name]
+		now := a.current(name)
+		if t := a.things[now]; t != nil && t.emptied != nil { // tracks of one thing
+			masses[now] = 0
+		}
+		masses[now] += a.movie.Mass[name]
 	}
 	for _, name := range slices.Sorted(maps.Keys(a.Mass)) {
 		t, err := a.find("mass", name)
@@ -235,20 +255,17 @@ func (a *application) remodel(before roster) error {
 	return nil
 }
 
-// markObjects lists the objects that the file says something of, and those that its lists leave out though they were in the movie's.
+// markObjects lists the objects that the file names, tags or weighs, and those that its lists make other than they were.
 func (a *application) markObjects(uncorrected *movie.Movie, before roster) {
 	c := a.movie.Corrected
 	names := slices.Concat(each(a.Objects, func(o Object) string { return o.Name }), slices.Collect(maps.Keys(a.Tags)), slices.Collect(maps.Keys(a.Mass)))
-	if slices.Contains(c.Keys, "agents") {
-		names = slices.Concat(names, a.Agents, uncorrected.Agents)
-		for _, t := range before {
-			if t.agent {
-				names = append(names, t.Name)
-			}
+	for _, t := range before {
+		now := a.current(t.Name)
+		recast := slices.Contains(c.Keys, "agents") && t.agent != slices.Contains(a.movie.Agents, now)
+		refixed := slices.Contains(c.Keys, "fixed") && slices.Contains(uncorrected.Fixed, t.Name) != slices.Contains(a.movie.Fixed, now)
+		if recast || refixed {
+			names = append(names, now)
 		}
-	}
-	if slices.Contains(c.Keys, "fixed") {
-		names = slices.Concat(names, a.Fixed, uncorrected.Fixed)
 	}
 	c.Objects = slices.Compact(slices.Sorted(slices.Values(each(names, a.current))))
 }

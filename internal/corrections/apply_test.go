@@ -74,7 +74,7 @@ func TestOtherObjectsKeepTheirNames(t *testing.T) {
 		{false, `{}`, "object-1[0 1 2] object-2[11 12 13 14] object-3[3 4 5 6] object-4[7 8 9 10]"},
 		{false, `{"objects": {"desk": ["object-1"]}, "tags": {"object-3": ["wood"]}}`, "desk[0 1 2]* object-2[11 12 13 14] object-3[3 4 5 6]wood* object-4[7 8 9 10]"},
 		{false, `{"objects": {"desk": ["object-1", "object-3"]}}`, "desk[0 1 2 3 4 5 6]* object-2[11 12 13 14] object-4[7 8 9 10]"},
-		{false, `{"objects": {"top": [1]}}`, "object-1[2] object-2[11 12 13 14] object-3[3 4 5 6] object-4[7 8 9 10] object-5[0] top[1]*"},
+		{false, `{"objects": {"top": [1]}}`, "object-1[0 2] object-2[11 12 13 14] object-3[3 4 5 6] object-4[7 8 9 10] top[1]*"},
 		{false, `{"objects": {"object-2": ["object-3"], "object-3": ["object-2"]}}`, "object-1[0 1 2] object-2[3 4 5 6]* object-3[11 12 13 14]* object-4[7 8 9 10]"},
 		{true, `{"objects": {"box": ["box", "lid"]}}`, "box[3 4 5 6 7 8 9 10]* crate[11 12 13 14] table[0 1 2]"},
 		{true, `{"objects": {"leg": [0], "rest": ["table"]}}`, "box[3 4 5 6] crate[11 12 13 14] leg[0]* lid[7 8 9 10] rest[1 2]*"},
@@ -93,6 +93,40 @@ func TestRenamingChangesOnlyNames(t *testing.T) {
 	words := func(a *timeline.Analysis) string { return fmt.Sprint(a.Relations, a.Events, a.Objects[0].Parts) }
 	if want := strings.NewReplacer("agent-1", "ann", "object-2", "cup").Replace(words(plain)); words(renamed) != want || len(plain.Events) == 0 {
 		t.Errorf("got %s, want %s", words(renamed), want)
+	}
+}
+
+func TestJoiningThingsMakesNoAgentOfThem(t *testing.T) {
+	m, f := clip(t, "move-clean-1"), parse(t, `{"objects": {"both": ["object-1", "object-2"]}}`)
+	baked, err := f.Bake(t.Context(), m, movie.Overrides{})
+	if err != nil || !slices.Equal(baked.Agents, []string{"agent-1"}) {
+		t.Errorf("the agents to be written are %q: %v", baked.Agents, err)
+	}
+	m, _ = corrected(t, m, f)
+	observed, err := abigail.Observe(t.Context(), m, abigail.Options{})
+	if err != nil || !strings.Contains(strings.Join(observed.Warnings(), ""), `makes one thing of "both", whose lines do not keep their places`) {
+		t.Errorf("got %v, and no warning that the two part", err)
+	}
+}
+
+func TestTwoTracksOfOneThingAreSpliced(t *testing.T) {
+	s, way := film.New(3), film.Eased(0, 0, 0.7, 1, 0, 0.7, 2, 1, 1.2)
+	s.Add("hand", film.Box(0.12, 0.1), film.Eased(0, -0.4, 1.2, 0.7, 0, 0.8).Then(1, way.Plus(0, 0.1)))
+	s.Add("cup", film.Box(0.1, 0.12), way)
+	s.Add("cup again", film.Box(0.1, 0.12), way)
+	s.Track(0.001)
+	s.Hide("cup", 33, 90)
+	s.Hide("cup again", 0, 32)
+	s.Agents, s.Mass = []string{"hand"}, map[string]float64{"cup": 2, "cup again": 2}
+	was, f := fmt.Sprint(s.Frames), parse(t, `{"objects": {"cup": ["cup", "cup again"]}}`)
+	_, joined := corrected(t, s.Movie, f)
+	if err := f.Group("mug", joined.Objects[1].Segments, joined.Objects); err != nil {
+		t.Fatal(err)
+	}
+	m, got := corrected(t, s.Movie, f)
+	lifted := slices.ContainsFunc(got.Events, func(e timeline.Event) bool { return e.Verb == "lift" && e.Roles.Get("patient") == "mug" })
+	if !lifted || cast(got) != "hand[0 1 2 3] mug[4 5 6 7]*" || m.Mass["mug"] != 2 || fmt.Sprint(s.Frames) != was {
+		t.Errorf("got %s of mass %v, and %v", cast(got), m.Mass, got.Events)
 	}
 }
 

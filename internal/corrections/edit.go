@@ -23,22 +23,28 @@ func (f *File) Group(name string, segments []int, current []timeline.Object) err
 		return errors.New("an object needs at least one segment")
 	}
 	segments = slices.Compact(slices.Sorted(slices.Values(segments)))
-	left := map[string][]int{}
+	left, had := map[string][]int{}, map[string]int{}
 	for _, o := range current {
+		had[o.Name] = len(o.Segments)
 		left[o.Name] = slices.DeleteFunc(slices.Clone(o.Segments), func(s int) bool { _, taken := slices.BinarySearch(segments, s); return taken })
 	}
 	if len(left[name]) > 0 {
 		return fmt.Errorf("another object is called %.40q; choose another name, or join the two", name)
 	}
 	var kept []Object
+	group := Object{Name: name, Segments: segments}
 	for _, o := range f.Objects {
-		if rest, exists := left[o.Name]; len(rest) > 0 {
-			kept = append(kept, Object{Name: o.Name, Segments: rest})
-		} else if !exists && o.Name != name {
+		switch rest := left[o.Name]; {
+		case len(rest) == had[o.Name] && o.Name != name:
 			kept = append(kept, o)
+		case len(rest) > 0:
+			kept = append(kept, Object{Name: o.Name, Segments: rest})
+		default: // an analysis does not list the segments of the tracks that were spliced into an object
+			group.Segments, group.Members = append(group.Segments, o.Segments...), append(group.Members, o.Members...)
 		}
 	}
-	f.Objects = append(kept, Object{Name: name, Segments: segments})
+	group.Segments = slices.Compact(slices.Sorted(slices.Values(group.Segments)))
+	f.Objects = append(kept, group)
 	f.rename(func(old string) string {
 		if rest, exists := left[old]; exists && len(rest) == 0 {
 			return name

@@ -15,30 +15,37 @@ import (
 // thing is an object of the movie, or one that perception finds in it.
 type thing struct {
 	movie.Object
-	agent bool
+	// agent is what it was found to be without corrections. passive marks a new group that has no part of any agent.
+	agent, passive bool
 	// grouped says that perception is told its segments, and does not find them.
 	grouped bool
+	// emptied are the segments of other tracks of it, which were spliced into its own.
+	emptied []int
 }
 
 // roster is all the things of a movie.
 type roster []thing
 
 // rosterOf returns a movie's own objects, and after them those that perception finds among its other segments.
-func rosterOf(ctx context.Context, m *movie.Movie) (roster, error) {
+// Where there are none, it finds the agents only on request.
+func rosterOf(ctx context.Context, m *movie.Movie, withAgents bool) (roster, error) {
 	var all roster
 	grouped := 0
 	for _, o := range m.Objects {
 		all, grouped = append(all, thing{Object: o, grouped: true}), grouped+len(o.Segments)
 	}
-	if grouped == len(m.Frames[0]) {
+	if grouped == len(m.Frames[0]) && !withAgents {
 		return all, nil
 	}
 	found, err := observation.Objects(ctx, m)
 	if err != nil {
 		return nil, err
 	}
-	for _, o := range found[len(all):] {
-		all = append(all, thing{Object: movie.Object{Name: o.Name, Segments: o.Segments}, agent: o.Agent})
+	for i, o := range found { // which begins with the movie's own, in their order
+		if i >= len(m.Objects) {
+			all = append(all, thing{Object: movie.Object{Name: o.Name, Segments: o.Segments}})
+		}
+		all[i].agent = o.Agent
 	}
 	return all, nil
 }
@@ -57,7 +64,7 @@ func (r roster) byName() map[string]*thing {
 func (r roster) owners() map[int]string {
 	owners := map[int]string{}
 	for _, t := range r {
-		for _, s := range t.Segments {
+		for _, s := range slices.Concat(t.Segments, t.emptied) {
 			owners[s] = t.Name
 		}
 	}
@@ -98,7 +105,7 @@ func chiefOwner(segments []int, owners map[int]string) (chief string) {
 	return chief
 }
 
-// regroup returns the things of a movie once the file's objects have taken their segments.
+// regroup returns the things of a movie once the file's objects have taken their segments. It may give the movie other frames.
 func (f *File) regroup(ctx context.Context, m *movie.Movie, before roster) (roster, error) {
 	claims, err := f.claims(m, before)
 	if err != nil {
@@ -113,7 +120,7 @@ func (f *File) regroup(ctx context.Context, m *movie.Movie, before roster) (rost
 			stated[name] = append(stated[name], s)
 		}
 	}
-	// 1. What is only renamed stays in its place, and what the movie groups keeps the segments that are left to it.
+	// 1. What is only renamed stays in its place, and any other thing keeps the segments that are left to it.
 	var after roster
 	placed, onlyRenamed := map[string]bool{}, true
 	for _, t := range before {
@@ -123,16 +130,17 @@ func (f *File) regroup(ctx context.Context, m *movie.Movie, before roster) (rost
 		switch {
 		case slices.Equal(stated[name], slices.Sorted(slices.Values(t.Segments))):
 			t.Name, placed[name] = name, true
-		case restated || len(left) == 0 || len(left) < len(t.Segments) && !t.grouped:
+		case restated || len(left) == 0:
 			onlyRenamed = false
 			continue
 		default:
-			t.Segments = left
+			t.Segments, onlyRenamed = left, onlyRenamed && len(left) == len(t.Segments)
 		}
 		after = append(after, t)
 	}
 	// 2. The file's other objects are new groups.
 	owners, old := before.owners(), before.byName()
+	hasAgents := slices.ContainsFunc(before, func(t thing) bool { return t.agent })
 	for _, o := range f.Objects {
 		segments := stated[o.Name]
 		if placed[o.Name] || len(segments) == 0 {
@@ -142,13 +150,17 @@ func (f *File) regroup(ctx context.Context, m *movie.Movie, before roster) (rost
 		if heir := cmp.Or(old[o.Name], old[chiefOwner(segments, owners)]); heir != nil && (heir.Name == o.Name || chiefOwner(heir.Segments, claims) == o.Name) {
 			t.Tags = heir.Tags
 		}
+		t.passive = hasAgents && !slices.ContainsFunc(segments, func(s int) bool { return old[owners[s]] != nil && old[owners[s]].agent })
+		if tracks := tracksAmong(m, segments); tracks != nil {
+			t.Segments, t.emptied, t.passive = tracks[0].Segments, splice(m, tracks), false
+		}
 		after, onlyRenamed = append(after, t), false
 	}
 	if onlyRenamed {
 		return after, nil
 	}
-	// 3. Perception groups the rest anew.
-	return findRest(ctx, m, before, after, stated)
+	// 3. The new groups must not change how perception groups the rest.
+	return after.settle(ctx, m, before)
 }
 
 // claims gives, for each segment that the file puts in an object, the name of that object.
@@ -201,53 +213,37 @@ func (f *File) claims(m *movie.Movie, before roster) (map[int]string, error) {
 	return whole, nil
 }
 
-// findRest has perception group the segments that are in none of the groups. What it finds takes the name that most of its
-// segments had, or else one that has not been in use. An object that the file states, and that is no longer found, is grouped too.
-func findRest(ctx context.Context, m *movie.Movie, before, after roster, stated map[string][]int) (roster, error) {
+// settle sees to it that perception finds each thing that is not grouped just as the roster has it, and groups any that it
+// does not. What it makes of segments that are in no thing joins the roster, under a name that has not been in use.
+func (r roster) settle(ctx context.Context, m *movie.Movie, before roster) (roster, error) {
 	trial := *m
-	trial.Objects, trial.Agents, trial.Fixed, trial.Mass = after.objects(true), nil, nil, nil
-	all, err := rosterOf(ctx, &trial)
+	trial.Objects, trial.Agents, trial.Fixed, trial.Mass, trial.Declared = r.objects(true), nil, nil, nil, nil
+	found, err := rosterOf(ctx, &trial, false)
 	if err != nil {
 		return nil, err
 	}
-	found, owners, renamed, lost := all[len(trial.Objects):], before.owners(), map[int]string{}, false
-	current, foundOwners := found.byName(), found.owners()
-	for i, t := range after {
-		if _, isStated := stated[t.Name]; isStated && !t.grouped {
-			if same := current[foundOwners[t.Segments[0]]]; same == nil || !slices.Equal(same.Segments, t.Segments) {
-				after[i].grouped, lost = true, true
-			}
-			renamed[t.Segments[0]] = t.Name
+	things, owners, settled := found.byName(), found.owners(), true
+	for i, t := range r {
+		if same := things[owners[t.Segments[0]]]; !t.grouped && (same == nil || !slices.Equal(same.Segments, t.Segments)) {
+			r[i].grouped, settled = true, false
 		}
 	}
-	if lost {
-		return findRest(ctx, m, before, after, stated)
+	if !settled {
+		return r.settle(ctx, m, before)
 	}
-	taken, old := map[string]bool{"": true}, before.byName()
-	for name := range stated {
-		taken[name] = true
-	}
-	for _, o := range trial.Objects {
-		taken[o.Name] = true
-	}
-	largestFirst := make([]*thing, len(found))
-	for i := range found {
-		largestFirst[i] = &found[i]
-	}
-	slices.SortStableFunc(largestFirst, func(a, b *thing) int { return len(b.Segments) - len(a.Segments) })
-	for _, t := range largestFirst {
-		if t.Name = renamed[t.Segments[0]]; t.Name != "" {
+	known, taken, counts := r.owners(), slices.Concat(before, r).byName(), map[bool]int{}
+	for _, t := range found {
+		if known[t.Segments[0]] != "" {
 			continue
 		}
-		stem := "object-"
-		if t.agent {
-			stem = "agent-"
+		for t.Name = ""; t.Name == "" || taken[t.Name] != nil; {
+			if counts[t.agent]++; t.agent {
+				t.Name = "agent-" + strconv.Itoa(counts[t.agent])
+			} else {
+				t.Name = "object-" + strconv.Itoa(counts[t.agent])
+			}
 		}
-		t.Name = chiefOwner(t.Segments, owners)
-		for n, inherits := 1, true; taken[t.Name] || !inherits && old[t.Name] != nil; n++ {
-			t.Name, inherits = stem+strconv.Itoa(n), false
-		}
-		taken[t.Name] = true
+		r = append(r, t)
 	}
-	return all, nil
+	return r, nil
 }

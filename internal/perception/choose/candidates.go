@@ -58,6 +58,7 @@ func (c *Chooser) candidates(i int) []candidate {
 	if !m.thing.Immobile {
 		m.add(candidate{State: model.State{Kind: model.Unexplained}, rents: c.rents(prices.unexplained), change: prices.change + prices.release})
 	}
+	m.obey()
 	return m.list
 }
 

@@ -8,6 +8,8 @@
 //  3. Viterbi's algorithm gives each thing its cheapest states.
 //  4. The linear program is asked about the result. What it refutes is forbidden, and step 3 is repeated.
 //
+// A declaration forbids or forces states. One of support is then put to the linear program too; see [Chooser.Choose].
+//
 // docs/perception.md describes the method for users.
 package choose
 
@@ -27,6 +29,8 @@ type Chooser struct {
 	// seekingAgents is set during step 2, which goes without the linear program.
 	seekingAgents bool
 	declarations  []Declaration
+	// constraints holds, for each thing, the limits that declarations put on its states.
+	constraints map[int][]constraint
 	// tied holds, for each thing, the frames in which a declared joint may bear it.
 	tied map[int]timeline.Spans
 	// screened holds, for a thing and a surface, the frames in which a container's floor lies between them.
@@ -53,7 +57,7 @@ type Givens struct {
 func New(story *model.Story, solver model.Solver) *Chooser {
 	story.Roles = make([]model.Role, len(story.Things))
 	c := &Chooser{
-		Story: story, solver: solver,
+		Story: story, solver: solver, constraints: map[int][]constraint{},
 		tied: map[int]timeline.Spans{}, screened: map[[2]int]timeline.Spans{}, scenery: map[int]float64{}, refuted: map[claim]timeline.Spans{},
 	}
 	for _, group := range c.Groups {
@@ -67,10 +71,9 @@ func New(story *model.Story, solver model.Solver) *Chooser {
 	return c
 }
 
-// Choose completes the story.
-func (c *Chooser) Choose(ctx context.Context, given Givens) error {
+func (c *Chooser) castAgents(agents []bool) {
 	for i := range c.Roles {
-		c.Roles[i].Agent = given.Agents[i]
+		c.Roles[i].Agent = agents[i]
 	}
 	for i := range c.Roles {
 		for _, t := range c.Roles[i].Touches {
@@ -79,7 +82,10 @@ func (c *Chooser) Choose(ctx context.Context, given Givens) error {
 			}
 		}
 	}
-	c.declare(given.Declarations)
+}
+
+// tell takes steps 3 and 4 for every group, and closes the story.
+func (c *Chooser) tell(ctx context.Context, given Givens) error {
 	c.Wide = c.wideFrames()
 	for _, group := range c.Groups {
 		var open []int
@@ -120,7 +126,7 @@ func (c *Chooser) weight() float64 { return c.Seconds(1) / rentTime }
 // decode returns a thing's cheapest states and their cost, and on request their runners-up.
 func (c *Chooser) decode(i int, weighed bool) (stretches []model.Stretch, total float64) {
 	t, borne := &c.Things[i], model.State{Kind: model.Borne}
-	if !c.seekingAgents && !t.Bound && c.refuted[claim{i, borne}] == nil && t.Present.Subtract(c.Touching(i, func(other int) bool { return !c.IsAgent(other) })) == nil {
+	if !c.seekingAgents && !t.Bound && c.constraints[i] == nil && c.refuted[claim{i, borne}] == nil && t.Present.Subtract(c.Touching(i, func(other int) bool { return !c.IsAgent(other) })) == nil {
 		for _, span := range t.Present { // nothing is cheaper than being borne throughout
 			stretches = append(stretches, model.Stretch{Span: span, State: borne, Margin: never})
 		}
@@ -164,11 +170,15 @@ func (c *Chooser) cast(i int, stretches []model.Stretch) {
 			if grips[s.Partner] == nil {
 				grips[s.Partner] = c.Grips(s.Partner, i)
 			}
-			role.Joints = append(role.Joints, c.joints(s.Partner, i, s.Span, grips[s.Partner])...)
+			for _, joint := range c.joints(s.Partner, i, s.Span, grips[s.Partner]) {
+				joint.Turns = s.Turns
+				role.Joints = append(role.Joints, joint)
+			}
 		case model.Stuck:
 			role.Joints = append(role.Joints, model.Joint{A: s.Partner, B: i, Segment: evidence.Whole, Span: s.Span, Turns: s.Turns})
 		}
 	}
+	role.Joints = markDeclared(role.Joints, c.forced(i))
 }
 
 // revise gives a thing its cheapest states, and returns the frames whose model that changes.

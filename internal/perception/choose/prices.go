@@ -35,6 +35,8 @@ type priceList struct {
 	driven float64
 	// unexplained is the most that any frame costs.
 	unexplained float64
+	// defiance is the exception: the rent of going unexplained against a declaration, which is worse than all else that could be assumed.
+	defiance float64
 
 	// Prices of beginning or ending a state. They outweigh a graze, a tap or a hand that strays for a moment.
 
@@ -71,7 +73,7 @@ type priceList struct {
 }
 
 var prices = priceList{
-	surface: 0.1, allowance: 0.02, hidden: 0.4, held: 0.5, limb: 0.4, lostHand: 1.5, goneHand: 12, stray: 3.8, coincidence: 1.5, stillness: 0.08, jolt: 5, free: 0.6, riding: 0.8, unneeded: 2.7, driven: 1.4, unexplained: 3.5,
+	surface: 0.1, allowance: 0.02, hidden: 0.4, held: 0.5, limb: 0.4, lostHand: 1.5, goneHand: 12, stray: 3.8, coincidence: 1.5, stillness: 0.08, jolt: 5, free: 0.6, riding: 0.8, unneeded: 2.7, driven: 1.4, unexplained: 3.5, defiance: 1e4,
 	change: 1, handover: 2, release: 1, launch: 4, fastening: 2, granting: 0.2, midRest: 20, smallFixture: 10, weld: 0.3,
 	newSurface: 3, newPivot: 12, newWeld: 25, agency: 5, outset: 10,
 	touch: 1, nearby: 0.4, together: 1,

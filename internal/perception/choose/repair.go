@@ -13,7 +13,7 @@ import (
 )
 
 // mostOrders is the size of a collapse up to which each of its things is tried as the first to be repaired.
-// In a larger one the lowest is, since what is done for it is often enough for those on top.
+// In a larger one the lowest is, since what is done for it is often enough for those on top. What is declared comes last.
 const mostOrders = 5
 
 // mending is the search for the cheapest way to make one collapse stand. It asks about the frame in the middle.
@@ -67,6 +67,8 @@ func (m *mending) tactics(things []int) []tactic {
 	order := slices.Clone(things)
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(m.Things[i].Centre(m.frame).Y, m.Things[j].Centre(m.frame).Y) })
 	if len(order) > mostOrders {
+		declared := slices.DeleteFunc(slices.Clone(order), func(i int) bool { return !m.constrained(i, m.frame) })
+		order = append(slices.DeleteFunc(order, func(i int) bool { return m.constrained(i, m.frame) }), declared...)
 		return []tactic{{order: order, host: ontology.Floor}}
 	}
 	var list []tactic
@@ -78,7 +80,7 @@ func (m *mending) tactics(things []int) []tactic {
 			if host == ontology.Floor || a.At(m.frame) == nil || slices.Contains(order, host) || m.Things[first].Moving.Contains(m.frame) {
 				continue
 			}
-			if t := &m.Things[host]; t.Immobile && t.Size > m.Things[first].Size && m.Roles[host].At(m.frame).Kind == model.Borne {
+			if t := &m.Things[host]; t.Immobile && t.Size > m.Things[first].Size && m.Roles[host].At(m.frame).Kind == model.Borne && !m.constrained(host, m.frame) {
 				list = append(list, tactic{order: led, host: host})
 			}
 		}
@@ -131,6 +133,9 @@ func (m *mending) offers(i int) []offer {
 		cost := candidate.change
 		for _, rent := range candidate.rents[m.span.Start : m.span.End+1] {
 			cost += m.weight() * min(rent, prices.stray) // a state that fits most of the stretch is still worth trying
+		}
+		if candidate.rents[m.frame] == prices.defiance {
+			cost = prices.defiance
 		}
 		if candidate.rents[m.frame] < never {
 			list = append(list, offer{candidate.State, rounded(cost)})

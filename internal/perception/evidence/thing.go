@@ -110,6 +110,9 @@ func (t *Thing) AtEdge(frame int) bool {
 	return t.Bound && t.picture.Union(t.boxes[frame]) != t.picture
 }
 
+// OnSurfaces reports whether something unseen that keeps the thing up is a surface. A drawn thing that never moves may as well hang on a wall.
+func (t *Thing) OnSurfaces() bool { return !t.Immobile || t.Bound }
+
 // Centre returns the thing's centre of mass in a frame.
 func (t *Thing) Centre(frame int) movie.Point { return t.Poses[frame].Centre }
 

@@ -158,8 +158,34 @@ func (b *Builder) enter(i, frame int) []movie.Segment {
 	b.place[i], b.cast = len(b.cast), append(b.cast, i)
 	if b.figures[i] = b.figures[i][:0]; b.Things[i].Present.Contains(frame) {
 		b.figures[i] = b.Outline(i, frame, b.figures[i])
+		b.seat(i, frame)
 	}
 	return b.figures[i]
+}
+
+// seat moves the bottom of a tracker's box onto the box that it is declared to stand on: onto the top or, from inside, the bottom.
+// Boxes only bound their things, so those of a cup and its saucer overlap.
+func (b *Builder) seat(i, frame int) {
+	if !b.Things[i].Bound {
+		return
+	}
+	n := slices.IndexFunc(b.touches, func(t *Touch) bool { return t.Seats && t.B == i })
+	if n < 0 {
+		return
+	}
+	own, host := movie.Bounds(b.figures[i]), movie.Bounds(b.Outline(b.touches[n].A, frame, nil))
+	level := host.Max.Y
+	if own.Max.Y <= level+b.scene.Tolerance {
+		level = host.Min.Y
+	}
+	middle := geom.Centre(own).Y
+	for k := range b.figures[i] {
+		for _, end := range [...]*movie.Point{&b.figures[i][k].A, &b.figures[i][k].B} {
+			if end.Y < middle && middle > host.Min.Y {
+				end.Y = level
+			}
+		}
+	}
 }
 
 func (b *Builder) inScene(i int) bool {
@@ -209,7 +235,7 @@ func (b *Builder) embody(frame int) {
 func (b *Builder) keepApart(i, frame int) {
 	for _, a := range b.Things[i].Approaches {
 		other := a.Other(i)
-		if s := a.At(frame); a.Tip != evidence.Whole || s == nil || s.Gap > b.scene.Tolerance || b.touch(i, other, frame) {
+		if s := a.At(frame); a.Tip != evidence.Whole && other == ontology.Floor || s == nil || s.Gap > b.scene.Tolerance || b.touch(i, other, frame) {
 			continue
 		}
 		if other == ontology.Floor {
@@ -234,6 +260,9 @@ func (b *Builder) tie(j Joint, frame int) movie.Joint {
 	if j.Turns { // a thing hangs by the meeting that is most nearly above its centre
 		focus.Y += b.Things[j.B].Size
 		m := geom.Meet(holder, held, math.Inf(1), focus)
+		if j.Declared {
+			m = highestMeeting(holder, held, m.Gap+tolerance, focus)
+		}
 		return movie.Joint{A: m.First, B: m.Second, Turns: true}
 	}
 	if j.Segment != evidence.Whole && holder[j.Segment].Seen() {
@@ -253,4 +282,16 @@ func (b *Builder) tie(j Joint, frame int) movie.Joint {
 		m = geom.Meet(holder, held, math.Inf(1), focus)
 	}
 	return movie.Joint{A: m.First, B: m.Second}
+}
+
+// highestMeeting returns where a holder meets the highest segment within its reach. A poster that is said to hang does so by its top edge.
+func highestMeeting(holder, held []movie.Segment, reach float64, focus movie.Point) (best geom.Meeting) {
+	height := math.Inf(-1)
+	for k, side := range held {
+		if m := geom.Meet(holder, held[k:k+1], reach, focus); !math.IsInf(m.Gap, 1) && side.At(0.5).Y > height {
+			best, height = m, side.At(0.5).Y
+			best.Second = k
+		}
+	}
+	return best
 }

@@ -70,6 +70,8 @@ type Touch struct {
 	// Approach is the evidence, unless the touch is only declared.
 	Approach *evidence.Approach
 	Declared bool
+	// Seats says that B stands on A, and that both are a tracker's boxes; see [Builder.seat].
+	Seats bool
 }
 
 // Other returns the one of the two that is not i.
@@ -95,6 +97,8 @@ type Role struct {
 	Joints  []Joint
 	// Ties are further joints that hold it: those that are declared, and those of a second holder.
 	Ties []Joint
+	// Undrawn holds the frames in which it is declared to stand on a surface that is not drawn.
+	Undrawn timeline.Spans
 }
 
 // At returns the stretch that holds a frame, or nil where the thing is absent.
@@ -151,6 +155,14 @@ type Story struct {
 
 // IsAgent reports whether i, which may be the floor, moves itself.
 func (s *Story) IsAgent(i int) bool { return i != ontology.Floor && s.Roles[i].Agent }
+
+// OnUndrawn returns the frames in which a thing stands on a surface that is not drawn, which goes by the name of the ground.
+func (s *Story) OnUndrawn(i int) timeline.Spans {
+	if !s.Things[i].OnSurfaces() {
+		return s.Roles[i].Undrawn
+	}
+	return s.Roles[i].In(Fixed)
+}
 
 // Close ends the choosing. A frame has one friction and one tolerance, so what a state grants now holds for every group.
 func (s *Story) Close() {

@@ -10,6 +10,7 @@ import (
 	"github.com/abigail/abigail/internal/perception/choose"
 	"github.com/abigail/abigail/internal/perception/objects"
 	"github.com/abigail/abigail/movie"
+	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
 )
 
@@ -34,30 +35,60 @@ func nameFound(m *movie.Movie, tracks *objects.Tracks) {
 
 // limp marks the objects that the movie rules out as agents, so that their joints are not taken for limbs.
 func limp(m *movie.Movie, tracks *objects.Tracks) []bool {
-	if m.Agents == nil && len(m.Fixed) == 0 || usesMadeUpNames(m, tracks) {
+	if madeUpAmong(tracks, m.Agents, m.Fixed) {
 		return nil
 	}
 	marks := make([]bool, len(tracks.Objects))
 	for i, object := range tracks.Objects {
-		marks[i] = m.Agents != nil && !slices.Contains(m.Agents, object.Name) || slices.Contains(m.Fixed, object.Name)
+		marks[i] = m.Agents != nil && !slices.Contains(m.Agents, object.Name) || slices.Contains(m.Fixed, object.Name) || joinedPassive(m, object.Name)
 	}
 	return marks
 }
 
-// usesMadeUpNames reports whether a movie's agents or fixed things go by names that perception gave them.
-func usesMadeUpNames(m *movie.Movie, tracks *objects.Tracks) bool {
+// joinedPassive reports whether corrections put an object together from things that are no agents, and nothing says that it is one.
+func joinedPassive(m *movie.Movie, name string) bool {
+	return m.Agents == nil && m.Corrected != nil && slices.Contains(m.Corrected.Passive, name)
+}
+
+// madeUpAmong reports whether any object in some lists goes by a name that perception gave it.
+func madeUpAmong(tracks *objects.Tracks, lists ...[]string) bool {
 	own := make(map[string]bool, len(tracks.Objects))
 	for _, object := range tracks.Objects {
 		own[object.Name] = true
 	}
-	return slices.ContainsFunc(slices.Concat(m.Agents, m.Fixed), func(name string) bool { return !own[name] })
+	return slices.ContainsFunc(slices.Concat(lists...), func(name string) bool { return !own[name] })
+}
+
+// declaredHeld names the objects that the movie says are held by another.
+func declaredHeld(m *movie.Movie) (names []string) {
+	for _, d := range m.Declared {
+		if d.Assumption == movie.Supports && d.Holds && d.Kind == string(ontology.Held) {
+			names = append(names, d.Objects[1])
+		}
+	}
+	return names
+}
+
+// passive marks what cannot be found to be an agent: what is fixed or joined of passive things, and what has no limbs and is
+// said to be held. A hand and the thing in it move alike, and that is how a user tells them apart.
+func (o *Observation) passive(fixed []bool) []bool {
+	marks := slices.Clone(fixed)
+	for i := range marks {
+		marks[i] = marks[i] || joinedPassive(o.given, o.nameOf(i))
+	}
+	for _, name := range declaredHeld(o.given) {
+		if i, err := o.find(name); err == nil && !o.story.Things[i].Jointed { // a wrong name is reported with its declaration
+			marks[i] = true
+		}
+	}
+	return marks
 }
 
 // cast names the objects, and settles which are agents, which are fixed and what they weigh.
 func (o *Observation) cast(ctx context.Context, chooser *choose.Chooser) (givens choose.Givens, err error) {
 	m, nothing := o.given, make([]bool, len(o.story.Things))
 	// A name such as object-2 means what it did in an analysis without the correction, and it stays.
-	madeUp, agents := usesMadeUpNames(m, o.story.Tracks), nothing
+	madeUp, agents := madeUpAmong(o.story.Tracks, m.Agents, m.Fixed, declaredHeld(m)), nothing
 	if madeUp {
 		if agents, err = chooser.FindAgents(ctx, nothing); err != nil {
 			return givens, err
@@ -70,7 +101,7 @@ func (o *Observation) cast(ctx context.Context, chooser *choose.Chooser) (givens
 	if m.Agents != nil {
 		givens.Agents, err = o.mark("agents", m.Agents)
 	} else {
-		givens.Agents, err = chooser.FindAgents(ctx, givens.Fixed)
+		givens.Agents, err = chooser.FindAgents(ctx, o.passive(givens.Fixed))
 	}
 	if err != nil {
 		return givens, err

@@ -135,7 +135,7 @@ func (o *Observation) list(l *ledger) []timeline.Relation {
 			}
 			for _, span := range spans {
 				out = append(out, timeline.Relation{Relation: name, Args: args, Span: span,
-					Kind: string(fact.Kind), Direction: string(fact.Direction), Indirect: fact.Indirect, Declared: fact.Declared})
+					Kind: string(fact.Kind), Direction: string(fact.Direction), Indirect: fact.Indirect, Declared: fact.Declared, Corrected: fact.Declared && o.corrects("declared")})
 			}
 		}
 		slices.SortStableFunc(out[first:], func(x, y timeline.Relation) int { return x.Start - y.Start })
@@ -149,6 +149,11 @@ func (l *ledger) spans(k key, facts []Fact) timeline.Spans {
 		return nil
 	}
 	return facts[slices.IndexFunc(facts, func(f Fact) bool { return f.Link == k.Link })].Spans
+}
+
+// corrects reports whether a key of a corrections file is in force.
+func (o *Observation) corrects(key string) bool {
+	return o.given.Corrected != nil && slices.Contains(o.given.Corrected.Keys, key)
 }
 
 func (o *Observation) nameOf(i int) string {

@@ -95,9 +95,9 @@ func observe(ctx context.Context, m *movie.Movie, options Options, until depth) 
 	relations := until == toRelations
 	if m.Model != nil {
 		err = o.followGiven(ctx, engine, givens.Agents, relations)
-	} else if givens.Declarations, err = o.resolveDeclarations(); err == nil {
+	} else if givens.Declarations, err = o.resolveDeclarations(givens); err == nil {
 		o.declarations = givens.Declarations
-		if err = chooser.Choose(ctx, givens); err == nil && relations {
+		if err = o.reword(chooser.Choose(ctx, givens)); err == nil && relations {
 			err = o.record(ctx, chooser, solver)
 		}
 	}

@@ -46,7 +46,7 @@ func (o *Observation) ReadingAt(object, frame int) *Reading {
 	}
 	r := &Reading{
 		State: o.account(stretch.State), Close: stretch.Doubtful, Unknown: o.SupportUnknown(object, frame),
-		Inferred: !o.story.Things[object].Seen.Contains(frame), OnUndrawn: o.onUndrawn(object).Contains(frame),
+		Inferred: !o.story.Things[object].Seen.Contains(frame), OnUndrawn: o.story.OnUndrawn(object).Contains(frame),
 	}
 	if !math.IsInf(stretch.Margin, 1) {
 		r.RunnerUp, r.Margin = new(o.account(stretch.RunnerUp)), new(math.Round(100*stretch.Margin)/100)

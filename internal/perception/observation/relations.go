@@ -41,7 +41,7 @@ func (o *Observation) record(ctx context.Context, chooser *choose.Chooser, solve
 				o.facts.add(key{timeline.Contacts, l}, t.Spans...)
 			}
 			o.recordJoints(slices.Concat(s.Roles[i].Joints, s.Roles[i].Ties))
-			ground, undrawn := Link{A: i, Part: whole, B: ontology.Floor}, o.onUndrawn(i)
+			ground, undrawn := Link{A: i, Part: whole, B: ontology.Floor}, s.OnUndrawn(i)
 			o.facts.add(key{timeline.Contacts, ground}, undrawn...)
 			o.facts.add(key{RestsOn, ground}, undrawn...)
 			for _, agent := range chooser.Partners(i) {
@@ -62,16 +62,8 @@ func (o *Observation) record(ctx context.Context, chooser *choose.Chooser, solve
 			return err
 		}
 	}
+	o.recordDeclared()
 	return nil
-}
-
-// onUndrawn returns the frames in which a thing stands on a surface that is not drawn, which goes by the name of the ground.
-// A drawn thing that never moves may as well hang on a wall.
-func (o *Observation) onUndrawn(i int) timeline.Spans {
-	if t := &o.story.Things[i]; t.Immobile && !t.Bound {
-		return nil
-	}
-	return o.story.Roles[i].In(model.Fixed)
 }
 
 func (o *Observation) recordJoints(joints []model.Joint) {

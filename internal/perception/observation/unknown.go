@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/perception/clock"
+	"github.com/abigail/abigail/internal/perception/evidence"
 	"github.com/abigail/abigail/internal/perception/model"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
@@ -24,8 +25,8 @@ func (o *Observation) recordUnknown() {
 	o.unknown.subtract(&o.facts)
 	var denied ledger
 	for _, d := range o.declarations {
-		if d.Assumption == movie.Attached && !d.Holds {
-			denied.add(key{timeline.Attached, Link{A: d.A, B: d.B}}, d.Spans...)
+		if !d.Holds && d.Assumption != movie.SameLayer && d.Kind == "" {
+			denied.add(key{string(d.Assumption), Link{A: d.A, B: d.B}}, d.Spans...)
 		}
 	}
 	o.unknown.subtract(&denied)
@@ -66,6 +67,11 @@ func (o *Observation) withholdDoubtful() []timeline.Spans {
 			unsure[fact.B] = unsure[fact.B].Union(fact.Intersect(own[fact.A]))
 		}
 	}
+	for _, fact := range o.Facts(timeline.Supports) {
+		if fact.Declared {
+			unsure[fact.B] = unsure[fact.B].Subtract(fact.Spans)
+		}
+	}
 	for _, name := range [...]string{timeline.Contacts, timeline.Attached, RestsOn} {
 		o.facts.withdraw(name, func(l Link) timeline.Spans {
 			if l.Declared {
@@ -86,8 +92,8 @@ func ordered(a, b int) [2]int { return [2]int{min(a, b), max(a, b)} }
 
 // bearer returns what a state of thing i assumes it to be joined to or to stand on.
 func (o *Observation) bearer(i int, state model.State) (int, bool) {
-	if t := &o.story.Things[i]; state.Kind == model.Fixed {
-		return ontology.Floor, !t.Immobile || t.Bound
+	if state.Kind == model.Fixed {
+		return ontology.Floor, o.story.Things[i].OnSurfaces()
 	}
 	return state.Partner, state.Kind == model.Held || state.Kind == model.Stuck
 }
@@ -137,7 +143,9 @@ func (o *Observation) recordOutOfView(i int, members []int, unsure, falling, hel
 func (o *Observation) framesBy(facts []Fact) []timeline.Spans {
 	frames := make([]timeline.Spans, len(o.objects))
 	for _, fact := range facts {
-		frames[fact.A], frames[fact.B] = frames[fact.A].Union(fact.Spans), frames[fact.B].Union(fact.Spans)
+		for _, i := range (evidence.Pair{A: fact.A, B: fact.B}).Things() {
+			frames[i] = frames[i].Union(fact.Spans)
+		}
 	}
 	return frames
 }

@@ -31,7 +31,37 @@ func (o *Observation) Warnings() []string {
 	if o.given.Model != nil {
 		return nil
 	}
-	return slices.DeleteFunc([]string{o.noAgent(), o.swapped(), o.unexplained()}, func(text string) bool { return text == "" })
+	return slices.DeleteFunc([]string{o.fixedMoves(), o.joinedBends(), o.noAgent(), o.swapped(), o.unexplained()}, func(text string) bool { return text == "" })
+}
+
+// fixedMoves tells of a correction that fixes what is seen to leave its place.
+func (o *Observation) fixedMoves() string {
+	if !o.corrects("fixed") {
+		return ""
+	}
+	for i, t := range o.story.Things {
+		if len(t.Present) == 0 || !slices.Contains(o.given.Fixed, o.nameOf(i)) {
+			continue
+		}
+		for _, run := range t.Moving {
+			if away := timeline.Where(run, func(f int) bool { return o.departs(i, t.Present[0].Start, f) }); len(away) > 0 {
+				return fmt.Sprintf("%s fixes %q, but by frame %d it has left its place; nothing is taken to carry it, and it never falls. "+
+					`To fix it for a time only, declare it "attached" to "ground"`, o.given.Corrected.File, o.nameOf(i), away[0].Start)
+			}
+		}
+	}
+	return ""
+}
+
+// joinedBends tells of a correction that joins things which move apart.
+func (o *Observation) joinedBends() string {
+	for i, t := range o.story.Things {
+		if joinedPassive(o.given, o.nameOf(i)) && !t.Rigid() && !t.Bound {
+			return fmt.Sprintf(`%s makes one thing of %q, whose lines do not keep their places on each other; it is taken to bend, and to be no agent unless "agents" names it`,
+				o.given.Corrected.File, o.nameOf(i))
+		}
+	}
+	return ""
 }
 
 func (o *Observation) noAgent() string {

@@ -23,9 +23,10 @@ type Origin string
 
 // The origins of assumptions.
 const (
-	Assumed  Origin = "assumed"  // by perception
-	Declared Origin = "declared" // by the movie, for a stretch of frames
-	Given    Origin = "given"    // in the movie's own model
+	Assumed   Origin = "assumed"   // by perception
+	Declared  Origin = "declared"  // by the movie, for a stretch of frames
+	Corrected Origin = "corrected" // by a corrections file
+	Given     Origin = "given"     // in the movie's own model
 )
 
 // Assumption is one part of a layer and joint model.
@@ -75,12 +76,23 @@ func (q *inquiry) weigh(object int, concerned []string) ([]Assumption, error) {
 }
 
 func (q *inquiry) origin(a Assumption) Origin {
-	if !q.scene.Hypothesised {
+	switch {
+	case a.Kind == Grounded && slices.Contains(q.corrected, a.Objects[0]):
+		return Corrected
+	case !q.scene.Hypothesised:
 		return Given
 	}
-	about := map[Kind]movie.Assumption{Joint: movie.Attached, Layer: movie.SameLayer}[a.Kind]
+	about, objects := map[Kind]movie.Assumption{Joint: movie.Attached, Grounded: movie.Attached, Layer: movie.SameLayer}[a.Kind], a.Objects
+	if a.Kind == Grounded {
+		objects = []string{a.Objects[0], movie.GroundName}
+	}
 	for _, d := range q.declared {
-		if d.Holds && d.Assumption == about && slices.Contains(a.Objects, d.Objects[0]) && slices.Contains(a.Objects, d.Objects[1]) {
+		concerns := d.Assumption == about || d.Assumption == movie.Supports && about != "" && (a.Kind != Grounded || d.Objects[0] == movie.GroundName)
+		switch {
+		case !d.Holds || !concerns || !slices.Contains(objects, d.Objects[0]) || !slices.Contains(objects, d.Objects[1]):
+		case d.Correction != "":
+			return Corrected
+		default:
 			return Declared
 		}
 	}

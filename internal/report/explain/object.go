@@ -32,6 +32,8 @@ type Holding struct {
 	Assumptions []Assumption `json:"assumptions"`
 	// Declarations lists what the movie declares in this frame about it and its supporters.
 	Declarations []Declaration `json:"declarations"`
+	// Corrections is nil unless a corrections file was applied to the movie.
+	Corrections *timeline.Corrections `json:"corrections,omitempty"`
 }
 
 // Supporter is a thing without which the object would fall.
@@ -52,6 +54,9 @@ type Declaration struct {
 	Holds      bool             `json:"holds"`
 	Start      int              `json:"start"`
 	End        int              `json:"end"`
+	Kind       string           `json:"kind,omitempty"`
+	// Correction is its place in a corrections file, if it comes from one.
+	Correction string `json:"correction,omitempty"`
 }
 
 // inquiry is one question about one scene.
@@ -62,6 +67,8 @@ type inquiry struct {
 	// owner has each segment's object, or nobody.
 	owner    []int
 	declared []Declaration
+	// corrected names the objects that a corrections file fixes or makes agents.
+	corrected []string
 }
 
 const nobody = -2
@@ -77,6 +84,14 @@ func Object(engine *ontology.Engine, o *observation.Observation, name string, fr
 	h := &Holding{
 		Object: q.name(object), Frame: frame, Seen: len(q.visible(scene.Objects[object].Segments)) > 0,
 		Touches: []string{}, Supporters: []Supporter{}, HoldsUp: []string{}, Assumptions: []Assumption{}, Declarations: []Declaration{},
+	}
+	if c := o.Movie().Corrected; c != nil {
+		h.Corrections = &timeline.Corrections{File: c.File, Keys: c.Keys}
+		for key, names := range map[string][]string{"fixed": o.Movie().Fixed, "agents": o.Movie().Agents} {
+			if slices.Contains(c.Keys, key) {
+				q.corrected = append(q.corrected, names...)
+			}
+		}
 	}
 	if !h.Seen {
 		return h, nil
@@ -97,7 +112,7 @@ func Object(engine *ontology.Engine, o *observation.Observation, name string, fr
 	slices.SortStableFunc(h.Supporters, func(a, b Supporter) int { return len(a.WouldFall) - len(b.WouldFall) })
 	for _, d := range declared {
 		if d.Start <= frame && frame <= d.End {
-			q.declared = append(q.declared, Declaration{d.Assumption, d.Objects, d.Holds, d.Start, d.End})
+			q.declared = append(q.declared, Declaration{d.Assumption, d.Objects, d.Holds, d.Start, d.End, d.Kind, d.Correction})
 			if shareAny(d.Objects[:], concerned) {
 				h.Declarations = append(h.Declarations, q.declared[len(q.declared)-1])
 			}

@@ -51,10 +51,17 @@ func (h *Holding) String() string {
 		fmt.Fprintf(&out, "  [%s] %s; without that, %s would fall\n", a.Origin, a, brief(a.WouldFall))
 	}
 	if len(h.Declarations) > 0 {
-		out.WriteString("\nDeclared by the movie:\n")
+		by := "the movie"
+		if h.Declarations[0].Correction != "" { // corrections take the place of all the movie's own
+			by = "its corrections"
+		}
+		fmt.Fprintf(&out, "\nDeclared by %s:\n", by)
 	}
 	for _, d := range h.Declarations {
 		fmt.Fprintf(&out, "  %s\n", d)
+	}
+	if h.Corrections != nil {
+		fmt.Fprintf(&out, "\nThe movie is %s.\n", h.Corrections)
 	}
 	return out.String()
 }
@@ -140,11 +147,29 @@ func (a Assumption) String() string {
 
 // String says what is declared.
 func (d Declaration) String() string {
+	text := d.claim() + " in " + frames(timeline.Span{Start: d.Start, End: d.End})
+	if d.Correction != "" {
+		text += "  (" + d.Correction + ")"
+	}
+	return text
+}
+
+func (d Declaration) claim() string {
+	if d.Assumption == movie.Supports {
+		verb, kind := "supports", ""
+		if !d.Holds {
+			verb = "does not support"
+		}
+		if d.Kind != "" {
+			kind = " as " + d.Kind
+		}
+		return fmt.Sprintf("%s %s %s%s", d.Objects[0], verb, d.Objects[1], kind)
+	}
 	claim := map[movie.Assumption]string{movie.Attached: "attached", movie.SameLayer: "on one layer"}[d.Assumption]
 	if !d.Holds {
 		claim = "not " + claim
 	}
-	return fmt.Sprintf("%s are %s in %s", list(d.Objects[:]), claim, frames(timeline.Span{Start: d.Start, End: d.End}))
+	return fmt.Sprintf("%s are %s", list(d.Objects[:]), claim)
 }
 
 func frames(span timeline.Span) string {

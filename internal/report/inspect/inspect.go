@@ -12,6 +12,7 @@ import (
 	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
+	"github.com/abigail/abigail/timeline"
 )
 
 // Summary is a movie's size and settings, in the coordinates of its file.
@@ -25,6 +26,8 @@ type Summary struct {
 	Ground *float64 `json:"ground"`
 	// Unseen is the share of all segments, in all frames, that are missing.
 	Unseen float64 `json:"unseen"`
+	// Corrections is nil unless a corrections file was applied.
+	Corrections *timeline.Corrections `json:"corrections,omitempty"`
 }
 
 // Summarise describes a movie.
@@ -35,6 +38,9 @@ func Summarise(m *movie.Movie) Summary {
 	}
 	if !m.Ground.Absent {
 		s.Ground = new(m.FilePoint(movie.Point{Y: m.Ground.Level}).Y)
+	}
+	if c := m.Corrected; c != nil {
+		s.Corrections = &timeline.Corrections{File: c.File, Keys: c.Keys, Renamed: c.Renamed}
 	}
 	unseen := 0
 	for _, n := range sightings(m) {
@@ -52,10 +58,14 @@ func (s Summary) String() string {
 	if s.Objects > 0 {
 		text += ", " + suggest.Plural(s.Objects, "named object")
 	}
-	if s.Ground == nil {
-		return text + ", y " + s.YAxis + ", no floor"
+	floor := "no floor"
+	if s.Ground != nil {
+		floor = fmt.Sprintf("floor at %.6g", *s.Ground)
 	}
-	return fmt.Sprintf("%s, y %s, floor at %.6g", text, s.YAxis, *s.Ground)
+	if text += ", y " + s.YAxis + ", " + floor; s.Corrections != nil {
+		text += "; " + s.Corrections.String()
+	}
+	return text
 }
 
 // sightings counts the frames in which each segment is seen.
@@ -84,7 +94,8 @@ func Examine(ctx context.Context, m *movie.Movie) (warnings []string, err error)
 		warnings = append(warnings, fmt.Sprintf("%s never seen, the first being segment %s", suggest.Plural(never, "segment"), name))
 	}
 	if m.Model == nil {
-		if len(m.Frames) == 1 { // in which nothing moves
+		mayBeRefused := m.Corrected != nil || slices.ContainsFunc(m.Declared, func(d movie.Declaration) bool { return d.Assumption == movie.Supports })
+		if len(m.Frames) == 1 && !mayBeRefused { // in which nothing moves
 			return warnings, nil
 		}
 		doubts, err := observation.Examine(ctx, m)

@@ -52,7 +52,11 @@ func Evaluation(w io.Writer, r *score.Report) error {
 			append([]string{interval}, table.Cells(score.Shown(r, r.SummaryIntervals.List())...)...),
 		},
 	})
-	_, err := fmt.Fprintf(w, "movies: %d, failed: %d, disagreements: %d, mean F1 of the verbs: %s\n", r.Movies, r.Failures, r.Disagreements(), r.MeanVerbF1)
+	corrected := ""
+	if r.Corrected > 0 {
+		corrected = fmt.Sprintf(" (%d with corrections)", r.Corrected)
+	}
+	_, err := fmt.Fprintf(w, "movies: %d%s, failed: %d, disagreements: %d, mean F1 of the verbs: %s\n", r.Movies, corrected, r.Failures, r.Disagreements(), r.MeanVerbF1)
 	return err
 }
 

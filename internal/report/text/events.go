@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/base/termtext"
 	"github.com/abigail/abigail/internal/report/table"
 	"github.com/abigail/abigail/timeline"
 )
@@ -30,18 +31,23 @@ func Shown(found []timeline.Event, all bool, lexicon *events.Lexicon) []timeline
 	})
 }
 
-// Events prints a table of the events that are [Shown].
+// Events prints a table of the events that are [Shown], and says what was corrected.
 func Events(w io.Writer, analysis *timeline.Analysis, all bool, lexicon *events.Lexicon) error {
 	rows := [][]string{{"time", "frame", "verb", "who", "what", "from", "to", ""}}
 	for _, event := range Shown(analysis.Events, all, lexicon) {
 		when := []string{fmt.Sprintf("%.2f s", float64(event.Key)/analysis.FPS), strconv.Itoa(event.Key), event.Verb}
 		rows = append(rows, append(when, roleCells(event.Roles)...))
 	}
+	var err error
 	if len(rows) == 1 {
-		_, err := fmt.Fprintln(w, "no events")
-		return err
+		_, err = fmt.Fprintln(w, "no events")
+	} else {
+		err = table.Write(w, rows)
 	}
-	return table.Write(w, rows)
+	if c := analysis.Corrections; c != nil && err == nil {
+		_, err = fmt.Fprintln(w, termtext.Line(c.String()))
+	}
+	return err
 }
 
 // roleCells sorts the usual roles into their columns. Any other is given with its name.

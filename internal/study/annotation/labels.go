@@ -1,6 +1,7 @@
 package annotation
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,6 +18,9 @@ func (c *Coding) Labels(a *timeline.Analysis, snap bool) (labels *timeline.Label
 	l := labeller{Labels: &timeline.Labels{Movie: a.Movie, FPS: a.FPS, Frames: a.Frames}, rate: timebase.RateOf(a.FPS)}
 	for _, o := range a.Objects {
 		l.names = append(l.names, o.Name)
+	}
+	if a.Corrections != nil {
+		l.renamed = a.Corrections.Renamed
 	}
 	known := len(l.names)
 	if theirs := c.names(); known > 0 && len(theirs) > 0 && !slices.ContainsFunc(theirs, l.knows) {
@@ -68,9 +72,12 @@ type labeller struct {
 	rate timebase.Rate
 	// names holds the objects of the clip, then any others that the coder speaks of.
 	names []string
+	// renamed has the names that corrections have given to objects, which the coder may know by their former ones.
+	renamed map[string]string
 }
 
 func (l *labeller) indexOf(name string) int {
+	name = cmp.Or(l.renamed[name], name)
 	return slices.IndexFunc(l.names, func(known string) bool { return Clean(known) == Clean(name) })
 }
 

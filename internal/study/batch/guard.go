@@ -51,7 +51,7 @@ func (b *Batch) sizes() map[int64][]int {
 	return sizes
 }
 
-// mayReplace refuses a path at which lies an input, or any other movie or labels, whoever wrote it.
+// mayReplace refuses a path at which lies an input, or any other movie, labels or corrections, whoever wrote it.
 func (r *run) mayReplace(path string) error {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -64,7 +64,7 @@ func (r *run) mayReplace(path string) error {
 	if isInput {
 		return fmt.Errorf("%s is an input, and will not be overwritten; choose another folder for the results", path)
 	}
-	if kind := clips.KindOf(path); kind == clips.Movie || kind == clips.Labels {
+	if kind := clips.KindOf(path); kind == clips.Movie || kind == clips.Labels || kind == clips.Corrections {
 		return fmt.Errorf("%s is a file of %s data, and will not be overwritten; choose another folder for the results", path, kind)
 	}
 	return nil

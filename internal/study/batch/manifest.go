@@ -155,7 +155,9 @@ type Origins struct{ inputs ledger }
 func ReadOrigins(dir string) *Origins {
 	var inputs ledger
 	eachLog(dir, func(_ string, log io.Reader) {
-		scanRecords(log, func(r Record) { inputs = append(inputs, [2]digest{digestOf(r.OutputSHA256), digestOf(r.InputSHA256)}) })
+		scanRecords(log, func(r Record) {
+			inputs = append(inputs, [2]digest{digestOf(r.OutputSHA256), digestOf(r.InputSHA256 + r.CorrectionsSHA256)})
+		})
 	})
 	slices.SortFunc(inputs, comparePairs)
 	return &Origins{inputs}
@@ -167,7 +169,7 @@ func (o *Origins) Empty() bool { return len(o.inputs) == 0 }
 // Knows reports whether a result is on record.
 func (o *Origins) Knows(outputSum string) bool { return o.inputs.knows(outputSum) }
 
-// Denies reports whether a result is on record as made from other input.
-func (o *Origins) Denies(outputSum, inputSum string) bool {
-	return o.inputs.knows(outputSum) && !o.inputs.confirms(outputSum, inputSum)
+// Denies reports whether a result is on record as made from other input, or with other corrections.
+func (o *Origins) Denies(outputSum, inputSum, correctionsSum string) bool {
+	return o.inputs.knows(outputSum) && !o.inputs.confirms(outputSum, inputSum+correctionsSum)
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // Batch returns the batch that perceives the [Run.Files], and keeps its results in dir unless that is "".
-// A folder of pictures states no rate, so it runs at that of its labels.
+// A folder of pictures states no rate, so it runs at that of its labels, unless its corrections give one.
 func (r *Run) Batch(p *perceiver.Perceiver, dir string) *batch.Batch {
 	r.overrides = p.Overrides
 	b := &batch.Batch{Files: r.files, Dir: dir, Extension: ".json"}
@@ -26,9 +26,7 @@ func (r *Run) Batch(p *perceiver.Perceiver, dir string) *batch.Batch {
 	}
 	b.Make = func(ctx context.Context, in *batch.Input) ([]byte, error) {
 		p := *p
-		if fps := r.borrowedRate(in.File); fps > 0 {
-			p.Overrides.FPS = fps
-		}
+		p.Rate = r.borrowedRate(in.File)
 		result, err := p.Perceive(ctx, in)
 		if err != nil {
 			return nil, err

@@ -39,7 +39,7 @@ func Digest[T any](ctx context.Context, c Corpus, digest func(*batch.Input, *Res
 	err = batch.Each(ctx, c.Files, c.Jobs, func(ctx context.Context, file clips.File) (o outcome) {
 		p := common
 		if c.Rate != nil && p.Overrides.FPS == 0 && clips.IsFolder(file.Path) {
-			p.Overrides.FPS = c.Rate(file)
+			p.Rate = c.Rate(file)
 		}
 		_, o.warnings, o.err = batch.Use(file, c.Stdin, func(in *batch.Input) error {
 			result, err := p.Perceive(ctx, in)

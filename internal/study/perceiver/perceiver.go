@@ -3,6 +3,7 @@ package perceiver
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -23,6 +24,8 @@ import (
 // Perceiver holds the settings of a batch. It is safe for concurrent use.
 type Perceiver struct {
 	Overrides movie.Overrides
+	// Rate is that of a folder of pictures for which neither the overrides nor its corrections give one.
+	Rate float64
 	// Options must have a Lexicon.
 	Options abigail.Options
 	// Sensitivity, Verdicts and Features ask for those parts of a [Result].
@@ -84,6 +87,7 @@ func (p *Perceiver) Perceive(ctx context.Context, in *batch.Input) (*Result, err
 func (p *Perceiver) load(ctx context.Context, in *batch.Input) (*movie.Movie, []movie.Warning, error) {
 	return in.Corrections.Load(ctx, p.Overrides, func(o movie.Overrides) (*movie.Movie, []movie.Warning, error) {
 		if in.Footage {
+			o.FPS = cmp.Or(o.FPS, p.Rate)
 			return trace.Loader{Overrides: o}.Load(ctx, in.Path)
 		}
 		return trace.Loader{Overrides: o}.Read(ctx, in, in.Path)

@@ -28,6 +28,8 @@ type Report struct {
 	// Unsought lists the verbs that were missed in an analysis that had not looked for them.
 	Unsought []string `json:"unsought_verbs,omitempty"`
 	Movies   int      `json:"movies"`
+	// Corrected counts the clips that were perceived with a corrections file, so that their scores are not perception's alone.
+	Corrected int `json:"corrected,omitempty"`
 	// Failures counts the clips without a result, and those whose labels could not be read, which are not among the Movies.
 	Failures         int               `json:"failures"`
 	Summary          Summary[Figure]   `json:"summary"`
@@ -107,7 +109,7 @@ func (t *Tally) Report(provenance batch.Provenance, b Bootstrap) (*Report, error
 		return nil, err
 	}
 	r := &Report{
-		Format: Format, Provenance: provenance, ResultLexicons: jsonrows.List(t.lexicons), Movies: t.movies, Failures: t.failures,
+		Format: Format, Provenance: provenance, ResultLexicons: jsonrows.List(t.lexicons), Movies: t.movies, Corrected: t.corrected, Failures: t.failures,
 		Summary: t.all.summary(t.keys), Unsought: t.unsought, Bootstrap: b, Sensitivity: t.variations, tally: t,
 		Verbs: []Row{}, Relations: []Row{}, Kinds: []KindRow{}, Tags: []TagRow{}, Confusion: []Confusion{}, Timing: []Timing{},
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/abigail/abigail/internal/base/bounded"
 	"github.com/abigail/abigail/internal/base/jsonfile"
 	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/corrections"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/timeline"
@@ -82,8 +83,8 @@ func (s *Saved) Load(file clips.File, inputSum string) (*perceiver.Result, Doubt
 			doubt = "their movies were not found"
 		case !origins.Knows(sum):
 			doubt = "no manifest lists them as they are"
-		case origins.Denies(sum, inputSum):
-			return nil, "", fmt.Errorf("%s: this was made from other input than %s; perceive that again", path, file.Path)
+		case origins.Denies(sum, inputSum, corrections.Beside(file.Path).Sum):
+			return nil, "", fmt.Errorf("%s: this was made from other input than %s, or with other corrections; perceive that again", path, file.Path)
 		}
 		result, err := ParseResult(path, data)
 		return result, doubt, err

@@ -26,6 +26,7 @@ type Clip struct {
 	Movie         string                  `json:"movie"`
 	Labels        string                  `json:"labels"`
 	InputSHA256   string                  `json:"input_sha256,omitempty"`
+	Corrections   *timeline.Corrections   `json:"corrections,omitempty"`
 	FPS           float64                 `json:"fps,omitempty"`
 	Failure       string                  `json:"failure,omitempty"`
 	Disagreements []corpus.Disagreement   `json:"disagreements,omitempty"`
@@ -42,6 +43,8 @@ type spooledClip struct {
 type Tally struct {
 	spool   *os.File
 	spooled *bufio.Writer
+	// corrected counts the clips that were perceived with corrections.
+	corrected int
 
 	// keys lists what is counted, and each clip's counts refer to it by index.
 	keys []key
@@ -96,7 +99,9 @@ func (t *Tally) Add(s Scored, inputSum string, failure error) error {
 		t.addConfusion(s)
 	}
 	if s.Result != nil {
-		clip.Sensitivity = s.Result.Sensitivity
+		if clip.Sensitivity, clip.Corrections = s.Result.Sensitivity, s.Result.Corrections; clip.Corrections != nil {
+			t.corrected++
+		}
 		t.addVariations(clip.Sensitivity)
 		t.addUnsought(clip.Disagreements, s.Result.Verbs)
 		if hash := s.Result.LexiconHash; hash != "" && !slices.Contains(t.lexicons, hash) {

@@ -142,7 +142,7 @@ func (o *Options) Tables() []Table {
 			[]Column{clipID(), {"relation", Text, "supported, supports, contacts or attached"}}, pairColumns(),
 			[]Column{
 				{"kind", Text, "for supports: resting, leaning, hanging or held"},
-				{"certainty", Text, "inferred; declared by the movie; or unknown, if the relation may or may not hold"},
+				{"certainty", Text, "inferred; declared by the movie; corrected, if declared by its corrections; or unknown, if the relation may or may not hold"},
 			},
 			timeColumns(),
 			[]Column{

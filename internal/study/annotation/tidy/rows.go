@@ -78,6 +78,8 @@ func (c clip) intervals() {
 		certainty, indirect := "inferred", ""
 		if i >= len(c.Relations) {
 			certainty = "unknown"
+		} else if r.Corrected {
+			certainty = "corrected"
 		} else if r.Declared {
 			certainty = "declared"
 		}
