@@ -22,19 +22,11 @@ func addCoderFlags(command *cobra.Command) *coderFlags {
 }
 
 func (f *coderFlags) scheme(lexicon *events.Lexicon) (scheme annotation.Scheme, err error) {
-	scheme = annotation.Scheme{Lexicon: annotationVerbs(lexicon), Tiers: f.tiers}
+	scheme = annotation.Scheme{Lexicon: annotation.LexiconVerbs(lexicon), Tiers: f.tiers}
 	if f.mapping != "" {
 		scheme.Mapping, err = annotation.ReadMapping(f.mapping)
 	}
 	return scheme, err
-}
-
-func annotationVerbs(lexicon *events.Lexicon) []annotation.Verb {
-	var verbs []annotation.Verb
-	for _, v := range lexicon.Verbs() {
-		verbs = append(verbs, annotation.Verb{Name: v.Name, Roles: v.Roles, Minor: v.Minor})
-	}
-	return verbs
 }
 
 func addLabelsFlag(command *cobra.Command, path *string) {

@@ -74,7 +74,7 @@ func (r *exportRun) export(command *cobra.Command, paths []string) error {
 		return err
 	}
 	warnOfStale(command, pathsOf(b.Files))
-	lexicon := annotationVerbs(p.Options.Lexicon)
+	lexicon := annotation.LexiconVerbs(p.Options.Lexicon)
 	if r.format.value == "csv" {
 		return r.exportTables(command, b, p, lexicon)
 	}

@@ -46,6 +46,8 @@ type Options struct {
 	Skip string
 	// NoFootage leaves out a folder's videos and pictures.
 	NoFootage bool
+	// Admit, if set, says which of a folder's files may be looked at.
+	Admit func(path string) bool
 	// Warn, if set, is told of footage that is passed over, and of corrections that belong to no clip.
 	Warn func(message string)
 }
@@ -172,7 +174,7 @@ func (s *search) candidates(folder string) (paths []string, err error) {
 
 func (s *search) isCandidate(path string, entry fs.DirEntry) bool {
 	switch {
-	case strings.HasPrefix(entry.Name(), "."):
+	case strings.HasPrefix(entry.Name(), "."), s.Admit != nil && !entry.IsDir() && !s.Admit(path):
 		return false
 	case !entry.Type().IsRegular() && entry.Type() != fs.ModeSymlink:
 		return entry.IsDir()

@@ -69,7 +69,10 @@ func (c Claim) Acquire(ctx context.Context) (release func(), err error) {
 	}
 }
 
-func (c Claim) path(suffix string) string { return filepath.Join(c.Dir, filePrefix+c.Kind+suffix) }
+// File is the name of the file in the folder that is locked.
+func (c Claim) File() string { return filePrefix + c.Kind }
+
+func (c Claim) path(suffix string) string { return filepath.Join(c.Dir, c.File()+suffix) }
 
 // newLock leaves its file readable, which is all that another user of the folder needs.
 func newLock(path string) *flock.Flock { return flock.New(path, flock.SetPermissions(0o644)) }

@@ -71,25 +71,32 @@ func (t *Timelines) Source(file clips.File) string {
 
 // Encode returns the file for the analysis of an input.
 func (t *Timelines) Encode(in *batch.Input, a *timeline.Analysis) ([]byte, error) {
+	data, warnings, err := t.EncodeClip(in.File, in.Sum(), a)
+	in.Warnings = append(in.Warnings, warnings...)
+	return data, err
+}
+
+// EncodeClip is [Timelines.Encode] outside a batch, for an input whose SHA-256 is sum.
+func (t *Timelines) EncodeClip(file clips.File, sum string, a *timeline.Analysis) (data []byte, warnings []string, err error) {
 	coding, err := annotation.FromAnalysis(a, t.Lexicon)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", in.Path, err)
+		return nil, nil, fmt.Errorf("%s: %w", file.Path, err)
 	}
 	if t.Blank {
 		coding = coding.Blank()
 	}
 	settings, err := jsonrows.Compact(a.Settings)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	rate := timebase.RateOf(a.FPS)
 	properties := []annotation.Property{
-		{Name: "version", Value: t.Version}, {Name: "input_sha256", Value: in.Sum()}, {Name: "lexicon_hash", Value: a.LexiconHash},
+		{Name: "version", Value: t.Version}, {Name: "input_sha256", Value: sum}, {Name: "lexicon_hash", Value: a.LexiconHash},
 		{Name: "frame_rate", Value: rate.String()}, {Name: "frames", Value: strconv.Itoa(a.Frames)},
 		{Name: "duration_ms", Value: fmt.Sprint(coding.Duration)}, {Name: "settings", Value: string(settings)},
 	}
 	if t.Format == VTT {
-		return vtt.Encode(coding, rate.Millis(a.Frames-1), properties), nil
+		return vtt.Encode(coding, rate.Millis(a.Frames-1), properties), nil, nil
 	}
 	document := coding.Layout()
 	if t.Compact {
@@ -99,18 +106,18 @@ func (t *Timelines) Encode(in *batch.Input, a *timeline.Analysis) ([]byte, error
 		if !t.Blank || len(document.Tiers) == 0 { // Praat cannot open a grid without tiers
 			document.Tiers = append(document.Tiers, coding.KeyTier())
 		}
-		return textgrid.Encode(document), nil
+		return textgrid.Encode(document), nil, nil
 	}
-	header := eaf.Header{Date: t.Date, Properties: properties, Video: t.Source(in.File)}
+	header := eaf.Header{Date: t.Date, Properties: properties, Video: t.Source(file)}
 	switch isGIF := strings.EqualFold(filepath.Ext(header.Video), ".gif"); {
 	case isGIF && !t.Video:
-		in.Warnings = append(in.Warnings, in.Path+": ELAN may not play a GIF; convert it to NAME.mp4 beside the .eaf file, and link that with --video")
+		warnings = append(warnings, file.Path+": ELAN may not play a GIF; convert it to NAME.mp4 beside the .eaf file, and link that with --video")
 	case t.Video && (isGIF || header.Video == ""):
-		if header.Video = annotation.ASCII(in.Name) + ".mp4"; header.Video != in.Name+".mp4" {
-			in.Warnings = append(in.Warnings, fmt.Sprintf("%s: ELAN may not find a video with such a name, so call it %s", in.Path, header.Video))
+		if header.Video = annotation.ASCII(file.Name) + ".mp4"; header.Video != file.Name+".mp4" {
+			warnings = append(warnings, fmt.Sprintf("%s: ELAN may not find a video with such a name, so call it %s", file.Path, header.Video))
 		}
 	}
-	return eaf.Encode(document, header), nil
+	return eaf.Encode(document, header), warnings, nil
 }
 
 // description is the file beside the tables that defines their columns.
@@ -120,22 +127,32 @@ type description struct {
 	Tables []tidy.Table `json:"tables"`
 }
 
+// TableFiles names the tables, and last the file that describes them.
+func TableFiles(o *tidy.Options) (names []string) {
+	for _, table := range o.Tables() {
+		names = append(names, table.File)
+	}
+	return append(names, "tables"+o.Suffix+".json")
+}
+
+// BeginTables writes the headers and the description into the [TableFiles].
+func BeginTables(o *tidy.Options, provenance batch.Provenance, files []io.Writer, warn func(string)) (*tidy.Writer, error) {
+	writer, err := tidy.NewWriter(o, files, warn)
+	if err != nil {
+		return nil, err
+	}
+	encoder := json.NewEncoder(files[len(o.Tables())])
+	encoder.SetIndent("", " ")
+	return writer, encoder.Encode(description{"abigail-tables/1", provenance, o.Tables()})
+}
+
 // Tables sets a batch up to fill tidy tables, and returns the function that takes each of its outcomes.
 func Tables(b *batch.Batch, p *perceiver.Perceiver, o *tidy.Options, warn func(string)) func(batch.Outcome) error {
-	tables := o.Tables()
-	for _, table := range tables {
-		b.Tables = append(b.Tables, table.File)
-	}
-	b.Tables = append(b.Tables, "tables"+o.Suffix+".json")
-	b.Pieces, b.Extension, b.Make = true, ".piece", p.Encode
+	b.Tables, b.Pieces, b.Extension, b.Make = append(b.Tables, TableFiles(o)...), true, ".piece", p.Encode
 	var writer *tidy.Writer
 	b.Begin = func(files []io.Writer) (err error) {
-		if writer, err = tidy.NewWriter(o, files, warn); err != nil {
-			return err
-		}
-		encoder := json.NewEncoder(files[len(tables)])
-		encoder.SetIndent("", " ")
-		return encoder.Encode(description{"abigail-tables/1", b.Provenance, tables})
+		writer, err = BeginTables(o, b.Provenance, files, warn)
+		return err
 	}
 	return func(outcome batch.Outcome) error {
 		var result *perceiver.Result

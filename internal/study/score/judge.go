@@ -70,9 +70,26 @@ func (j *Judge) read(file clips.File) (g given, err error) {
 		if document, err = coded.Read(g.path, j.Scheme.Mapping.Columns); err != nil {
 			return g, err
 		}
-		if parts := coded.ByClip(document, ""); len(parts) > 1 {
-			return g, fmt.Errorf("%s: this export covers several clips; give it with --labels", g.path)
-		}
+	}
+	return j.interpret(g, document)
+}
+
+// parse is read for a file that is already in memory.
+func (j *Judge) parse(path string, data []byte) (g given, err error) {
+	if g.path = path; isOurs(path) {
+		g.labels, err = timeline.ParseLabels(path, data)
+		return g, err
+	}
+	document, err := coded.Parse(path, data, j.Scheme.Mapping.Columns)
+	if err != nil {
+		return g, err
+	}
+	return j.interpret(g, document)
+}
+
+func (j *Judge) interpret(g given, document *annotation.Document) (_ given, err error) {
+	if parts := coded.ByClip(document, ""); len(parts) > 1 {
+		return g, fmt.Errorf("%s: this export covers several clips; give it with --labels", g.path)
 	}
 	if g.coding, g.notes, err = j.Scheme.Interpret(document); err != nil {
 		return g, fmt.Errorf("%s: %w", g.path, err)
@@ -105,13 +122,29 @@ func (j *Judge) Survey(ctx context.Context, files []clips.File, jobs int) error 
 // Used lists the verbs that [Judge.Survey] met, in order.
 func (j *Judge) Used() []string { return j.used }
 
+// Assume takes the place of [Judge.Survey], for a caller that knows which verbs the labels use.
+func (j *Judge) Assume(used []string) { j.used = used }
+
 // Score compares a clip's result, which is nil if there is none, with its labels. It asks for the movie only if the labels have boxes.
 func (j *Judge) Score(file clips.File, result *perceiver.Result, film func() (*movie.Movie, error)) Scored {
 	g, err := j.read(file)
-	s := Scored{File: file, LabelsPath: g.path, Err: err}
 	if err != nil {
-		return s
+		return Scored{File: file, LabelsPath: g.path, Err: err}
 	}
+	return j.score(file, g, result, film)
+}
+
+// ScoreData is [Judge.Score] against the content of a file of labels, ours or a coder's.
+func (j *Judge) ScoreData(path string, data []byte, result *perceiver.Result, film func() (*movie.Movie, error)) Scored {
+	g, err := j.parse(path, data)
+	if err != nil {
+		return Scored{LabelsPath: path, Err: err}
+	}
+	return j.score(clips.File{}, g, result, film)
+}
+
+func (j *Judge) score(file clips.File, g given, result *perceiver.Result, film func() (*movie.Movie, error)) Scored {
+	s := Scored{File: file, LabelsPath: g.path}
 	var analysis *timeline.Analysis
 	if s.Result = result; result != nil {
 		analysis = result.Analysis
