@@ -68,22 +68,32 @@ func Revisit(ctx context.Context, m *movie.Movie, options abigail.Options, label
 
 // Show is [Perceive] for a movie that has been observed and analysed. The options must have a Lexicon.
 func Show(m *movie.Movie, observed *abigail.Observation, analysis *timeline.Analysis, options abigail.Options, labels *timeline.Labels) Clip {
-	verbs := options.Verbs
-	if len(verbs) == 0 {
-		verbs = shownVerbs(options.Lexicon, labels)
-	} else if labels != nil {
-		labels = onlyVerbs(*labels, verbs)
+	if len(options.Verbs) == 0 {
+		analysis = Shown(analysis, options.Lexicon, labels)
+	} else {
+		if labels != nil {
+			labels = onlyVerbs(*labels, options.Verbs)
+		}
+		analysis = onlyEvents(*analysis, options.Verbs, labels)
 	}
-	shown := *analysis
-	shown.Events = slices.DeleteFunc(slices.Clone(analysis.Events), func(e timeline.Event) bool {
-		return !slices.Contains(verbs, e.Verb) && !isLabelled(e.Verb, labels)
-	})
-	clip := Seen(m, observed, &shown)
+	clip := Seen(m, observed, analysis)
 	clip.Lexicon, clip.Source = options.Lexicon, observed.Source()
 	if labels != nil {
 		clip.Labels = corpus.Locate(labels, m, analysis.Objects)
 	}
 	return clip
+}
+
+// Shown returns an analysis without the events of minor verbs, unless those are labelled.
+func Shown(analysis *timeline.Analysis, lexicon *events.Lexicon, labels *timeline.Labels) *timeline.Analysis {
+	return onlyEvents(*analysis, shownVerbs(lexicon, labels), labels)
+}
+
+func onlyEvents(analysis timeline.Analysis, verbs []string, labels *timeline.Labels) *timeline.Analysis {
+	analysis.Events = slices.DeleteFunc(slices.Clone(analysis.Events), func(e timeline.Event) bool {
+		return !slices.Contains(verbs, e.Verb) && !isLabelled(e.Verb, labels)
+	})
+	return &analysis
 }
 
 func shownVerbs(lexicon *events.Lexicon, labels *timeline.Labels) (verbs []string) {

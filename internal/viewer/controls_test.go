@@ -34,7 +34,7 @@ func testShortcutsOutliveClicks(p browsertest.Tab) {
 func testDraggingAndPanning(p browsertest.Tab) {
 	to, _ := p.Place("#ruler", 30.5/33)
 	x, y := p.Place(`.bar.event[title^="lift"]`, 0.1)
-	p.Drag(x, y, to)
+	p.Drag(x, y, to, y)
 	p.Expect(`[`+shownFrame+`, $("#explanation h2").textContent]`, "30,Explanation")
 
 	const firstTick = `$("#ruler span").textContent`

@@ -30,8 +30,8 @@ var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.ParseFS(web, "web/viewer.html", "web/report.html"))
 })
 
-// joined returns embedded files end to end. Line ends are made those that a browser hashes, whatever a checkout did to them.
-func joined(names ...string) string {
+// Joined returns embedded files of a folder called web, end to end. Line ends are made those that a browser hashes, whatever a checkout did to them.
+func Joined(web embed.FS, names ...string) string {
 	var all strings.Builder
 	for _, name := range names {
 		text, err := web.ReadFile("web/" + name)
@@ -81,9 +81,9 @@ type Kit struct {
 // PlayerKit returns the parts of the player.
 var PlayerKit = sync.OnceValue(func() Kit {
 	return Kit{
-		Style:  template.CSS(joined("base.css", "viewer.css")),
-		Script: template.JS(joined("data.js", "dom.js", "names.js", "stage.js", "timeline.js", "notes.js", "player.js")),
-		Markup: template.HTML(joined("player.html")), Keys: template.HTML(joined("keys.html")),
+		Style:  template.CSS(Joined(web, "base.css", "viewer.css")),
+		Script: template.JS(Joined(web, "data.js", "dom.js", "names.js", "stage.js", "timeline.js", "notes.js", "player.js")),
+		Markup: template.HTML(Joined(web, "player.html")), Keys: template.HTML(Joined(web, "keys.html")),
 	}
 })
 
@@ -107,7 +107,7 @@ func Write(ctx context.Context, w io.Writer, clip Clip) error {
 		return err
 	}
 	kit := PlayerKit()
-	kit.Script += template.JS(joined("page.js"))
+	kit.Script += template.JS(Joined(web, "page.js"))
 	return templates().ExecuteTemplate(w, "viewer.html", struct {
 		Kit
 		Name, Summary, Back, ScriptHash string

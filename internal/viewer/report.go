@@ -100,7 +100,7 @@ func (s *Site) WriteIndex(report *score.Report) error {
 	if err := s.Close(); err != nil {
 		return err
 	}
-	page := &reportPage{Report: report, Style: template.CSS(joined("base.css", "report.css")), site: s}
+	page := &reportPage{Report: report, Style: template.CSS(Joined(web, "base.css", "report.css")), site: s}
 	return atomicfile.Write(filepath.Join(s.folder, indexPage), func(w io.Writer) error {
 		return errors.Join(templates().ExecuteTemplate(w, "report.html", page), page.err)
 	})

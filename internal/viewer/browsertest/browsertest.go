@@ -12,10 +12,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 	"github.com/abigail/abigail/internal/testenv"
@@ -25,7 +27,7 @@ const (
 	// patience is how long a test waits for a browser that has stopped answering.
 	patience = 8 * time.Minute
 	// longestWait is how long it waits for one condition, which on a loaded machine may be slow to come.
-	longestWait = 90 * time.Second
+	longestWait = 120 * time.Second
 )
 
 // Browser is one tab of a headless Chromium.
@@ -104,8 +106,9 @@ func (b *Browser) Visit(t testing.TB, address string, width int64) Tab {
 
 func (b *Browser) load(t testing.TB, address string, width int64, allowed func(request string) bool) Tab {
 	t.Helper()
-	page := Tab{t, b}
-	page.Do(chromedp.Navigate("about:blank"))
+	tab := Tab{t, b}
+	tab.Do(chromedp.Navigate("about:blank")) // or an address that differs only after its # would load nothing
+	tab.Raise()
 	t.Cleanup(func() {
 		b.mutex.Lock()
 		defer b.mutex.Unlock()
@@ -119,8 +122,8 @@ func (b *Browser) load(t testing.TB, address string, width int64, allowed func(r
 		}
 		b.complaints, b.requests = nil, nil
 	})
-	page.Do(chromedp.EmulateViewport(width, 900), chromedp.Navigate(address))
-	return page
+	tab.Do(chromedp.EmulateViewport(width, 900), chromedp.Navigate(address))
+	return tab
 }
 
 // Do takes some steps.
@@ -170,7 +173,7 @@ func (p Tab) Await(expression, want string) {
 		look();
 	})`, longestWait.Milliseconds(), expression, want))
 	if got != want {
-		p.Fatalf("%s stays %q, want %q; the alerts say %q", expression, got, want, p.Eval(`$$("[role=alert]").map((e) => e.textContent)`))
+		p.Fatalf("%s stays %q, want %q; the alerts say %q", expression, got, want, p.Eval(`$$("[role=alert]:not([hidden])").map((e) => e.textContent)`))
 	}
 }
 
@@ -213,14 +216,21 @@ func (p Tab) Click(selector string) {
 	p.ClickAt(selector, 0.5)
 }
 
-// Drag presses the mouse at a point, moves it sideways to another x, and lets go.
-func (p Tab) Drag(x, y, toX float64) {
+// Raise brings the tab to the front, where its timers run at full speed.
+func (p Tab) Raise() {
+	p.Helper()
+	_, err := chromedp.Call(p.Ctx, page.BringToFront, cdp.Empty{})
+	p.check(err)
+}
+
+// Drag presses the mouse at one point, moves it to another, and lets go.
+func (p Tab) Drag(x, y, toX, toY float64) {
 	p.Helper()
 	for _, step := range []input.DispatchMouseEventParams{
-		{Type: "mousePressed", X: x, Buttons: 1, ClickCount: 1}, {Type: "mouseMoved", X: (x + toX) / 2, Buttons: 1},
-		{Type: "mouseMoved", X: toX, Buttons: 1}, {Type: "mouseReleased", X: toX, ClickCount: 1},
+		{Type: "mousePressed", X: x, Y: y, Buttons: 1, ClickCount: 1}, {Type: "mouseMoved", X: (x + toX) / 2, Y: y, Buttons: 1},
+		{Type: "mouseMoved", X: toX, Y: toY, Buttons: 1}, {Type: "mouseReleased", X: toX, Y: toY, ClickCount: 1},
 	} {
-		step.Y, step.Button = y, "left"
+		step.Button = "left"
 		_, err := chromedp.Call(p.Ctx, input.DispatchMouseEvent, step)
 		p.check(err)
 	}

@@ -45,7 +45,7 @@ class Timeline {
       const bars = story.rows.reduce((count, row) => count + (row.optional ? 0 : row.bars.length), 1);
       const fitting = clamp(Math.round((frames * FIRST_WINDOW.bars) / bars), FIRST_WINDOW.frames / 10, FIRST_WINDOW.frames);
       this.length = frames <= FIRST_WINDOW.frames ? frames : fitting;
-      this.start = this.frame = 0;
+      this.start = this.frame = byId("scroller").scrollTop = 0;
     }
     this.frames = frames;
     this.story = story;
