@@ -25,6 +25,15 @@ type cholesky struct {
 	// Columns wait in a linked list for the next column that they change.
 	first, next []int32
 	cursor      []int
+	// parts holds the program's rows, each from its partsStart.
+	parts      []rowPart
+	partsStart []int
+}
+
+// rowPart is the entries of a row for one group of unknowns.
+type rowPart struct {
+	place   int32
+	entries [3]float64
 }
 
 func (c *cholesky) size() int { return 3 * len(c.place) }
@@ -71,6 +80,7 @@ func (c *cholesky) analyse(p *Program) error {
 	}
 	c.work, c.vector = zeroed(c.work, n), zeroed(c.vector, 3*n)
 	c.next, c.cursor = zeroed(c.next, n), zeroed(c.cursor, n)
+	c.splitRows(p)
 	return nil
 }
 
@@ -140,31 +150,47 @@ func (q *degreeQueue) Pop() any {
 }
 
 // assemble writes the lower triangle of I + AᵀWA, for rows scaled to length 1, where the factor will be.
-func (c *cholesky) assemble(p *Program, weight []float64) {
+func (c *cholesky) assemble(weight []float64) {
 	c.tiles, c.diagonal = zeroed(c.tiles, len(c.below)), zeroed(c.diagonal, len(c.place))
 	for j := range c.diagonal {
 		c.diagonal[j] = tile{0: 1, 4: 1, 8: 1}
 	}
-	for i, r := range p.rows {
-		if weight[i] == 0 {
+	for i, w := range weight {
+		if w == 0 {
 			continue
 		}
-		terms := p.terms[r.start:r.end]
-		lastRow, lastColumn, target := int32(-1), int32(-1), (*tile)(nil)
-		for _, s := range terms {
-			row, weighted := c.place[s.Unknown/3], weight[i]*r.unit*r.unit*s.Coefficient
-			for _, t := range terms {
-				column := c.place[t.Unknown/3]
-				if column > row {
-					continue
-				}
-				if row != lastRow || column != lastColumn {
-					lastRow, lastColumn, target = row, column, c.at(row, column)
-				}
-				target[s.Unknown%3*3+t.Unknown%3] += weighted * t.Coefficient
+		parts := c.parts[c.partsStart[i]:c.partsStart[i+1]]
+		for m := range parts {
+			for n := range m + 1 {
+				c.at(parts[m].place, parts[n].place).addOuter(w, &parts[m].entries, &parts[n].entries)
 			}
 		}
 	}
+}
+
+// splitRows divides each row, scaled to length 1, into its parts, in the order of elimination.
+func (c *cholesky) splitRows(p *Program) {
+	c.parts, c.partsStart = c.parts[:0], append(c.partsStart[:0], 0)
+	for _, r := range p.rows {
+		first := len(c.parts)
+		for _, t := range p.terms[r.start:r.end] {
+			place := c.place[t.Unknown/3]
+			n, found := slices.BinarySearchFunc(c.parts[first:], place, func(q rowPart, place int32) int { return int(q.place - place) })
+			if !found {
+				c.parts = slices.Insert(c.parts, first+n, rowPart{place: place})
+			}
+			c.parts[first+n].entries[t.Unknown%3] = t.Coefficient * r.unit
+		}
+		c.partsStart = append(c.partsStart, len(c.parts))
+	}
+}
+
+// addOuter adds k times u times the transpose of v.
+func (t *tile) addOuter(k float64, u, v *[3]float64) {
+	u0, u1, u2 := k*u[0], k*u[1], k*u[2]
+	t[0], t[1], t[2] = t[0]+u0*v[0], t[1]+u0*v[1], t[2]+u0*v[2]
+	t[3], t[4], t[5] = t[3]+u1*v[0], t[4]+u1*v[1], t[5]+u1*v[2]
+	t[6], t[7], t[8] = t[6]+u2*v[0], t[7]+u2*v[1], t[8]+u2*v[2]
 }
 
 func (c *cholesky) at(row, column int32) *tile {
@@ -176,8 +202,8 @@ func (c *cholesky) at(row, column int32) *tile {
 }
 
 // factorise computes L a column at a time, each from the earlier columns that reach its row.
-func (c *cholesky) factorise(p *Program, weight []float64) {
-	c.assemble(p, weight)
+func (c *cholesky) factorise(weight []float64) {
+	c.assemble(weight)
 	c.first = zeroed(c.first, len(c.place)) // the lists hold column numbers plus 1
 	for j := range c.place {
 		rows, tiles := c.below[c.start[j]:c.start[j+1]], c.tiles[c.start[j]:c.start[j+1]]

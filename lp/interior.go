@@ -55,7 +55,7 @@ func (m *interior) step(gap float64) {
 			m.weight[i] = 1 / (m.s[i]/m.y[i] + 1/m.penalty)
 		}
 	}
-	m.factor.factorise(m.p, m.weight)
+	m.factor.factorise(m.weight)
 	m.direction()
 	ratio := m.gapAfter(min(1, m.room())) / gap
 	for i := range m.target {

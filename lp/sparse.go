@@ -143,7 +143,7 @@ func (l *lagrangian) refactor() {
 		l.stale, l.weight[i] = l.stale || weight != l.weight[i], weight
 	}
 	if l.stale {
-		l.factor.factorise(l.p, l.weight)
+		l.factor.factorise(l.weight)
 		l.stale = false
 	}
 }
