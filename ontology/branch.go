@@ -185,10 +185,7 @@ func (e *Engine) broken(st *state) (links []int) {
 	if len(e.pairs) == 0 {
 		return nil
 	}
-	fastest := 0.0
-	for _, b := range e.group {
-		fastest = max(fastest, e.speed(st, b))
-	}
+	fastest := e.fastest(st)
 	e.held.reset(len(e.links))
 	for _, k := range e.involved[e.firmLinks:] {
 		e.held.add(e.pairOfLink(k))

@@ -34,7 +34,8 @@ type Engine struct {
 	base, trial state
 	absent      []bool // per object: taken away
 	noFloor     bool
-	liftedOff   int // the object that alone has lost the floor, or none
+	gravity     movie.Point // of length 1: straight down, unless the scene is tilted
+	liftedOff   int         // the object that alone has lost the floor, or none
 
 	reached         marks   // the bodies that the last call of settle solved
 	solved          []int   // the same, a component after another
@@ -77,6 +78,7 @@ type aim uint8
 
 const (
 	certificate  aim = iota // the proof of the verdict
+	verdict                 // the same, always from the embedded solver
 	acceleration            // the motion nearest to the true one, which differs under friction
 )
 
@@ -96,7 +98,7 @@ func (e *Engine) prepare(s *Scene) error {
 	e.slot, e.rough = resized(e.slot, len(e.bodies)), resized(e.rough, len(e.links))
 	e.slides = cleared(e.slides, len(e.links))
 	e.engaged, e.searched = cleared(e.engaged, len(e.links)), cleared(e.searched, len(e.links))
-	e.cases, e.settledCases = nil, 0
+	e.cases, e.settledCases, e.gravity = nil, 0, movie.Point{Y: -1}
 	e.seedAll()
 	return nil
 }
@@ -188,7 +190,7 @@ func (e *Engine) solveGroup(into *state, goal aim) error {
 	friction, given := e.scene.Model.Friction, !e.scene.Hypothesised
 	if given || friction == 0 {
 		e.roughen(func(*link) bool { return friction > 0 })
-		if err := e.solveEngaging(e.solverFor(goal), into); err != nil || e.solution.Balanced || friction == 0 || goal == certificate {
+		if err := e.solveEngaging(e.solverFor(goal), into); err != nil || e.solution.Balanced || friction == 0 || goal != acceleration {
 			return err
 		}
 	}
@@ -258,6 +260,14 @@ func (e *Engine) pressed(st *state, k int) bool {
 func (e *Engine) speed(st *state, b int) float64 {
 	m, body := st.motion[b], &e.bodies[b]
 	return math.Sqrt(m.velocity.Dot(m.velocity) + m.spin*m.spin*body.inertia/body.mass)
+}
+
+// fastest returns the greatest speed of a body of the component in hand.
+func (e *Engine) fastest(st *state) (speed float64) {
+	for _, b := range e.group {
+		speed = max(speed, e.speed(st, b))
+	}
+	return speed
 }
 
 func (e *Engine) still(st *state, b int) bool { return !e.free(b) || e.speed(st, b) <= stillSpeed }

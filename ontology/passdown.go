@@ -13,7 +13,7 @@ func (s *stacker) passDown(b int) bool {
 	}
 	body := &s.bodies[b]
 	var buffer [8]int
-	beneath, borne := buffer[:0], body.weight()
+	beneath, borne := buffer[:0], s.weightOf(b)
 	for _, k := range s.ties.of(b) {
 		switch l := &s.links[k]; {
 		case !s.takesPart(k):

@@ -50,6 +50,9 @@ const (
 func (p *patch) begin(s *stacker, componentSize int) {
 	p.stacker, p.seat = s, resized(p.seat, len(s.bodies))
 	p.largest, p.effort = int(patchShare*float64(componentSize)), effortShare*componentSize
+	if s.gravity.X != 0 { // what a tilt brings down is seldom a small part of a pile
+		p.largest = min(p.largest, plumbBodies)
+	}
 }
 
 // solve settles a body with its neighbours, and reports whether that could be done at a reasonable cost.
@@ -91,7 +94,7 @@ func (p *patch) pose(allowed forces) {
 	p.program.Reset(3 * len(p.members))
 	p.open, p.rows = p.open[:0], p.rows[:0]
 	for seat, b := range p.members {
-		borne := p.bodies[b].weight()
+		borne := p.weightOf(b)
 		for _, k := range p.ties.of(b) {
 			switch other := p.links[k].other(b); {
 			case !p.takesPart(k), p.has(other) && p.seat[other] < seat:
@@ -136,7 +139,7 @@ func (p *patch) preferred(k int) movie.Point {
 	if l.face != firm {
 		return l.along.Add(p.links[p.otherFace(k)].along)
 	}
-	return facing(up, l.along)
+	return facing(p.gravity, l.along)
 }
 
 func (p *patch) addRow(k int, direction movie.Point) {

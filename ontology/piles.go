@@ -82,7 +82,7 @@ func (e *Engine) heaviest() (mass float64) {
 // dropFreely gives a state the component in hand in free fall, in which nothing presses on anything.
 func (e *Engine) dropFreely(into *state) {
 	for _, b := range e.group {
-		into.motion[b] = twist{velocity: up.Scale(-1)}
+		into.motion[b] = twist{velocity: e.gravity}
 	}
 	for _, k := range e.involved {
 		into.loads[k] = load{}

@@ -76,7 +76,8 @@ func (e *Engine) appendTerms(terms []lp.Term, l *link, direction movie.Point, b,
 func (e *Engine) pose() {
 	e.program.Reset(3 * len(e.group))
 	for slot, b := range e.group {
-		e.program.Cost[3*slot+1] = math.Sqrt(e.bodies[b].mass)
+		cost := e.gravity.Scale(-math.Sqrt(e.bodies[b].mass))
+		e.program.Cost[3*slot], e.program.Cost[3*slot+1] = cost.X, cost.Y
 	}
 	var buffer [6]lp.Term
 	for _, k := range e.involved {

@@ -175,12 +175,12 @@ type wrench struct {
 	torque float64
 }
 
-func (b *body) weight() wrench { return wrench{force: movie.Point{Y: -b.mass}} }
+func (e *Engine) weightOf(b int) wrench { return wrench{force: e.gravity.Scale(e.bodies[b].mass)} }
 
 // acceleration returns what its weight and its present loads do to a body.
 func (s *stacker) acceleration(b int) twist {
 	body := &s.bodies[b]
-	sum := body.weight()
+	sum := s.weightOf(b)
 	for _, k := range s.ties.of(b) {
 		if s.takesPart(k) {
 			s.addLoad(&sum, k, b)

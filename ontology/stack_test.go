@@ -92,15 +92,16 @@ func TestRemovalsInAPileAgreeWithWholeSolves(t *testing.T) {
 
 func TestRemovalsInAPileSeldomNeedAWholeSolve(t *testing.T) {
 	for name, s := range map[string]*sketch{
-		"a pyramid with gaps":    brickPile(0, 20, 0.1, false),
-		"a hypothesised pyramid": brickPile(0, 20, 0, false).rough(0.2).guessed(),
-		"a wall":                 brickWall(20, 20, 2.1, 0.7).rough(0.5),
-		"a noisy wall":           brickWall(20, 20, 2.1, 0.7).rough(0.5).shaken(seeded(1), 0.02, 0.2),
-		"a wall with no gaps":    brickWall(20, 20, 2, 1).rough(0.5),
-		"a wall that crumbles":   brickWall(20, 20, 2.1, 0.7).box("loose", -1.2, 20, 2, 1).rough(0.5),
+		"a pyramid with gaps":        brickPile(0, 20, 0.1, false),
+		"a hypothesised pyramid":     brickPile(0, 20, 0, false).rough(0.2).guessed(),
+		"a wall":                     brickWall(20, 20, 2.1, 0.7).rough(0.5),
+		"a wall with deep overhangs": brickWall(32, 32, 2.1, 1.3).rough(0.5),
+		"a noisy wall":               brickWall(20, 20, 2.1, 0.7).rough(0.5).shaken(seeded(1), 0.02, 0.2),
+		"a wall with no gaps":        brickWall(20, 20, 2, 1).rough(0.5),
+		"a wall that crumbles":       brickWall(20, 20, 2.1, 0.7).box("loose", -1.2, 20, 2, 1).rough(0.5),
 	} {
 		var e Engine
-		if must(e.Support(&s.Scene))(t, 0); e.wholeSolves > len(s.Objects)/50 {
+		if must(e.Support(&s.Scene))(t, 0); e.wholeSolves > len(s.Objects)/200 {
 			t.Errorf("%s: %d whole solves for %d removals", name, e.wholeSolves, len(s.Objects))
 		}
 	}

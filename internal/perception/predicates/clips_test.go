@@ -25,12 +25,12 @@ func must[T any](value T, err error) T {
 
 var played = map[string]*movie.Movie{}
 
-// clip returns the still picture "room" or "upturned", or plays NAME or NAME-CONDITION from the storyboards of the verbs.
+// clip returns the still picture "room", "upturned" or "edge", or plays NAME or NAME-CONDITION from the storyboards of the verbs.
 func clip(t *testing.T, name string) *movie.Movie {
 	if played[name] != nil {
 		return played[name]
 	}
-	if name == "room" || name == "upturned" {
+	if name == "room" || name == "upturned" || name == "edge" {
 		m, _, err := movie.ReadFile(testenv.Path("examples", "lexicons", name+".json"), movie.Overrides{})
 		return must(m, err)
 	}

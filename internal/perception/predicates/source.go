@@ -28,7 +28,7 @@ type predicate struct {
 // vocabulary lists the predicates, the cheap and sparse ones first: the matcher looks for candidates in this order.
 var vocabulary = sync.OnceValue(func() []predicate {
 	return slices.Concat(relationPredicates(), identityPredicates(), motionPredicates(),
-		surfacePredicates(), gaitPredicates(), coursePredicates(), placePredicates(), sidePredicates(), vesselPredicates(), shapePredicates(), bodyPredicates())
+		surfacePredicates(), gaitPredicates(), coursePredicates(), placePredicates(), sidePredicates(), vesselPredicates(), shapePredicates(), bodyPredicates(), tiltPredicates())
 })
 
 // Signatures declares every predicate.

@@ -28,6 +28,8 @@ type Report struct {
 	Objects   []Object   `json:"objects"`
 	Relations []Relation `json:"relations"`
 	Loads     []Load     `json:"loads"`
+	// Tilt is set for a stable scene, unless its limits could not be certified.
+	Tilt *Tilt `json:"tilt,omitempty"`
 	Verdict
 }
 
@@ -105,6 +107,9 @@ func (s *Subject) Describe(engine *ontology.Engine, solver, test string) (*Repor
 		if r.Falls, err = s.falls(engine, test, support.Supported); err != nil {
 			return nil, err
 		}
+	}
+	if r.Tilt, err = s.tilt(engine); err != nil {
+		return nil, err
 	}
 	engine.Spread = true
 	r.Verdict, err = s.Decide(engine)

@@ -20,7 +20,7 @@ func (t Text) WriteVerdict(w io.Writer, v Verdict) error {
 	return t.write(w, t.headline(v), t.certificate(v))
 }
 
-// WriteReport prints the verdict, what holds each object, the loads and the certificate.
+// WriteReport prints the verdict, the limits of tilt, what holds each object, the loads and the certificate.
 func (t Text) WriteReport(w io.Writer, r *Report) error {
 	head := t.headline(r.Verdict)
 	head += fmt.Sprintf("frame %d, %s model, friction %.4g, tolerance %.3g\n", r.Frame, r.Settings.Model, r.Settings.Friction, r.Settings.Tolerance)
@@ -36,7 +36,10 @@ func (t Text) WriteReport(w io.Writer, r *Report) error {
 	if r.Unseen != nil {
 		head += "not in this frame: " + strings.Join(r.Unseen, ", ") + "\n"
 	}
-	return t.write(w, head, t.objects(r), t.loads(r), t.certificate(r.Verdict))
+	if r.Stable && r.Tilt == nil {
+		head += "the tilt at which it gives way is unknown\n"
+	}
+	return t.write(w, head, t.tilt(r.Tilt), t.objects(r), t.loads(r), t.certificate(r.Verdict))
 }
 
 // write prints the head, and each table that has more than its header.
