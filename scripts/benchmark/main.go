@@ -1,6 +1,6 @@
 //go:build linux
 
-// Bench measures whole runs of an abigail binary: against bare decoding, on more cores, and on larger movies.
+// Bench measures whole runs of an abigail binary: against bare decoding, on more cores, on larger movies and on piles.
 // scripts/bench runs it from the root of the checkout.
 package main
 
@@ -32,18 +32,24 @@ func main() {
 		}
 	case len(os.Args) == 4 && os.Args[1] == "grow":
 		check(grow(os.Args[2], os.Args[3]))
-	case len(os.Args) == 2, len(os.Args) == 3 && os.Args[2] == "video":
+	case len(os.Args) == 2, len(os.Args) == 3 && (os.Args[2] == "piles" || os.Args[2] == "video"):
 		scratch, err := os.MkdirTemp("", "abigail-bench")
 		check(err)
 		defer os.RemoveAll(scratch)
 		b := bench{binary: os.Args[1], scratch: scratch}
-		if len(os.Args) == 2 {
+		switch {
+		case len(os.Args) == 2:
 			b.corpus()
 			b.growth()
+			b.piles()
+			b.video()
+		case os.Args[2] == "piles":
+			b.piles()
+		default:
+			b.video()
 		}
-		b.video()
 	default:
-		log.Fatal("usage: benchmark ABIGAIL [video]")
+		log.Fatal("usage: benchmark ABIGAIL [piles|video]")
 	}
 }
 
