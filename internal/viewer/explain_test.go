@@ -95,6 +95,9 @@ func TestANearMatchNamesTheRuleThatFailed(t *testing.T) {
 		"paired one to one, and the label at frame 83 is paired with the event at frame 83": func(e *timeline.LabelledEvent, l *timeline.Labels) {
 			l.Events = append(l.Events, timeline.LabelledEvent{Verb: e.Verb, Roles: e.Roles, Key: 86})
 		},
+		"may be at most 6 (0.20 s); and events are paired one to one": func(e *timeline.LabelledEvent, l *timeline.Labels) {
+			l.Events = append(l.Events, timeline.LabelledEvent{Verb: e.Verb, Roles: e.Roles, Key: 74})
+		},
 		"they share 2 of 4 segments, and must share more than half": func(_ *timeline.LabelledEvent, l *timeline.Labels) {
 			l.Objects[0].Segments = l.Objects[0].Segments[:2]
 		},

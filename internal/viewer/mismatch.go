@@ -74,12 +74,12 @@ func (t *teller) mismatchOf(pair corpus.Pair) (m mismatch, alike bool) {
 		m.broken = append(m.broken, brokenTime(label, found, t.Analysis.FPS))
 	}
 	rival := slices.IndexFunc(t.comparison.Pairs, func(p corpus.Pair) bool { return p.Labelled == pair.Labelled || p.Found == pair.Found })
-	if rival < 0 || len(m.broken) > 0 {
+	if rival < 0 || label.Verb != found.Verb {
 		return m, rival < 0 && len(m.broken) > 0
 	}
 	taken := t.comparison.Pairs[rival]
-	m.broken = []string{fmt.Sprintf("events are paired one to one, and the label at frame %d is paired with the event at frame %d",
-		t.Labels.Events[taken.Labelled].Key, t.Analysis.Events[taken.Found].Key)}
+	m.broken = append(m.broken, fmt.Sprintf("events are paired one to one, and the label at frame %d is paired with the event at frame %d",
+		t.Labels.Events[taken.Labelled].Key, t.Analysis.Events[taken.Found].Key))
 	return m, true
 }
 

@@ -36,11 +36,8 @@ func ReadLabels(path string, m *movie.Movie) (Labels, error) {
 	if err != nil {
 		return Labels{}, err
 	}
-	if len(m.Frames) == 1 {
-		var scene SceneLabels
-		if warnings, err := jsonfile.DecodeWarning(path, data, &scene, unreadSceneKeys); err == nil && scene.Stable != nil {
-			return Labels{Scene: &scene, Warnings: warnings}, nil
-		}
+	if scene, warnings := ParseSceneLabels(path, data, len(m.Frames)); scene != nil {
+		return Labels{Scene: scene, Warnings: warnings}, nil
 	}
 	labels, err := timeline.ParseLabels(path, data)
 	if err != nil {
@@ -50,6 +47,19 @@ func ReadLabels(path string, m *movie.Movie) (Labels, error) {
 		return Labels{}, fmt.Errorf("%s: the labels are for %d frames, but the movie has %d", path, labels.Frames, len(m.Frames))
 	}
 	return Labels{Movie: labels, Warnings: labels.Warnings}, nil
+}
+
+// ParseSceneLabels returns nil unless the content of a file is the labels of a scene, and the movie has one frame.
+func ParseSceneLabels(path string, data []byte, frames int) (*SceneLabels, []string) {
+	if frames != 1 {
+		return nil, nil
+	}
+	var scene SceneLabels
+	warnings, err := jsonfile.DecodeWarning(path, data, &scene, unreadSceneKeys)
+	if err != nil || scene.Stable == nil {
+		return nil, nil
+	}
+	return &scene, warnings
 }
 
 // Against returns the labels as those of a movie of one frame, in which whatever was found and is not listed is unscored.

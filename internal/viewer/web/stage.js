@@ -54,7 +54,6 @@ class Stage {
     this.layers = head.layerColours.map((colour) => shape(svg, "path", "layer", colour));
     const [objects, marks, names] = [0, 1, 2].map(() => shape(svg, "g", ""));
     this.actors = head.actors.map((actor) => this.cast(actor, objects, names));
-    this.halo = shape(marks, "path", "rim");
     this.forces = shape(marks, "path", "solid forces");
     this.falls = shape(marks, "path", "solid falls");
     this.welds = shape(marks, "path", "solid joints");
@@ -125,7 +124,6 @@ class Stage {
     this.drawSource(frame);
     this.drawGhosts(frame, lines);
     const arrows = [...this.drawArrows(frame, "forces", "forces"), ...this.drawArrows(frame, "motion", "falls")];
-    this.halo.setAttribute("d", arrows.map(arrowPath).join(""));
     this.drawNames(own, [...this.drawFloor(), ...this.drawJoints(frame), ...arrows]);
     const asked = byId("forces").checked || byId("motion").checked || this.head.frames === 1;
     byId("verdict").textContent = asked ? this.verdict(frame) : "";

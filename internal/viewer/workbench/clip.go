@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/abigail/abigail"
+	"github.com/abigail/abigail/corpus"
 	"github.com/abigail/abigail/internal/base/jsonfile"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/corrections"
@@ -19,6 +20,7 @@ import (
 	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/internal/study/score"
 	"github.com/abigail/abigail/internal/trace"
+	"github.com/abigail/abigail/internal/viewer"
 	"github.com/abigail/abigail/internal/viewer/workbench/folder"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
@@ -211,16 +213,24 @@ func (l *library) state(ctx context.Context, c *clip) (s *state, err error) {
 	return s, nil
 }
 
-// readLabels scores a clip against the labels that eval would take for it.
+// readLabels scores a clip against the labels that eval would take for it, or against those of a scene.
 func (l *library) readLabels(s *state) {
 	path, _ := new(score.Sources).Path(clips.File{Path: l.folder.Unchecked(s.path)}) // which cannot fail beside a movie
 	if path == "" {
 		return
 	}
 	s.labelsFrom = filepath.ToSlash(l.folder.Relative(path))
-	if s.labels, s.scored.Err = l.folder.Read(s.labelsFrom, jsonfile.MaxBytes); s.scored.Err == nil {
-		s.scored = s.against(s.labelsFrom, s.labels)
+	if s.labels, s.scored.Err = l.folder.Read(s.labelsFrom, jsonfile.MaxBytes); s.scored.Err != nil {
+		return
 	}
+	if s.analysis != nil {
+		if scene, warnings := viewer.ParseSceneLabels(s.labelsFrom, s.labels, s.analysis.Frames); scene != nil {
+			labels := scene.Against(s.analysis)
+			s.scored = score.Scored{Labels: labels, Comparison: corpus.Compare(labels, s.analysis), Warnings: warnings}
+			return
+		}
+	}
+	s.scored = s.against(s.labelsFrom, s.labels)
 }
 
 func (s *state) against(name string, labels []byte) (scored score.Scored) {

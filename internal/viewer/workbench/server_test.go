@@ -301,3 +301,12 @@ func TestPastTheBoundOnMemoryClipsAreObservedAgain(t *testing.T) {
 		}
 	}
 }
+
+func TestAScenesLabelsAreRead(t *testing.T) {
+	b := start(t)
+	b.write("a.json", `{"objects": {"post": [0, 1]}, "frames": [[[0, 0, 0, 1], [-1, 0, 1, 0]]]}`)
+	b.write("a.labels.json", `{"stable": false, "unsupported": ["post"]}`)
+	if row := b.settled().Rows[0]; row.BadLabels != "" || row.Disagreements != 1 {
+		t.Errorf("the list says %+v", row)
+	}
+}
