@@ -34,7 +34,7 @@ func (r *reader) scanFile() (lenient.Fields, error) {
 		return header, r.ragged
 	}
 	if err == nil && r.movie.Frames == nil {
-		err = notAMovie(header, unknown)
+		err = notAMovie(r.file, header, unknown)
 	}
 	return header, err
 }
@@ -67,6 +67,8 @@ func (r *reader) scanMember(header lenient.Fields, unknown *[]string) error {
 	return checkFormat(header[key])
 }
 
+var errCorrections = errors.New("this is a corrections file, not a movie; give the movie or the video beside it, and it is applied")
+
 func checkFormat(v jsonscan.Value) error {
 	switch format := strings.ToLower(strings.TrimSpace(v.Text)); {
 	case v.Kind == jsonscan.Null || format == Format:
@@ -74,7 +76,7 @@ func checkFormat(v jsonscan.Value) error {
 	case strings.HasPrefix(format, "abigail-labels/"):
 		return errors.New("this is a labels file, not a movie; the movie of NAME.labels.json is NAME.json or NAME.json.gz")
 	case strings.HasPrefix(format, "abigail-corrections/"):
-		return errors.New("this is a corrections file, not a movie; give the movie or the video beside it, and it is applied")
+		return errCorrections
 	case strings.HasPrefix(format, "abigail-analysis/"):
 		return errors.New("this is an analysis, not a movie; give the movie that it was made from")
 	}
@@ -82,9 +84,11 @@ func checkFormat(v jsonscan.Value) error {
 }
 
 // notAMovie explains a file that has no list of frames.
-func notAMovie(header lenient.Fields, unknown []string) error {
+func notAMovie(file string, header lenient.Fields, unknown []string) error {
 	frames, present := header["frames"]
 	switch {
+	case strings.HasSuffix(file, ".corrections.json"):
+		return errCorrections
 	case slices.Contains(unknown, "events") || slices.Contains(unknown, "stable"):
 		return errors.New("this looks like an analysis or a labels file, not a movie; give the movie that it describes")
 	case slices.Contains(unknown, "people"):

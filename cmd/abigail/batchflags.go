@@ -52,7 +52,7 @@ func batchInputs(command *cobra.Command, paths []string, options clips.Options) 
 	options.Warn = warner(command)
 	files := clips.Find(paths, options)
 	if len(files) == 0 {
-		return nil, fmt.Errorf("%s: this holds labels or a manifest, not a movie", paths[0])
+		return nil, fmt.Errorf("%s: this holds labels, corrections or a manifest, not a movie", paths[0])
 	}
 	return files, nil
 }

@@ -97,7 +97,7 @@ func TestRenamingChangesOnlyNames(t *testing.T) {
 }
 
 func TestJoiningThingsMakesNoAgentOfThem(t *testing.T) {
-	m, f := clip(t, "move-clean-1"), parse(t, `{"objects": {"both": ["object-1", "object-2"]}}`)
+	m, f := clip(t, "move-clean-2"), parse(t, `{"objects": {"both": ["object-2", "object-3"]}}`)
 	baked, err := f.Bake(t.Context(), m, movie.Overrides{})
 	if err != nil || !slices.Equal(baked.Agents, []string{"agent-1"}) {
 		t.Errorf("the agents to be written are %q: %v", baked.Agents, err)
@@ -106,6 +106,21 @@ func TestJoiningThingsMakesNoAgentOfThem(t *testing.T) {
 	observed, err := abigail.Observe(t.Context(), m, abigail.Options{})
 	if err != nil || !strings.Contains(strings.Join(observed.Warnings(), ""), `makes one thing of "both", whose lines do not keep their places`) {
 		t.Errorf("got %v, and no warning that the two part", err)
+	}
+}
+
+func TestABagThatIsJoinedToItsSwingingHandleIsStillLifted(t *testing.T) {
+	s, way := film.New(3), film.Eased(0, 0, 0, 1, 0, 0, 2, 0.5, 0.6)
+	s.Add("bag", film.Box(0.3, 0.3), way)
+	s.Add("handle", film.Line(0, 0, 0.2, 0), way.Plus(0.15, 0.3))
+	s.Redraw("handle", func(f int, lines []movie.Segment) []movie.Segment {
+		lines[0].B = lines[0].A.Add(movie.Point{X: 0.2}.Rotate(-min(1.2, max(0, float64(f-30)/15))))
+		return lines
+	})
+	s.Add("hand", film.Hand(0.1), film.Eased(0, -0.5, 0.8, 0.8, 0, 0.3).Then(1, way.Plus(0, 0.3)))
+	_, got := corrected(t, s.Movie, parse(t, `{"objects": {"bag": ["bag", "handle"]}}`))
+	if !slices.ContainsFunc(got.Events, func(e timeline.Event) bool { return e.Verb == "lift" && e.Roles.Get("patient") == "bag" }) {
+		t.Errorf("got %+v and %v", got.Objects, got.Events)
 	}
 }
 

@@ -140,7 +140,6 @@ func (f *File) regroup(ctx context.Context, m *movie.Movie, before roster) (rost
 	}
 	// 2. The file's other objects are new groups.
 	owners, old := before.owners(), before.byName()
-	hasAgents := slices.ContainsFunc(before, func(t thing) bool { return t.agent })
 	for _, o := range f.Objects {
 		segments := stated[o.Name]
 		if placed[o.Name] || len(segments) == 0 {
@@ -150,7 +149,7 @@ func (f *File) regroup(ctx context.Context, m *movie.Movie, before roster) (rost
 		if heir := cmp.Or(old[o.Name], old[chiefOwner(segments, owners)]); heir != nil && (heir.Name == o.Name || chiefOwner(heir.Segments, claims) == o.Name) {
 			t.Tags = heir.Tags
 		}
-		t.passive = hasAgents && !slices.ContainsFunc(segments, func(s int) bool { return old[owners[s]] != nil && old[owners[s]].agent })
+		t.passive = !slices.ContainsFunc(segments, func(s int) bool { return old[owners[s]] != nil && old[owners[s]].agent })
 		if tracks := tracksAmong(m, segments); tracks != nil {
 			t.Segments, t.emptied, t.passive = tracks[0].Segments, splice(m, tracks), false
 		}

@@ -8,12 +8,14 @@ import (
 
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/internal/perception/film"
+	"github.com/abigail/abigail/internal/testenv"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
 
-// declaring adds declarations such as "supports table box resting 0 9" or "not attached box ground". Without frames they last throughout.
+// declaring copies a sketch, with more declarations such as "supports table box resting 0 9" or "not attached box ground". Without frames they last throughout.
 func declaring(s film.Sketch, claims ...string) film.Sketch {
+	s.Movie = new(*s.Movie)
 	for _, claim := range claims {
 		bare, denied := strings.CutPrefix(claim, "not ")
 		words := strings.Fields(bare)
@@ -92,7 +94,7 @@ func TestAChainOfDeclarationsHangsFromItsTop(t *testing.T) {
 	for n := range links {
 		s.Add(fmt.Sprint(n), film.Line(-0.1, 0, 0.1, 0, 0, 0.2, -0.1, 0), film.Still(0, 1+0.2*float64(n)))
 		if n > 0 {
-			declaring(s, fmt.Sprintf("supports %d %d hanging", n, n-1))
+			s = declaring(s, fmt.Sprintf("supports %d %d hanging", n, n-1))
 		}
 	}
 	perceive(t, s).at(0, "supports 6 0", "supports 1 0", "not supports 0 1")
@@ -112,6 +114,81 @@ func TestAPlankRestsOnWhatItIsSaidTo(t *testing.T) {
 	perceive(t, declaring(pillars(), "supports middle plank resting")).at(5, "supports middle plank", "not contacts left plank", "supports plank cup")
 	got := perceive(t, declaring(pillars(), "supports left plank", "supports right plank"))
 	got.at(5, "supports left plank", "supports right plank", "not contacts middle plank", "supports left cup")
+}
+
+func TestADeclarationWaitsForTheOneThatMakesItTrue(t *testing.T) {
+	perceive(t, declaring(pillars(), "supports middle cup", "supports middle plank resting")).at(5, "supports middle cup", "not contacts cup middle")
+}
+
+func TestADeclaredTouchMayTakeAnAllowance(t *testing.T) {
+	s := pillars()
+	s.Tolerance = 0.005
+	s.Hide("cup", 0, len(s.Frames)-1) // or that would take the allowance
+	s.Redraw("middle", func(int, []movie.Segment) []movie.Segment { return film.Box(0.1, 0.29) })
+	perceive(t, declaring(s, "supports middle plank resting")).at(5, "supports middle plank")
+}
+
+func TestAKindOfDeclaredSupportIsDirectWhereTheTwoMeet(t *testing.T) {
+	s := film.New(0.5)
+	s.Add("table", film.Table(2, 0.7), film.Still(0, 0))
+	s.Add("bowl", film.Line(-0.25, 0.3, -0.2, 0, 0.2, 0, 0.25, 0.3), film.Still(0, 0.7))
+	s.Add("box", film.Box(0.1, 0.1), film.Still(0, 0.7))
+	perceive(t, s).at(5, "supports table box", "not contacts box table")
+	perceive(t, declaring(s, "supports table box resting")).at(5, "supports table box", "contacts box table")
+}
+
+func TestAHandIsDeclaredToTakeOverACounterweight(t *testing.T) {
+	s := film.New(1)
+	s.Add("table", film.Table(1, 0.7), film.Still(0, 0))
+	s.Add("plank", film.Box(1, 0.02), film.Still(0.6, 0.7))
+	s.Add("weight", film.Box(0.2, 0.3), film.Still(0.2, 0.72))
+	s.Add("hand", film.Hand(0.1), film.Still(0.2, 1.02))
+	s.Agents = []string{"hand"}
+	perceive(t, s).at(5, "supports weight plank", "supports plank weight")
+	perceive(t, declaring(s, "supports hand weight")).at(5, "supports hand weight", "not supports plank weight")
+}
+
+func TestAHandThatIsDrawnClearIsDeclaredToHold(t *testing.T) {
+	s := dropping()
+	s.Redraw("hand", func(_ int, outline []movie.Segment) []movie.Segment { return shifted(outline, 0, 0.08) })
+	perceive(t, declaring(s, "supports hand box held 28 70")).at(28, "supports hand box")
+}
+
+func TestADeclarationSettlesACloseCall(t *testing.T) {
+	s, way := film.New(2), film.Eased(0, 0, 1, 2, 1, 1.4)
+	s.Add("box", film.Box(0.2, 0.2), way)
+	s.Add("one", film.Hand(0.1), way.Plus(-0.08, 0.25))
+	s.Add("two", film.Hand(0.1), way.Plus(0.08, 0.25))
+	s.Agents = []string{"one", "two"}
+	perceive(t, s).at(30, "unknown supports one box", "unknown supports two box")
+	perceive(t, declaring(s, "supports one box")).at(30, "supports one box", "attached box one", "not supports two box")
+	perceive(t, declaring(s, "supports two box")).at(30, "supports two box", "attached box two", "not supports one box")
+}
+
+func TestAHandoverIsWhenItIsDeclared(t *testing.T) {
+	s, way := film.New(4), film.Eased(0, 0, 1, 1, 0.5, 1.3, 3, 0.5, 1.3, 4, 1, 1)
+	s.Add("box", film.Box(0.2, 0.2), way)
+	s.Add("giver", film.Hand(0.1), way.Plus(-0.08, 0.2).Then(3, film.Eased(3, 0.42, 1.5, 3.5, 0, 2)))
+	s.Add("taker", film.Hand(0.1), film.Eased(0, 1.5, 2, 1, 0.58, 1.5).Then(1, way.Plus(0.08, 0.2)))
+	s.Agents = []string{"giver", "taker"}
+	perceive(t, s).at(45, "supports giver box")
+	perceive(t, declaring(s, "supports taker box 40 100")).at(45, "supports taker box", "not attached box giver")
+}
+
+func TestTheGiversHandBlocksNothingThatItHasLetGo(t *testing.T) {
+	m, _, err := movie.ReadFile(testenv.Shared(t, "real", "tracked", "dynamic_handover", "dynamic_handover-normal_63.json.gz"), movie.Overrides{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	perceive(t, film.Sketch{Movie: m}).throughout(70, 120, "supports receiver can")
+}
+
+func TestAWallThatIsDeclaredLooseIsNotFixedForItsPicture(t *testing.T) {
+	s := film.New(0.5)
+	s.Add("wall", film.Line(0, 0, 0, 2.4), film.Still(0, 0))
+	s.Add("picture", film.Box(0.04, 0.4), film.Still(0.02, 1.3))
+	perceive(t, s).at(5, "attached picture wall", "not supports ground wall")
+	perceive(t, declaring(s, "not attached wall ground")).at(5, "supports ground wall", "supported picture")
 }
 
 func TestAStickLeansOnAWallThatItJustMisses(t *testing.T) {
@@ -156,6 +233,11 @@ func TestOneBoxOfATrackerRestsOnAnotherThatItOverlaps(t *testing.T) {
 	got := perceive(t, declaring(saucer(), "supports saucer cup resting 68 120"))
 	got.declared(100, "supports saucer cup resting", "contacts cup saucer")
 	got.events("put-down hand cup saucer")
+
+	s := saucer()
+	s.Redraw("saucer", func(int, []movie.Segment) []movie.Segment { return film.Rectangle(-0.15, 0.6, 0.15, 0.9) })
+	s.Track(0.001)
+	perceive(t, declaring(s, "supports saucer cup resting 80 120")).declared(100, "supports saucer cup resting", "contacts cup saucer")
 }
 
 func TestTheGroundIsAlsoASurfaceThatIsNotDrawn(t *testing.T) {
@@ -163,6 +245,11 @@ func TestTheGroundIsAlsoASurfaceThatIsNotDrawn(t *testing.T) {
 	got.declared(5, "contacts cup ground")
 	got.at(5, "supported cup", "not attached cup hand")
 	perceive(t, declaring(saucer(), "not supports ground cup")).at(110, "not contacts cup ground", "unknown supported cup")
+
+	s := film.New(1)
+	s.Add("vase", film.Box(0.1, 0.3), film.Still(0, 1))
+	perceive(t, s).at(5, "not contacts ground vase")
+	perceive(t, declaring(s, "supports ground vase")).declared(5, "contacts ground vase")
 }
 
 func TestWhatIsSaidToBeHeldIsNotTheHand(t *testing.T) {
@@ -171,6 +258,8 @@ func TestWhatIsSaidToBeHeldIsNotTheHand(t *testing.T) {
 	s.Add("small", film.Box(0.1, 0.1), way.Plus(0, 0.2))
 	perceive(t, s).agents("small")
 	perceive(t, declaring(s, "supports large small held")).agents("large")
+	s.Objects = nil
+	perceive(t, declaring(s, "supports object-1 agent-1 held")).agents("object-1")
 }
 
 func TestAttachedToTheGround(t *testing.T) {
@@ -187,8 +276,10 @@ func TestAttachedToTheGround(t *testing.T) {
 
 func TestASupportByWayOfWhatIsOutOfViewStaysUnknown(t *testing.T) {
 	s := dropping()
+	s.Add("lid", film.Box(0.04, 0.04), carried.DroppedAt(2.5, 0).Plus(0.07, 0.2))
 	s.Hide("table", 0, 20)
-	got := perceive(t, declaring(s, "supports ground box 0 25"))
+	got := perceive(t, declaring(s, "supports ground box 0 25", "supports ground lid 0 25", "supports box lid 0 9"))
+	got.at(5, "supports box lid", "supported lid", "not contacts ground lid")
 	got.at(10, "unknown supports ground box", "not contacts box ground")
 	got.at(23, "supports ground box")
 }
@@ -213,6 +304,14 @@ func TestADeclarationThatCannotBeTrueIsRefusedWithTheReason(t *testing.T) {
 		{dropping, []string{"not supports ground box 0 9"}, `"box" cannot do without "ground" in frames 0-9`},
 		{dropping, []string{"supports table box 0 9", "not supports table box 5 20"}, "declared[1]: in frames 5-9 this contradicts declared[0]"},
 		{dropping, []string{"attached box ground"}, `"box" has left the place that it had in frame 0`},
+		{dropping, []string{"supports ground box 40 50"}, "they do not meet there"},
+		{saucer, []string{"supports cup saucer resting 100 120"}, `"saucer" cannot rest on "cup"`},
+		{func() film.Sketch {
+			s := film.New(3)
+			s.Add("box", film.Box(0.2, 0.2), carried)
+			s.AddArm("arm", movie.Point{X: -0.6, Y: 2}, film.Line(0, 0, 0, -0.1), reaching.Plus(0, 0.1))
+			return s
+		}, []string{"supports box arm held 40 50"}, "it is an agent"},
 		{saucer, []string{"same-layer cup ground"}, "the movie has none"},
 		{fixing(pillars, "cup"), []string{"supports plank cup"}, `it is named in "fixed"`},
 		{fixing(pillars, "cup"), []string{"not attached cup ground"}, `"cup" is named in "fixed"`},

@@ -17,6 +17,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/abigail/abigail/internal/perception/clock"
 	"github.com/abigail/abigail/internal/perception/evidence"
 	"github.com/abigail/abigail/internal/perception/model"
 	"github.com/abigail/abigail/timeline"
@@ -188,6 +189,9 @@ func (c *Chooser) revise(i int) timeline.Spans {
 	c.centreHandovers(i, stretches)
 	for n := range stretches {
 		s := &stretches[n]
+		if s.RunnerUp.Kind == model.Unexplained && len(clock.Clip(c.forced(i), s.Span)) > 0 { // defiance is no rival
+			s.Margin = never
+		}
 		// That a thing is borne is the linear program's answer, and a runner-up that it might refute is no rival.
 		weighed := s.Kind != model.Borne && !refutable(s.RunnerUp) && s.RunnerUp.Kind != model.Unexplained
 		s.Doubtful = weighed && s.Margin < prices.closeCall && c.Lasts(s.Span, evidence.RestTime)

@@ -58,6 +58,7 @@ func (c *Chooser) declare(declarations []Declaration) {
 		switch {
 		case d.Assumption == movie.Attached && d.A == ontology.Floor && d.Holds:
 			c.constrain(d.B, d.Spans, model.State{Kind: model.Fixed})
+			c.Roles[d.B].Anchored = c.Roles[d.B].Anchored.Union(d.Spans)
 		case d.Assumption == movie.Attached && d.A == ontology.Floor && !c.Things[d.B].OnSurfaces():
 			c.constrain(d.B, d.Spans)
 		case d.Assumption == movie.Attached && d.Holds:

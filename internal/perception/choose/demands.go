@@ -73,13 +73,13 @@ func (c *Chooser) Choose(ctx context.Context, given Givens) error {
 			d.spare(given.Declarations)
 		}
 	}
-	for round := 0; ; round++ {
+	for {
 		c.declare(slices.Concat(given.Declarations, c.denials(demands)))
 		c.impose(demands)
 		if err := c.tell(ctx, given); err != nil {
 			return err
 		}
-		met, err := c.advanceAll(ctx, demands, round)
+		met, err := c.advanceAll(ctx, demands)
 		if met || err != nil {
 			return err
 		}
@@ -91,7 +91,7 @@ func (c *Chooser) Choose(ctx context.Context, given Givens) error {
 
 // advanceAll reports whether the story meets all demands, and otherwise moves them on. One that has no means left
 // is refused only when the others have stopped moving, since it may have been waiting for them.
-func (c *Chooser) advanceAll(ctx context.Context, demands []*demand, round int) (met bool, err error) {
+func (c *Chooser) advanceAll(ctx context.Context, demands []*demand) (met bool, err error) {
 	var refusal *Refusal
 	moved := false
 	for _, d := range demands {
@@ -99,7 +99,7 @@ func (c *Chooser) advanceAll(ctx context.Context, demands []*demand, round int) 
 		if err != nil {
 			return false, err
 		}
-		stuck, advanced := c.advance(d, failing, round >= len(d.means))
+		stuck, advanced := c.advance(d, failing)
 		if moved = moved || advanced; len(stuck) > 0 && refusal == nil {
 			refusal = c.refuse(d, stuck[0])
 		}
@@ -134,8 +134,8 @@ func (c *Chooser) examine(ctx context.Context, d *demand) (failing timeline.Span
 		for n, s := range answer.Supports {
 			if s.By == d.A && s.Of == d.B {
 				support = &answer.Supports[n]
-			} else if s.By == d.B && !slices.ContainsFunc(answer.Supports, func(back ontology.Supporter) bool { return back.By == s.Of && back.Of == d.B }) { // a mere load
-				d.spared[s.Of] = d.spared[s.Of].Union(timeline.Spans{span})
+			} else if s.By == d.B && !slices.ContainsFunc(answer.Supports, func(back ontology.Supporter) bool { return back.By == s.Of && back.Of == d.B }) {
+				d.spared[s.Of] = d.spared[s.Of].Union(clock.Clip(d.frames[0], span)) // a mere load, in the story as it was found
 			}
 			if s.Of == d.B && s.By != ontology.Floor && c.Roles[s.By].At(span.Start).Kind == model.Hidden {
 				d.hidden = d.hidden.Union(timeline.Spans{span})
@@ -168,13 +168,9 @@ func (c *Chooser) examine(ctx context.Context, d *demand) (failing timeline.Span
 }
 
 // advance moves each failing frame on to the next means that is possible there, and returns those that have none.
-// Failures that creep along the movie would take a round each, so in haste all frames of a means move together.
-func (c *Chooser) advance(d *demand, failing timeline.Spans, haste bool) (stuck timeline.Spans, moved bool) {
+func (c *Chooser) advance(d *demand, failing timeline.Spans) (stuck timeline.Spans, moved bool) {
 	for n := len(d.means) - 1; n >= 0; n-- {
 		left := d.frames[n].Intersect(failing)
-		if len(left) > 0 && haste {
-			left = d.frames[n]
-		}
 		for next := n + 1; next < len(d.means) && len(left) > 0; next++ {
 			taken := left.Intersect(c.possible(d.Declaration, d.means[next].bond))
 			if d.means[next].bond == undrawn && d.Kind == "" {
@@ -184,7 +180,6 @@ func (c *Chooser) advance(d *demand, failing timeline.Spans, haste bool) (stuck 
 				d.frames[n], d.frames[next], left, moved = d.frames[n].Subtract(taken), d.frames[next].Union(taken), left.Subtract(taken), true
 			}
 		}
-		left = left.Intersect(failing)
 		// The support may go by way of what is out of view, so there it is neither refused nor known.
 		if open := left.Intersect(d.hidden); d.Holds && len(open) > 0 {
 			d.frames[n], d.Spans, left, moved = d.frames[n].Subtract(open), d.Subtract(open), left.Subtract(open), true

@@ -165,9 +165,7 @@ func (c *Chooser) imposeBond(d Declaration, b bond, frames timeline.Spans) {
 		c.addTouch(touch)
 		states := []model.State{{}, {Rough: true}, {Loose: true}, {Rough: true, Loose: true}}
 		for n := range states {
-			if states[n].Kind = model.Borne; c.IsAgent(d.A) {
-				states[n].OnHand, states[n].Partner = true, d.A
-			}
+			states[n].Kind = model.Borne
 		}
 		c.constrain(d.B, open, states...)
 	case parted:

@@ -181,7 +181,7 @@ func (b *Builder) seat(i, frame int) {
 	middle := geom.Centre(own).Y
 	for k := range b.figures[i] {
 		for _, end := range [...]*movie.Point{&b.figures[i][k].A, &b.figures[i][k].B} {
-			if end.Y < middle && middle > host.Min.Y {
+			if end.Y < middle {
 				end.Y = level
 			}
 		}

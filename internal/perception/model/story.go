@@ -97,8 +97,9 @@ type Role struct {
 	Joints  []Joint
 	// Ties are further joints that hold it: those that are declared, and those of a second holder.
 	Ties []Joint
-	// Undrawn holds the frames in which it is declared to stand on a surface that is not drawn.
-	Undrawn timeline.Spans
+	// Undrawn holds the frames in which it is declared to stand on a surface that is not drawn, and Anchored those in which
+	// it is declared to be attached to the ground. It is fixed in both.
+	Undrawn, Anchored timeline.Spans
 }
 
 // At returns the stretch that holds a frame, or nil where the thing is absent.
@@ -161,7 +162,7 @@ func (s *Story) OnUndrawn(i int) timeline.Spans {
 	if !s.Things[i].OnSurfaces() {
 		return s.Roles[i].Undrawn
 	}
-	return s.Roles[i].In(Fixed)
+	return s.Roles[i].In(Fixed).Subtract(s.Roles[i].Anchored)
 }
 
 // Close ends the choosing. A frame has one friction and one tolerance, so what a state grants now holds for every group.
