@@ -3,6 +3,7 @@ package corpus
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -161,18 +162,13 @@ func renamed(analysis *timeline.Analysis, name string) string {
 
 // keepFormerNames lets labels go on using the name that an object had before corrections renamed it.
 func (c *Comparison) keepFormerNames(labels *timeline.Labels, renamed map[string]string) {
-	var used []string
-	for _, e := range labels.Events {
-		for _, role := range e.Roles {
-			used = append(used, role.Object)
+	for _, former := range slices.Sorted(maps.Keys(renamed)) {
+		plays := func(e timeline.LabelledEvent) bool {
+			return slices.ContainsFunc(e.Roles, func(role timeline.Role) bool { return role.Object == former })
 		}
-	}
-	for _, r := range labels.Relations {
-		used = append(used, r.Args...)
-	}
-	for _, name := range used {
-		if now, ok := renamed[name]; ok && c.Names[now] == now {
-			c.Names[now] = name
+		relates := func(r timeline.Relation) bool { return slices.Contains(r.Args, former) }
+		if now := renamed[former]; c.Names[now] == now && (slices.ContainsFunc(labels.Events, plays) || slices.ContainsFunc(labels.Relations, relates)) {
+			c.Names[now] = former
 		}
 	}
 }
