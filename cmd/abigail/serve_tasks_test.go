@@ -133,11 +133,12 @@ func testWorkbenchDeclaring(t *testing.T, b *browsertest.Browser) {
 	s.act("#weighing button", "Set the mass of lamp.")
 	s.Click("#tab-settings")
 	s.fill("#set-fps", "10")
+	s.fill("#set-friction", "0")
 	s.act("#panel-settings button", "Changed the settings.")
 
 	s.serve("#clip=room.json").Await(`$("#clip-summary").textContent.split(",")[0]`, "20 frames at 10 a second")
 	hanging := `"supports","args":\["beam","lamp"\],"start":0,"end":19,"kind":"hanging".*"corrected":true`
-	s.expectOutput(`"fps": 10,(?s:.*)"fixed": \["beam"\](?s:.*)`+hanging, "perceive", "room.json", "--format", "json")
+	s.expectOutput(`"fps": 10,(?s:.*)"friction":0\b[^.](?s:.*)"fixed": \["beam"\](?s:.*)`+hanging, "perceive", "room.json", "--format", "json")
 	s.Click("#tab-things")
 	s.act("#declared button", "Took back that lamp hangs from beam")
 	if saved := s.read("room.corrections.json"); strings.Contains(saved, "supports") || !strings.Contains(saved, `"lamp": 3`) {

@@ -51,17 +51,18 @@ type declaration struct {
 	timeline.Span
 }
 
-// settings are 0 or empty where the movie's own stand.
+// settings are 0, nil or empty where the movie's own stand.
 type settings struct {
-	FPS       float64 `json:"fps"`
-	YAxis     string  `json:"yAxis"`
-	Tolerance float64 `json:"tolerance"`
+	FPS       float64  `json:"fps"`
+	YAxis     string   `json:"yAxis"`
+	Tolerance float64  `json:"tolerance"`
+	Friction  *float64 `json:"friction"`
 	// Ground is a number, none or auto.
 	Ground string `json:"ground"`
 }
 
 func settingsOf(f *corrections.File) settings {
-	s := settings{FPS: f.FPS, YAxis: f.YAxis, Tolerance: f.Tolerance}
+	s := settings{FPS: f.FPS, YAxis: f.YAxis, Tolerance: f.Tolerance, Friction: f.Friction}
 	switch g := f.Ground; {
 	case g == nil:
 	case g.Absent:
@@ -75,7 +76,7 @@ func settingsOf(f *corrections.File) settings {
 }
 
 func (s settings) putInto(f *corrections.File) error {
-	f.FPS, f.YAxis, f.Tolerance = s.FPS, s.YAxis, s.Tolerance
+	f.FPS, f.YAxis, f.Tolerance, f.Friction = s.FPS, s.YAxis, s.Tolerance, s.Friction
 	switch word := strings.ToLower(strings.TrimSpace(s.Ground)); word {
 	case "":
 		f.Ground = nil

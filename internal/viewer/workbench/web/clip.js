@@ -3,7 +3,7 @@
 /**
  * @typedef {{path: string, name: string, version: string, edition: string, corrections: string, labels: string, labelsTo: string,
  *   undo: string, redo: string, warnings: string[], settings: Settings, failure?: string, summary?: string, player?: Head,
- *   assumed?: {ground: ?number, tolerance: number}, things?: Thing[], declared?: Declaration[], review?: Item[], counts: Counts,
+ *   assumed?: {ground: ?number, tolerance: number, friction: number}, things?: Thing[], declared?: Declaration[], review?: Item[], counts: Counts,
  *   verbs?: {name: string, roles: string[], minor: boolean}[]}} ClipView
  * @typedef {{accept?: FoundEvent[], reject?: FoundEvent[], mark?: Mark, replace?: number, remove?: number}} LabelEdit
  */

@@ -3,7 +3,7 @@
 /**
  * @typedef {{name: string, segments: number[], agent: boolean, fixed: boolean, corrected?: boolean, mass?: number, labelled?: string}} Thing
  * @typedef {{relation: string, args: string[], holds: boolean, kind: string, start: number, end: number}} Declaration
- * @typedef {{fps: number, yAxis: string, tolerance: number, ground: string}} Settings
+ * @typedef {{fps: number, yAxis: string, tolerance: number, friction: ?number, ground: string}} Settings
  * @typedef {{group?: {name: string, segments: number[]}, agent?: {thing: string, holds: boolean}, fixed?: {thing: string, holds: boolean},
  *   mass?: {thing: string, mass: number}, declare?: Declaration, withdraw?: number, settings?: Settings, clear?: boolean}} Correction
  */
@@ -105,6 +105,7 @@ class Corrections {
     const brief = (value) => (typeof value === "number" ? `${Number(value.toPrecision(4))}` : "");
     Object.assign(byId("set-fps"), { value: settings.fps || "", placeholder: brief(player?.fps) });
     Object.assign(byId("set-tolerance"), { value: settings.tolerance || "", placeholder: brief(assumed?.tolerance) });
+    Object.assign(byId("set-friction"), { value: settings.friction ?? "", placeholder: brief(assumed?.friction) });
     Object.assign(byId("set-ground"), { value: settings.ground, placeholder: assumed?.ground === null ? "none" : brief(assumed?.ground) });
     byId("set-axis").value = settings.yAxis;
     byId("clear").hidden = !corrections;
@@ -115,7 +116,8 @@ class Corrections {
   /** @returns {Settings} */
   settings() {
     const [fps, tolerance] = ["set-fps", "set-tolerance"].map((id) => byId(id).valueAsNumber || 0);
-    return { fps, tolerance, yAxis: byId("set-axis").value, ground: byId("set-ground").value };
+    const friction = byId("set-friction").value ? byId("set-friction").valueAsNumber : null;
+    return { fps, tolerance, friction, yAxis: byId("set-axis").value, ground: byId("set-ground").value };
   }
 
   drawSplit() {
