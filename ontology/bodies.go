@@ -85,6 +85,7 @@ type world struct {
 	members         lists // the lines of each body
 	parts           lists // the bodies of each object
 	links           []link
+	joints          []PlacedJoint
 	ties            lists           // the links of each body
 	cornerPairs     map[[2]int]bool // by the earliest segment of each body at the corner
 

@@ -48,7 +48,7 @@ var (
 
 // findLinks applies the axioms to the loaded scene.
 func (w *world) findLinks() error {
-	w.links = w.links[:0]
+	w.links, w.joints = w.links[:0], w.joints[:0]
 	clear(w.cornerPairs)
 	w.linkFloor()
 	if err := w.eachPair(w.linkContact); err != nil {
@@ -157,6 +157,7 @@ func (w *world) linkJoint(j movie.Joint) {
 		}
 	}
 	slidesF, slidesG := j.SlidesA && f.length > w.tolerance, j.SlidesB && g.length > w.tolerance
+	w.joints = append(w.joints, PlacedJoint{movie.Joint{A: j.A, B: j.B, Turns: j.Turns, SlidesA: slidesF && !(slidesG && w.parallel(f, g)), SlidesB: slidesG}, at})
 	intoF, intoG := w.inward(f, at), w.inward(g, at)
 	switch {
 	case !slidesF && !slidesG:

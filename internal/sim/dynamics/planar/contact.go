@@ -18,6 +18,15 @@ const (
 // feature names a corner of body a and an edge of body b.
 type feature struct{ a, b, corner, edge int }
 
+// bond is what a contact does along its normal.
+type bond uint8
+
+const (
+	pushes bond = iota
+	holds       // it pulls too
+	locks       // it has no normal, and holds the angle between the bodies
+)
+
 // contact is a place where two bodies meet or are about to. The normal points from b to a.
 type contact struct {
 	feature
@@ -25,7 +34,10 @@ type contact struct {
 	armA, armB    movie.Point
 	gap           float64
 	atCorner      bool
-	friction      float64
+	// onSurface tells a contact of a coarse world from a row of one of its joints.
+	onSurface bool
+	bond      bond
+	friction  float64
 	// least is the lowest parting speed that the solver may leave, and push and drag are the impulses that it finds.
 	least, push, drag float64
 }

@@ -2,6 +2,7 @@ package planar
 
 import (
 	"math"
+	"slices"
 
 	"github.com/abigail/abigail/movie"
 )
@@ -31,21 +32,24 @@ type row struct {
 	impulse, change, heading float64
 }
 
-func (w *World) newRow(c *contact, direction movie.Point) row {
-	side := func(b *Body, arm, direction movie.Point) (lever, yield twist) {
-		lever = twist{direction.X, direction.Y, arm.Cross(direction)}
-		if b.Motion == Dynamic {
-			yield = twist{lever.x / b.Shape.mass, lever.y / b.Shape.mass, lever.spin / b.Shape.inertia}
-		}
-		return lever, yield
+// setRow makes r the row of a contact along a direction, and about the axis of spin for a couple of 1.
+func (w *World) setRow(r *row, c *contact, direction movie.Point, couple float64) {
+	opposite := direction.Scale(-1)
+	*r = row{
+		a: &w.twists[c.a], leverA: twist{direction.X, direction.Y, c.armA.Cross(direction) + couple},
+		b: &w.twists[c.b], leverB: twist{opposite.X, opposite.Y, c.armB.Cross(opposite) - couple},
 	}
-	r := row{a: &w.twists[c.a], b: &w.twists[c.b]}
-	r.leverA, r.yieldA = side(&w.Bodies[c.a], c.armA, direction)
-	r.leverB, r.yieldB = side(&w.Bodies[c.b], c.armB, direction.Scale(-1))
+	r.yieldA, r.yieldB = w.Bodies[c.a].yield(r.leverA), w.Bodies[c.b].yield(r.leverB)
 	if yield := r.leverA.dot(&r.yieldA) + r.leverB.dot(&r.yieldB); yield > 0 {
 		r.mass = 1 / yield
 	}
-	return r
+}
+
+func (b *Body) yield(lever twist) twist {
+	if b.Motion != Dynamic {
+		return twist{}
+	}
+	return twist{lever.x / b.Shape.mass, lever.y / b.Shape.mass, lever.spin / b.Shape.inertia}
 }
 
 func (r *row) add(impulse float64) {
@@ -74,16 +78,24 @@ func (r *row) relax(speed, low, high float64) float64 {
 //
 // The method is projected Gauss-Seidel, with a conjugate-gradient step between sweeps. Without that step, the weight
 // of a stack would take as many sweeps to reach the floor as the square of its height.
-func (w *World) solve(contacts []*contact) {
+func (w *World) solve(contacts []*contact) { w.solveTo(contacts, settled, maxSweeps) }
+
+// solveTo is solve with its own ends: a change of speed, and a number of sweeps.
+func (w *World) solveTo(contacts []*contact, enough float64, sweeps int) {
 	if len(contacts) == 0 {
 		return
 	}
-	w.twists, w.rows = w.twists[:0], w.rows[:0]
+	w.twists, w.rows = w.twists[:0], slices.Grow(w.rows[:0], 2*len(contacts))[:2*len(contacts)]
 	for i := range w.Bodies {
 		w.twists = append(w.twists, twist{w.Bodies[i].Velocity.X, w.Bodies[i].Velocity.Y, w.Bodies[i].Spin})
 	}
 	for i, c := range contacts {
-		w.rows = append(w.rows, w.newRow(c, c.normal), w.newRow(c, c.normal.Perp()))
+		couple := 0.0
+		if c.bond == locks {
+			couple = 1
+		}
+		w.setRow(&w.rows[2*i], c, c.normal, couple)
+		w.setRow(&w.rows[2*i+1], c, c.normal.Perp(), 0)
 		w.rows[2*i].add(c.push)
 		w.rows[2*i+1].add(c.drag)
 	}
@@ -91,11 +103,16 @@ func (w *World) solve(contacts []*contact) {
 		squares := 0.0
 		for i, c := range contacts {
 			normal, tangent := &w.rows[2*i], &w.rows[2*i+1]
+			if c.bond != pushes {
+				pulled := normal.relax(c.least, -math.MaxFloat64, math.MaxFloat64)
+				squares += pulled * pulled
+				continue
+			}
 			pushed := normal.relax(c.least, 0, math.MaxFloat64)
 			dragged := tangent.relax(0, -c.friction*normal.impulse, c.friction*normal.impulse)
 			squares += pushed*pushed + dragged*dragged
 		}
-		if squares < settled*settled || sweep == maxSweeps {
+		if squares < enough*enough || sweep == sweeps {
 			break
 		}
 		w.extrapolate(squares / last)
