@@ -22,6 +22,7 @@ type stabilityFlags struct {
 	request         stability.Request
 	solver, support *choice
 	program         string
+	sampling        *samplingFlags
 }
 
 func newStabilityCommand() *cobra.Command {
@@ -31,9 +32,11 @@ func newStabilityCommand() *cobra.Command {
 		Short: "Say whether one frame is stable, with the proof, and what holds what",
 		Long: `Say whether one frame is stable, and prove it: by the forces that balance every weight,
 or by the motion in which the scene starts to fall. The file's model is used if it gives one,
-and otherwise one is hypothesised. The exit status is 0 for stable and unstable alike.`,
+and otherwise one is hypothesised. With --samples, also give the chance that each object moves
+and that it falls, as people judge it. The exit status is 0 for stable and unstable alike.`,
 		Example: `  abigail stability scene.json
   abigail stability --without pillar scene.json
+  abigail stability --without pillar --samples 200 --figure chances.svg scene.json
   abigail stability --frame 40 --format json movie.json
   abigail stability --verdict-only --export-lp scene.lp scene.json`,
 		Args: func(_ *cobra.Command, args []string) error {
@@ -44,7 +47,7 @@ and otherwise one is hypothesised. The exit status is 0 for stable and unstable 
 		},
 		RunE: func(command *cobra.Command, args []string) error { return f.run(command, args[0]) },
 	}
-	f.observeFlags, f.reportFlags = addObserveFlags(command), addReportFlags(command)
+	f.observeFlags, f.reportFlags, f.sampling = addObserveFlags(command), addReportFlags(command), addSamplingFlags(command)
 	f.solver = addChoice(command, "solver", "who decides the verdict; lpsolve needs a build with that tag", "embedded", "lpsolve")
 	f.support = addChoice(command, "support", "test of support: by the initial acceleration, or the paper's own", "acceleration", stability.PaperTest)
 	set := command.Flags()
@@ -56,7 +59,7 @@ and otherwise one is hypothesised. The exit status is 0 for stable and unstable 
 }
 
 func (f *stabilityFlags) run(command *cobra.Command, path string) (err error) {
-	if err := f.check(path); err != nil {
+	if err := f.check(command, path); err != nil {
 		return err
 	}
 	var engine ontology.Engine
@@ -72,7 +75,7 @@ func (f *stabilityFlags) run(command *cobra.Command, path string) (err error) {
 	if len(m.Frames) > 1 && !command.Flags().Changed("frame") {
 		warn(command, fmt.Sprintf("%s has %d frames, and this is the first; choose another with --frame", path, len(m.Frames)))
 	}
-	f.request.Friction = f.friction
+	f.request.Friction, f.request.Sampled = f.friction, f.sampling.Samples > 0
 	subject, err := stability.Choose(command.Context(), m, f.request)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
@@ -88,14 +91,26 @@ func (f *stabilityFlags) run(command *cobra.Command, path string) (err error) {
 			return nil
 		}
 	}
-	result, err := f.answer(command, &engine, subject)
+	chances, err := f.sampling.sample(command, path, subject)
 	if err != nil {
 		return fmt.Errorf("%s: frame %d: %w", path, f.request.Frame, err)
 	}
-	return writeOut(command, f.out, result)
+	result, err := f.answer(command, &engine, subject, chances)
+	if err != nil {
+		return fmt.Errorf("%s: frame %d: %w", path, f.request.Frame, err)
+	}
+	if err := f.sampling.draw(command, subject, chances); err != nil {
+		return err
+	}
+	return writeOut(command, f.out, func(w io.Writer) error {
+		if err := result(w); err != nil || chances == nil || f.format.value == "json" {
+			return err
+		}
+		return chances.WriteText(w)
+	})
 }
 
-func (f *stabilityFlags) check(path string) error {
+func (f *stabilityFlags) check(command *cobra.Command, path string) error {
 	switch {
 	case f.request.Frame < 0:
 		return usagef("--frame counts from 0")
@@ -104,17 +119,23 @@ func (f *stabilityFlags) check(path string) error {
 	case f.program == "-" && f.out == "-":
 		return usagef("--export-lp and --out cannot both be standard output")
 	}
-	return checkOutputs([]string{path}, f.out, f.program)
+	if err := f.sampling.check(command); err != nil {
+		return err
+	}
+	return checkOutputs([]string{path}, f.out, f.program, f.sampling.figure)
 }
 
-// answer does the work, and returns what prints it.
-func (f *stabilityFlags) answer(command *cobra.Command, engine *ontology.Engine, subject *stability.Subject) (func(io.Writer) error, error) {
+// answer does the work, and returns what prints it. JSON takes in the chances, which may be nil.
+func (f *stabilityFlags) answer(command *cobra.Command, engine *ontology.Engine, subject *stability.Subject, chances *stability.Chances) (func(io.Writer) error, error) {
 	text, asJSON := stability.Text{Scene: subject.Scene()}, f.format.value == "json"
 	if f.request.VerdictOnly {
 		verdict, err := subject.Decide(engine)
 		return func(w io.Writer) error {
 			if asJSON {
-				return jsonrows.Write(w, verdict)
+				return jsonrows.Write(w, struct {
+					stability.Verdict
+					*stability.Chances
+				}{verdict, chances})
 			}
 			return text.WriteVerdict(w, verdict)
 		}, err
@@ -125,7 +146,10 @@ func (f *stabilityFlags) answer(command *cobra.Command, engine *ontology.Engine,
 	report, err := subject.Describe(engine, f.solver.value, f.support.value)
 	return func(w io.Writer) error {
 		if asJSON {
-			return jsonrows.Write(w, report)
+			return jsonrows.Write(w, struct {
+				*stability.Report
+				*stability.Chances
+			}{report, chances})
 		}
 		return text.WriteReport(w, report)
 	}, err

@@ -25,6 +25,8 @@ type Subject struct {
 	floor movie.Ground
 	// unknown names the objects whose support the timeline leaves open.
 	unknown []string
+	// agents lists the objects that perception found to move themselves.
+	agents []int
 }
 
 // Request says which scene of a movie is meant.
@@ -34,6 +36,8 @@ type Request struct {
 	Friction *float64
 	// VerdictOnly spares the search for objects where the verdict does not need them.
 	VerdictOnly bool
+	// Sampled says that chances will be asked for, which are those of objects.
+	Sampled bool
 	// Without names objects to take away. "ground" is the floor.
 	Without []string
 }
@@ -75,6 +79,9 @@ func (s *Subject) sceneOf(ctx context.Context, m *movie.Movie, r Request) (*onto
 			if !o.Absent(i).Contains(r.Frame) && o.SupportUnknown(i, r.Frame) {
 				s.unknown = append(s.unknown, object.Name)
 			}
+			if object.Agent {
+				s.agents = append(s.agents, i)
+			}
 		}
 		return o.SceneAt(r.Frame), nil
 	}
@@ -104,7 +111,7 @@ func (s *Subject) sceneOf(ctx context.Context, m *movie.Movie, r Request) (*onto
 			weighed++
 		}
 	}
-	needsObjects := weighed < len(m.Mass) || named < len(scene.Segments) && (!r.VerdictOnly || len(r.Without) > 0)
+	needsObjects := weighed < len(m.Mass) || named < len(scene.Segments) && (!r.VerdictOnly || r.Sampled || len(r.Without) > 0)
 	if !needsObjects {
 		return scene, nil
 	}
