@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/corrections"
+	"github.com/abigail/abigail/internal/clips/corrections"
 	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/movie"

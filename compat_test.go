@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/abigail/abigail/internal/corrections"
+	"github.com/abigail/abigail/internal/clips/corrections"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/jsonscan"
-	"github.com/abigail/abigail/internal/lenient"
+	"github.com/abigail/abigail/internal/base/lenient"
 	"golang.org/x/text/unicode/norm"
 )
 

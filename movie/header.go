@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/jsonscan"
+	"github.com/abigail/abigail/internal/base/lenient"
 	"github.com/abigail/abigail/internal/base/suggest"
-	"github.com/abigail/abigail/internal/lenient"
 )
 
 // scanFile reads the frames into the movie, and returns all other fields.

@@ -1,8 +1,8 @@
 package movie
 
 import (
+	"github.com/abigail/abigail/internal/base/lenient"
 	"github.com/abigail/abigail/internal/base/suggest"
-	"github.com/abigail/abigail/internal/lenient"
 )
 
 // The kinds of object in a movie file.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/internal/lenient"
+	"github.com/abigail/abigail/internal/base/lenient"
 )
 
 // Follower finds out which segment is which in a movie that says "correspondence": false. The movie comes with its settings,

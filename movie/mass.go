@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/jsonscan"
-	"github.com/abigail/abigail/internal/lenient"
+	"github.com/abigail/abigail/internal/base/lenient"
 	"golang.org/x/text/unicode/norm"
 )
 

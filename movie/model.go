@@ -2,7 +2,7 @@ package movie
 
 import (
 	"github.com/abigail/abigail/internal/base/jsonscan"
-	"github.com/abigail/abigail/internal/lenient"
+	"github.com/abigail/abigail/internal/base/lenient"
 	"golang.org/x/text/unicode/norm"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/jsonscan"
+	"github.com/abigail/abigail/internal/base/lenient"
 	"github.com/abigail/abigail/internal/base/suggest"
-	"github.com/abigail/abigail/internal/lenient"
 	"golang.org/x/text/unicode/norm"
 )
 

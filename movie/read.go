@@ -14,8 +14,8 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/abigail/abigail/internal/base/jsonscan"
+	"github.com/abigail/abigail/internal/base/lenient"
 	"github.com/abigail/abigail/internal/base/textenc"
-	"github.com/abigail/abigail/internal/lenient"
 )
 
 // Warning is something about a file that its owner should know, though it could be read.

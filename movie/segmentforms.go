@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abigail/abigail/internal/base/lenient"
 	"github.com/abigail/abigail/internal/base/suggest"
-	"github.com/abigail/abigail/internal/lenient"
 )
 
 // unusualSegment reads a segment in any form that people write. A coordinate that is not given is NaN.

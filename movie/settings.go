@@ -6,7 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/abigail/abigail/internal/lenient"
+	"github.com/abigail/abigail/internal/base/lenient"
 )
 
 // Overrides take the place of what a file says. The zero value changes nothing.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/abigail/abigail"
-	"github.com/abigail/abigail/internal/corrections"
+	"github.com/abigail/abigail/internal/clips/corrections"
 	"github.com/abigail/abigail/internal/importer"
 	"github.com/abigail/abigail/internal/importer/source"
 	"github.com/abigail/abigail/internal/testenv"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/clips"
-	"github.com/abigail/abigail/internal/corrections"
+	"github.com/abigail/abigail/internal/clips/corrections"
 	"github.com/abigail/abigail/internal/importer"
 	"github.com/abigail/abigail/movie"
 	"github.com/spf13/cobra"

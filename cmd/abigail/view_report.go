@@ -7,7 +7,7 @@ import (
 	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/internal/base/folderlock"
 	"github.com/abigail/abigail/internal/clips"
-	"github.com/abigail/abigail/internal/corrections"
+	"github.com/abigail/abigail/internal/clips/corrections"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/score"
 	"github.com/abigail/abigail/internal/viewer"

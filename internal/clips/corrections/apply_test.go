@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/abigail/abigail"
-	"github.com/abigail/abigail/internal/corrections"
+	"github.com/abigail/abigail/internal/clips/corrections"
 	"github.com/abigail/abigail/internal/perception/film"
 	"github.com/abigail/abigail/internal/testenv"
 	"github.com/abigail/abigail/movie"

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/abigail/abigail/internal/lenient"
+	"github.com/abigail/abigail/internal/base/lenient"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )

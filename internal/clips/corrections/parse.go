@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/jsonscan"
+	"github.com/abigail/abigail/internal/base/lenient"
 	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/base/textenc"
-	"github.com/abigail/abigail/internal/lenient"
 	"github.com/abigail/abigail/movie"
 )
 

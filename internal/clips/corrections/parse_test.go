@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/abigail/abigail/internal/corrections"
+	"github.com/abigail/abigail/internal/clips/corrections"
 	"golang.org/x/text/encoding/unicode"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/clips"
-	"github.com/abigail/abigail/internal/corrections"
+	"github.com/abigail/abigail/internal/clips/corrections"
 	"github.com/abigail/abigail/internal/trace"
 	"github.com/abigail/abigail/internal/trace/footage"
 )

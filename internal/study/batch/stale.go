@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/clips"
-	"github.com/abigail/abigail/internal/corrections"
+	"github.com/abigail/abigail/internal/clips/corrections"
 )
 
 // Stale returns warnings of saved analyses among the paths that no longer stand for a movie, as far as the manifests beside them tell.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/abigail/abigail/internal/corrections"
+	"github.com/abigail/abigail/internal/clips/corrections"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )

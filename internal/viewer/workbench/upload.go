@@ -13,7 +13,7 @@ import (
 
 	"github.com/abigail/abigail/internal/base/jsonfile"
 	"github.com/abigail/abigail/internal/clips"
-	"github.com/abigail/abigail/internal/corrections"
+	"github.com/abigail/abigail/internal/clips/corrections"
 	"github.com/abigail/abigail/internal/study/annotation/coded"
 	"github.com/abigail/abigail/internal/trace/footage"
 	"github.com/abigail/abigail/movie"
