@@ -89,9 +89,9 @@ func TestMatches(t *testing.T) {
 	}
 }
 
-// TestReference runs the examples of docs/language.md: pictures of facts, then formulas, each with a picture of its events.
+// TestReference runs the examples of docs/reference/language.md: pictures of facts, then formulas, each with a picture of its events.
 func TestReference(t *testing.T) {
-	page, err := os.ReadFile("../docs/language.md")
+	page, err := os.ReadFile("../docs/reference/language.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -81,7 +81,7 @@ func TestFurtherVerbsInTheCorpus(t *testing.T) {
 }
 
 func TestThePageOfVerbsListsThemAll(t *testing.T) {
-	page := string(must(os.ReadFile(testenv.Path("docs", "verbs.md"))))
+	page := string(must(os.ReadFile(testenv.Path("docs", "reference", "verbs.md"))))
 	for _, verb := range must(abigail.Lexicon()).Verbs() {
 		if row := fmt.Sprintf("\n| `%s` | %s |", verb.Name, strings.Join(verb.Roles, ", ")); !strings.Contains(page, row) {
 			t.Errorf("no row begins with %q", row)

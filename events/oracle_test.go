@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-// This file holds a checker that follows docs/language.md to the letter and tries every interval.
+// This file holds a checker that follows docs/reference/language.md to the letter and tries every interval.
 // It shares nothing with the matcher: its formulas reach the matcher as text.
 
 // truth is ordered so that "and" is min and "or" is max.

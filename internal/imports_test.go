@@ -11,7 +11,7 @@ import (
 
 const module = "github.com/abigail/abigail"
 
-// TestImportsRunOneWay holds the packages to the order that docs/architecture.md gives.
+// TestImportsRunOneWay holds the packages to the order that docs/method/architecture.md gives.
 func TestImportsRunOneWay(t *testing.T) {
 	for folder, barred := range map[string][]string{
 		"base":       {"/"},

@@ -3,7 +3,7 @@
 // Segments keep their length, fall unless held, and pass neither through the floor nor through
 // a segment on their own layer. Joints tie them together. An [Engine] turns a [Scene] into the rows
 // of a linear program over velocities, and package lp returns either the forces that balance every
-// weight or a motion that lowers the centre of mass. docs/axioms.md states each row.
+// weight or a motion that lowers the centre of mass. docs/method/axioms.md states each row.
 //
 // Coordinates have y up, in any unit. A segment's mass is its length unless the scene gives masses, and gravity is 1,
 // so a force is measured as a mass is. Segments and objects are named by their indices in the scene.

@@ -16,7 +16,7 @@ import (
 type page struct{ path, text string }
 
 func readPages(t *testing.T) []page {
-	paths, err := filepath.Glob(testenv.Path("docs", "*.md"))
+	paths, err := filepath.Glob(testenv.Path("docs", "*", "*.md"))
 	if err != nil {
 		t.Fatal(err)
 	}

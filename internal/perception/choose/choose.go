@@ -10,7 +10,7 @@
 //
 // A declaration forbids or forces states. One of support is then put to the linear program too; see [Chooser.Choose].
 //
-// docs/perception.md describes the method for users.
+// docs/method/perception.md describes the method for users.
 package choose
 
 import (

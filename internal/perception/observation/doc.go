@@ -7,5 +7,5 @@
 // or something is out of view, a relation is unknown.
 //
 // Objects are referred to by their index in the tracks, and the floor by [ontology.Floor].
-// docs/perception.md describes the method for users.
+// docs/method/perception.md describes the method for users.
 package observation

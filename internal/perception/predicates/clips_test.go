@@ -114,7 +114,7 @@ func expect(t *testing.T, source events.Source, claims ...string) {
 
 // rows returns the cells of those rows of a manual page's tables that begin with code.
 func rows(page string) (table [][]string) {
-	for line := range strings.Lines(string(must(os.ReadFile(testenv.Path("docs", page))))) {
+	for line := range strings.Lines(string(must(os.ReadFile(testenv.Path("docs", "reference", page))))) {
 		if strings.HasPrefix(line, "| `") {
 			cells := strings.Split(strings.Trim(line, "|\r\n"), "|")
 			for i := range cells {
