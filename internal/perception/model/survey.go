@@ -75,12 +75,7 @@ func (s Solver) Ask(q Question, frame int) (Answer, error) {
 
 // Solve answers for a scene, in terms of its own objects.
 func Solve(engine *ontology.Engine, scene *ontology.Scene, supporters bool) (answer Answer, err error) {
-	var support ontology.Support
-	if supporters {
-		support, err = engine.Support(scene)
-	} else {
-		support.Supported, err = engine.Supported(scene)
-	}
+	support, err := judge(engine, scene, supporters)
 	for n, supported := range support.Supported {
 		if !supported {
 			answer.Unsupported = append(answer.Unsupported, n)
