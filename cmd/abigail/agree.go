@@ -16,8 +16,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func init() { commands = append(commands, newAgreeCommand) }
-
 type agreeRun struct {
 	*perceptionFlags
 	coder   *coderFlags

@@ -12,8 +12,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func init() { commands = append(commands, newCheckCommand) }
-
 // checkResult is what check found in one file. It has an error, a summary, or both if only the model is wrong.
 type checkResult struct {
 	File string `json:"file"`

@@ -18,8 +18,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func init() { commands = append(commands, newCorpusCommand) }
-
 // corpusMaxCount keeps the numbers in the names of clips to five digits.
 const corpusMaxCount = 99_999
 

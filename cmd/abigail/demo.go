@@ -7,8 +7,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/report/text"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
@@ -21,8 +21,6 @@ var (
 	//go:embed demo/paper.ev
 	demoFormulas string
 )
-
-func init() { commands = append(commands, newDemoCommand) }
 
 func newDemoCommand() *cobra.Command {
 	return &cobra.Command{
@@ -40,15 +38,15 @@ func runDemo(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	observation, err := abigail.Observe(command.Context(), m, abigail.Options{})
+	observation, err := pipeline.Observe(command.Context(), m, pipeline.Options{})
 	if err != nil {
 		return err
 	}
-	lexicon, err := abigail.Lexicon(events.File{Name: "paper.ev", Text: demoFormulas})
+	lexicon, err := pipeline.Lexicon(events.File{Name: "paper.ev", Text: demoFormulas})
 	if err != nil {
 		return err
 	}
-	analysis, err := abigail.Match(observation, abigail.Options{Lexicon: lexicon})
+	analysis, err := pipeline.Match(observation, pipeline.Options{Lexicon: lexicon})
 	if err != nil {
 		return err
 	}

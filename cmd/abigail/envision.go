@@ -10,8 +10,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func init() { commands = append(commands, newEnvisionCommand) }
-
 type envisionFlags struct {
 	options  envision.Options
 	reasons  bool

@@ -3,16 +3,14 @@ package main
 import (
 	"fmt"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/perception/observation"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/report/explain"
 	"github.com/abigail/abigail/ontology"
 	"github.com/spf13/cobra"
 )
-
-func init() { commands = append(commands, newExplainCommand) }
 
 type explainFlags struct {
 	*observeFlags
@@ -59,7 +57,7 @@ func (f *explainFlags) run(command *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	lexicon, err := abigail.Lexicon(files...)
+	lexicon, err := pipeline.Lexicon(files...)
 	if err != nil {
 		return err
 	}

@@ -20,8 +20,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func init() { commands = append(commands, newExportCommand) }
-
 type exportRun struct {
 	*batchFlags
 	format                *choice

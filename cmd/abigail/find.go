@@ -6,8 +6,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/report/text"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
@@ -16,8 +16,6 @@ import (
 	"github.com/abigail/abigail/internal/viewer/gallery"
 	"github.com/spf13/cobra"
 )
-
-func init() { commands = append(commands, newFindCommand) }
 
 type findRun struct {
 	*observeFlags
@@ -68,7 +66,7 @@ func (r *findRun) find(command *cobra.Command, args []string) error {
 	if err := checkOutputs(slices.Concat(pathsOf(files), r.lexicons), r.report.out, r.page); err != nil {
 		return err
 	}
-	r.perceiver = perceiver.Perceiver{Overrides: r.overrides(), Options: abigail.Options{Lexicon: q.Lexicon, Verbs: []string{q.Verb}, Friction: r.friction}}
+	r.perceiver = perceiver.Perceiver{Overrides: r.overrides(), Options: pipeline.Options{Lexicon: q.Lexicon, Verbs: []string{q.Verb}, Friction: r.friction}}
 	r.gallery.Formula = args[0]
 	if err := r.search(command, files); err != nil {
 		return err

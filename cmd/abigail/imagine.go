@@ -11,8 +11,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func init() { commands = append(commands, newImagineCommand) }
-
 type imagineFlags struct {
 	*observeFlags
 	outputs *reasonerOutputs

@@ -19,8 +19,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func init() { commands = append(commands, newImportCommand) }
-
 const importHelp = `Import writes a movie from the output of other programs. It tells the format from the content:
 
   deeplabcut  a CSV file of predictions, of one animal or several

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/study/evaluation"
 	"github.com/abigail/abigail/internal/study/learn"
@@ -15,8 +15,6 @@ import (
 	"github.com/abigail/abigail/internal/study/score"
 	"github.com/spf13/cobra"
 )
-
-func init() { commands = append(commands, newLearnCommand) }
 
 // learnMostShown is how many disagreements are printed beside a definition. JSON has them all.
 const learnMostShown = 10
@@ -100,7 +98,7 @@ func (r *learnRun) fromTable(command *cobra.Command, paths []string, corpus perc
 }
 
 func (r *learnRun) fromLabels(command *cobra.Command, paths []string, corpus perceiver.Corpus) (*learn.Result, error) {
-	lexicon, err := abigail.Lexicon()
+	lexicon, err := pipeline.Lexicon()
 	if err != nil {
 		return nil, err
 	}

@@ -5,14 +5,12 @@ import (
 	"io"
 	"strings"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/report/table"
 	"github.com/spf13/cobra"
 )
-
-func init() { commands = append(commands, newLexiconCommand) }
 
 func newLexiconCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -76,7 +74,7 @@ func newLexiconReport(paths, names []string) (*lexiconReport, error) {
 	if err != nil {
 		return nil, err
 	}
-	lexicon, err := abigail.Lexicon(files...)
+	lexicon, err := pipeline.Lexicon(files...)
 	if err != nil {
 		return nil, err
 	}

@@ -25,8 +25,18 @@ const (
 // interruptGrace is how long a command has, after Ctrl-C, to finish its records before the process ends anyway.
 const interruptGrace = 500 * time.Millisecond
 
-// commands holds a constructor for each subcommand. Each subcommand's file adds its own.
-var commands []func() *cobra.Command
+// commandGroups lists the commands as the help shows them, from those that most users need to those that few do.
+var commandGroups = []struct {
+	id, title string
+	commands  []func() *cobra.Command
+}{
+	{"start", "Start here:", []func() *cobra.Command{newDemoCommand, newPerceiveCommand, newServeCommand, newViewCommand}},
+	{"understand", "Ask why, and define verbs:", []func() *cobra.Command{newExplainCommand, newStabilityCommand, newLexiconCommand, newFindCommand, newLearnCommand}},
+	{"movies", "Make, check and draw movies:", []func() *cobra.Command{newImportCommand, newCheckCommand, newRenderCommand, newSimulateCommand, newCorpusCommand}},
+	{"study", "Run a study:", []func() *cobra.Command{newExportCommand, newEvalCommand, newAgreeCommand, newMapCommand}},
+	{"help", "Get help:", nil}, // cobra adds "help" and "completion"
+	{"reasoners", "Reasoners:", []func() *cobra.Command{newImagineCommand, newEnvisionCommand, newProcessCommand}},
+}
 
 func main() {
 	defer runtime.KeepAlive(paceCollector())
@@ -54,9 +64,16 @@ func newRootCommand() *cobra.Command {
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	atomicfile.Warn = warner(root)
-	for _, newCommand := range commands {
-		root.AddCommand(newCommand())
+	for _, group := range commandGroups {
+		root.AddGroup(&cobra.Group{ID: group.id, Title: group.title})
+		for _, newCommand := range group.commands {
+			command := newCommand()
+			command.GroupID = group.id
+			root.AddCommand(command)
+		}
 	}
+	root.SetHelpCommandGroupID("help")
+	root.SetCompletionCommandGroupID("help")
 	markFailures(root)
 	return root
 }

@@ -14,8 +14,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func init() { commands = append(commands, newMapCommand) }
-
 type mapRun struct {
 	naming namingFlags
 	format *choice

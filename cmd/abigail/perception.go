@@ -6,11 +6,11 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/base/bounded"
 	"github.com/abigail/abigail/internal/base/textenc"
 	"github.com/abigail/abigail/internal/perception/observation"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/movie"
 	"github.com/spf13/cobra"
@@ -74,15 +74,15 @@ func addLexiconFlag(command *cobra.Command, paths *[]string) {
 }
 
 // options reads the lexicon files. Its Lexicon is never nil, and its Verbs are nil unless some were picked.
-func (f *perceptionFlags) options() (abigail.Options, error) { return f.optionsWith(abigail.Lexicon) }
+func (f *perceptionFlags) options() (pipeline.Options, error) { return f.optionsWith(pipeline.Lexicon) }
 
 // optionsWith is options for a command that has its own way to make a lexicon of the files.
-func (f *perceptionFlags) optionsWith(parse func(...events.File) (*events.Lexicon, error)) (abigail.Options, error) {
+func (f *perceptionFlags) optionsWith(parse func(...events.File) (*events.Lexicon, error)) (pipeline.Options, error) {
 	files, err := readLexiconFiles(f.lexicons)
 	if err != nil {
-		return abigail.Options{}, err
+		return pipeline.Options{}, err
 	}
-	options := abigail.Options{Friction: f.friction}
+	options := pipeline.Options{Friction: f.friction}
 	if options.Lexicon, err = parse(files...); err != nil || len(f.verbs) == 0 {
 		return options, err
 	}

@@ -17,8 +17,6 @@ import (
 	"github.com/spf13/pflag"
 )
 
-func init() { commands = append(commands, newProcessCommand) }
-
 type processFlags struct {
 	*perceptionFlags
 	outputs  *reasonerOutputs

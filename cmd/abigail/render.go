@@ -11,18 +11,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/depict"
 	"github.com/abigail/abigail/internal/draw/figure"
 	"github.com/abigail/abigail/internal/draw/video"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/report/stability"
 	"github.com/abigail/abigail/internal/viewer"
 	"github.com/abigail/abigail/movie"
 	"github.com/spf13/cobra"
 )
-
-func init() { commands = append(commands, newRenderCommand) }
 
 func newRenderCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -102,7 +100,7 @@ func renderFigure(command *cobra.Command, flags *renderFlags, m *movie.Movie, pa
 }
 
 // renderAnnotate analyses the movie of a plain figure. Of a scene it needs only the verdict, which is far cheaper than what supports what.
-func renderAnnotate(ctx context.Context, f *figure.Figure, options abigail.Options) error {
+func renderAnnotate(ctx context.Context, f *figure.Figure, options pipeline.Options) error {
 	m := f.Stage.Movie
 	if len(m.Frames) > 1 {
 		clip, err := viewer.Perceive(ctx, m, options, nil)

@@ -22,8 +22,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func init() { commands = append(commands, newSimulateCommand) }
-
 type simulateFlags struct {
 	out, log, conditions, picture string
 	examples                      *reasonerExamples

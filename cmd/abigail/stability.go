@@ -11,8 +11,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func init() { commands = append(commands, newStabilityCommand) }
-
 // stabilityManyObjects is the number of objects from which the work for each of them can be felt.
 const stabilityManyObjects = 2000
 

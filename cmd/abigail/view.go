@@ -8,8 +8,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func init() { commands = append(commands, newViewCommand) }
-
 func newViewCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "view MOVIE --out FILE.html",

@@ -3,8 +3,8 @@ package main
 import (
 	"fmt"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/annotation/coded"
 	"github.com/abigail/abigail/internal/study/perceiver"
@@ -51,7 +51,7 @@ func (l *viewLabels) find(moviePath string) (err error) {
 }
 
 // perceive analyses the movie, and sets it against the labels.
-func (l *viewLabels) perceive(command *cobra.Command, m *movie.Movie, options abigail.Options) (viewer.Clip, error) {
+func (l *viewLabels) perceive(command *cobra.Command, m *movie.Movie, options pipeline.Options) (viewer.Clip, error) {
 	if coded.Is(l.path) {
 		return l.perceiveCoded(command, m, options)
 	}
@@ -79,14 +79,14 @@ func (l *viewLabels) perceive(command *cobra.Command, m *movie.Movie, options ab
 }
 
 // perceiveCoded perceives first, since a coder's times and names are read in the light of the analysis.
-func (l *viewLabels) perceiveCoded(command *cobra.Command, m *movie.Movie, options abigail.Options) (clip viewer.Clip, err error) {
+func (l *viewLabels) perceiveCoded(command *cobra.Command, m *movie.Movie, options pipeline.Options) (clip viewer.Clip, err error) {
 	judge := score.Judge{Sources: l.sources, Verbs: options.Verbs, IgnoreRoles: l.coder.ignoreRoles}
 	if judge.Scheme, err = l.coder.scheme(options.Lexicon); err != nil {
 		return clip, err
 	}
 	result := new(perceiver.Result)
-	if result.Observed, err = abigail.Observe(command.Context(), m, options); err == nil {
-		result.Analysis, err = abigail.Match(result.Observed, options)
+	if result.Observed, err = pipeline.Observe(command.Context(), m, options); err == nil {
+		result.Analysis, err = pipeline.Match(result.Observed, options)
 	}
 	if err != nil {
 		return clip, fmt.Errorf("%s: %w", l.clip.Path, err)

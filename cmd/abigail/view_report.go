@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/internal/base/folderlock"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/clips/corrections"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/score"
 	"github.com/abigail/abigail/internal/viewer"
@@ -20,7 +20,7 @@ import (
 type viewReport struct {
 	folder    string
 	site      *viewer.Site
-	options   abigail.Options
+	options   pipeline.Options
 	overrides func(*timeline.Analysis) movie.Overrides
 }
 
@@ -32,7 +32,7 @@ func addViewReportFlag(command *cobra.Command) *viewReport {
 
 // start claims the folder for the pages of the files, and returns a function that waits for those under way and lets go of it.
 // saved says that the analyses were made by an earlier run.
-func (v *viewReport) start(command *cobra.Command, flags *batchFlags, options abigail.Options, files []clips.File, saved bool) (end func(), err error) {
+func (v *viewReport) start(command *cobra.Command, flags *batchFlags, options pipeline.Options, files []clips.File, saved bool) (end func(), err error) {
 	if v.folder == "" {
 		return func() {}, nil
 	}

@@ -5,11 +5,12 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/corpus"
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/draw/depict"
 	"github.com/abigail/abigail/internal/perception/observation"
+	"github.com/abigail/abigail/internal/perception/pipeline"
+	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -28,13 +29,13 @@ type Clip struct {
 }
 
 // Perceive analyses a movie for drawing. Minor verbs are left out unless they were asked for or labelled.
-func Perceive(ctx context.Context, m *movie.Movie, options abigail.Options, labels *timeline.Labels) (clip Clip, err error) {
+func Perceive(ctx context.Context, m *movie.Movie, options pipeline.Options, labels *timeline.Labels) (clip Clip, err error) {
 	if options.Lexicon == nil {
-		if options.Lexicon, err = abigail.Lexicon(); err != nil {
+		if options.Lexicon, err = pipeline.Lexicon(); err != nil {
 			return clip, err
 		}
 	}
-	observed, err := abigail.Observe(ctx, m, options)
+	observed, err := pipeline.Observe(ctx, m, options)
 	if err != nil {
 		return clip, err
 	}
@@ -42,7 +43,7 @@ func Perceive(ctx context.Context, m *movie.Movie, options abigail.Options, labe
 	if len(options.Verbs) == 0 {
 		sought.Verbs = shownVerbs(options.Lexicon, labels)
 	}
-	analysis, err := abigail.Match(observed, sought)
+	analysis, err := pipeline.Match(observed, sought)
 	if err != nil {
 		return clip, err
 	}
@@ -50,7 +51,7 @@ func Perceive(ctx context.Context, m *movie.Movie, options abigail.Options, labe
 }
 
 // Revisit is [Perceive] with an analysis that was made before. The movie is observed again for its mechanics and explanations.
-func Revisit(ctx context.Context, m *movie.Movie, options abigail.Options, labels *timeline.Labels, made *timeline.Analysis) (Clip, error) {
+func Revisit(ctx context.Context, m *movie.Movie, options pipeline.Options, labels *timeline.Labels, made *timeline.Analysis) (Clip, error) {
 	foreign := func(segments []int) bool {
 		return slices.ContainsFunc(segments, func(i int) bool { return i < 0 || i >= len(m.Frames[0]) })
 	}
@@ -59,7 +60,7 @@ func Revisit(ctx context.Context, m *movie.Movie, options abigail.Options, label
 	}) {
 		return Clip{}, errors.New("the analysis has other frames or segments than the movie")
 	}
-	observed, err := abigail.Observe(ctx, m, options)
+	observed, err := pipeline.Observe(ctx, m, options)
 	if err != nil {
 		return Clip{}, err
 	}
@@ -67,7 +68,7 @@ func Revisit(ctx context.Context, m *movie.Movie, options abigail.Options, label
 }
 
 // Show is [Perceive] for a movie that has been observed and analysed. The options must have a Lexicon.
-func Show(m *movie.Movie, observed *abigail.Observation, analysis *timeline.Analysis, options abigail.Options, labels *timeline.Labels) Clip {
+func Show(m *movie.Movie, observed *observation.Observation, analysis *timeline.Analysis, options pipeline.Options, labels *timeline.Labels) Clip {
 	if len(options.Verbs) == 0 {
 		analysis = Shown(analysis, options.Lexicon, labels)
 	} else {
@@ -77,7 +78,7 @@ func Show(m *movie.Movie, observed *abigail.Observation, analysis *timeline.Anal
 		analysis = onlyEvents(*analysis, options.Verbs, labels)
 	}
 	clip := Seen(m, observed, analysis)
-	clip.Lexicon, clip.Source = options.Lexicon, observed.Source()
+	clip.Lexicon, clip.Source = options.Lexicon, predicates.New(observed)
 	if labels != nil {
 		clip.Labels = corpus.Locate(labels, m, analysis.Objects)
 	}
@@ -128,6 +129,6 @@ func onlyVerbs(labels timeline.Labels, verbs []string) *timeline.Labels {
 }
 
 // Seen is [Perceive] for a movie that has just been perceived, as far as figures need it.
-func Seen(m *movie.Movie, observed *abigail.Observation, analysis *timeline.Analysis) Clip {
-	return Clip{Stage: stageOf(m, analysis, (*observation.Observation)(observed)), Analysis: analysis}
+func Seen(m *movie.Movie, observed *observation.Observation, analysis *timeline.Analysis) Clip {
+	return Clip{Stage: stageOf(m, analysis, observed), Analysis: analysis}
 }

@@ -15,9 +15,9 @@ import (
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/draw/depict"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/testenv"
 	"github.com/abigail/abigail/internal/viewer/browsertest"
 	"github.com/abigail/abigail/movie"
@@ -49,7 +49,7 @@ func paper(t testing.TB) (*movie.Movie, *timeline.Labels) {
 
 func perceive(t testing.TB, m *movie.Movie, labels *timeline.Labels) Clip {
 	t.Helper()
-	clip, err := Perceive(t.Context(), m, abigail.Options{}, labels)
+	clip, err := Perceive(t.Context(), m, pipeline.Options{}, labels)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/depict"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/report/stability"
 	"github.com/abigail/abigail/internal/testenv"
 	"github.com/abigail/abigail/internal/viewer"
@@ -32,7 +32,7 @@ func figureOf(t *testing.T, path string) *Figure {
 		f.Stage, f.Analysis = OfScene(m, subject.Scene())
 		return f
 	}
-	clip, err := viewer.Perceive(t.Context(), m, abigail.Options{}, nil)
+	clip, err := viewer.Perceive(t.Context(), m, pipeline.Options{}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

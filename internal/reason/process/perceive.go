@@ -4,9 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/perception/observation"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
@@ -28,12 +27,12 @@ func (d *Domain) Lexicon(files ...events.File) (*events.Lexicon, error) {
 }
 
 // Perceive observes a movie, runs the domain beside it and names the events. The options' lexicon is one from [Domain.Lexicon].
-func (d *Domain) Perceive(ctx context.Context, m *movie.Movie, options abigail.Options, until float64) (*Result, error) {
-	observed, err := abigail.Observe(ctx, m, options)
+func (d *Domain) Perceive(ctx context.Context, m *movie.Movie, options pipeline.Options, until float64) (*Result, error) {
+	observed, err := pipeline.Observe(ctx, m, options)
 	if err != nil {
 		return nil, err
 	}
-	history, err := d.Watch(ctx, World{observed.Source(), predicates.Signatures(), (*observation.Observation)(observed).Objects()}, until)
+	history, err := d.Watch(ctx, World{predicates.New(observed), predicates.Signatures(), observed.Objects()}, until)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +41,7 @@ func (d *Domain) Perceive(ctx context.Context, m *movie.Movie, options abigail.O
 	if err != nil {
 		return nil, err
 	}
-	analysis, err := abigail.Match(observed, abigail.Options{Lexicon: nothing})
+	analysis, err := pipeline.Match(observed, pipeline.Options{Lexicon: nothing})
 	if err != nil {
 		return nil, err
 	}

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/lanes"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -35,7 +35,7 @@ func perceive(t testing.TB, d *Domain, m *movie.Movie, until float64, verbs ...e
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := d.Perceive(t.Context(), m, abigail.Options{Lexicon: lexicon}, until)
+	r, err := d.Perceive(t.Context(), m, pipeline.Options{Lexicon: lexicon}, until)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/base/suggest"
+	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/naming"
 	"github.com/abigail/abigail/internal/study/perceiver"
@@ -137,7 +138,7 @@ func (n *Naming) pair(r *NamingReport) (pairings []pairing, verbs []*judged, err
 // judge fills in the verdicts.
 func (n *Naming) judge(ctx context.Context, verbs []*judged) error {
 	byClip, err := perceiver.Digest(ctx, n.Corpus, func(in *batch.Input, result *perceiver.Result) (verdicts []naming.Verdict, err error) {
-		source := result.Observed.Source()
+		source := predicates.New(result.Observed)
 		for _, verb := range verbs {
 			v, err := verb.verdictOn(source)
 			if err != nil {

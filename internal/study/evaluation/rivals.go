@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/study/naming"
 )
 
@@ -21,7 +21,7 @@ type candidate struct {
 // candidates lists the verbs of the files and the built-in ones, with those that a later file replaces.
 func (n *Naming) candidates() (all []candidate, err error) {
 	for count := len(n.Lexicons); count >= 0; count-- {
-		lexicon, err := abigail.Lexicon(n.Lexicons[:count]...)
+		lexicon, err := pipeline.Lexicon(n.Lexicons[:count]...)
 		if err != nil && count == len(n.Lexicons) {
 			return nil, err
 		} else if err != nil {

@@ -4,7 +4,8 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/abigail/abigail"
+	"github.com/abigail/abigail/internal/perception/pipeline"
+	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/testenv"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
@@ -15,15 +16,15 @@ func TestTheFeaturesOfAPuttingDown(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	observed, err := abigail.Observe(t.Context(), m, abigail.Options{})
+	observed, err := pipeline.Observe(t.Context(), m, pipeline.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	a, err := abigail.Match(observed, abigail.Options{Verbs: []string{"put-down"}})
+	a, err := pipeline.Match(observed, pipeline.Options{Verbs: []string{"put-down"}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	row, cells := Of(observed.Source(), a.Objects, a.Events)[0], map[string]string{}
+	row, cells := Of(predicates.New(observed), a.Objects, a.Events)[0], map[string]string{}
 	for _, f := range All() {
 		for _, moment := range Moments {
 			cells[f.Column(moment)], row = row[0], row[1:]

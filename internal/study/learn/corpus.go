@@ -9,6 +9,7 @@ import (
 	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/language/syntax"
+	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/internal/study/score"
@@ -18,7 +19,7 @@ import (
 // Read observes movies that need no labels.
 func (t Task) Read(ctx context.Context, c perceiver.Corpus) ([]*Clip, error) {
 	return perceiver.Digest(ctx, c, func(in *batch.Input, result *perceiver.Result) (*Clip, error) {
-		return t.record(in.Name, result.Observed.Source(), result.Objects), nil
+		return t.record(in.Name, predicates.New(result.Observed), result.Objects), nil
 	})
 }
 
@@ -42,7 +43,7 @@ func (t Task) ReadLabelled(ctx context.Context, c perceiver.Corpus, judge *score
 			return nil, fmt.Errorf("%s: the labels are for %d frames, and the movie has %d", s.LabelsPath, s.Labels.Frames, result.Frames)
 		}
 		in.Warnings = append(in.Warnings, s.Warnings...)
-		clip := t.record(in.Name, result.Observed.Source(), result.Objects)
+		clip := t.record(in.Name, predicates.New(result.Observed), result.Objects)
 		t.label(clip, s.Labels)
 		return clip, nil
 	})

@@ -9,10 +9,12 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/gzip"
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/base/jsonrows"
 	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/perception/observation"
+	"github.com/abigail/abigail/internal/perception/pipeline"
+	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/features"
 	"github.com/abigail/abigail/internal/study/sensitivity"
@@ -27,7 +29,7 @@ type Perceiver struct {
 	// Rate is that of a folder of pictures for which neither the overrides nor its corrections give one.
 	Rate float64
 	// Options must have a Lexicon.
-	Options abigail.Options
+	Options pipeline.Options
 	// Sensitivity, Verdicts and Features ask for those parts of a [Result].
 	Sensitivity, Verdicts, Features bool
 	// Saved takes a saved analysis as it is, where otherwise only a movie will do.
@@ -42,8 +44,8 @@ type Result struct {
 	// Features has the cells of [features.Of] for each event.
 	Features [][]string `json:"features,omitempty"`
 	// Film and Observed are the movie and what was seen in it, where it has just been perceived.
-	Film     *movie.Movie         `json:"-"`
-	Observed *abigail.Observation `json:"-"`
+	Film     *movie.Movie             `json:"-"`
+	Observed *observation.Observation `json:"-"`
 }
 
 // Write writes the result as an analysis file.
@@ -106,24 +108,24 @@ func (p *Perceiver) Encode(ctx context.Context, in *batch.Input) ([]byte, error)
 }
 
 func (p *Perceiver) perceive(ctx context.Context, in *batch.Input, m *movie.Movie) (*Result, error) {
-	observation, err := abigail.Observe(ctx, m, p.Options)
+	observed, err := pipeline.Observe(ctx, m, p.Options)
 	if err != nil {
 		return nil, err
 	}
-	for _, text := range observation.Warnings() {
+	for _, text := range observed.Warnings() {
 		in.Warnings = append(in.Warnings, movie.Warning{File: in.Path, Message: text}.String())
 	}
-	result := &Result{Film: m, Observed: observation}
-	if result.Analysis, err = abigail.Match(observation, p.Options); err != nil {
+	result := &Result{Film: m, Observed: observed}
+	if result.Analysis, err = pipeline.Match(observed, p.Options); err != nil {
 		return nil, err
 	}
 	if p.Verdicts {
-		if result.Verdicts, err = p.Options.Lexicon.Verdicts(observation.Source(), p.Options.Verbs); err != nil {
+		if result.Verdicts, err = p.Options.Lexicon.Verdicts(predicates.New(observed), p.Options.Verbs); err != nil {
 			return nil, err
 		}
 	}
 	if p.Features {
-		result.Features = features.Of(observation.Source(), result.Objects, result.Events)
+		result.Features = features.Of(predicates.New(observed), result.Objects, result.Events)
 	}
 	if p.Sensitivity {
 		result.Sensitivity = sensitivity.Vary(result.Analysis, func(setting sensitivity.Setting, value float64) (*timeline.Analysis, error) {
@@ -133,7 +135,7 @@ func (p *Perceiver) perceive(ctx context.Context, in *batch.Input, m *movie.Movi
 			} else {
 				options.Friction = &value
 			}
-			return abigail.Perceive(ctx, &varied, options)
+			return pipeline.Perceive(ctx, &varied, options)
 		})
 	}
 	return result, ctx.Err()

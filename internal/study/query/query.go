@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/language/syntax"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -40,7 +40,7 @@ type Match struct {
 
 // Parse reads a formula, which may call the definitions of the files. A verb's name alone stands for that verb with its own roles.
 func Parse(formula string, files ...events.File) (*Query, error) {
-	known, err := abigail.Lexicon(files...)
+	known, err := pipeline.Lexicon(files...)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func Parse(formula string, files ...events.File) (*Query, error) {
 	if len(blank.FindAllString(formula, 2)) > 1 {
 		return nil, errors.New("_ is a variable like any other, so both would be one object; give each a name, or write 'exists y: …'")
 	}
-	q.Lexicon, err = abigail.Lexicon(append(slices.Clone(files), define(q.Roles))...)
+	q.Lexicon, err = pipeline.Lexicon(append(slices.Clone(files), define(q.Roles))...)
 	return q, inFormula(err)
 }
 

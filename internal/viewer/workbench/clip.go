@@ -10,11 +10,12 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/corpus"
 	"github.com/abigail/abigail/internal/base/jsonfile"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/clips/corrections"
+	"github.com/abigail/abigail/internal/perception/observation"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
@@ -61,7 +62,7 @@ type seen struct {
 	// film may be set though there is an error.
 	film     *film
 	movie    *movie.Movie
-	observed *abigail.Observation
+	observed *observation.Observation
 	warnings []string
 	err      error
 }
@@ -147,7 +148,7 @@ func (l *library) observe(ctx context.Context, c *clip, earlier *seen, corrected
 				return err
 			}
 		}
-		if s.observed, err = abigail.Observe(ctx, s.movie, abigail.Options{}); err == nil {
+		if s.observed, err = pipeline.Observe(ctx, s.movie, pipeline.Options{}); err == nil {
 			s.warnings = append(s.warnings, s.observed.Warnings()...)
 		}
 		return err
@@ -198,7 +199,7 @@ func (l *library) state(ctx context.Context, c *clip) (s *state, err error) {
 	if s.failure = s.seen.err; s.failure == nil {
 		if s.analysis = c.analysis; s.analysis == nil || c.seen != s.seen || c.analysedBy != s.vocabulary {
 			s.failure = spared(func() (err error) {
-				s.analysis, err = abigail.Match(s.observed, abigail.Options{Lexicon: s.vocabulary.lexicon})
+				s.analysis, err = pipeline.Match(s.observed, pipeline.Options{Lexicon: s.vocabulary.lexicon})
 				return err
 			})
 			if s.failure != nil {

@@ -18,6 +18,7 @@ import (
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/figure"
+	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/annotation/tidy"
 	"github.com/abigail/abigail/internal/study/batch"
@@ -215,8 +216,8 @@ func (s *Server) writeTables(ctx context.Context, w io.Writer, chosen []*clip) e
 		return err
 	}
 	err = s.eachPiece(ctx, chosen, all, func(c *state, p *piece) (err error) {
-		p.result = &perceiver.Result{Analysis: c.analysis, Features: features.Of(c.observed.Source(), c.analysis.Objects, c.analysis.Events)}
-		p.result.Verdicts, err = c.vocabulary.lexicon.Verdicts(c.observed.Source(), nil)
+		p.result = &perceiver.Result{Analysis: c.analysis, Features: features.Of(predicates.New(c.observed), c.analysis.Objects, c.analysis.Events)}
+		p.result.Verdicts, err = c.vocabulary.lexicon.Verdicts(predicates.New(c.observed), nil)
 		return err
 	}, func(p piece) error { return tables.Add(p.record, p.result) })
 	for i := 0; err == nil && i < len(names); i++ {

@@ -8,7 +8,6 @@ import (
 	"path"
 	"regexp"
 
-	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/internal/viewer/workbench/folder"
 	"github.com/abigail/abigail/internal/viewer/workbench/labelling"
 	"github.com/abigail/abigail/timeline"
@@ -71,7 +70,7 @@ func (s *Server) correct(ctx context.Context, now *state, what string, c correct
 	}
 	step := folder.Step{What: what, Changes: []folder.Change{{Name: now.correctionsName(), Before: now.corrections, After: corrected}}}
 	if now.observed != nil && after.err == nil && now.labelsFrom == now.labelsName() {
-		if followed := labelling.Follow(now.labels, objectsOf(now.seen), objectsOf(after)); followed != nil {
+		if followed := labelling.Follow(now.labels, now.seen.observed.Objects(), after.observed.Objects()); followed != nil {
 			step.Changes = append(step.Changes, folder.Change{Name: now.labelsName(), Before: now.labels, After: followed})
 		}
 	}
@@ -86,8 +85,6 @@ func (s *Server) correct(ctx context.Context, now *state, what string, c correct
 	s.library.keep(now.clip, after)
 	return nil
 }
-
-func objectsOf(s *seen) []timeline.Object { return (*observation.Observation)(s.observed).Objects() }
 
 // label edits NAME.labels.json. Where only a coder's file is there, that stays as it is, and the new file begins as a copy of it.
 func (s *Server) label(ctx context.Context, now *state, what string, edit labelling.Edit) (err error) {

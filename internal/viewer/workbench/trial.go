@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/language/syntax"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/query"
@@ -32,7 +32,7 @@ func (s *Server) sweep(ctx context.Context, paths []string, ask func(events.Sour
 	err := batch.Each(ctx, paths, s.options.Jobs, func(ctx context.Context, path string) (o outcome) {
 		seen, err := s.library.observed(ctx, path)
 		if err == nil {
-			err = spared(func() error { return ask(seen.observed.Source(), &o) })
+			err = spared(func() error { return ask(predicates.New(seen.observed), &o) })
 		}
 		if err != nil {
 			o.Failure = s.folder.Relative(err.Error())
@@ -73,7 +73,7 @@ func (v *verbsFile) lexicons(r revision) (now, before *events.Lexicon, err error
 		return nil, nil, err
 	}
 	if before, err = v.parse(r.Against); err != nil {
-		before, err = abigail.Lexicon()
+		before, err = pipeline.Lexicon()
 	}
 	return now, before, err
 }
@@ -222,7 +222,7 @@ func (s *Server) why(ctx context.Context, q whyQuestion) (viewer.Note, error) {
 	if err != nil {
 		return viewer.Note{}, err
 	}
-	return viewer.Why(lexicon, seen.observed.Source(), q.Verb, q.Frame, rolesIn(lexicon, q.Verb, q.Roles)), nil
+	return viewer.Why(lexicon, predicates.New(seen.observed), q.Verb, q.Frame, rolesIn(lexicon, q.Verb, q.Roles)), nil
 }
 
 // term is Term in web/editor.js: something that a definition can be made of.

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/base/textenc"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/viewer/workbench/folder"
 )
 
@@ -59,7 +59,7 @@ func findVerbsFile(f *folder.Folder, asked string) (*verbsFile, error) {
 }
 
 func (v *verbsFile) parse(text string) (*events.Lexicon, error) {
-	return abigail.Lexicon(events.File{Name: v.name, Text: text})
+	return pipeline.Lexicon(events.File{Name: v.name, Text: text})
 }
 
 // current reads the file. It returns the same pointer for as long as the content stays.
@@ -80,7 +80,7 @@ func (v *verbsFile) current() *vocabulary {
 		}
 	}
 	if now.err != nil {
-		now.lexicon, _ = abigail.Lexicon() // the built-in verbs are sound
+		now.lexicon, _ = pipeline.Lexicon() // the built-in verbs are sound
 	}
 	v.last = now
 	return now

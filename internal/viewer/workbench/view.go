@@ -8,11 +8,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/abigail/abigail"
 	"github.com/abigail/abigail/corpus"
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/draw/underlay"
-	"github.com/abigail/abigail/internal/perception/observation"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/report/explain"
 	"github.com/abigail/abigail/internal/viewer"
 	"github.com/abigail/abigail/internal/viewer/workbench/labelling"
@@ -95,7 +94,7 @@ func (s *Server) view(ctx context.Context, q clipQuestion) (*clipView, error) {
 }
 
 func (s *state) shown() viewer.Clip {
-	return viewer.Show(s.movie, s.observed, s.analysis, abigail.Options{Lexicon: s.vocabulary.lexicon}, s.scored.Labels)
+	return viewer.Show(s.movie, s.observed, s.analysis, pipeline.Options{Lexicon: s.vocabulary.lexicon}, s.scored.Labels)
 }
 
 func (v *clipView) describe(now *state, shown viewer.Clip) {
@@ -172,7 +171,7 @@ func (s *Server) holds(ctx context.Context, q holdsQuestion) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	holding, err := explain.Object(new(ontology.Engine), (*observation.Observation)(seen.observed), q.Thing, q.Frame)
+	holding, err := explain.Object(new(ontology.Engine), seen.observed, q.Thing, q.Frame)
 	if err != nil {
 		return "", err
 	}
