@@ -50,7 +50,7 @@ func TestGoodFilesAreQuiet(t *testing.T) {
 }
 
 func TestScenesSurviveWriting(t *testing.T) {
-	for _, path := range moviesUnder(t, testenv.Shared(t, "scenes")) {
+	for _, path := range moviesUnder(t, testenv.Path("testdata", "labelled", "scenes")) {
 		m, _, err := movie.ReadFile(path, movie.Overrides{})
 		if err != nil {
 			continue

@@ -54,7 +54,7 @@ func BenchmarkLargeScenesAgainstHiGHS(b *testing.B) {
 	timed(b, testenv.Path(), "go", "build", "-o", abigail, "./cmd/abigail")
 	var ours, theirs time.Duration
 	for b.Loop() {
-		for _, path := range scenePaths(b, "scenes-large") {
+		for _, path := range scenePaths(b, testenv.Shared(b, "scenes-large")) {
 			if err := os.WriteFile(program, forceBalance(wholeProgram(b, must(readScene(path))(b, 0))), 0o600); err != nil {
 				b.Fatal(err)
 			}

@@ -21,10 +21,13 @@ type labels struct {
 	SupportsNot            [][2]string `json:"supports_not"`
 }
 
-// scenePaths lists the scenes in the folders of the shared data that match a pattern.
+// drawnScenes is the folder of the labelled scenes that come with the project.
+var drawnScenes = testenv.Path("testdata", "labelled", "scenes")
+
+// scenePaths lists the scenes in the folders that match a pattern.
 func scenePaths(t testing.TB, folder string) []string {
 	t.Helper()
-	paths, err := filepath.Glob(filepath.Join(testenv.Shared(t), folder, "*.json*"))
+	paths, err := filepath.Glob(filepath.Join(folder, "*.json*"))
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no scenes in %s: %v", folder, err)
 	}
@@ -99,18 +102,17 @@ func faults(e *Engine, path string, want labels) (found []string) {
 }
 
 func TestLabelledScenes(t *testing.T) {
+	t.Run("drawn", func(t *testing.T) { checkLabelled(t, drawnScenes) })
+	t.Run("large", func(t *testing.T) { checkLabelled(t, testenv.Shared(t, "scenes-large")) })
+	t.Run("towers", func(t *testing.T) { checkLabelled(t, filepath.Join(testenv.Shared(t, "real", "scenes"), "*")) })
+	t.Run("beams", func(t *testing.T) { checkLabelled(t, testenv.Shared(t, "real", "beams")) })
+}
+
+func checkLabelled(t *testing.T, folder string) {
 	var e Engine
-	for folder, share := range map[string]float64{"scenes": 1, "scenes-large": 1, "real/scenes/*": 0.98} {
-		paths, right := scenePaths(t, folder), 0
-		for _, path := range paths {
-			if found := faults(&e, path, readLabels(t, path)); len(found) > 0 {
-				t.Logf("%s: %s", movie.NameOf(path), strings.Join(found, "; "))
-			} else {
-				right++
-			}
-		}
-		if float64(right) < share*float64(len(paths)) {
-			t.Errorf("%s: %d of %d scenes are right", folder, right, len(paths))
+	for _, path := range scenePaths(t, folder) {
+		if found := faults(&e, path, readLabels(t, path)); len(found) > 0 {
+			t.Errorf("%s: %s", movie.NameOf(path), strings.Join(found, "; "))
 		}
 	}
 }

@@ -38,7 +38,7 @@ func TestLPSolveAgreesOnThePapersTest(t *testing.T) {
 // BenchmarkLPSolveSmallScenes has each solver decide and certify the programs of all the small labelled scenes.
 func BenchmarkLPSolveSmallScenes(b *testing.B) {
 	var programs []*lp.Program
-	for _, path := range scenePaths(b, "scenes") {
+	for _, path := range scenePaths(b, drawnScenes) {
 		if s, err := readScene(path); err == nil {
 			programs = append(programs, wholeProgram(b, s))
 		}

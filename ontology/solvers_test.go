@@ -14,7 +14,7 @@ import (
 
 // eachScene visits the labelled scenes that are not refused, those with discs or pots, and then seeded random ones.
 func eachScene(t testing.TB, seeds uint64, visit func(name string, s *Scene)) {
-	for _, folder := range []string{"scenes", "real/scenes/*"} {
+	for _, folder := range []string{drawnScenes, filepath.Join(testenv.Shared(t, "real", "scenes"), "*")} {
 		for _, path := range scenePaths(t, folder) {
 			if s, err := readScene(path); err == nil {
 				visit(filepath.Base(path), s)

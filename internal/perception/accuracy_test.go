@@ -2,6 +2,7 @@ package perception_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/abigail/abigail"
@@ -20,6 +21,21 @@ func TestAccuracyOnTheCorpus(t *testing.T) {
 	for _, folder := range []string{"clean", "balance", "cartoon", "pixel", "noisy", "rough"} {
 		t.Run(folder, func(t *testing.T) {
 			score(t, testenv.Path("corpus", "data", folder), figures{main: 1, other: 1, relations: 0.995, objects: 1}, func(*movie.Movie) {})
+		})
+	}
+}
+
+func TestAccuracyOnTheSamplesOfTheGeneratedSets(t *testing.T) {
+	tracked, traced := figures{events: 1, relations: 0.99, kinds: 0.99, objects: 1}, figures{events: 1, relations: 0.95}
+	for folder, need := range map[string]figures{
+		"boxes": {events: 1}, "camera": tracked, "household": tracked, "stills": tracked,
+		"flat": traced, "cartoon": traced, "ink": traced, "loose": traced,
+	} {
+		t.Run(folder, func(t *testing.T) {
+			if slices.Contains([]string{"flat", "cartoon", "ink"}, folder) {
+				testenv.Program(t, "ffmpeg")
+			}
+			score(t, testenv.Path("testdata", "labelled", folder), need, func(*movie.Movie) {})
 		})
 	}
 }

@@ -88,7 +88,7 @@ func TestNoTextOverlaps(t *testing.T) {
 }
 
 func TestNoTextOverlapsInATower(t *testing.T) {
-	f := figureOf(t, testenv.Shared(t, "scenes", "tower-04.json"))
+	f := figureOf(t, testenv.Path("testdata", "labelled", "scenes", "tower-04.json"))
 	f.Show = depict.Overlays{Joints: true, Forces: true, Motion: true}
 	c, err := f.Reel().Canvas(0)
 	checkText(t, "tower", c, err)
