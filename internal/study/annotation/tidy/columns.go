@@ -82,13 +82,17 @@ func clipColumns() []Column {
 
 func usualRoles() []string { return []string{"agent", "patient", "source", "goal", "recipient"} }
 
-// furtherRoles returns the lexicon's roles beyond the usual ones.
+// furtherRoles returns the lexicon's roles beyond the usual ones, by name. The role container goes last,
+// so that the built-in lexicon's other columns have the places that they were released with.
 func furtherRoles(lexicon []annotation.Verb) []string {
 	var roles []string
 	for _, verb := range lexicon {
 		roles = append(roles, verb.Roles...)
 	}
 	slices.Sort(roles)
+	if slices.Contains(roles, "container") {
+		roles = append(slices.DeleteFunc(roles, func(role string) bool { return role == "container" }), "container")
+	}
 	return slices.DeleteFunc(slices.Compact(roles), func(role string) bool { return slices.Contains(usualRoles(), role) })
 }
 
