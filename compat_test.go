@@ -23,6 +23,7 @@ func TestStoredFilesOpenWhole(t *testing.T) {
 		"scene.json":             copyMovie,
 		"movie.labels.json":      copying(timeline.ReadLabels),
 		"movie.corrections.json": copyCorrections,
+		"loose.labels.json":      copying(timeline.ReadLabels),
 		"analysis.json":          copying(timeline.ReadAnalysis),
 	} {
 		paths, _ := filepath.Glob(filepath.Join("testdata", "compat", "*", name))

@@ -59,10 +59,13 @@ func checkFolder(t *testing.T, folder string) {
 	}
 }
 
-func TestCorpus(t *testing.T) { checkFolder(t, testenv.Path("corpus", "data")) }
+func TestCorpus(t *testing.T) {
+	checkFolder(t, testenv.Path("corpus", "data"))
+	checkFolder(t, testenv.Path("testdata", "labelled"))
+}
 
 func TestOutsideFiles(t *testing.T) {
-	for _, folder := range []string{"scenes", "real/movies", "real/scenes"} {
+	for _, folder := range []string{"real/movies", "real/scenes"} {
 		checkFolder(t, testenv.Shared(t, folder))
 	}
 }
@@ -128,6 +131,17 @@ func TestWrongFilesFail(t *testing.T) {
 	} {
 		if validate(schema(c.schema), []byte(c.text)) == nil {
 			t.Errorf("the %s schema allows %s", c.schema, c.text)
+		}
+	}
+}
+
+func TestStoredSamples(t *testing.T) {
+	for name, kind := range map[string]string{
+		"1/movie.json": "movie", "1/scene.json": "movie", "1/movie.labels.json": "labels", "1/analysis.json": "analysis",
+		"2/scene.json": "movie", "2/loose.json": "movie", "2/loose.labels.json": "labels",
+	} {
+		if err := validate(schema(kind), must(os.ReadFile(testenv.Path("testdata", "compat", name)))); err != nil {
+			t.Errorf("%s: %v", name, err)
 		}
 	}
 }
