@@ -2,23 +2,25 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/console"
 	"github.com/abigail/abigail/internal/base/jsonrows"
+	"github.com/abigail/abigail/internal/base/usage"
+	"github.com/abigail/abigail/internal/report/output"
 	"github.com/abigail/abigail/internal/report/text"
 	"github.com/abigail/abigail/internal/study/agreement"
-	"github.com/abigail/abigail/internal/study/batch"
+	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/spf13/cobra"
 )
 
 type agreeRun struct {
 	*perceptionFlags
-	coder   *coderFlags
+	coder   *annotation.Reading
 	format  *choice
 	jobs    *jobsFlag
 	out     string
@@ -52,13 +54,13 @@ or a saved analysis, which stands for the tool; or a folder of these, paired by 
 
 func (r *agreeRun) agree(command *cobra.Command, paths []string) error {
 	if !(r.overlap > 0 && r.overlap <= 1) {
-		return usagef("--overlap is a share above 0 and at most 1, such as 0.6")
+		return usage.Errorf("--overlap is a share above 0 and at most 1, such as 0.6")
 	}
 	options, err := r.options()
 	if err != nil {
 		return err
 	}
-	scheme, err := r.coder.scheme(options.Lexicon)
+	scheme, err := r.coder.Scheme(options.Lexicon)
 	if err != nil {
 		return err
 	}
@@ -66,19 +68,19 @@ func (r *agreeRun) agree(command *cobra.Command, paths []string) error {
 		scheme.Mapping.Verbs = options.Verbs
 	}
 	loader := &agreement.Loader{Perceiver: &perceiver.Perceiver{Overrides: r.overrides(), Options: options, Saved: true}, Stdin: command.InOrStdin()}
-	inputs := append(slices.Clone(r.lexicons), r.coder.mapping)
+	inputs := append(slices.Clone(r.lexicons), r.coder.MappingPath)
 	for i, path := range paths {
-		if scheme.Tiers = r.coder.tiers; i < len(r.tiers) {
-			scheme.Tiers = slices.Concat(r.coder.tiers, r.tiers[i])
+		if scheme.Tiers = r.coder.Tiers; i < len(r.tiers) {
+			scheme.Tiers = slices.Concat(r.coder.Tiers, r.tiers[i])
 		}
 		side, err := agreement.OpenSide(path, scheme)
 		if err != nil {
 			return err
 		}
-		warnOfStale(command, side.Paths())
+		warnOfStale(side.Paths())
 		loader.Sides, inputs = append(loader.Sides, side), append(inputs, side.Paths()...)
 	}
-	if err := spareInputs(r.out, inputs...); err != nil {
+	if err := output.Spare(r.out, inputs...); err != nil {
 		return err
 	}
 	clips, alone := loader.Clips()
@@ -87,28 +89,32 @@ func (r *agreeRun) agree(command *cobra.Command, paths []string) error {
 	}
 	if len(alone) > 0 {
 		const shown = 5
-		warn(command, fmt.Sprintf("clips that only one side has were passed over: %d, such as %s", len(alone), strings.Join(alone[:min(len(alone), shown)], ", ")))
+		console.Warn(fmt.Sprintf("clips that only one side has were passed over: %d, such as %s", len(alone), strings.Join(alone[:min(len(alone), shown)], ", ")))
 	}
-	loaded, failure := r.load(command, loader, clips)
-	if len(loaded) == 0 {
-		return failure
+	var failure error
+	loaded, err := loader.LoadAll(command.Context(), clips, r.jobs.count(), console.Warn, func(err error) {
+		command.PrintErrln("abigail:", err)
+		failure = errReported
+	})
+	if err != nil || len(loaded) == 0 {
+		return cmp.Or(err, failure)
 	}
 	write := r.writePair
 	if len(paths) > 2 {
 		write = r.writePanel
 	}
-	return cmp.Or(write(command, paths, loaded, agreement.Options{Overlap: r.overlap, IgnoreRoles: r.coder.ignoreRoles, Mapping: scheme.Mapping}), failure)
+	return cmp.Or(write(paths, loaded, agreement.Options{Overlap: r.overlap, IgnoreRoles: r.coder.IgnoreRoles, Mapping: scheme.Mapping}), failure)
 }
 
-func (r *agreeRun) writePair(command *cobra.Command, _ []string, clips []agreement.Clip, options agreement.Options) error {
+func (r *agreeRun) writePair(_ []string, clips []agreement.Clip, options agreement.Options) error {
 	report, err := agreement.Compare(agreement.Pairs(clips, 0, 1), options)
 	if err != nil {
 		return err
 	}
 	if report.Unequal != nil {
-		warn(command, report.Unequal.String())
+		console.Warn(report.Unequal.String())
 	}
-	return writeOut(command, r.out, func(w io.Writer) error {
+	return output.Write(r.out, func(w io.Writer) error {
 		if r.format.value == "json" {
 			return jsonrows.Write(w, report)
 		}
@@ -116,48 +122,15 @@ func (r *agreeRun) writePair(command *cobra.Command, _ []string, clips []agreeme
 	})
 }
 
-func (r *agreeRun) writePanel(command *cobra.Command, coders []string, clips []agreement.Clip, options agreement.Options) error {
+func (r *agreeRun) writePanel(coders []string, clips []agreement.Clip, options agreement.Options) error {
 	report, err := agreement.ComparePanel(coders, clips, options)
 	if err != nil {
 		return err
 	}
 	for _, pair := range report.Pairs {
 		if pair.Unequal != nil {
-			warn(command, fmt.Sprintf("with %s as A and %s as B, %s", pair.A, pair.B, pair.Unequal))
+			console.Warn(fmt.Sprintf("with %s as A and %s as B, %s", pair.A, pair.B, pair.Unequal))
 		}
 	}
-	return writeOut(command, r.out, func(w io.Writer) error {
-		if r.format.value == "json" {
-			return writeJSON(w, report)
-		}
-		return text.Panel(w, report)
-	})
-}
-
-// load returns the clips that could be read, and errReported if some could not.
-func (r *agreeRun) load(command *cobra.Command, loader *agreement.Loader, clips []string) (read []agreement.Clip, failure error) {
-	type loaded struct {
-		clip     agreement.Clip
-		warnings []string
-		err      error
-	}
-	err := batch.Each(command.Context(), clips, r.jobs.count(), func(ctx context.Context, clip string) (l loaded) {
-		l.clip, l.warnings, l.err = loader.Load(ctx, clip)
-		return l
-	}, func(_ string, l loaded) error {
-		for _, warning := range slices.Compact(l.warnings) {
-			warn(command, warning)
-		}
-		if l.err != nil {
-			command.PrintErrln("abigail:", l.err)
-			failure = errReported
-		} else {
-			read = append(read, l.clip)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return read, failure
+	return writeResult(r.format, r.out, report, func(w io.Writer) error { return text.Panel(w, report) })
 }

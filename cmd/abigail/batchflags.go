@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/abigail/abigail/internal/base/console"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
@@ -48,8 +49,8 @@ func batchProvenance(command *cobra.Command, p *perceiver.Perceiver, ignored ...
 }
 
 // batchInputs lists the inputs, of which there must be one.
-func batchInputs(command *cobra.Command, paths []string, options clips.Options) ([]clips.File, error) {
-	options.Warn = warner(command)
+func batchInputs(paths []string, options clips.Options) ([]clips.File, error) {
+	options.Warn = console.Warn
 	files := clips.Find(paths, options)
 	if len(files) == 0 {
 		return nil, fmt.Errorf("%s: this holds labels, corrections or a manifest, not a movie", paths[0])
@@ -57,54 +58,11 @@ func batchInputs(command *cobra.Command, paths []string, options clips.Options) 
 	return files, nil
 }
 
-func pathsOf(files []clips.File) []string {
-	paths := make([]string, len(files))
-	for i, file := range files {
-		paths[i] = file.Path
-	}
-	return paths
-}
-
 // warnOfStale warns of the saved analyses among the paths that no longer stand for a movie.
-func warnOfStale(command *cobra.Command, paths []string) {
+func warnOfStale(paths []string) {
 	for _, warning := range batch.Stale(paths) {
-		warn(command, warning)
+		console.Warn(warning)
 	}
-}
-
-// run runs a batch, reports warnings and failures as they come, and hands each outcome to done.
-func (f *batchFlags) run(command *cobra.Command, b *batch.Batch, done func(batch.Outcome) error) error {
-	b.Jobs, b.Shard, b.Stdin = f.jobs.count(), f.shard, command.InOrStdin()
-	b.Warn = warner(command)
-	total, failed, reused := 0, 0, 0
-	bar := newProgressBar(len(f.shard.Pick(b.Files)))
-	defer bar.clear()
-	b.Done = func(o batch.Outcome) error {
-		if stem := clips.Stem(o.Input); o.Name != stem && b.Dir != "" && o.Err == nil {
-			o.Warnings = append(o.Warnings, fmt.Sprintf("%s: another input is also called %s, so this one goes by %s", o.Input, stem, o.Name))
-		}
-		for _, warning := range o.Warnings {
-			warn(command, warning)
-		}
-		if total++; o.Err != nil {
-			failed++
-			complain(command, o.Err)
-		} else if o.Reused {
-			reused++
-		}
-		defer bar.step()
-		return done(o)
-	}
-	if err := b.Run(command.Context()); err != nil {
-		return err
-	}
-	if total > 1 && (reused > 0 || bar.shown && b.Dir != "") {
-		command.PrintErrf("%d movies: %d done now, %d done before, %d failed\n", total, total-reused-failed, reused, failed)
-	}
-	if failed > 0 {
-		return errReported
-	}
-	return nil
 }
 
 // jobsFlag is the number of movies worked on at once.
@@ -133,4 +91,14 @@ func (j *jobsFlag) count() int {
 		return runtime.GOMAXPROCS(0)
 	}
 	return int(*j)
+}
+
+// run runs a batch, and hands each outcome to done.
+func (f *batchFlags) run(command *cobra.Command, b *batch.Batch, done func(batch.Outcome) error) error {
+	b.Jobs, b.Shard, b.Stdin = f.jobs.count(), f.shard, command.InOrStdin()
+	failed, err := b.RunOnConsole(command.Context(), done)
+	if err == nil && failed > 0 {
+		return errReported
+	}
+	return err
 }

@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/abigail/abigail/internal/base/console"
+	"github.com/abigail/abigail/internal/base/usage"
 	"github.com/abigail/abigail/internal/reason/envision"
 	"github.com/spf13/cobra"
 )
@@ -14,7 +16,7 @@ type envisionFlags struct {
 	options  envision.Options
 	reasons  bool
 	outputs  *reasonerOutputs
-	examples *reasonerExamples
+	examples *exampleFlags
 }
 
 func newEnvisionCommand() *cobra.Command {
@@ -32,7 +34,7 @@ func newEnvisionCommand() *cobra.Command {
 		RunE: f.run,
 	}
 	f.outputs = addReasonerOutputs(command, "the configuration space", "dot")
-	f.examples = addReasonerExamples(command, envision.Examples())
+	f.examples = addExampleFlags(command, envision.Examples())
 	command.Flags().StringVar(&f.options.Scenario, "scenario", "", "start from the scenario of this `name` (default: the device's first)")
 	command.Flags().IntVar(&f.options.MaxStates, "max-states", envision.DefaultMaxStates, "give up beyond this many states")
 	command.Flags().BoolVar(&f.reasons, "reasons", false, "add the forces, and the events in each plane, to the text")
@@ -42,9 +44,9 @@ func newEnvisionCommand() *cobra.Command {
 func (f *envisionFlags) check(args []string) error {
 	switch {
 	case (len(args) == 1) == (f.examples.name != ""):
-		return usagef("give either a device file or --example")
+		return usage.Errorf("give either a device file or --example")
 	case f.options.MaxStates < 1:
-		return usagef("--max-states must be at least 1")
+		return usage.Errorf("--max-states must be at least 1")
 	}
 	if err := f.examples.check(); err != nil {
 		return err
@@ -61,22 +63,22 @@ func (f *envisionFlags) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	if f.examples.save != "" {
-		return f.examples.saveFiles(command, file)
+		return f.examples.saveFiles(file)
 	}
-	device, err := envision.Read(file.name, file.data)
+	device, err := envision.Read(file.Name, file.Data)
 	if err != nil {
 		return err
 	}
 	result, err := device.Envision(command.Context(), f.options)
 	if errors.Is(err, envision.ErrTooLarge) {
-		return fmt.Errorf("%s: %w; raise --max-states, or envision independent parts one at a time", file.name, err)
+		return fmt.Errorf("%s: %w; raise --max-states, or envision independent parts one at a time", file.Name, err)
 	} else if err != nil {
-		return fmt.Errorf("%s: %w", file.name, err)
+		return fmt.Errorf("%s: %w", file.Name, err)
 	}
 	if id := slices.IndexFunc(result.States, func(s envision.State) bool { return s.Incompatible != nil }); id >= 0 {
-		warn(command, fmt.Sprintf("%s: incompatible inputs in state %d: %s", file.name, id, result.States[id].Incompatible.Reason))
+		console.Warn(fmt.Sprintf("%s: incompatible inputs in state %d: %s", file.Name, id, result.States[id].Incompatible.Reason))
 	}
-	return reasonerWrite(command, f.outputs, result, result.Picture, func(w io.Writer) error {
+	return reasonerWrite(f.outputs, result, result.Picture, func(w io.Writer) error {
 		if f.outputs.format.value == "dot" {
 			return result.WriteDOT(w)
 		}

@@ -8,24 +8,29 @@ import (
 	"os"
 	"slices"
 
+	"github.com/abigail/abigail/internal/base/console"
+	"github.com/abigail/abigail/internal/base/usage"
 	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/report/output"
 	"github.com/abigail/abigail/internal/report/text"
+	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/evaluation"
 	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/internal/study/score"
+	"github.com/abigail/abigail/internal/viewer/labelled"
 	"github.com/spf13/cobra"
 )
 
 type evalRun struct {
 	*batchFlags
-	coder              *coderFlags
+	coder              *annotation.Reading
 	format             *choice
 	out, labels, keep  string
 	results, failUnder []string
 	snap               bool
 	bootstrap          score.Bootstrap
-	pages              *viewReport
+	pages              labelled.Pages
 	naming             *namingFlags
 }
 
@@ -48,8 +53,8 @@ With --naming, say instead how well each definition predicts the share of speake
 		RunE: run.eval,
 	}
 	run.batchFlags, run.coder, run.format = addBatchFlags(command), addCoderFlags(command), addFormat(command)
-	run.pages = addViewReportFlag(command)
 	flags := command.Flags()
+	flags.StringVar(&run.pages.Folder, "html", "", "also write web pages into this `folder`: index.html, with each mistake linked to a player")
 	flags.StringVar(&run.out, "out", "", "write the report to this `file`")
 	addLabelsFlag(command, &run.labels)
 	flags.StringArrayVar(&run.results, "results", nil, "score the analyses in this `folder`, and perceive nothing (repeatable)")
@@ -68,10 +73,10 @@ With --naming, say instead how well each definition predicts the share of speake
 func (r *evalRun) eval(command *cobra.Command, paths []string) error {
 	const mostResamples = 100_000
 	if n := r.bootstrap.Resamples; n < 0 || n > mostResamples {
-		return usagef("--resamples must be from 0 to %d", mostResamples)
+		return usage.Errorf("--resamples must be from 0 to %d", mostResamples)
 	}
 	if info, err := os.Stat(r.out); err == nil && info.IsDir() {
-		return usagef("--out names the report's file, but %s is a folder; to keep the analyses there, use --keep", r.out)
+		return usage.Errorf("--out names the report's file, but %s is a folder; to keep the analyses there, use --keep", r.out)
 	}
 	p, err := r.perceiver()
 	if err != nil {
@@ -82,14 +87,14 @@ func (r *evalRun) eval(command *cobra.Command, paths []string) error {
 	}
 	needs, err := evaluation.ParseNeeds(r.failUnder, p.Options.Lexicon)
 	if err != nil {
-		return usagef("--fail-under: %v", err)
+		return usage.Errorf("--fail-under: %v", err)
 	}
 	run, err := r.open(command, paths, p)
 	if err != nil {
 		return err
 	}
 	defer run.Close()
-	endPages, err := r.pages.start(command, r.batchFlags, p.Options, run.Files(), r.results != nil)
+	endPages, err := r.pages.Start(command.Context(), p, r.jobs.count(), run.Files(), r.results != nil)
 	if err != nil {
 		return err
 	}
@@ -108,7 +113,7 @@ func (r *evalRun) eval(command *cobra.Command, paths []string) error {
 	if r.format.value == "text" {
 		write = func(w io.Writer) error { return text.Evaluation(w, report) }
 	}
-	if err := cmp.Or(writeOut(command, r.out, write), r.pages.finish(report)); err != nil {
+	if err := cmp.Or(output.Write(r.out, write), r.pages.Finish(report)); err != nil {
 		return err
 	}
 	if !run.Conclude(report, needs) {
@@ -119,22 +124,22 @@ func (r *evalRun) eval(command *cobra.Command, paths []string) error {
 
 // open finds the labelled movies, and makes sure that the report would replace none of their files.
 func (r *evalRun) open(command *cobra.Command, paths []string, p *perceiver.Perceiver) (*evaluation.Run, error) {
-	scheme, err := r.coder.scheme(p.Options.Lexicon)
+	scheme, err := r.coder.Scheme(p.Options.Lexicon)
 	if err != nil {
 		return nil, err
 	}
 	if err := scheme.CheckVerbs(); err != nil {
-		return nil, fmt.Errorf("%s: %w", r.coder.mapping, err)
+		return nil, fmt.Errorf("%s: %w", r.coder.MappingPath, err)
 	}
-	all, err := batchInputs(command, paths, clips.Options{Orphans: r.labels == "", Skip: r.keep})
+	all, err := batchInputs(paths, clips.Options{Orphans: r.labels == "", Skip: r.keep})
 	if err != nil {
 		return nil, err
 	}
 	run := &evaluation.Run{
-		Judge: score.Judge{Scheme: scheme, Verbs: p.Options.Verbs, Snap: r.snap, IgnoreRoles: r.coder.ignoreRoles},
-		Jobs:  r.jobs.count(), Shard: r.shard, Scored: r.pages.add,
-		Warn: func(message string) { warn(command, message) },
-		Fail: func(err error) { complain(command, err) },
+		Judge: score.Judge{Scheme: scheme, Verbs: p.Options.Verbs, Snap: r.snap, IgnoreRoles: r.coder.IgnoreRoles},
+		Jobs:  r.jobs.count(), Shard: r.shard, Scored: r.pages.Add,
+		Warn: console.Warn,
+		Fail: console.Complain,
 	}
 	if err := run.Choose(all, r.labels, cmp.Or(r.labels, paths[0])); err != nil {
 		return nil, err
@@ -143,7 +148,7 @@ func (r *evalRun) open(command *cobra.Command, paths []string, p *perceiver.Perc
 		return nil, errReported
 	}
 	if r.out != "" {
-		if err := spareInputs(r.out, slices.Concat(run.Paths(), r.lexicons, []string{r.coder.mapping})...); err != nil {
+		if err := output.Spare(r.out, slices.Concat(run.Paths(), r.lexicons, []string{r.coder.MappingPath})...); err != nil {
 			return nil, err
 		}
 	}
@@ -161,7 +166,7 @@ func (r *evalRun) score(command *cobra.Command, run *evaluation.Run, p *perceive
 	if err != nil {
 		return err
 	}
-	bar := newProgressBar(len(r.shard.Pick(run.Files())))
-	defer bar.clear()
-	return run.ScoreSaved(command.Context(), saved, bar.step)
+	bar := console.NewBar(len(r.shard.Pick(run.Files())))
+	defer bar.Clear()
+	return run.ScoreSaved(command.Context(), saved, bar.Step)
 }

@@ -4,6 +4,9 @@ import (
 	"io"
 	"slices"
 
+	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/clips/userfile"
+	"github.com/abigail/abigail/internal/report/output"
 	"github.com/abigail/abigail/internal/report/text"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/evaluation"
@@ -13,18 +16,18 @@ import (
 
 // evalNaming scores definitions against a naming table.
 func (r *evalRun) evalNaming(command *cobra.Command, paths []string, p *perceiver.Perceiver) error {
-	scheme, err := r.coder.scheme(p.Options.Lexicon)
+	scheme, err := r.coder.Scheme(p.Options.Lexicon)
 	if err != nil {
 		return err
 	}
 	run := &evaluation.Naming{Verbs: p.Options.Verbs, Labels: scheme.Mapping.Labels, Bootstrap: r.bootstrap}
-	if run.Lexicons, err = readLexiconFiles(r.lexicons); err != nil {
+	if run.Lexicons, err = userfile.ReadLexicons(r.lexicons); err != nil {
 		return err
 	}
-	if run.Table, err = r.naming.match(command, paths); err != nil {
+	if run.Table, err = r.naming.match(paths); err != nil {
 		return err
 	}
-	if err := spareInputs(r.out, slices.Concat(pathsOf(run.Table.Files), r.lexicons, []string{r.coder.mapping, r.naming.path})...); err != nil {
+	if err := output.Spare(r.out, slices.Concat(clips.Paths(run.Table.Files), r.lexicons, []string{r.coder.MappingPath, r.naming.path})...); err != nil {
 		return err
 	}
 	run.Corpus = r.corpus(command, r.jobs)
@@ -35,10 +38,5 @@ func (r *evalRun) evalNaming(command *cobra.Command, paths []string, p *perceive
 	}
 	report.Provenance = batchProvenance(command, p, "format", "map")
 	report.Settings["naming"] = "sha256:" + batch.SumOf(r.naming.path)
-	return writeOut(command, r.out, func(w io.Writer) error {
-		if r.format.value == "json" {
-			return writeJSON(w, report)
-		}
-		return text.Naming(w, report)
-	})
+	return writeResult(r.format, r.out, report, func(w io.Writer) error { return text.Naming(w, report) })
 }

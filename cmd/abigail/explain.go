@@ -4,10 +4,13 @@ import (
 	"fmt"
 
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/base/usage"
+	"github.com/abigail/abigail/internal/clips/userfile"
 	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/perception/predicates"
 	"github.com/abigail/abigail/internal/report/explain"
+	"github.com/abigail/abigail/internal/report/output"
 	"github.com/abigail/abigail/ontology"
 	"github.com/spf13/cobra"
 )
@@ -44,16 +47,16 @@ func newExplainCommand() *cobra.Command {
 func (f *explainFlags) run(command *cobra.Command, path string) error {
 	switch {
 	case (f.verb == "") == (f.object == ""):
-		return usagef("give either --verb or --object")
+		return usage.Errorf("give either --verb or --object")
 	case f.at < 0:
-		return usagef("--at: frames count from 0, so there is no frame %d", f.at)
+		return usage.Errorf("--at: frames count from 0, so there is no frame %d", f.at)
 	case !command.Flags().Changed("at") && !command.Flags().Changed("frame"):
 		f.at = events.Anywhere
 	}
-	if err := spareInputs(f.report.out, append([]string{path}, f.lexicons...)...); err != nil {
+	if err := output.Spare(f.report.out, append([]string{path}, f.lexicons...)...); err != nil {
 		return err
 	}
-	files, err := readLexiconFiles(f.lexicons)
+	files, err := userfile.ReadLexicons(f.lexicons)
 	if err != nil {
 		return err
 	}
@@ -63,7 +66,7 @@ func (f *explainFlags) run(command *cobra.Command, path string) error {
 	}
 	if f.verb != "" {
 		if _, err := lexicon.Select([]string{f.verb}); err != nil {
-			return usagef("--verb: %v", err)
+			return usage.Errorf("--verb: %v", err)
 		}
 	}
 	o, err := f.observe(command, path)
@@ -74,23 +77,23 @@ func (f *explainFlags) run(command *cobra.Command, path string) error {
 		return fmt.Errorf("%s: there is no frame %d: the movie has frames 0 to %d", path, f.at, last)
 	}
 	if f.verb == "" {
-		return f.explainObject(command, path, o)
+		return f.explainObject(path, o)
 	}
 	why, err := lexicon.Explain(predicates.New(o), f.verb, f.at)
 	if err != nil {
 		return err
 	}
-	return writeReport(command, f.report, why, explain.Verb(why, f.at))
+	return writeReport(f.report, why, explain.Verb(why, f.at))
 }
 
-func (f *explainFlags) explainObject(command *cobra.Command, path string, o *observation.Observation) error {
+func (f *explainFlags) explainObject(path string, o *observation.Observation) error {
 	if last := len(o.Movie().Frames) - 1; f.at == events.Anywhere && last > 0 {
-		return usagef("--object needs --at, with a frame from 0 to %d", last)
+		return usage.Errorf("--object needs --at, with a frame from 0 to %d", last)
 	}
 	frame := max(f.at, 0)
 	holding, err := explain.Object(new(ontology.Engine), o, f.object, frame)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	return writeReport(command, f.report, holding, holding.String())
+	return writeReport(f.report, holding, holding.String())
 }

@@ -1,17 +1,15 @@
 package main
 
 import (
-	"cmp"
-	"context"
-	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/abigail/abigail/internal/base/atomicfile"
+	"github.com/abigail/abigail/internal/base/console"
+	"github.com/abigail/abigail/internal/base/usage"
 	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/report/output"
 	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/annotation/tidy"
 	"github.com/abigail/abigail/internal/study/batch"
@@ -68,10 +66,10 @@ func (r *exportRun) export(command *cobra.Command, paths []string) error {
 	}
 	p.Saved = true
 	b := &batch.Batch{Dir: r.out, Label: r.format.value, Provenance: batchProvenance(command, p, "conditions")}
-	if b.Files, err = batchInputs(command, paths, clips.Options{Analyses: true, Skip: r.out}); err != nil {
+	if b.Files, err = batchInputs(paths, clips.Options{Analyses: true, Skip: r.out}); err != nil {
 		return err
 	}
-	warnOfStale(command, pathsOf(b.Files))
+	warnOfStale(clips.Paths(b.Files))
 	lexicon := annotation.LexiconVerbs(p.Options.Lexicon)
 	if r.format.value == "csv" {
 		return r.exportTables(command, b, p, lexicon)
@@ -84,79 +82,44 @@ func (r *exportRun) export(command *cobra.Command, paths []string) error {
 
 func (r *exportRun) checkUsage(command *cobra.Command) error {
 	if r.out == "" || r.out == "-" {
-		return usagef("--out must name a folder")
+		return usage.Errorf("--out must name a folder")
 	}
 	for _, only := range [][2]string{
 		{"blank", "eaf or textgrid"}, {"compact", "eaf or textgrid"}, {"video", "eaf"}, {"date", "eaf"},
 		{"frames", "csv"}, {"conditions", "csv"}, {"raw", "csv"}, {"spreadsheet", "csv"}, {"sensitivity", "csv"},
 	} {
 		if command.Flags().Changed(only[0]) && !strings.Contains(only[1], r.format.value) {
-			return usagef("--%s goes only with --format %s", only[0], only[1])
+			return usage.Errorf("--%s goes only with --format %s", only[0], only[1])
 		}
 	}
 	return nil
-}
-
-func (r *exportRun) exportTimelines(command *cobra.Command, b *batch.Batch, p *perceiver.Perceiver, lexicon []annotation.Verb) (err error) {
-	t := &r.timelines
-	t.Format, t.Lexicon, t.Version = export.Format(r.format.value), lexicon, version()
-	if t.Format == export.EAF {
-		if t.Date, err = exportDate(r.date, os.Getenv("SOURCE_DATE_EPOCH")); err != nil {
-			return err
-		}
-		b.Provenance.Settings["date"] = t.Date.Format(time.RFC3339)
-	}
-	t.Dir, b.Basis = r.out, t.Source
-	b.Extension, b.Editable = t.Format.Extension(), t.Format != export.VTT
-	b.Make = func(ctx context.Context, in *batch.Input) ([]byte, error) {
-		result, err := p.Perceive(ctx, in)
-		if err != nil {
-			return nil, err
-		}
-		return t.Encode(in, result.Analysis)
-	}
-	return r.run(command, b, func(batch.Outcome) error { return nil })
-}
-
-// exportDate never looks at the clock, so that a rerun gives the same bytes.
-func exportDate(flag, epoch string) (time.Time, error) {
-	if flag == "" {
-		seconds, err := strconv.ParseUint(cmp.Or(epoch, "0"), 10, 37) // four-digit years
-		if err != nil {
-			return time.Time{}, fmt.Errorf("SOURCE_DATE_EPOCH is %q, which is not a number of seconds since 1970", epoch)
-		}
-		return time.Unix(int64(seconds), 0).UTC(), nil
-	}
-	for _, layout := range []string{time.DateOnly, time.RFC3339} {
-		if date, err := time.Parse(layout, flag); err == nil && date.Year() > 0 {
-			return date, nil
-		}
-	}
-	return time.Time{}, usagef("--date: write it as 2030-01-31 or 2030-01-31T12:00:00Z")
 }
 
 func (r *exportRun) exportTables(command *cobra.Command, b *batch.Batch, p *perceiver.Perceiver, lexicon []annotation.Verb) error {
 	r.tables.Lexicon, r.tables.Sensitivity, r.tables.Suffix, p.Verdicts = lexicon, r.sensitivity, r.shard.Suffix(), true
 	p.Features = true
 	if r.conditions != "" {
-		data, err := os.ReadFile(r.conditions)
-		if err != nil {
-			return clips.Located(r.conditions, err)
+		if err := export.ReadConditions(b, &r.tables, r.conditions, console.Warn); err != nil {
+			return err
 		}
-		var notes []string
-		if r.tables.Conditions, notes, err = tidy.ParseConditions(data); err != nil {
-			return fmt.Errorf("%s: %w", r.conditions, err)
-		}
-		for _, note := range notes {
-			warn(command, r.conditions+": "+note)
-		}
-		b.Provenance.Settings["conditions"] = "sha256:" + batch.SumOfData(data)
 	}
-	add := export.Tables(b, p, &r.tables, warner(command))
+	add := export.Tables(b, p, &r.tables, console.Warn)
 	for _, name := range b.Tables {
 		if path := filepath.Join(r.out, name); atomicfile.Replaces(path, r.conditions) {
-			return errIsInput(path)
+			return output.ErrIsInput(path)
 		}
 	}
 	return r.run(command, b, add)
+}
+
+func (r *exportRun) exportTimelines(command *cobra.Command, b *batch.Batch, p *perceiver.Perceiver, lexicon []annotation.Verb) (err error) {
+	t := &r.timelines
+	t.Format, t.Lexicon, t.Version = export.Format(r.format.value), lexicon, version()
+	if t.Format == export.EAF {
+		if t.Date, err = export.Date(r.date, os.Getenv("SOURCE_DATE_EPOCH")); err != nil {
+			return err
+		}
+	}
+	t.SetUp(b, p)
+	return r.run(command, b, func(batch.Outcome) error { return nil })
 }

@@ -1,15 +1,17 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"slices"
 
+	"github.com/abigail/abigail/internal/base/console"
+	"github.com/abigail/abigail/internal/base/usage"
 	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/clips/userfile"
 	"github.com/abigail/abigail/internal/perception/pipeline"
+	"github.com/abigail/abigail/internal/report/output"
 	"github.com/abigail/abigail/internal/report/text"
-	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/internal/study/query"
 	"github.com/abigail/abigail/internal/viewer"
@@ -24,9 +26,8 @@ type findRun struct {
 	lexicons []string
 	page     string
 
-	perceiver perceiver.Perceiver
-	matches   []query.Match
-	gallery   gallery.Gallery
+	matches []query.Match
+	gallery gallery.Gallery
 }
 
 func newFindCommand() *cobra.Command {
@@ -48,7 +49,7 @@ func newFindCommand() *cobra.Command {
 }
 
 func (r *findRun) find(command *cobra.Command, args []string) error {
-	lexicons, err := readLexiconFiles(r.lexicons)
+	lexicons, err := userfile.ReadLexicons(r.lexicons)
 	if err != nil {
 		return err
 	}
@@ -56,35 +57,30 @@ func (r *findRun) find(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	files, err := batchInputs(command, args[1:], clips.Options{})
+	files, err := batchInputs(args[1:], clips.Options{})
 	if err != nil {
 		return err
 	}
-	if r.page != "" && isStdout(r.page) {
-		return usagef("--html must name a file")
+	if r.page != "" && output.IsStdout(r.page) {
+		return usage.Errorf("--html must name a file")
 	}
-	if err := checkOutputs(slices.Concat(pathsOf(files), r.lexicons), r.report.out, r.page); err != nil {
+	if err := output.Check(slices.Concat(clips.Paths(files), r.lexicons), r.report.out, r.page); err != nil {
 		return err
 	}
-	r.perceiver = perceiver.Perceiver{Overrides: r.overrides(), Options: pipeline.Options{Lexicon: q.Lexicon, Verbs: []string{q.Verb}, Friction: r.friction}}
+	p := perceiver.Perceiver{Overrides: r.overrides(), Options: pipeline.Options{Lexicon: q.Lexicon, Verbs: []string{q.Verb}, Friction: r.friction}}
 	r.gallery.Formula = args[0]
-	if err := r.search(command, files); err != nil {
+	if err := p.Each(command.Context(), files, r.jobs.count(), command.InOrStdin(), r.add); err != nil {
 		return err
 	}
 	if r.gallery.Clips == 0 {
 		return errReported
 	}
-	err = writeOut(command, r.report.out, func(w io.Writer) error {
-		if r.report.format.value == "json" {
-			return writeJSON(w, r.matches)
-		}
-		return text.Matches(w, q.Roles, r.matches)
-	})
+	err = writeResult(r.report.format, r.report.out, r.matches, func(w io.Writer) error { return text.Matches(w, q.Roles, r.matches) })
 	if err == nil && r.page != "" {
 		if len(r.matches) > gallery.MostPictured {
-			warn(command, fmt.Sprintf("the page has pictures of the first %d matches, and lists the rest", gallery.MostPictured))
+			console.Warn(fmt.Sprintf("the page has pictures of the first %d matches, and lists the rest", gallery.MostPictured))
 		}
-		err = writeData(command, r.page, r.gallery.Write)
+		err = output.WriteData(r.page, r.gallery.Write)
 	}
 	if err == nil && r.gallery.Clips < len(files) {
 		return errReported
@@ -92,34 +88,11 @@ func (r *findRun) find(command *cobra.Command, args []string) error {
 	return err
 }
 
-// search gathers the matches. A movie that cannot be read is reported, and the others are still searched.
-func (r *findRun) search(command *cobra.Command, files []clips.File) error {
-	type outcome struct {
-		*perceiver.Result
-		warnings []string
-		err      error
+// add takes the matches of one movie.
+func (r *findRun) add(file clips.File, result *perceiver.Result) error {
+	r.matches, r.gallery.Clips = append(r.matches, query.Matches(file.Name, result.Analysis)...), r.gallery.Clips+1
+	if r.page == "" {
+		return nil
 	}
-	bar := newProgressBar(len(files))
-	defer bar.clear()
-	return batch.Each(command.Context(), files, r.jobs.count(), func(ctx context.Context, file clips.File) (o outcome) {
-		_, o.warnings, o.err = batch.Use(file, command.InOrStdin(), func(in *batch.Input) (err error) {
-			o.Result, err = r.perceiver.Perceive(ctx, in)
-			return err
-		})
-		return o
-	}, func(file clips.File, o outcome) error {
-		defer bar.step()
-		for _, warning := range o.warnings {
-			warn(command, warning)
-		}
-		if o.err != nil {
-			complain(command, o.err)
-			return nil
-		}
-		r.matches, r.gallery.Clips = append(r.matches, query.Matches(file.Name, o.Analysis)...), r.gallery.Clips+1
-		if r.page == "" {
-			return nil
-		}
-		return r.gallery.Add(file.Name, viewer.Seen(o.Film, o.Observed, o.Analysis))
-	})
+	return r.gallery.Add(file.Name, viewer.Seen(result.Film, result.Observed, result.Analysis))
 }

@@ -11,8 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"testing"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -61,26 +59,5 @@ func makeFootage(ts *testscript.TestScript, _ bool, args []string) {
 		data.Reset()
 		ts.Check(png.Encode(&data, picture))
 		ts.Check(os.WriteFile(ts.MkAbs(fmt.Sprintf(args[1], t+1)), data.Bytes(), 0o666))
-	}
-}
-
-func TestLongTracingIsLogged(t *testing.T) {
-	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer log.Close()
-	p, clock := newTracingProgress(newConsole(log)), time.Time{}
-	p.now = func() time.Time { return clock }
-	for _, frames := range []int{3, 20} { // at a second each
-		for done := 1; done <= frames; done++ {
-			clock = clock.Add(time.Second)
-			p.report("clip.mp4", done, frames, false)
-		}
-		p.report("clip.mp4", frames, frames, true)
-	}
-	const want = "abigail: clip.mp4: tracing frame 7 of 20\nabigail: clip.mp4: tracing frame 18 of 20\n"
-	if got, _ := os.ReadFile(log.Name()); string(got) != want {
-		t.Errorf("got %q", got)
 	}
 }

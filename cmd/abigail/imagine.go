@@ -5,7 +5,10 @@ import (
 	"math"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/console"
+	"github.com/abigail/abigail/internal/base/usage"
 	"github.com/abigail/abigail/internal/reason/imagine"
+	"github.com/abigail/abigail/internal/report/output"
 	"github.com/abigail/abigail/internal/report/stability"
 	"github.com/abigail/abigail/movie"
 	"github.com/spf13/cobra"
@@ -53,22 +56,22 @@ func (f *imagineFlags) check(command *cobra.Command, args []string) error {
 	finite := func(x float64) bool { return math.Abs(x) <= movie.MaxCoordinate }
 	switch {
 	case f.goal != nil && (len(f.goal) != 2 || !finite(f.goal[0]) || !finite(f.goal[1])):
-		return usagef("--goal takes two numbers, as in --goal 4,0.5")
+		return usage.Errorf("--goal takes two numbers, as in --goal 4,0.5")
 	case command.Flags().Changed("cell") && !(f.options.Cell > 0 && finite(f.options.Cell)):
-		return usagef("--cell must be a number above 0")
+		return usage.Errorf("--cell must be a number above 0")
 	case f.options.MaxSteps < 1 || f.options.MaxSteps > imagine.MostSteps:
-		return usagef("--max-steps must be from 1 to %d", imagine.MostSteps)
+		return usage.Errorf("--max-steps must be from 1 to %d", imagine.MostSteps)
 	case f.frame < 0:
-		return usagef("--frame counts from 0")
+		return usage.Errorf("--frame counts from 0")
 	case f.movie == "-":
-		return usagef("--movie needs the name of a file")
+		return usage.Errorf("--movie needs the name of a file")
 	case f.goal != nil:
 		f.options.Goal = (*imagine.Point)(f.goal)
 	}
 	for _, text := range f.forces {
 		push, err := imagine.ParsePush(text)
 		if err != nil {
-			return usagef("--force: %v", err)
+			return usage.Errorf("--force: %v", err)
 		}
 		f.options.Path = append(f.options.Path, push)
 	}
@@ -92,12 +95,12 @@ func (f *imagineFlags) run(command *cobra.Command, args []string) error {
 		return fmt.Errorf("%s: frame %d: %w", args[0], f.frame, err)
 	}
 	if result.Legs[len(result.Legs)-1].Outcome == imagine.Moving {
-		warn(command, fmt.Sprintf("%s is still moving after %d steps; raise --max-steps or --cell", result.Object, f.options.MaxSteps))
+		console.Warn(fmt.Sprintf("%s is still moving after %d steps; raise --max-steps or --cell", result.Object, f.options.MaxSteps))
 	}
 	if f.movie != "" {
-		if err := writeMovie(f.movie, result.Film()); err != nil {
+		if err := output.WriteMovie(f.movie, result.Film()); err != nil {
 			return err
 		}
 	}
-	return reasonerWrite(command, f.outputs, result, result.Picture, result.WriteText)
+	return reasonerWrite(f.outputs, result, result.Picture, result.WriteText)
 }

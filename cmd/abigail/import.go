@@ -2,19 +2,15 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/abigail/abigail/internal/base/atomicfile"
+	"github.com/abigail/abigail/internal/base/usage"
 	"github.com/abigail/abigail/internal/importer"
+	"github.com/abigail/abigail/internal/importer/convert"
 	"github.com/abigail/abigail/internal/importer/pose"
-	"github.com/abigail/abigail/internal/report/inspect"
 	"github.com/abigail/abigail/movie"
 	"github.com/spf13/cobra"
 )
@@ -99,61 +95,20 @@ func (f *importFlags) run(command *cobra.Command, paths []string) (err error) {
 		}
 	}
 	if err := f.overrule(&mapping, paths, command.Flags().Changed("min-confidence")); err != nil {
-		return usageError{err}
+		return usage.Errorf("%w", err)
 	}
-	if err := f.protectInputs(mapping); err != nil {
-		return err
-	}
-	corrected, err := importCorrections(command, mapping.Inputs)
-	if err != nil {
-		return err
-	}
-	if corrected != nil {
-		overruleSettings(&mapping, corrected.Settings(f.overrides()))
-	}
-	m, notes, err := importer.Import(command.Context(), mapping, command.InOrStdin())
-	for _, note := range notes {
-		if note.Warning {
-			warn(command, note.Text)
-		} else {
-			fmt.Fprintln(command.ErrOrStderr(), "abigail:", note.Text)
-		}
-	}
-	if err == nil {
-		m, err = f.correct(command, m, corrected)
-	}
-	if err != nil {
-		return err
-	}
-	return f.write(command, m)
+	job := convert.Job{Mapping: mapping, MappingPath: f.mapping, Overrides: f.overrides(), Out: f.out, Stdin: command.InOrStdin()}
+	return job.Run(command.Context())
 }
 
-func (f *importFlags) write(command *cobra.Command, m *movie.Movie) error {
-	if f.out == "" || f.out == "-" {
-		return movie.Write(command.OutOrStdout(), m)
-	}
-	if err := writeMovie(f.out, m); err != nil {
-		return err
-	}
-	fmt.Fprintf(command.ErrOrStderr(), "abigail: wrote %s: %s\n", f.out, inspect.Summarise(m))
-	return nil
-}
-
-// overrule puts the command line into the mapping. The paths go to the inputs that have none, and then to new ones.
+// overrule puts the command line into the mapping.
 func (f *importFlags) overrule(m *importer.Mapping, paths []string, confidenceGiven bool) error {
-	for _, path := range paths {
-		i := slices.IndexFunc(m.Inputs, func(in importer.Input) bool { return in.Path == "" })
-		if i < 0 {
-			i, m.Inputs = len(m.Inputs), append(m.Inputs, importer.Input{})
-		}
-		m.Inputs[i].Path = path
-	}
-	if len(m.Inputs) == 0 || slices.ContainsFunc(m.Inputs, func(in importer.Input) bool { return in.Path == "" }) {
-		return errors.New("name the files or folders to import")
+	if err := m.AddPaths(paths); err != nil {
+		return err
 	}
 	o := f.overrides()
 	m.Name = cmp.Or(f.name, m.Name)
-	overruleSettings(m, o)
+	m.OverruleSettings(o)
 	if o.Cast != nil {
 		m.Recast(*o.Cast)
 	}
@@ -163,11 +118,6 @@ func (f *importFlags) overrule(m *importer.Mapping, paths []string, confidenceGi
 	}
 	m.Overrule(given)
 	return cmp.Or(f.placeInputs(m.Inputs), m.Check())
-}
-
-func overruleSettings(m *importer.Mapping, o movie.Overrides) {
-	m.FPS, m.Tolerance, m.Ground.Ground = cmp.Or(o.FPS, m.FPS), cmp.Or(o.Tolerance, m.Tolerance), cmp.Or(o.Ground, m.Ground.Ground)
-	m.Overrule(importer.Options{YAxis: o.YAxis})
 }
 
 func (f *importFlags) givenOptions(confidenceGiven bool) (importer.Options, error) {
@@ -219,28 +169,4 @@ func importPair(text, separator string) ([2]float64, bool) {
 	x, errX := strconv.ParseFloat(strings.TrimSpace(first), 64)
 	y, errY := strconv.ParseFloat(strings.TrimSpace(second), 64)
 	return [2]float64{x, y}, errX == nil && errY == nil && math.Abs(x)+math.Abs(y) <= movie.MaxCoordinate
-}
-
-// protectInputs refuses an output that would replace an input, or be taken for one of a folder's frames.
-func (f *importFlags) protectInputs(m importer.Mapping) error {
-	if f.out == "" || f.out == "-" {
-		return nil
-	}
-	numbered := strings.ContainsAny(filepath.Base(f.out), "0123456789")
-	for _, in := range append(slices.Clone(m.Inputs), importer.Input{Path: f.mapping}) {
-		switch {
-		case in.Path == "":
-		case atomicfile.Replaces(f.out, in.Path):
-			return usagef("--out %s would overwrite the input %s; write the movie elsewhere", f.out, in.Path)
-		case numbered && importSameFolder(in.Path, filepath.Dir(f.out)):
-			return usagef("--out %s would be taken for one of the frames in %s; write the movie elsewhere", f.out, in.Path)
-		}
-	}
-	return nil
-}
-
-func importSameFolder(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
 }

@@ -6,9 +6,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/abigail/abigail/internal/base/console"
+	"github.com/abigail/abigail/internal/base/usage"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/perception/predicates"
+	"github.com/abigail/abigail/internal/report/output"
+	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/evaluation"
 	"github.com/abigail/abigail/internal/study/learn"
 	"github.com/abigail/abigail/internal/study/perceiver"
@@ -23,7 +27,7 @@ type learnRun struct {
 	*observeFlags
 	report *reportFlags
 	jobs   *jobsFlag
-	coder  *coderFlags
+	coder  *annotation.Reading
 	naming *namingFlags
 	labels string
 	task   learn.Task
@@ -58,9 +62,9 @@ func newLearnCommand() *cobra.Command {
 func (r *learnRun) learn(command *cobra.Command, paths []string) error {
 	switch {
 	case r.task.Verb == "":
-		return usagef("give the verb to learn with --verb")
+		return usage.Errorf("give the verb to learn with --verb")
 	case r.task.Folds < 0 || r.task.Folds == 1:
-		return usagef("--folds must be 2 or more, or 0 for no cross-validation")
+		return usage.Errorf("--folds must be 2 or more, or 0 for no cross-validation")
 	}
 	from := r.fromLabels
 	if r.naming.path != "" {
@@ -72,21 +76,21 @@ func (r *learnRun) learn(command *cobra.Command, paths []string) error {
 	}
 	for i, d := range result.Disagreements {
 		if i == learnMostShown {
-			warn(command, fmt.Sprintf("and %d more disagreements, which --format json lists", len(result.Disagreements)-i))
+			console.Warn(fmt.Sprintf("and %d more disagreements, which --format json lists", len(result.Disagreements)-i))
 			break
 		}
-		warn(command, d.String())
+		console.Warn(d.String())
 	}
-	return writeReport(command, r.report, result, result.Definition+"\n")
+	return writeReport(r.report, result, result.Definition+"\n")
 }
 
 func (r *learnRun) fromTable(command *cobra.Command, paths []string, corpus perceiver.Corpus) (*learn.Result, error) {
-	matched, err := r.naming.match(command, paths)
+	matched, err := r.naming.match(paths)
 	if err != nil {
 		return nil, err
 	}
 	answers, err := r.task.Answers(matched.Table)
-	if err := cmp.Or(r.naming.located(err), spareInputs(r.report.out, append(pathsOf(matched.Files), r.naming.path)...)); err != nil {
+	if err := cmp.Or(r.naming.located(err), output.Spare(r.report.out, append(clips.Paths(matched.Files), r.naming.path)...)); err != nil {
 		return nil, err
 	}
 	corpus.Files = matched.Files
@@ -102,22 +106,22 @@ func (r *learnRun) fromLabels(command *cobra.Command, paths []string, corpus per
 	if err != nil {
 		return nil, err
 	}
-	scheme, err := r.coder.scheme(lexicon)
+	scheme, err := r.coder.Scheme(lexicon)
 	if err != nil {
 		return nil, err
 	}
 	scheme.Admit(r.task.Verb, r.task.Against)
-	all, err := batchInputs(command, paths, clips.Options{Orphans: r.labels == ""})
+	all, err := batchInputs(paths, clips.Options{Orphans: r.labels == ""})
 	if err != nil {
 		return nil, err
 	}
 	var failures []error
 	labelled := &evaluation.Run{
-		Judge: score.Judge{Scheme: scheme, IgnoreRoles: r.coder.ignoreRoles},
+		Judge: score.Judge{Scheme: scheme, IgnoreRoles: r.coder.IgnoreRoles},
 		Warn:  corpus.Warn, Fail: func(err error) { failures = append(failures, err) },
 	}
 	err = labelled.Choose(all, r.labels, cmp.Or(r.labels, paths[0]))
-	if err := cmp.Or(errors.Join(failures...), err, spareInputs(r.report.out, slices.Concat(labelled.Paths(), []string{r.coder.mapping})...)); err != nil {
+	if err := cmp.Or(errors.Join(failures...), err, output.Spare(r.report.out, slices.Concat(labelled.Paths(), []string{r.coder.MappingPath})...)); err != nil {
 		return nil, err
 	}
 	corpus.Files = labelled.Files()

@@ -12,6 +12,9 @@ import (
 	"time"
 
 	"github.com/abigail/abigail/internal/base/atomicfile"
+	"github.com/abigail/abigail/internal/base/console"
+	"github.com/abigail/abigail/internal/base/heap"
+	"github.com/abigail/abigail/internal/base/usage"
 	"github.com/abigail/abigail/internal/trace/footage"
 	"github.com/spf13/cobra"
 )
@@ -39,16 +42,15 @@ var commandGroups = []struct {
 }
 
 func main() {
-	defer runtime.KeepAlive(paceCollector())
+	defer runtime.KeepAlive(heap.Pace())
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
 		time.Sleep(interruptGrace)
 		atomicfile.Abandon()
 		os.Exit(report(nil, context.Canceled))
 	})
-	newProgressBar(0) // for the notes of commands that have no bar
-	command, err := newRootCommand().ExecuteContextC(footage.WithProgress(ctx, newTracingProgress(stderr).report))
-	stdout.flush()
+	command, err := newRootCommand().ExecuteContextC(footage.WithProgress(ctx, console.Tracing()))
+	console.Stdout.Flush()
 	os.Exit(report(command, err))
 }
 
@@ -61,9 +63,9 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	atomicfile.Warn = warner(root)
+	root.SetOut(console.Stdout)
+	root.SetErr(console.Stderr)
+	atomicfile.Warn = console.Warn
 	for _, group := range commandGroups {
 		root.AddGroup(&cobra.Group{ID: group.id, Title: group.title})
 		for _, newCommand := range group.commands {
@@ -78,11 +80,6 @@ func newRootCommand() *cobra.Command {
 	return root
 }
 
-// usageError is a mistake on the command line, as opposed to one in a file.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
 // runError is an error from a command's own work. All others come from parsing the command line.
 type runError struct{ error }
 
@@ -95,7 +92,7 @@ func markFailures(command *cobra.Command) {
 	if run := command.RunE; run != nil {
 		command.RunE = func(command *cobra.Command, args []string) error {
 			err := run(command, args)
-			if err == nil || errors.As(err, new(usageError)) {
+			if err == nil || usage.Is(err) {
 				return err
 			}
 			return runError{err}
@@ -113,11 +110,11 @@ func report(command *cobra.Command, err error) int {
 		return 0
 	case errors.Is(err, errReported):
 	case errors.Is(err, context.Canceled):
-		fmt.Fprintln(stderr, "abigail: interrupted")
+		fmt.Fprintln(console.Stderr, "abigail: interrupted")
 	case errors.As(err, new(runError)):
-		fmt.Fprintln(stderr, "abigail:", err)
+		fmt.Fprintln(console.Stderr, "abigail:", err)
 	default:
-		fmt.Fprintf(stderr, "abigail: %v\nRun \"%s --help\" for usage.\n", err, command.CommandPath())
+		fmt.Fprintf(console.Stderr, "abigail: %v\nRun \"%s --help\" for usage.\n", err, command.CommandPath())
 		return exitUsage
 	}
 	return exitFailed

@@ -7,8 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/console"
+	"github.com/abigail/abigail/internal/base/usage"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/figure"
+	"github.com/abigail/abigail/internal/report/output"
 	"github.com/abigail/abigail/internal/report/text"
 	"github.com/abigail/abigail/internal/study/naming"
 	"github.com/spf13/cobra"
@@ -51,46 +54,43 @@ func (r *mapRun) draw(command *cobra.Command, args []string) error {
 	kind := strings.ToLower(filepath.Ext(r.out))
 	switch {
 	case r.out != "" && !draw.IsFigureFile(kind):
-		return usagef("--out must name a file that ends in .svg, .pdf or .png")
+		return usage.Errorf("--out must name a file that ends in .svg, .pdf or .png")
 	case len(r.axes) != 2 || slices.Min(r.axes) < 1 || r.axes[0] == r.axes[1]:
-		return usagef("--axes takes two different numbers from 1, such as 1,3")
+		return usage.Errorf("--axes takes two different numbers from 1, such as 1,3")
 	case !(r.share > 0 && r.share <= 1):
-		return usagef("--share is above 0 and at most 1, such as 0.5")
+		return usage.Errorf("--share is above 0 and at most 1, such as 0.5")
 	case r.width < renderNarrowest || r.width > renderWidest:
-		return usagef("--width must be from %d to %d", renderNarrowest, renderWidest)
+		return usage.Errorf("--width must be from %d to %d", renderNarrowest, renderWidest)
 	}
 	r.naming.path = args[0]
-	if err := spareInputs(r.out, r.naming.path); err != nil {
+	if err := output.Spare(r.out, r.naming.path); err != nil {
 		return err
 	}
-	table, err := r.naming.read(command)
+	table, err := r.naming.read()
 	if err != nil {
 		return err
 	}
 	if uneven := table.Uneven(); len(uneven) > 0 {
-		warn(command, fmt.Sprintf("%s: not named in every language, and so set apart on the map: %s", r.naming.path, naming.Some(uneven)))
+		console.Warn(fmt.Sprintf("%s: not named in every language, and so set apart on the map: %s", r.naming.path, naming.Some(uneven)))
 	}
 	space, err := table.Space(r.share)
 	if err != nil {
 		return r.naming.located(err)
 	}
 	if r.out != "" {
-		if err := r.plot(command, table, space); err != nil || !command.Flags().Changed("format") {
+		if err := r.plot(table, space); err != nil || !command.Flags().Changed("format") {
 			return err
 		}
 	}
-	return writeOut(command, "", func(w io.Writer) error {
-		if r.format.value == "json" {
-			return writeJSON(w, space)
-		}
+	return writeResult(r.format, "", space, func(w io.Writer) error {
 		text.Space(w, space)
 		return nil
 	})
 }
 
-func (r *mapRun) plot(command *cobra.Command, table naming.Table, space *naming.Space) error {
+func (r *mapRun) plot(table naming.Table, space *naming.Space) error {
 	if most := slices.Max(r.axes); most > max(len(space.Axes), 2) {
-		return usagef("--axes: there is no axis %d; this map has %d", most, len(space.Axes))
+		return usage.Errorf("--axes: there is no axis %d; this map has %d", most, len(space.Axes))
 	}
 	words, err := table.Spelt(r.words...)
 	if err != nil {
@@ -98,11 +98,11 @@ func (r *mapRun) plot(command *cobra.Command, table naming.Table, space *naming.
 	}
 	switch outlined := len(space.Outlined(words)); {
 	case outlined > naming.MostOutlined:
-		warn(command, fmt.Sprintf("of %d words, only the %d most used are drawn; choose with --word or --language", outlined, naming.MostOutlined))
+		console.Warn(fmt.Sprintf("of %d words, only the %d most used are drawn; choose with --word or --language", outlined, naming.MostOutlined))
 	case outlined < max(len(words), 1):
-		warn(command, fmt.Sprintf("a word that fewer than %.4g%% of the speakers used for any clip has no extent to draw; lower --share", 100*r.share))
+		console.Warn(fmt.Sprintf("a word that fewer than %.4g%% of the speakers used for any clip has no extent to draw; lower --share", 100*r.share))
 	}
 	chart := space.Chart([2]int(r.axes), words)
 	chart.Width = float64(r.width)
-	return writeFigure(command, r.out, chart.Canvas(), min(draw.PrintScale, renderWidest/chart.Width))
+	return output.WriteFigure(r.out, chart.Canvas(), min(draw.PrintScale, renderWidest/chart.Width))
 }

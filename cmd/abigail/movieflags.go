@@ -5,14 +5,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/console"
+	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/clips/corrections"
 	"github.com/abigail/abigail/internal/trace"
 	"github.com/abigail/abigail/movie"
 	"github.com/spf13/cobra"
 )
-
-// stdinName stands for standard input in messages, and names a movie read from it.
-const stdinName = "stdin"
 
 // movieFlags are the flags that override what a movie file says.
 type movieFlags struct {
@@ -93,7 +92,7 @@ func (f *movieFlags) overrides() movie.Overrides {
 // load reads the movie at path with its corrections, or one on standard input for "-".
 func (f *movieFlags) load(command *cobra.Command, path string) (*movie.Movie, []movie.Warning, error) {
 	if path == "-" {
-		return trace.Loader{Overrides: f.overrides()}.Read(command.Context(), command.InOrStdin(), stdinName)
+		return trace.Loader{Overrides: f.overrides()}.Read(command.Context(), command.InOrStdin(), clips.StdinName)
 	}
 	return corrections.Load(command.Context(), path, f.overrides())
 }
@@ -102,7 +101,7 @@ func (f *movieFlags) load(command *cobra.Command, path string) (*movie.Movie, []
 func (f *movieFlags) read(command *cobra.Command, path string) (*movie.Movie, error) {
 	m, warnings, err := f.load(command, path)
 	for _, warning := range warnings {
-		warn(command, warning.String())
+		console.Warn(warning.String())
 	}
 	return m, err
 }

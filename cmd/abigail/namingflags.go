@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/abigail/abigail/internal/base/console"
+	"github.com/abigail/abigail/internal/base/usage"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/naming"
 	"github.com/spf13/cobra"
@@ -26,7 +28,7 @@ func addNamingFlags(command *cobra.Command, excluded ...string) *namingFlags {
 	}
 	command.PreRunE = func(*cobra.Command, []string) error {
 		if f.path == "" && f.languages != nil {
-			return usagef("--language picks from a table; give one with --naming")
+			return usage.Errorf("--language picks from a table; give one with --naming")
 		}
 		return nil
 	}
@@ -37,25 +39,25 @@ func (f *namingFlags) addLanguages(command *cobra.Command) {
 	command.Flags().StringArrayVar(&f.languages, "language", nil, "take only the table's answers in the language of this `name` (repeatable)")
 }
 
-func (f *namingFlags) read(command *cobra.Command) (naming.Table, error) {
+func (f *namingFlags) read() (naming.Table, error) {
 	table, notes, err := naming.ReadFile(f.path)
 	if err != nil {
 		return table, err
 	}
 	for _, note := range notes {
-		warn(command, note)
+		console.Warn(note)
 	}
 	table, err = table.In(f.languages...)
 	return table, f.located(err)
 }
 
 // match reads the table, and pairs its clips with the movies under the paths.
-func (f *namingFlags) match(command *cobra.Command, paths []string) (*naming.Matched, error) {
-	table, err := f.read(command)
+func (f *namingFlags) match(paths []string) (*naming.Matched, error) {
+	table, err := f.read()
 	if err != nil {
 		return nil, err
 	}
-	files, err := batchInputs(command, paths, clips.Options{})
+	files, err := batchInputs(paths, clips.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +71,7 @@ func (f *namingFlags) match(command *cobra.Command, paths []string) (*naming.Mat
 		return nil, f.located(err)
 	}
 	for _, warning := range matched.Warnings {
-		warn(command, f.path+": "+warning)
+		console.Warn(f.path + ": " + warning)
 	}
 	return matched, nil
 }

@@ -1,31 +1,24 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
 	"context"
+	"io"
 	"os"
 
-	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/base/console"
 	"github.com/abigail/abigail/internal/base/termtext"
+	"github.com/abigail/abigail/internal/base/usage"
 	"github.com/abigail/abigail/internal/clips"
-	"github.com/abigail/abigail/internal/draw/bars"
 	"github.com/abigail/abigail/internal/report/text"
 	"github.com/abigail/abigail/internal/study/batch"
-	"github.com/abigail/abigail/internal/study/perceiver"
-	"github.com/abigail/abigail/internal/study/sensitivity"
 	"github.com/spf13/cobra"
 )
 
 type perceiveRun struct {
 	*batchFlags
-	format           *choice
-	out              string
-	models, timeline bool
-
-	// width and colour are those of the timeline's bars.
-	width  int
-	colour bool
+	format *choice
+	out    string
+	layout text.Layout
 }
 
 func newPerceiveCommand() *cobra.Command {
@@ -48,8 +41,8 @@ analysis goes to DIR/NAME.json beside a manifest, and a second run does only wha
 	}
 	run.batchFlags, run.format = addBatchFlags(command), addFormat(command)
 	command.Flags().StringVar(&run.out, "out", "", "write a file for each movie into this `folder`; JSON unless --format text is given")
-	command.Flags().BoolVar(&run.models, "models", false, "add the layer and joint models that were hypothesised")
-	command.Flags().BoolVar(&run.timeline, "timeline", false, "draw supports and events as bars below the table")
+	command.Flags().BoolVar(&run.layout.Models, "models", false, "add the layer and joint models that were hypothesised")
+	command.Flags().BoolVar(&run.layout.Timeline, "timeline", false, "draw supports and events as bars below the table")
 	return command
 }
 
@@ -57,42 +50,41 @@ func (r *perceiveRun) perceive(command *cobra.Command, paths []string) error {
 	if r.out == "-" {
 		r.out = ""
 	}
-	if r.out != "" && !command.Flags().Changed("format") && !r.timeline {
+	if r.out != "" && !command.Flags().Changed("format") && !r.layout.Timeline {
 		r.format.value = "json"
 	}
-	if r.timeline && r.format.value == "json" {
-		return usagef("--timeline draws text, and does not go with --format json")
+	if r.layout.Timeline && r.format.value == "json" {
+		return usage.Errorf("--timeline draws text, and does not go with --format json")
 	}
 	p, err := r.perceiver()
 	if err != nil {
 		return err
 	}
-	p.Options.Models = r.models
+	p.Options.Models = r.layout.Models
 	b := &batch.Batch{Dir: r.out, Extension: ".json", Make: p.Encode}
-	if b.Files, err = batchInputs(command, paths, clips.Options{Skip: r.out}); err != nil {
+	if b.Files, err = batchInputs(paths, clips.Options{Skip: r.out}); err != nil {
 		return err
 	}
 	if r.format.value == "text" {
 		b.Extension, b.Label = ".txt", "text"
+		r.layout.AllVerbs, r.layout.Sensitivity = len(r.verbs) > 0, r.sensitivity
 		b.Make = func(ctx context.Context, in *batch.Input) ([]byte, error) {
 			result, err := p.Perceive(ctx, in)
 			if err != nil {
 				return nil, err
 			}
-			var out bytes.Buffer
-			err = r.writeText(&out, result, p.Options.Lexicon)
-			return out.Bytes(), err
+			return r.layout.Result(result, p.Options.Lexicon)
 		}
 	}
 	if r.out == "" {
-		r.width, r.colour = stdout.width()
-		r.colour = r.colour && os.Getenv("NO_COLOR") == ""
+		r.layout.Width, r.layout.Colour = console.Stdout.Width()
+		r.layout.Colour = r.layout.Colour && os.Getenv("NO_COLOR") == ""
 	} else {
-		r.width, b.Provenance = defaultWidth, batchProvenance(command, p)
+		r.layout.Width, b.Provenance = console.DefaultWidth, batchProvenance(command, p)
 	}
-	gap, screen := "", command.OutOrStdout()
-	if r.colour && r.timeline {
-		screen = verbatim{stdout} // writeText has escaped all but the colours
+	gap, screen := "", io.Writer(console.Stdout)
+	if r.layout.Colour && r.layout.Timeline {
+		screen = console.Stdout.Verbatim() // the layout has escaped all but the colours
 	}
 	return r.run(command, b, func(o batch.Outcome) error {
 		if r.out != "" || o.Err != nil {
@@ -105,24 +97,4 @@ func (r *perceiveRun) perceive(command *cobra.Command, paths []string) error {
 		_, err := screen.Write(append([]byte(heading), o.Result...))
 		return err
 	})
-}
-
-func (r *perceiveRun) writeText(out *bytes.Buffer, result *perceiver.Result, lexicon *events.Lexicon) error {
-	all, escaped := len(r.verbs) > 0, termtext.NewWriter(out)
-	err := text.Events(escaped, result.Analysis, all, lexicon)
-	if r.timeline {
-		shown := *result.Analysis
-		shown.Events = text.Shown(shown.Events, all, lexicon)
-		out.WriteByte('\n')
-		err = cmp.Or(err, bars.Write(out, &shown, r.width, r.colour))
-	}
-	if r.models {
-		out.WriteByte('\n')
-		err = cmp.Or(err, text.Models(escaped, result.Models))
-	}
-	if r.sensitivity {
-		out.WriteByte('\n')
-		err = cmp.Or(err, sensitivity.Write(escaped, result.Sensitivity, result.FPS))
-	}
-	return err
 }

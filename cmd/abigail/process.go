@@ -8,6 +8,10 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/base/console"
+	"github.com/abigail/abigail/internal/base/usage"
+	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/clips/userfile"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/reason/process"
 	"github.com/abigail/abigail/internal/report/explain"
@@ -20,7 +24,7 @@ import (
 type processFlags struct {
 	*perceptionFlags
 	outputs  *reasonerOutputs
-	examples *reasonerExamples
+	examples *exampleFlags
 	stream   bool
 	until    float64
 	explain  string
@@ -44,7 +48,7 @@ func newProcessCommand() *cobra.Command {
 	}
 	f.perceptionFlags = addPerceptionFlags(command)
 	f.outputs = addReasonerOutputs(command, "the processes and quantities over time")
-	f.examples = addReasonerExamples(command, process.Examples())
+	f.examples = addExampleFlags(command, process.Examples())
 	command.Flags().BoolVar(&f.stream, "stream", false, "read events as JSON lines on standard input, and answer each as it comes")
 	command.Flags().Float64Var(&f.until, "until", 0, "go on past the movie's end, to this many `seconds`")
 	command.Flags().StringVar(&f.explain, "explain", "", "say why this `verb` applies or does not, in place of the history")
@@ -63,25 +67,27 @@ func (f *processFlags) check(command *cobra.Command, args []string) (string, err
 	}
 	var needsMovie string
 	command.Flags().Visit(func(flag *pflag.Flag) {
-		if !slices.Contains([]string{"stream", "example", "save"}, flag.Name) && (flag.Name != "format" || flag.Value.String() != "json") {
+		asksForJSON := flag.Name == "format" && flag.Value.String() == "json"
+		if goesWithStream := asksForJSON || slices.Contains([]string{"stream", "example", "save"}, flag.Name); !goesWithStream {
 			needsMovie = flag.Name
 		}
 	})
+	lacksInput := f.examples.name == "" && (len(args) == 0 || len(movies) == 0 && !f.stream)
 	switch {
-	case f.examples.name == "" && (len(args) == 0 || len(movies) == 0 && !f.stream), len(movies) > 1:
-		return "", usagef("give a domain file or --example, and then a movie or --stream")
+	case lacksInput, len(movies) > 1:
+		return "", usage.Errorf("give a domain file or --example, and then a movie or --stream")
 	case f.stream && (len(movies) > 0 || slices.Contains(args, "-")):
-		return "", usagef("--stream reads its events from standard input, and takes no movie")
+		return "", usage.Errorf("--stream reads its events from standard input, and takes no movie")
 	case f.stream && needsMovie != "":
-		return "", usagef("--%s does not go with --stream, which always answers in JSON lines", needsMovie)
+		return "", usage.Errorf("--%s does not go with --stream, which always answers in JSON lines", needsMovie)
 	case slices.Equal(args, []string{"-", "-"}):
-		return "", usagef("only one file can be read from standard input")
+		return "", usage.Errorf("only one file can be read from standard input")
 	case !(f.until >= 0 && f.until <= process.MaxSeconds):
-		return "", usagef("--until must be from 0 to %g seconds", process.MaxSeconds)
+		return "", usage.Errorf("--until must be from 0 to %g seconds", process.MaxSeconds)
 	case !command.Flags().Changed("at"):
 		f.at = events.Anywhere
 	case f.explain == "" || f.at < 0:
-		return "", usagef("--at goes with --explain, and counts frames from 0")
+		return "", usage.Errorf("--at goes with --explain, and counts frames from 0")
 	}
 	path := ""
 	if len(movies) == 1 {
@@ -102,7 +108,7 @@ func (f *processFlags) run(command *cobra.Command, args []string) error {
 	if f.examples.save != "" {
 		return f.save(command, file)
 	}
-	domain, err := process.Read(file.name, file.data)
+	domain, err := process.Read(file.Name, file.Data)
 	if err != nil {
 		return err
 	}
@@ -114,8 +120,8 @@ func (f *processFlags) run(command *cobra.Command, args []string) error {
 
 func processStream(command *cobra.Command, domain *process.Domain) error {
 	var refused error
-	err := domain.Stream(command.Context(), stdinName, command.InOrStdin(), command.OutOrStdout(), func(err error) {
-		fmt.Fprintln(command.ErrOrStderr(), "abigail:", err)
+	err := domain.Stream(command.Context(), clips.StdinName, command.InOrStdin(), console.Stdout, func(err error) {
+		fmt.Fprintln(console.Stderr, "abigail:", err)
 		refused = errReported
 	})
 	if err != nil {
@@ -124,41 +130,23 @@ func processStream(command *cobra.Command, domain *process.Domain) error {
 	return refused
 }
 
-// exampleMovie returns an example's movie as a file.
-func (f *processFlags) exampleMovie(command *cobra.Command) (reasonerFile, error) {
-	m, err := process.ExampleMovie(command.Context(), f.examples.name)
-	var data bytes.Buffer
-	if err == nil {
-		err = movie.Write(&data, m)
-	}
-	return reasonerFile{f.examples.name + "-movie.json", data.Bytes()}, err
-}
-
-func (f *processFlags) save(command *cobra.Command, domain reasonerFile) error {
-	verbs, err := process.ExampleLexicon(f.examples.name)
+func (f *processFlags) save(command *cobra.Command, domain userfile.File) error {
+	others, err := process.ExampleFiles(command.Context(), f.examples.name)
 	if err != nil {
 		return err
 	}
-	board, err := process.ExampleStoryboard(f.examples.name)
-	if err != nil {
-		return err
-	}
-	film, err := f.exampleMovie(command)
-	if err != nil {
-		return err
-	}
-	return f.examples.saveFiles(command, domain, reasonerFile{verbs.Name, []byte(verbs.Text)}, film, reasonerFile{f.examples.name + "-storyboard.json", board})
+	return f.examples.saveFiles(slices.Insert(others, 0, domain)...)
 }
 
 func (f *processFlags) movieAt(command *cobra.Command, path string) (*movie.Movie, error) {
 	if path != "" {
 		return f.read(command, path)
 	}
-	file, err := f.exampleMovie(command)
+	file, err := process.ExampleMovieFile(command.Context(), f.examples.name)
 	if err != nil {
 		return nil, err
 	}
-	m, _, err := movie.Read(bytes.NewReader(file.data), file.name, f.overrides())
+	m, _, err := movie.Read(bytes.NewReader(file.Data), file.Name, f.overrides())
 	return m, err
 }
 
@@ -178,7 +166,7 @@ func (f *processFlags) watch(command *cobra.Command, domain *process.Domain, pat
 	options, err := f.optionsWith(func(files ...events.File) (*events.Lexicon, error) { return f.lexicon(domain, files) })
 	if err == nil && f.explain != "" {
 		if _, err := options.Lexicon.Select([]string{f.explain}); err != nil {
-			return usagef("--explain: %v", err)
+			return usage.Errorf("--explain: %v", err)
 		}
 	}
 	if err != nil {
@@ -193,12 +181,12 @@ func (f *processFlags) watch(command *cobra.Command, domain *process.Domain, pat
 		return fmt.Errorf("%s: %w", cmp.Or(path, m.Name), err)
 	}
 	for _, name := range result.Absent {
-		warn(command, fmt.Sprintf(`the movie has no object called %q, so it is left out; if it is not meant to be drawn, mark it "unseen"`, name))
+		console.Warn(fmt.Sprintf(`the movie has no object called %q, so it is left out; if it is not meant to be drawn, mark it "unseen"`, name))
 	}
 	all := options.Verbs != nil
 	picture := func() *draw.Canvas { return result.Picture(text.Shown(result.Events, all, options.Lexicon)) }
 	if f.explain == "" {
-		return reasonerWrite(command, f.outputs, result, picture, func(w io.Writer) error { return text.Process(w, result, all, options.Lexicon) })
+		return reasonerWrite(f.outputs, result, picture, func(w io.Writer) error { return text.Process(w, result, all, options.Lexicon) })
 	}
 	if f.at >= result.Frames {
 		return fmt.Errorf("%s: there is no frame %d: the movie has frames 0 to %d", cmp.Or(path, m.Name), f.at, result.Frames-1)
@@ -207,7 +195,7 @@ func (f *processFlags) watch(command *cobra.Command, domain *process.Domain, pat
 	if err != nil {
 		return err
 	}
-	return reasonerWrite(command, f.outputs, why, picture, func(w io.Writer) error {
+	return reasonerWrite(f.outputs, why, picture, func(w io.Writer) error {
 		_, err := io.WriteString(w, explain.Verb(why, f.at))
 		return err
 	})

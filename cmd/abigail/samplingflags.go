@@ -4,9 +4,12 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/console"
+	"github.com/abigail/abigail/internal/base/usage"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/figure"
 	"github.com/abigail/abigail/internal/reason/chance"
+	"github.com/abigail/abigail/internal/report/output"
 	"github.com/abigail/abigail/internal/report/stability"
 	"github.com/spf13/cobra"
 )
@@ -52,19 +55,19 @@ func (f *samplingFlags) check(command *cobra.Command) error {
 	given := command.Flags().Changed
 	switch {
 	case given("samples") && (f.Samples < 1 || f.Samples > chance.MostSamples):
-		return usagef("--samples must be from 1 to %d", chance.MostSamples)
+		return usage.Errorf("--samples must be from 1 to %d", chance.MostSamples)
 	case given("figure") && !draw.IsFigureFile(strings.ToLower(filepath.Ext(f.figure))):
-		return usagef("--figure must name a file that ends in .svg, .pdf or .png")
+		return usage.Errorf("--figure must name a file that ends in .svg, .pdf or .png")
 	}
 	dependants := []string{"seed", "figure"}
 	for _, noise := range f.noises() {
 		if dependants = append(dependants, noise.name); !(*noise.value >= 0 && *noise.value <= noise.greatest) {
-			return usagef("--%s must be from 0 to %g", noise.name, noise.greatest)
+			return usage.Errorf("--%s must be from 0 to %g", noise.name, noise.greatest)
 		}
 	}
 	for _, name := range dependants {
 		if given(name) && f.Samples == 0 {
-			return usagef("--%s goes with --samples, as in --samples 200", name)
+			return usage.Errorf("--%s goes with --samples, as in --samples 200", name)
 		}
 	}
 	return nil
@@ -76,14 +79,14 @@ func (f *samplingFlags) sample(command *cobra.Command, path string, subject *sta
 		return nil, nil
 	}
 	if subject.Scene().Model.Friction == 0 && !command.Flags().Changed("friction") {
-		warn(command, path+" has no friction, so whatever starts to slide in a sample never stops; give --friction, such as 0.6 for bricks")
+		console.Warn(path + " has no friction, so whatever starts to slide in a sample never stops; give --friction, such as 0.6 for bricks")
 	}
 	return subject.Sample(command.Context(), f.Sampling, f.jobs.count())
 }
 
-func (f *samplingFlags) draw(command *cobra.Command, subject *stability.Subject, chances *stability.Chances) error {
+func (f *samplingFlags) draw(subject *stability.Subject, chances *stability.Chances) error {
 	if f.figure == "" {
 		return nil
 	}
-	return writeFigure(command, f.figure, subject.Figure(chances, 2*figure.ColumnWidth), draw.PrintScale)
+	return output.WriteFigure(f.figure, subject.Figure(chances, 2*figure.ColumnWidth), draw.PrintScale)
 }

@@ -2,9 +2,9 @@ package main
 
 import (
 	"fmt"
-	"os/exec"
 	"runtime"
 
+	"github.com/abigail/abigail/internal/base/console"
 	"github.com/abigail/abigail/internal/viewer/workbench"
 	"github.com/spf13/cobra"
 )
@@ -33,26 +33,16 @@ func newServeCommand() *cobra.Command {
 		}
 		const threadsForPages = 2 // or a request would queue behind the jobs, which never rest
 		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + threadsForPages)
-		fmt.Fprintln(command.OutOrStdout(), server.Address())
+		fmt.Fprintln(console.Stdout, server.Address())
 		command.PrintErrln("The workbench is at that address for as long as this runs. Press Ctrl-C to stop it; your work is saved as you go.")
 		if !*noOpen {
 			go func() {
-				if err := browserCommand(server.Address()).Run(); err != nil {
-					warn(command, fmt.Sprintf("no browser could be started (%v); copy the address into one", err))
+				if err := workbench.OpenBrowser(server.Address()); err != nil {
+					console.Warn(fmt.Sprintf("no browser could be started (%v); copy the address into one", err))
 				}
 			}()
 		}
 		return server.Serve(command.Context())
 	}
 	return command
-}
-
-func browserCommand(address string) *exec.Cmd {
-	switch runtime.GOOS {
-	case "darwin":
-		return exec.Command("open", address)
-	case "windows":
-		return exec.Command("rundll32", "url.dll,FileProtocolHandler", address)
-	}
-	return exec.Command("xdg-open", address)
 }

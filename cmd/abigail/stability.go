@@ -4,15 +4,14 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/abigail/abigail/internal/base/jsonrows"
+	"github.com/abigail/abigail/internal/base/console"
+	"github.com/abigail/abigail/internal/base/usage"
 	"github.com/abigail/abigail/internal/lpsolve"
+	"github.com/abigail/abigail/internal/report/output"
 	"github.com/abigail/abigail/internal/report/stability"
 	"github.com/abigail/abigail/ontology"
 	"github.com/spf13/cobra"
 )
-
-// stabilityManyObjects is the number of objects from which the work for each of them can be felt.
-const stabilityManyObjects = 2000
 
 type stabilityFlags struct {
 	*observeFlags
@@ -39,7 +38,7 @@ and that it falls, as people judge it. The exit status is 0 for stable and unsta
   abigail stability --verdict-only --export-lp scene.lp scene.json`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return usagef("give one scene or movie, or - for standard input")
+				return usage.Errorf("give one scene or movie, or - for standard input")
 			}
 			return nil
 		},
@@ -71,18 +70,20 @@ func (f *stabilityFlags) run(command *cobra.Command, path string) (err error) {
 		return err
 	}
 	if len(m.Frames) > 1 && !command.Flags().Changed("frame") {
-		warn(command, fmt.Sprintf("%s has %d frames, and this is the first; choose another with --frame", path, len(m.Frames)))
+		console.Warn(fmt.Sprintf("%s has %d frames, and this is the first; choose another with --frame", path, len(m.Frames)))
 	}
 	f.request.Friction, f.request.Sampled = f.friction, f.sampling.Samples > 0
 	subject, err := stability.Choose(command.Context(), m, f.request)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	if scene := subject.Scene(); scene.Hypothesised && len(m.Frames) == 1 && len(scene.Model.Joints)+len(scene.Model.Grounded) > 0 {
-		warn(command, path+` has no "model", and one frame cannot show anything falling, so joints or unseen supports are assumed to keep it up; give a model to test the scene as drawn`)
+	scene := subject.Scene()
+	assumesHolds := scene.Hypothesised && len(scene.Model.Joints)+len(scene.Model.Grounded) > 0
+	if assumesHolds && len(m.Frames) == 1 {
+		console.Warn(path + ` has no "model", and one frame cannot show anything falling, so joints or unseen supports are assumed to keep it up; give a model to test the scene as drawn`)
 	}
 	if f.program != "" { // first, so that a program that cannot be certified can be taken to another solver
-		if err := writeOut(command, f.program, func(w io.Writer) error { return engine.WriteLP(w, subject.Scene()) }); err != nil {
+		if err := output.Write(f.program, func(w io.Writer) error { return engine.WriteLP(w, subject.Scene()) }); err != nil {
 			return err
 		}
 		if f.program == "-" && f.out == "" {
@@ -93,62 +94,35 @@ func (f *stabilityFlags) run(command *cobra.Command, path string) (err error) {
 	if err != nil {
 		return fmt.Errorf("%s: frame %d: %w", path, f.request.Frame, err)
 	}
-	result, err := f.answer(command, &engine, subject, chances)
+	var answer stability.Answer
+	if f.request.VerdictOnly {
+		answer, err = subject.BriefAnswer(&engine, chances)
+	} else {
+		answer, err = subject.FullAnswer(&engine, f.solver.value, f.support.value, chances, console.Warn)
+	}
 	if err != nil {
 		return fmt.Errorf("%s: frame %d: %w", path, f.request.Frame, err)
 	}
-	if err := f.sampling.draw(command, subject, chances); err != nil {
+	if err := f.sampling.draw(subject, chances); err != nil {
 		return err
 	}
-	return writeOut(command, f.out, func(w io.Writer) error {
-		if err := result(w); err != nil || chances == nil || f.format.value == "json" {
-			return err
-		}
-		return chances.WriteText(w)
-	})
+	if f.format.value == "json" {
+		return output.Write(f.out, answer.WriteJSON)
+	}
+	return output.Write(f.out, answer.WriteText)
 }
 
 func (f *stabilityFlags) check(command *cobra.Command, path string) error {
 	switch {
 	case f.request.Frame < 0:
-		return usagef("--frame counts from 0")
+		return usage.Errorf("--frame counts from 0")
 	case f.request.VerdictOnly && f.support.value == stability.PaperTest:
-		return usagef("--support is about objects, which --verdict-only leaves out")
+		return usage.Errorf("--support is about objects, which --verdict-only leaves out")
 	case f.program == "-" && f.out == "-":
-		return usagef("--export-lp and --out cannot both be standard output")
+		return usage.Errorf("--export-lp and --out cannot both be standard output")
 	}
 	if err := f.sampling.check(command); err != nil {
 		return err
 	}
-	return checkOutputs([]string{path}, f.out, f.program, f.sampling.figure)
-}
-
-// answer does the work, and returns what prints it. JSON takes in the chances, which may be nil.
-func (f *stabilityFlags) answer(command *cobra.Command, engine *ontology.Engine, subject *stability.Subject, chances *stability.Chances) (func(io.Writer) error, error) {
-	text, asJSON := stability.Text{Scene: subject.Scene()}, f.format.value == "json"
-	if f.request.VerdictOnly {
-		verdict, err := subject.Decide(engine)
-		return func(w io.Writer) error {
-			if asJSON {
-				return jsonrows.Write(w, struct {
-					stability.Verdict
-					*stability.Chances
-				}{verdict, chances})
-			}
-			return text.WriteVerdict(w, verdict)
-		}, err
-	}
-	if count := len(subject.Scene().Objects); count >= stabilityManyObjects {
-		warn(command, fmt.Sprintf("taking away each of %d objects in turn can be slow; --verdict-only skips that", count))
-	}
-	report, err := subject.Describe(engine, f.solver.value, f.support.value)
-	return func(w io.Writer) error {
-		if asJSON {
-			return jsonrows.Write(w, struct {
-				*stability.Report
-				*stability.Chances
-			}{report, chances})
-		}
-		return text.WriteReport(w, report)
-	}, err
+	return output.Check([]string{path}, f.out, f.program, f.sampling.figure)
 }

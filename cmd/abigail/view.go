@@ -4,7 +4,11 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/abigail/abigail/internal/base/console"
+	"github.com/abigail/abigail/internal/base/usage"
+	"github.com/abigail/abigail/internal/report/output"
 	"github.com/abigail/abigail/internal/viewer"
+	"github.com/abigail/abigail/internal/viewer/labelled"
 	"github.com/spf13/cobra"
 )
 
@@ -19,17 +23,18 @@ func newViewCommand() *cobra.Command {
 	}
 	flags := addPerceptionFlags(command)
 	out := command.Flags().String("out", "", "the page to write, or - for standard output")
-	labels := &viewLabels{coder: addCoderFlags(command)}
-	command.Flags().StringVar(&labels.asked, "labels", "", "labels or a coder's file to compare with, a folder of those, or none (default those beside the movie)")
+	labels, coder := new(labelled.Labels), addCoderFlags(command)
+	command.Flags().StringVar(&labels.Asked, "labels", "", "labels or a coder's file to compare with, a folder of those, or none (default those beside the movie)")
 	source := addSourceFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if *out == "" {
-			return usagef("say where the page goes: --out FILE.html")
+			return usage.Errorf("say where the page goes: --out FILE.html")
 		}
-		if err := labels.find(args[0]); err != nil {
+		labels.Coder = *coder
+		if err := labels.Find(args[0]); err != nil {
 			return err
 		}
-		if err := spareInputs(*out, append([]string{args[0], labels.path, labels.coder.mapping, source.path}, flags.lexicons...)...); err != nil {
+		if err := output.Spare(*out, append([]string{args[0], labels.Path, coder.MappingPath, source.path}, flags.lexicons...)...); err != nil {
 			return err
 		}
 		options, err := flags.options()
@@ -40,18 +45,18 @@ func newViewCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		clip, err := labels.perceive(command, m, options)
+		clip, err := labels.Perceive(command.Context(), m, options)
 		if err != nil {
 			return err
 		}
-		if clip.Stage.Source, err = source.open(command.Context(), args[0], m); err != nil {
+		if clip.Stage.Source, err = viewer.OpenFootage(command.Context(), source.path, args[0], m); err != nil {
 			return err
 		}
 		defer clip.Stage.Source.Close()
 		if clip.Stage.Source != nil && len(m.Frames) > viewer.MostSourceFrames {
-			warn(command, fmt.Sprintf("a page holds the source pictures of at most %d frames, so this one has none; render a part with --from and --to", viewer.MostSourceFrames))
+			console.Warn(fmt.Sprintf("a page holds the source pictures of at most %d frames, so this one has none; render a part with --from and --to", viewer.MostSourceFrames))
 		}
-		return writeData(command, *out, func(w io.Writer) error { return viewer.Write(command.Context(), w, clip) })
+		return output.WriteData(*out, func(w io.Writer) error { return viewer.Write(command.Context(), w, clip) })
 	}
 	return command
 }

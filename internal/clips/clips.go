@@ -19,6 +19,9 @@ import (
 // Stdin is the path that stands for standard input.
 const Stdin = "-"
 
+// StdinName stands for standard input in messages, and names a movie read from it.
+const StdinName = "stdin"
+
 // LabelsSuffix ends the name of a labels file.
 const LabelsSuffix = ".labels.json"
 
@@ -258,7 +261,7 @@ func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 // Stem returns the NAME of a path such as folder/NAME.json.gz.
 func Stem(path string) string {
 	if path == Stdin {
-		return "stdin"
+		return StdinName
 	}
 	return footage.NameOf(path)
 }
@@ -336,4 +339,13 @@ func Located(path string, err error) error {
 		return fmt.Errorf("%s: %w", path, failure.Err)
 	}
 	return err
+}
+
+// Paths returns the path of each file.
+func Paths(files []File) []string {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	return paths
 }

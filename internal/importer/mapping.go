@@ -218,36 +218,3 @@ func (o Options) check() error {
 	_, err := o.plan()
 	return cmp.Or(err, movie.Overrides{YAxis: o.YAxis}.Check(), bvh.Options{Plane: o.Plane, Up: o.Up}.Check())
 }
-
-// fillFrom takes from other the settings that o lacks. What is drawn from keypoints is handed out by [share].
-func (o *Options) fillFrom(other Options) {
-	o.Format, o.YAxis, o.Skeleton = cmp.Or(o.Format, other.Format), cmp.Or(o.YAxis, other.YAxis), cmp.Or(o.Skeleton, other.Skeleton)
-	o.Offset, o.Scale, o.Shift = cmp.Or(o.Offset, other.Offset), cmp.Or(o.Scale, other.Scale), cmp.Or(o.Shift, other.Shift)
-	o.MinConfidence, o.Picture = cmp.Or(o.MinConfidence, other.MinConfidence), cmp.Or(o.Picture, other.Picture)
-	o.Task, o.Plane, o.Up = cmp.Or(o.Task, other.Task), cmp.Or(o.Plane, other.Plane), cmp.Or(o.Up, other.Up)
-	if o.Classes == nil {
-		o.Classes = other.Classes
-	}
-	o.Include, o.Exclude = slices.Concat(o.Include, other.Include), slices.Concat(o.Exclude, other.Exclude)
-}
-
-// Recast puts the lists that c has in place of the mapping's.
-func (m *Mapping) Recast(c movie.Cast) {
-	if c.Agents != nil {
-		m.Agents = retyped[Name](c.Agents)
-	}
-	if c.Fixed != nil {
-		m.Fixed = retyped[Name](c.Fixed)
-	}
-}
-
-// Overrule puts the settings and the people that are given in place of the mapping's top level.
-// What an entry of Inputs sets for itself still holds.
-func (m *Mapping) Overrule(given Options) {
-	given.fillFrom(m.Options)
-	given.Limbs, given.Midpoints, given.Balls, given.Boxes = m.Limbs, m.Midpoints, m.Balls, m.Boxes
-	if given.People == nil {
-		given.People = m.People
-	}
-	m.Options = given
-}

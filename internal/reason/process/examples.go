@@ -1,11 +1,13 @@
 package process
 
 import (
+	"bytes"
 	"context"
 	"embed"
 	"io/fs"
 
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/clips/userfile"
 	"github.com/abigail/abigail/internal/sim/stage"
 	"github.com/abigail/abigail/internal/sim/storyboard"
 	"github.com/abigail/abigail/movie"
@@ -46,4 +48,31 @@ func ExampleMovie(ctx context.Context, name string) (*movie.Movie, error) {
 		return nil, err
 	}
 	return clip.Movie, nil
+}
+
+// ExampleMovieFile returns an example's movie as a file.
+func ExampleMovieFile(ctx context.Context, name string) (userfile.File, error) {
+	m, err := ExampleMovie(ctx, name)
+	var data bytes.Buffer
+	if err == nil {
+		err = movie.Write(&data, m)
+	}
+	return userfile.File{Name: name + "-movie.json", Data: data.Bytes()}, err
+}
+
+// ExampleFiles returns what goes with an example's domain: its verbs, its movie and its storyboard.
+func ExampleFiles(ctx context.Context, name string) ([]userfile.File, error) {
+	verbs, err := ExampleLexicon(name)
+	if err != nil {
+		return nil, err
+	}
+	board, err := ExampleStoryboard(name)
+	if err != nil {
+		return nil, err
+	}
+	film, err := ExampleMovieFile(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return []userfile.File{{Name: verbs.Name, Data: []byte(verbs.Text)}, film, {Name: name + "-storyboard.json", Data: board}}, nil
 }

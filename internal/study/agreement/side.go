@@ -211,3 +211,31 @@ func (s *Side) read(from source, anyLabel bool) (*annotation.Coding, []string, e
 	}
 	return coding, notes, nil
 }
+
+// LoadAll returns the clips that could be read. It tells warn of doubts, and fail of each clip that could not.
+func (l *Loader) LoadAll(ctx context.Context, clips []string, jobs int, warn func(string), fail func(error)) ([]Clip, error) {
+	type loaded struct {
+		clip     Clip
+		warnings []string
+		err      error
+	}
+	var read []Clip
+	err := batch.Each(ctx, clips, jobs, func(ctx context.Context, clip string) (one loaded) {
+		one.clip, one.warnings, one.err = l.Load(ctx, clip)
+		return one
+	}, func(_ string, one loaded) error {
+		for _, warning := range slices.Compact(one.warnings) {
+			warn(warning)
+		}
+		if one.err != nil {
+			fail(one.err)
+		} else {
+			read = append(read, one.clip)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return read, nil
+}

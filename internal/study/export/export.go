@@ -2,9 +2,9 @@
 package export
 
 import (
-	"encoding/json"
+	"cmp"
+	"context"
 	"fmt"
-	"io"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -12,11 +12,11 @@ import (
 
 	"github.com/abigail/abigail/internal/base/jsonrows"
 	"github.com/abigail/abigail/internal/base/timebase"
+	"github.com/abigail/abigail/internal/base/usage"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/annotation/eaf"
 	"github.com/abigail/abigail/internal/study/annotation/textgrid"
-	"github.com/abigail/abigail/internal/study/annotation/tidy"
 	"github.com/abigail/abigail/internal/study/annotation/vtt"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
@@ -120,47 +120,35 @@ func (t *Timelines) EncodeClip(file clips.File, sum string, a *timeline.Analysis
 	return eaf.Encode(document, header), warnings, nil
 }
 
-// description is the file beside the tables that defines their columns.
-type description struct {
-	Format string `json:"format"`
-	batch.Provenance
-	Tables []tidy.Table `json:"tables"`
-}
-
-// TableFiles names the tables, and last the file that describes them.
-func TableFiles(o *tidy.Options) (names []string) {
-	for _, table := range o.Tables() {
-		names = append(names, table.File)
+// SetUp makes a batch write a file for each clip into its folder.
+func (t *Timelines) SetUp(b *batch.Batch, p *perceiver.Perceiver) {
+	if t.Format == EAF {
+		b.Provenance.Settings["date"] = t.Date.Format(time.RFC3339)
 	}
-	return append(names, "tables"+o.Suffix+".json")
-}
-
-// BeginTables writes the headers and the description into the [TableFiles].
-func BeginTables(o *tidy.Options, provenance batch.Provenance, files []io.Writer, warn func(string)) (*tidy.Writer, error) {
-	writer, err := tidy.NewWriter(o, files, warn)
-	if err != nil {
-		return nil, err
-	}
-	encoder := json.NewEncoder(files[len(o.Tables())])
-	encoder.SetIndent("", " ")
-	return writer, encoder.Encode(description{"abigail-tables/1", provenance, o.Tables()})
-}
-
-// Tables sets a batch up to fill tidy tables, and returns the function that takes each of its outcomes.
-func Tables(b *batch.Batch, p *perceiver.Perceiver, o *tidy.Options, warn func(string)) func(batch.Outcome) error {
-	b.Tables, b.Pieces, b.Extension, b.Make = append(b.Tables, TableFiles(o)...), true, ".piece", p.Encode
-	var writer *tidy.Writer
-	b.Begin = func(files []io.Writer) (err error) {
-		writer, err = BeginTables(o, b.Provenance, files, warn)
-		return err
-	}
-	return func(outcome batch.Outcome) error {
-		var result *perceiver.Result
-		if outcome.Err == nil {
-			if err := json.Unmarshal(outcome.Result, &result); err != nil {
-				return err
-			}
+	t.Dir, b.Basis = b.Dir, t.Source
+	b.Extension, b.Editable = t.Format.Extension(), t.Format != VTT
+	b.Make = func(ctx context.Context, in *batch.Input) ([]byte, error) {
+		result, err := p.Perceive(ctx, in)
+		if err != nil {
+			return nil, err
 		}
-		return writer.Add(outcome.Record, result)
+		return t.Encode(in, result.Analysis)
 	}
+}
+
+// Date reads the --date flag, or else the value of SOURCE_DATE_EPOCH. It never looks at the clock, so that a rerun gives the same bytes.
+func Date(flag, epoch string) (time.Time, error) {
+	if flag == "" {
+		seconds, err := strconv.ParseUint(cmp.Or(epoch, "0"), 10, 37) // four-digit years
+		if err != nil {
+			return time.Time{}, fmt.Errorf("SOURCE_DATE_EPOCH is %q, which is not a number of seconds since 1970", epoch)
+		}
+		return time.Unix(int64(seconds), 0).UTC(), nil
+	}
+	for _, layout := range []string{time.DateOnly, time.RFC3339} {
+		if date, err := time.Parse(layout, flag); err == nil && date.Year() > 0 {
+			return date, nil
+		}
+	}
+	return time.Time{}, usage.Errorf("--date: write it as 2030-01-31 or 2030-01-31T12:00:00Z")
 }

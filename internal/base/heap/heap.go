@@ -1,4 +1,5 @@
-package main
+// Package heap sets how often garbage is collected.
+package heap
 
 import (
 	"os"
@@ -12,9 +13,9 @@ const (
 	heapAllowance = 16 << 20 // bytes
 )
 
-// paceCollector applies that rule, unless GOGC asks for another. The allowance comes from a ballast, which the
+// Pace applies that rule, unless GOGC asks for another. The allowance comes from a ballast, which the
 // caller keeps alive. It counts as heap, but nothing touches it, so it takes up addresses and no memory.
-func paceCollector() (ballast []byte) {
+func Pace() (ballast []byte) {
 	if os.Getenv("GOGC") != "" {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package main
+package console
 
 import (
 	"fmt"
@@ -17,7 +17,7 @@ const (
 
 // tracingProgress tells on a console how far long footage has been traced. Of several at once, it follows one to its end.
 type tracingProgress struct {
-	console *console
+	console *Stream
 	now     func() time.Time
 
 	mutex sync.Mutex
@@ -25,14 +25,20 @@ type tracingProgress struct {
 	due   time.Time
 }
 
-func newTracingProgress(c *console) *tracingProgress {
+// Tracing returns a function that shows on standard error how far footage has been traced.
+func Tracing() func(path string, done, total int, closed bool) {
+	NewBar(0) // for the notes of commands that have no bar
+	return newTracingProgress(Stderr).report
+}
+
+func newTracingProgress(c *Stream) *tracingProgress {
 	return &tracingProgress{console: c, now: time.Now}
 }
 
 func (p *tracingProgress) report(path string, done, total int, closed bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	_, isTerminal := p.console.width()
+	_, isTerminal := p.console.Width()
 	patience, pause := logPatience, logPause
 	if isTerminal {
 		patience, pause = terminalPatience, terminalPause

@@ -1,37 +1,16 @@
-package main
+package console
 
 import (
 	"fmt"
 	"io"
-	"os"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
-
-	"golang.org/x/term"
 )
 
-// defaultWidth is the number of columns where nothing says otherwise.
-const defaultWidth = 80
-
-// width returns the number of columns to fill, and whether the console is a terminal that can be drawn on.
-func (c *console) width() (width int, isTerminal bool) {
-	width = defaultWidth
-	if c.isTerminal() {
-		isTerminal = os.Getenv("TERM") != "dumb"
-		if columns, _, err := term.GetSize(int(c.file.Fd())); err == nil && columns > 0 {
-			width = columns
-		}
-	}
-	if columns, err := strconv.ParseUint(os.Getenv("COLUMNS"), 10, 12); err == nil && columns > 0 {
-		width = int(columns)
-	}
-	return width, isTerminal
-}
-
-// progressBar counts finished movies on standard error, if that is a terminal.
-type progressBar struct {
+// Bar counts finished movies on standard error, if that is a terminal.
+type Bar struct {
 	w                  io.Writer
 	shown              bool
 	width, done, total int
@@ -45,18 +24,22 @@ type progressBar struct {
 	note string
 }
 
-// newProgressBar draws an empty bar. From then on, whatever the command prints clears the bar first.
-func newProgressBar(total int) *progressBar {
-	width, isTerminal := stderr.width()
-	p := &progressBar{w: stderr.file, shown: isTerminal && total > 1, width: width, total: total}
-	stdout.bar, stderr.bar = p, p
+// NewBar draws an empty bar. From then on, whatever the command prints clears the bar first.
+func NewBar(total int) *Bar {
+	width, isTerminal := Stderr.Width()
+	p := &Bar{w: Stderr.file, shown: isTerminal && total > 1, width: width, total: total}
+	Stdout.bar, Stderr.bar = p, p
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.draw()
 	return p
 }
 
-func (p *progressBar) step() {
+// Shown reports whether the bar is drawn at all.
+func (p *Bar) Shown() bool { return p.shown }
+
+// Step counts one more as finished.
+func (p *Bar) Step() {
 	const redrawEvery = 100 * time.Millisecond
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
@@ -66,7 +49,7 @@ func (p *progressBar) step() {
 }
 
 // remark shows a note on the work in hand, in place of the last.
-func (p *progressBar) remark(note string) {
+func (p *Bar) remark(note string) {
 	if p == nil {
 		return
 	}
@@ -79,7 +62,7 @@ func (p *progressBar) remark(note string) {
 	}
 }
 
-func (p *progressBar) draw() {
+func (p *Bar) draw() {
 	text := ""
 	if p.shown {
 		const longest = 40
@@ -97,14 +80,14 @@ func (p *progressBar) draw() {
 	}
 }
 
-// clear makes way for other output.
-func (p *progressBar) clear() {
+// Clear makes way for other output.
+func (p *Bar) Clear() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.erase()
 }
 
-func (p *progressBar) erase() {
+func (p *Bar) erase() {
 	if p.drawn > 0 {
 		fmt.Fprint(p.w, "\r", strings.Repeat(" ", p.drawn), "\r")
 		p.drawn = 0

@@ -1,4 +1,4 @@
-package main
+package console
 
 import (
 	"strings"
@@ -7,10 +7,10 @@ import (
 
 func TestProgressBarFitsAndCleansUp(t *testing.T) {
 	var out strings.Builder
-	bar := &progressBar{w: &out, shown: true, width: 15, total: 2}
-	bar.step()
-	bar.step()
-	bar.clear()
+	bar := &Bar{w: &out, shown: true, width: 15, total: 2}
+	bar.Step()
+	bar.Step()
+	bar.Clear()
 	if want := "\r[####----] 1/2\r[########] 2/2\r              \r"; out.String() != want {
 		t.Errorf("got %q", out.String())
 	}

@@ -7,8 +7,9 @@ import (
 	"strconv"
 
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/base/bounded"
-	"github.com/abigail/abigail/internal/base/textenc"
+	"github.com/abigail/abigail/internal/base/console"
+	"github.com/abigail/abigail/internal/base/usage"
+	"github.com/abigail/abigail/internal/clips/userfile"
 	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/study/perceiver"
@@ -46,14 +47,14 @@ func (f *observeFlags) observe(command *cobra.Command, path string) (*observatio
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	for _, text := range o.Warnings() {
-		warn(command, movie.Warning{File: path, Message: text}.String())
+		console.Warn(movie.Warning{File: path, Message: text}.String())
 	}
 	return o, nil
 }
 
 // corpus says how to observe many movies. The caller adds the files.
 func (f *observeFlags) corpus(command *cobra.Command, jobs *jobsFlag) perceiver.Corpus {
-	return perceiver.Corpus{Overrides: f.overrides(), Friction: f.friction, Jobs: jobs.count(), Stdin: command.InOrStdin(), Warn: warner(command)}
+	return perceiver.Corpus{Overrides: f.overrides(), Friction: f.friction, Jobs: jobs.count(), Stdin: command.InOrStdin(), Warn: console.Warn}
 }
 
 // perceptionFlags are the flags of a command that finds events.
@@ -78,7 +79,7 @@ func (f *perceptionFlags) options() (pipeline.Options, error) { return f.options
 
 // optionsWith is options for a command that has its own way to make a lexicon of the files.
 func (f *perceptionFlags) optionsWith(parse func(...events.File) (*events.Lexicon, error)) (pipeline.Options, error) {
-	files, err := readLexiconFiles(f.lexicons)
+	files, err := userfile.ReadLexicons(f.lexicons)
 	if err != nil {
 		return pipeline.Options{}, err
 	}
@@ -91,26 +92,7 @@ func (f *perceptionFlags) optionsWith(parse func(...events.File) (*events.Lexico
 		options.Verbs, err = options.Lexicon.Select(nil)
 	}
 	if err != nil {
-		return options, usagef("--verbs: %v", err)
+		return options, usage.Errorf("--verbs: %v", err)
 	}
 	return options, nil
-}
-
-// maxLexiconFile is the size of the longest lexicon in the widest encoding, in bytes.
-const maxLexiconFile = 16 << 20
-
-func readLexiconFiles(paths []string) ([]events.File, error) {
-	var files []events.File
-	for _, path := range paths {
-		data, err := bounded.ReadFile(path, maxLexiconFile)
-		if err != nil {
-			return nil, err
-		}
-		data, _, err = textenc.Decode(data)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		files = append(files, events.File{Name: path, Text: string(data)})
-	}
-	return files, nil
 }
