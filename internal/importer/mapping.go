@@ -94,7 +94,13 @@ type Name string
 
 // UnmarshalJSON takes text or a number.
 func (n *Name) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(data, (*string)(n)) != nil && json.Unmarshal(data, (*json.Number)(n)) != nil {
+	var err error
+	if data[0] == '"' {
+		err = json.Unmarshal(data, (*string)(n))
+	} else {
+		err = json.Unmarshal(data, (*json.Number)(n))
+	}
+	if err != nil {
 		return fmt.Errorf("a name must be text or a number, not %.40s", data)
 	}
 	*n = Name(norm.NFC.String(string(*n)))
@@ -133,22 +139,39 @@ type People []pose.Pick
 // UnmarshalJSON takes a list of tracks, or an object that gives each person's track or tracks.
 func (p *People) UnmarshalJSON(data []byte) error {
 	var list []Name
-	var named map[string]json.RawMessage
+	var named map[string]tracks
+	var err error
+	if data[0] == '{' {
+		err = json.Unmarshal(data, &named)
+	} else {
+		err = json.Unmarshal(data, &list)
+	}
 	wrong := errors.New(`"people" must be a list such as [1, 2], or give each person's tracks, as in {"ann": [1, 3]}`)
-	if json.Unmarshal(data, &list) != nil && json.Unmarshal(data, &named) != nil {
+	if err != nil {
 		return wrong
 	}
 	for _, track := range list {
 		*p = append(*p, pose.Pick{Tracks: []string{string(track)}})
 	}
 	for _, name := range slices.Sorted(maps.Keys(named)) {
-		tracks := make([]Name, 1)
-		if json.Unmarshal(named[name], &tracks[0]) != nil && json.Unmarshal(named[name], &tracks) != nil || len(tracks) == 0 {
+		if len(named[name]) == 0 {
 			return wrong
 		}
-		*p = append(*p, pose.Pick{Name: name, Tracks: texts(tracks)})
+		*p = append(*p, pose.Pick{Name: name, Tracks: texts(named[name])})
 	}
 	return nil
+}
+
+// tracks are those of one person.
+type tracks []Name
+
+// UnmarshalJSON takes a list, or one track alone.
+func (t *tracks) UnmarshalJSON(data []byte) error {
+	if data[0] == '[' {
+		return json.Unmarshal(data, (*[]Name)(t))
+	}
+	*t = make(tracks, 1)
+	return (*t)[0].UnmarshalJSON(data)
 }
 
 // maxMappingFile bounds a mapping file, in bytes.

@@ -43,26 +43,39 @@ type Checker struct {
 	err  error
 }
 
+// Header is embedded in the type of a whole file.
+type Header struct {
+	Format *string `json:"format"`
+}
+
+func (h Header) stated() *string { return h.Format }
+
+// file is a type that embeds a [Header].
+type file interface{ stated() *string }
+
 // Decode reads a file whose "format" field, if it has one, must have the given value.
-func Decode[T any](name string, data []byte, format string, into *T) (*Checker, error) {
+func Decode[T file](name string, data []byte, format string, into *T) (*Checker, error) {
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("%s: the file is larger than %d MiB; is it in the format %s?", name, MaxBytes>>20, format)
 	}
 	if bytes.HasPrefix(data, []byte(gzipMagic)) {
 		return nil, fmt.Errorf("%s: the file is gzipped, as a movie may be; plain JSON in the format %s is needed here", name, format)
 	}
-	var header struct {
-		Format *string `json:"format"`
-	}
-	if err := jsonfile.DecodeOpen(name, data, &header); err != nil {
-		return nil, err
-	}
 	c := &Checker{name: name, data: data}
-	if header.Format != nil && *header.Format != format {
-		c.Failf(Path{"format"}, "the format is %q, where %q is needed", *header.Format, format)
+	err := jsonfile.Decode(name, data, into)
+	stated := (*into).stated()
+	if err != nil { // a file of another format is better told so than told of its first unknown key
+		var header Header
+		if err := jsonfile.DecodeOpen(name, data, &header); err != nil {
+			return nil, err
+		}
+		stated = header.Format
+	}
+	if stated != nil && *stated != format {
+		c.Failf(Path{"format"}, "the format is %q, where %q is needed", *stated, format)
 		return nil, c.err
 	}
-	return c, jsonfile.Decode(name, data, into)
+	return c, err
 }
 
 // Err returns the first fault.
@@ -100,7 +113,7 @@ func (c *Checker) Errorf(at Path, format string, args ...any) error {
 // Count checks the length of the list at a path.
 func (c *Checker) Count(at Path, count, least, most int) {
 	if count < least {
-		c.Failf(at, "%q needs at least %d %s", at[len(at)-1], least, map[bool]string{true: "item", false: "items"}[least == 1])
+		c.Failf(at, "%q needs at least %s", at[len(at)-1], suggest.Plural(least, "item"))
 	} else if count > most {
 		c.Failf(at, "%q has %d items; the limit is %d", at[len(at)-1], count, most)
 	}

@@ -6,9 +6,9 @@ import (
 )
 
 type shelf struct {
-	Format string   `json:"format"`
-	Books  []string `json:"books"`
-	Lent   string   `json:"lent"`
+	Header
+	Books []string `json:"books"`
+	Lent  string   `json:"lent"`
 }
 
 func check(text string) error {

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/abigail/abigail/internal/base/fields"
 	"github.com/abigail/abigail/internal/testenv"
 )
 
@@ -48,7 +49,7 @@ func (file deviceFile) envision(t testing.TB, scenario string) *Envisionment {
 // parse completes a device from its parts, given as JSON.
 func parse(t testing.TB, parts string) deviceFile {
 	t.Helper()
-	file := deviceFile{Format: Format}
+	file := deviceFile{Header: fields.Header{Format: new(Format)}}
 	if err := json.Unmarshal([]byte("{"+parts+"}"), &file); err != nil {
 		t.Fatal(err)
 	}
@@ -221,7 +222,7 @@ func TestANewBoundarySplitsAnInterval(t *testing.T) {
 
 // row returns n blocks that touch in a line, sprung at one end and driven at the other.
 func row(n int) deviceFile {
-	file := deviceFile{Format: Format, Scenarios: []scenarioFile{{entry: entry{Name: "s"}, At: map[string]string{}, Drives: []string{"spring", "motor"}}}}
+	file := deviceFile{Header: fields.Header{Format: new(Format)}, Scenarios: []scenarioFile{{entry: entry{Name: "s"}, At: map[string]string{}, Drives: []string{"spring", "motor"}}}}
 	name := func(i int) string { return fmt.Sprint("b", i) }
 	for i := range n {
 		file.Bodies = append(file.Bodies, bodyFile{entry{Name: name(i)}, []string{"a", "b", "c", "d", "e"}})

@@ -20,7 +20,7 @@ const (
 )
 
 type deviceFile struct {
-	Format    string         `json:"format"`
+	fields.Header
 	Name      string         `json:"name"`
 	About     string         `json:"about"`
 	Bodies    []bodyFile     `json:"bodies"`

@@ -24,7 +24,7 @@ const (
 )
 
 type domainFile struct {
-	Format    string        `json:"format"`
+	fields.Header
 	Name      string        `json:"name"`
 	About     string        `json:"about"`
 	Classes   []classFile   `json:"classes"`

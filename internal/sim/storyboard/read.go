@@ -89,7 +89,7 @@ func Read(name string, data []byte, table []Condition) ([]Variant, error) {
 		return nil, fmt.Errorf(`%s: "format" is %q, and this version of abigail reads storyboards of %q`, name, head.Format, Format)
 	}
 	var rows []jsonscan.Value // where the conditions stand, if they are the file's own
-	if table == nil {
+	if table == nil && head.Conditions != nil {
 		table, rows = head.Conditions, member(scan(data), "conditions").Items
 	}
 	names, err := rowNames(table)

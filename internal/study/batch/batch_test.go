@@ -215,14 +215,3 @@ func TestBuildIsKnown(t *testing.T) {
 		t.Errorf("Build() = %q", Build())
 	}
 }
-
-func FuzzScanRecords(f *testing.F) {
-	f.Add("  {\"name\":\"a\",\"seal\":\"00\"}],\n{\"name\":\"b\",\"se")
-	f.Fuzz(func(t *testing.T, text string) {
-		scanRecords(strings.NewReader(text), func(r Record) {
-			if r.OutputSHA256 == "" {
-				t.Errorf("a record without an output: %+v", r)
-			}
-		})
-	})
-}

@@ -2,7 +2,6 @@ package batch
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -34,19 +33,17 @@ func (b *Batch) readHistory() history {
 	h := history{origins: map[digest]origin{}}
 	earlier := map[string]Record{}
 	isEarlier := b.earlierTest()
-	eachLog(b.Dir, func(logName string, log io.Reader) {
-		scanRecords(log, func(r Record) {
-			h.seals = append(h.seals, [2]digest{digestOf(r.OutputSHA256), digestOf(r.Seal)})
-			h.origins[digestOf(r.Output)] = originOf(r)
-			path := filepath.Join(b.Dir, r.Output)
-			if !isEarlier(logName, r) || !clips.Exists(path) {
-				return
-			}
-			r.Earlier = true
-			if rival, listed := earlier[r.Output]; !listed || rival != r && SumOf(path) == r.OutputSHA256 {
-				earlier[r.Output] = r
-			}
-		})
+	eachRecord(b.Dir, func(logName string, r Record) {
+		h.seals = append(h.seals, [2]digest{digestOf(r.OutputSHA256), digestOf(r.Seal)})
+		h.origins[digestOf(r.Output)] = originOf(r)
+		path := filepath.Join(b.Dir, r.Output)
+		if !isEarlier(logName, r) || !clips.Exists(path) {
+			return
+		}
+		r.Earlier = true
+		if rival, listed := earlier[r.Output]; !listed || rival != r && SumOf(path) == r.OutputSHA256 {
+			earlier[r.Output] = r
+		}
 	})
 	slices.SortFunc(h.seals, comparePairs)
 	for _, name := range slices.Sorted(maps.Keys(earlier)) {

@@ -2,7 +2,6 @@ package batch
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -57,13 +56,11 @@ type results struct {
 
 func readResults(dir string) *results {
 	s := &results{dir: dir, records: map[string][]Record{}}
-	eachLog(dir, func(_ string, log io.Reader) {
-		scanRecords(log, func(r Record) {
-			if r.Output == r.Name+".json" {
-				s.records[r.Output] = append(s.records[r.Output], r)
-				s.inputsAtHand = s.inputsAtHand || findInput(dir, r) != ""
-			}
-		})
+	eachRecord(dir, func(_ string, r Record) {
+		if r.Output == r.Name+".json" {
+			s.records[r.Output] = append(s.records[r.Output], r)
+			s.inputsAtHand = s.inputsAtHand || findInput(dir, r) != ""
+		}
 	})
 	return s
 }
