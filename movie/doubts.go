@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/abigail/abigail/internal/geom/median"
 )
 
 const (
@@ -59,7 +61,7 @@ func (m *Movie) usualExtent() (low, high float64, seen bool) {
 	if len(lows) == 0 {
 		return 0, 0, false
 	}
-	return median(lows), median(highs), true
+	return median.High(lows), median.High(highs), true
 }
 
 // standsAbove reports whether something keeps its height for a while, and nothing ever comes down to y.

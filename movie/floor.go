@@ -3,6 +3,8 @@ package movie
 import (
 	"math"
 	"slices"
+
+	"github.com/abigail/abigail/internal/geom/median"
 )
 
 // The floor is found from glances: short runs of frames, spread over the movie.
@@ -97,17 +99,11 @@ func sight(glance, segment int, views []Segment) sighting {
 		columns[0][k], columns[1][k], columns[2][k], columns[3][k], columns[4][k] = s.A.X, s.A.Y, s.B.X, s.B.Y, s.Len()
 	}
 	n := len(views)
-	middle := func(column int) float64 { return median(columns[column][:n]) }
+	middle := func(column int) float64 { return median.High(columns[column][:n]) }
 	s := sighting{glance: glance, segment: segment, low: Point{middle(0), middle(1)}, high: Point{middle(2), middle(3)}, length: middle(4)}
 	trim := n / 4
 	s.unrest = max(columns[1][n-1-trim]-columns[1][trim], columns[3][n-1-trim]-columns[3][trim])
 	return s
-}
-
-// median sorts values, and returns the one in the middle.
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return values[len(values)/2]
 }
 
 // sceneHeight is the height of all that is seen, less the outermost hundredth at each side.
@@ -129,7 +125,7 @@ func standing(all []sighting, height float64) []sighting {
 	}
 	longest := make(map[int]float64, len(lengths))
 	for segment, seen := range lengths {
-		longest[segment] = wildStretch * median(seen)
+		longest[segment] = wildStretch * median.High(seen)
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(s sighting) bool {
 		return s.unrest > stillShare*height || s.length > longest[s.segment]
@@ -159,7 +155,7 @@ func standingLevel(still []sighting, height float64) (float64, bool) {
 		}
 	}
 	// The lowest of several jittering ends is too low, so take the middle of all that are within their jitter of it.
-	reach := 3 * median(unrests)
+	reach := 3 * median.High(unrests)
 	var near []float64
 	for _, s := range still {
 		for _, y := range [2]float64{s.low.Y, s.high.Y} {
@@ -168,7 +164,7 @@ func standingLevel(still []sighting, height float64) (float64, bool) {
 			}
 		}
 	}
-	return median(near), true
+	return median.High(near), true
 }
 
 // lowestBounce returns the lowest point at which a steady descent turns into a steady rise. A tracker's jump has no run-up.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/disjoint"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -30,8 +31,7 @@ func DefaultTolerance(segments []movie.Segment) float64 {
 	if len(lengths) == 0 {
 		return toleranceShare
 	}
-	slices.Sort(lengths)
-	return toleranceShare * lengths[len(lengths)/2]
+	return toleranceShare * median.High(lengths)
 }
 
 // line is a segment with what is known of it.
@@ -90,7 +90,7 @@ type world struct {
 	cornerPairs     map[[2]int]bool // by the earliest segment of each body at the corner
 
 	sets      disjoint.Sets
-	index     boxTree
+	index     lineIndex
 	nearPairs int      // the work that the search for contacts has done
 	nearby    [3][]int // buffers for the nested searches of one contact
 }

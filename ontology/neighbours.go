@@ -1,7 +1,6 @@
 package ontology
 
 import (
-	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -10,8 +9,8 @@ import (
 	"github.com/abigail/abigail/movie"
 )
 
-// leafSize is the number of boxes that it is cheaper to try one by one than to sort.
-const leafSize = 24
+// smallBody is the most segments that it is cheaper to try one by one than to index.
+const smallBody = 24
 
 // The limits on a tangle: the boxes that may be found near each other, and the points of contact.
 // A wall of 100,000 segments stays below a tenth of either.
@@ -19,87 +18,50 @@ const maxNearPairs, maxContacts = 20_000_000, 2_000_000
 
 var errTangled = errors.New(`too many segments lie on top of each other on one layer (the limits are 20 million near pairs and 2 million contacts); lower "tolerance", or use more layers`)
 
-// boxTree finds the boxes near a box, in logarithmic time.
-type boxTree struct {
-	entries []boxEntry
-	nodes   []movie.Box // node k has the halves of its entries under nodes 2k+1 and 2k+2
+// lineIndex finds the runs of segments near a box.
+type lineIndex struct {
+	runs  []lineRun
+	items []geom.BoxItem // a run's place in runs is both its number and its rank
+	tree  geom.BoxTree
 }
 
-// boxEntry is a run of segments of one body: members.items[from:to].
-type boxEntry struct {
+// lineRun is a run of segments of one body: members.items[from:to].
+type lineRun struct {
 	box            movie.Box
 	body, from, to int
 }
 
-func (t *boxTree) build(node, from, to int) {
-	entries := t.entries[from:to]
-	if len(entries) == 0 {
-		return
+func (x *lineIndex) build() {
+	x.items = x.items[:0]
+	for k, run := range x.runs {
+		x.items = append(x.items, geom.BoxItem{Box: run.box, Rank: float64(k), ID: k})
 	}
-	box := entries[0].box
-	for _, e := range entries[1:] {
-		box = box.Union(e.box)
-	}
-	for len(t.nodes) <= node {
-		t.nodes = append(t.nodes, movie.Box{})
-	}
-	if t.nodes[node] = box; len(entries) <= leafSize {
-		return
-	}
-	axis := widerSpread(entries)
-	slices.SortFunc(entries, func(a, b boxEntry) int {
-		return cmp.Compare(a.box.Min.Add(a.box.Max).Dot(axis), b.box.Min.Add(b.box.Max).Dot(axis))
+	x.tree.Build(x.items)
+}
+
+// search returns, in order and in the buffer's storage, the runs from first on that come within gap of box.
+func (x *lineIndex) search(buffer []int, box movie.Box, gap float64, first int) []int {
+	found := buffer[:0]
+	x.tree.Near(box, gap, float64(first), func(k int) bool {
+		found = append(found, k)
+		return true
 	})
-	t.build(2*node+1, from, (from+to)/2)
-	t.build(2*node+2, (from+to)/2, to)
-}
-
-// widerSpread returns the axis along which the centres of the boxes are further apart.
-func widerSpread(entries []boxEntry) movie.Point {
-	spread := movie.Bounds(nil)
-	for _, e := range entries {
-		centre := e.box.Min.Add(e.box.Max)
-		spread = spread.Union(movie.Box{Min: centre, Max: centre})
-	}
-	if size := spread.Max.Sub(spread.Min); size.X < size.Y {
-		return movie.Point{Y: 1}
-	}
-	return movie.Point{X: 1}
-}
-
-// search appends the entries from first on that come within gap of box.
-func (t *boxTree) search(found []int, box movie.Box, gap float64, first int) []int {
-	return t.descend(found, &box, gap, first, 0, 0, len(t.entries))
-}
-
-func (t *boxTree) descend(found []int, box *movie.Box, gap float64, first, node, from, to int) []int {
-	if to <= first || !t.nodes[node].Near(*box, gap) {
-		return found
-	}
-	if to-from > leafSize {
-		found = t.descend(found, box, gap, first, 2*node+1, from, (from+to)/2)
-		return t.descend(found, box, gap, first, 2*node+2, (from+to)/2, to)
-	}
-	for k := max(from, first); k < to; k++ {
-		if t.entries[k].box.Near(*box, gap) {
-			found = append(found, k)
-		}
-	}
+	slices.Sort(found)
 	return found
 }
 
 // indexLines files each small body that has a segment on a layer, and each segment of a large body.
 func (w *world) indexLines() {
 	t := &w.index
-	t.entries = t.entries[:0]
+	t.runs = t.runs[:0]
 	for b := range w.bodies {
 		members, from := w.members.of(b), w.members.start[b]
 		if !slices.ContainsFunc(members, func(i int) bool { return w.lines[i].layer != none }) {
 			continue
 		}
-		if len(members) > leafSize && !w.round(b) {
+		if len(members) > smallBody && !w.round(b) {
 			for k, i := range members {
-				t.entries = append(t.entries, boxEntry{geom.BoxOf(w.lines[i].Segment), b, from + k, from + k + 1})
+				t.runs = append(t.runs, lineRun{geom.BoxOf(w.lines[i].Segment), b, from + k, from + k + 1})
 			}
 			continue
 		}
@@ -107,26 +69,26 @@ func (w *world) indexLines() {
 		for _, i := range members[1:] {
 			box = box.Union(w.reach(i))
 		}
-		t.entries = append(t.entries, boxEntry{box, b, from, from + len(members)})
+		t.runs = append(t.runs, lineRun{box, b, from, from + len(members)})
 	}
-	t.build(0, 0, len(t.entries))
+	t.build()
 }
 
 // eachPair visits the segments of different bodies, not both fixed, that share a layer and whose boxes come within the tolerance.
 func (w *world) eachPair(visit func(f, g int)) error {
 	w.indexLines()
 	w.nearPairs = 0
-	var buffer [leafSize]int
+	var buffer [smallBody]int
 	found := buffer[:0]
-	for k := range w.index.entries {
-		a := &w.index.entries[k]
-		found = w.index.search(found[:0], a.box, w.tolerance, k+1)
+	for k := range w.index.runs {
+		a := &w.index.runs[k]
+		found = w.index.search(found, a.box, w.tolerance, k+1)
 		w.nearPairs += len(found)
 		for _, other := range found {
 			if w.nearPairs > maxNearPairs || len(w.links) > maxContacts {
 				return errTangled
 			}
-			if b := &w.index.entries[other]; a.body != b.body && (w.free(a.body) || w.free(b.body)) {
+			if b := &w.index.runs[other]; a.body != b.body && (w.free(a.body) || w.free(b.body)) {
 				w.eachPairOf(a, b, visit)
 			}
 		}
@@ -134,7 +96,7 @@ func (w *world) eachPair(visit func(f, g int)) error {
 	return nil
 }
 
-func (w *world) eachPairOf(a, b *boxEntry, visit func(f, g int)) {
+func (w *world) eachPairOf(a, b *lineRun, visit func(f, g int)) {
 	for _, f := range w.members.items[a.from:a.to] {
 		layer, box := w.lines[f].layer, w.reach(f)
 		if layer == none || !box.Near(b.box, w.tolerance) {
@@ -152,14 +114,14 @@ func (w *world) eachPairOf(a, b *boxEntry, visit func(f, g int)) {
 // around returns the segments of a body that may come within the tolerance of a stretch of line.
 // The result lasts until the next call with the same buffer.
 func (w *world) around(buffer, b int, stretch movie.Segment) []int {
-	if members := w.members.of(b); len(members) <= leafSize {
+	if members := w.members.of(b); len(members) <= smallBody {
 		return members
 	}
-	found := w.index.search(w.nearby[buffer][:0], geom.BoxOf(stretch), math.Sqrt2*w.tolerance, 0)
+	found := w.index.search(w.nearby[buffer], geom.BoxOf(stretch), math.Sqrt2*w.tolerance, 0)
 	w.nearPairs += len(found)
 	kept := found[:0]
 	for _, k := range found {
-		if e := &w.index.entries[k]; e.body == b {
+		if e := &w.index.runs[k]; e.body == b {
 			kept = append(kept, w.members.items[e.from])
 		}
 	}

@@ -1,4 +1,3 @@
-// Package geom is the plane geometry that perception, the axioms and the importers share: hulls, nearest points, crossings and medians.
 package geom
 
 import (

@@ -6,16 +6,23 @@ import (
 	"github.com/abigail/abigail/movie"
 )
 
-// DistanceTo returns the distance from p to the nearest of the segments.
-func DistanceTo(segments []movie.Segment, p movie.Point) float64 {
-	least := math.Inf(1)
+// Nearest returns the point of the segments that is nearest to p, the first among equals, and its distance.
+// If none is seen, that is p itself, and the distance is infinite.
+func Nearest(segments []movie.Segment, p movie.Point) (nearest movie.Point, distance float64) {
+	nearest, least := p, math.Inf(1)
 	for _, s := range segments {
-		d := s.Closest(p).Sub(p)
-		if squared := d.Dot(d); squared < least { // false for a missing segment
-			least = squared
+		q := s.Closest(p)
+		if d := q.Sub(p); d.Dot(d) < least { // false for a missing segment
+			nearest, least = q, d.Dot(d)
 		}
 	}
-	return math.Sqrt(least)
+	return nearest, math.Sqrt(least)
+}
+
+// DistanceTo returns the distance from p to the nearest of the segments.
+func DistanceTo(segments []movie.Segment, p movie.Point) float64 {
+	_, distance := Nearest(segments, p)
+	return distance
 }
 
 // Meeting is where two sets of segments come nearest.

@@ -2,9 +2,11 @@ package depict
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/abigail/abigail/internal/draw"
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 )
@@ -181,30 +183,15 @@ func (s *Stage) joints(scene *ontology.Scene) []Joint {
 	return joints
 }
 
-// meeting returns the point at which two segments cross or come closest.
+// meeting returns the point of f at which it crosses g or comes closest.
 func meeting(f, g movie.Segment) draw.Point {
-	if p, ok := f.Intersection(g); ok {
-		return p
-	}
-	gap := func(p draw.Point) float64 { return f.Closest(p).Sub(g.Closest(p)).Len() }
-	best := f.A
-	for _, p := range []draw.Point{f.B, g.A, g.B} {
-		if gap(p) < gap(best) {
-			best = p
-		}
-	}
-	return best
+	return geom.Meet([]movie.Segment{f}, []movie.Segment{g}, math.Inf(1), f.A).On
 }
 
 // nearCentre returns the point of the segments that is nearest to their centre of mass.
 func nearCentre(segments []movie.Segment) draw.Point {
-	middle, best := centre(segments), segments[0].A
-	for _, segment := range segments {
-		if p := segment.Closest(middle); p.Sub(middle).Len() < best.Sub(middle).Len() {
-			best = p
-		}
-	}
-	return best
+	nearest, _ := geom.Nearest(segments, centre(segments))
+	return nearest
 }
 
 // forces adds up what two objects exert on each other at one place, which the solver may split among the segments there.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/underlay"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
@@ -82,8 +83,7 @@ func New(m *movie.Movie, a *timeline.Analysis, sceneAt func(frame int) *ontology
 	}
 	if len(sizes) > 0 {
 		// An arrow should neither span the picture nor be lost among the objects.
-		slices.Sort(sizes)
-		s.reach = min(0.16*whole.Max.Sub(whole.Min).Len(), 2*sizes[len(sizes)/2])
+		s.reach = min(0.16*whole.Max.Sub(whole.Min).Len(), 2*median.High(sizes))
 	}
 	s.colour(a.Events)
 	return s

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/internal/importer/drawing"
 )
 
@@ -113,7 +114,7 @@ func (p Pose) distance(q Pose) float64 {
 		}
 	}
 	if len(distances) > 0 {
-		return median(distances)
+		return median.High(distances)
 	}
 	a, b := p.bounds(), q.bounds()
 	return a.Min.Add(a.Max).Sub(b.Min.Add(b.Max)).Len() / 2

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/internal/importer/drawing"
 	"github.com/abigail/abigail/movie"
 )
@@ -154,13 +155,8 @@ func usualDistance(poses []Pose, i, j int) float64 {
 			distances = append(distances, a.Sub(b).Len())
 		}
 	}
-	return median(distances)
-}
-
-func median(values []float64) float64 {
-	if len(values) == 0 {
+	if len(distances) == 0 {
 		return math.Inf(1)
 	}
-	slices.Sort(values)
-	return values[len(values)/2]
+	return median.High(distances)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/internal/importer/drawing"
 	"github.com/abigail/abigail/movie"
 )
@@ -99,7 +100,7 @@ func countSteps(times []float64, d *drawing.Drawing) []float64 {
 	for i := range steps {
 		steps[i] = times[i+1] - times[i]
 	}
-	usual := slices.Sorted(slices.Values(steps))[(len(steps)-1)/2]
+	usual := median.Low(slices.Clone(steps))
 	for i, step := range steps {
 		numbers[i+1] = numbers[i] + max(1, math.Round(step/usual))
 	}

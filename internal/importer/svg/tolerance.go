@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -42,8 +43,7 @@ func usualStroke(things []*thing) float64 {
 	for _, t := range things {
 		widths = append(widths, t.first.stroke)
 	}
-	slices.Sort(widths)
-	return widths[len(widths)/2]
+	return median.High(widths)
 }
 
 // gauge measures gaps until its budget is spent.

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -144,7 +145,7 @@ func trimmedView(frame movie.Frame, scenery []int, world []movie.Segment) (view 
 				misses = append(misses, view.miss(world[k], frame[i]))
 			}
 		}
-		limit = trimRatio * geom.Median(misses)
+		limit = trimRatio * median.Of(misses)
 	}
 	return view, true
 }
@@ -166,7 +167,7 @@ func level(views []View, world []movie.Segment) {
 			tilts = append(tilts, tilt(s))
 		}
 	}
-	usual := geom.Median(tilts)
+	usual := median.Of(tilts)
 	var total, square, sum, weight float64
 	for _, s := range world {
 		length := s.Len()

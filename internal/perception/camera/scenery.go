@@ -7,6 +7,7 @@ import (
 
 	"github.com/abigail/abigail/internal/base/disjoint"
 	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -155,8 +156,8 @@ func measureSlack(m *movie.Movie) float64 {
 			}
 		}
 	}
-	sigma := geom.SigmaPerMedian * geom.Median(changes) / 2 // four coordinates go into the change of a length
-	return max(slackShare*geom.Median(sizes), slackSigmas*sigma)
+	sigma := median.ToSigma * median.Of(changes) / 2 // four coordinates go into the change of a length
+	return max(slackShare*median.Of(sizes), slackSigmas*sigma)
 }
 
 // inPlace lists the segments that are seen in both frames, and that a view takes from the one to the other.

@@ -3,7 +3,7 @@ package evidence
 import (
 	"math"
 
-	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/internal/perception/clock"
 	"github.com/abigail/abigail/timeline"
 )
@@ -34,7 +34,7 @@ func (e *Evidence) findGravity() gravity {
 			pulls = append(pulls, e.longFlights(t)...)
 		}
 	}
-	if pull := geom.Median(pulls); len(pulls) > 0 && math.Log(guess/pull) > gravitySpread {
+	if pull := median.Of(pulls); len(pulls) > 0 && math.Log(guess/pull) > gravitySpread {
 		return gravity{pull, math.Sqrt(guess / pull)}
 	}
 	return gravity{guess, 1}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/internal/perception/clock"
 	"github.com/abigail/abigail/internal/perception/objects"
 	"github.com/abigail/abigail/movie"
@@ -79,7 +80,7 @@ func (e *Evidence) newThing(index int, jointed bool) Thing {
 			return t.Present.Contains(f-1) && t.boxes[f] != t.boxes[f-1]
 		})
 		margin := movie.Point{X: t.tolerance, Y: t.tolerance}
-		t.Size, t.picture = geom.Median(sizes), movie.Box{Min: e.Tracks.Picture.Min.Add(margin), Max: e.Tracks.Picture.Max.Sub(margin)}
+		t.Size, t.picture = median.Of(sizes), movie.Box{Min: e.Tracks.Picture.Min.Add(margin), Max: e.Tracks.Picture.Max.Sub(margin)}
 	case t.Rigid():
 		for i, p := range hull {
 			hull[i] = turn(p.Sub(t.Centre(first)), -t.Poses[first].Angle)

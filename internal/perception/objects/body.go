@@ -7,6 +7,7 @@ import (
 
 	"github.com/abigail/abigail/internal/base/disjoint"
 	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -150,7 +151,7 @@ func (f *follower) hasLimbs(b body) bool {
 			detours = append(detours, length/around)
 		}
 	}
-	return geom.Median(detours) > leastDetour
+	return median.Of(detours) > leastDetour
 }
 
 // bends reports whether the body has limbs that turn at their joints.

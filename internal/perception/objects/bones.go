@@ -153,10 +153,7 @@ func (b *bone) nearest(p movie.Point) (at movie.Point, side movie.Segment) {
 func (b *bone) contains(p movie.Point) bool {
 	inside := false
 	for k := 0; b.closed && k < len(b.corners); k++ {
-		s := b.side(k)
-		if (s.A.Y > p.Y) != (s.B.Y > p.Y) && (direction(s).Cross(p.Sub(s.A)) > 0) == (s.B.Y > s.A.Y) {
-			inside = !inside
-		}
+		inside = inside != geom.RayCrosses(p, b.side(k))
 	}
 	return inside
 }

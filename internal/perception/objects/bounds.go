@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -123,7 +124,7 @@ func (f *follower) followBounds(b body, o *Object) {
 			o.bounds.sides = append(o.bounds.sides, movie.Segment{A: corner(f.movie.Frames[t][s].A), B: corner(f.movie.Frames[t][s].B)})
 		}
 	}
-	size := geom.Median(diagonals)
+	size := median.Of(diagonals)
 	for _, leap := range findLeaps(f.path, size, f.framesIn(longestLeap, 1)) {
 		for t := leap.Start; t <= leap.End; t++ {
 			f.path[t], sizes[t] = unknown(), unknown()
@@ -137,7 +138,7 @@ func (f *follower) followBounds(b body, o *Object) {
 			bends = append(bends, math.Sqrt(bend.squared()))
 		}
 	}
-	white := max(geom.Median(bends)/lengthPerSigma/math.Sqrt(6), f.noise.rounding)
+	white := max(median.Of(bends)/lengthPerSigma/math.Sqrt(6), f.noise.rounding)
 	n := pathNoise{white, math.Sqrt2 * white}
 	o.flicker = flicker(sizes, f.framesIn(flickerTime, 1))
 	f.steady(f.path, n)
@@ -163,7 +164,7 @@ func flicker(sizes []vec, reach int) []float32 {
 				bends = append(bends, math.Sqrt(bend.squared()))
 			}
 		}
-		errors[t] = float32(geom.Median(bends) / lengthPerSigma / math.Sqrt(3))
+		errors[t] = float32(median.Of(bends) / lengthPerSigma / math.Sqrt(3))
 	}
 	return errors
 }

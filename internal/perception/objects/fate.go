@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -54,12 +55,12 @@ func (a *assembly) findBonds(pieces []*piece) {
 	if a.movie.Model != nil {
 		return
 	}
-	items := make([]boxItem, len(a.bones))
+	items := make([]geom.BoxItem, len(a.bones))
 	for k := range a.bones {
-		items[k] = boxItem{a.bones[k].box, a.bones[k].size, k}
+		items[k] = geom.BoxItem{Box: a.bones[k].box, Rank: a.bones[k].size, ID: k}
 	}
-	var tree boxTree
-	tree.build(items)
+	var tree geom.BoxTree
+	tree.Build(items)
 	met := map[[2]int]bool{}
 	for k := range a.bones {
 		b, tried, found := &a.bones[k], 0, 0
@@ -70,7 +71,7 @@ func (a *assembly) findBonds(pieces []*piece) {
 			continue
 		}
 		reach := widestFloat*min(b.size, pieces[a.groups.Find(b.segment)].size()) + a.noise.stray()
-		tree.near(b.box, reach, 0, func(i int) bool {
+		tree.Near(b.box, reach, 0, func(i int) bool {
 			if c := &a.bones[i]; a.groups.Find(b.segment) != a.groups.Find(c.segment) && !met[[2]int{i, k}] {
 				if d, ok := a.bondBetween(b, c, reach); ok {
 					a.bonds, met[[2]int{k, i}] = append(a.bonds, d), true
@@ -244,7 +245,7 @@ func (a *assembly) pivot(b, c *bone, guess movie.Point) (p, q anchor) {
 			for _, e := range equations {
 				misfits = append(misfits, misfit(e))
 			}
-			limit := max(wildSquares*geom.Median(misfits), square(a.noise.stray()))
+			limit := max(wildSquares*median.Of(misfits), square(a.noise.stray()))
 			equations = slices.DeleteFunc(equations, func(e equation) bool { return misfit(e) > limit })
 		}
 		prior := complex((square(leastTurn)+square(a.noise.stray()/2/b.size))*float64(len(equations)), 0)

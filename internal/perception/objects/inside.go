@@ -14,12 +14,12 @@ const loosestFeature = 0.2
 // joinInsides joins to an outline what floats in one place inside it, such as an eye.
 // An outline that holds anything else is a container or a room, and owns none of its contents.
 func (a *assembly) joinInsides(pieces []*piece) {
-	items := make([]boxItem, len(a.outlines))
+	items := make([]geom.BoxItem, len(a.outlines))
 	for k, outline := range a.outlines {
 		items[k] = a.boxOf(outline, 2, k)
 	}
-	var tree boxTree
-	tree.build(items)
+	var tree geom.BoxTree
+	tree.Build(items)
 	features, container := make([][]int, len(a.outlines)), make([]bool, len(a.outlines))
 	visits := make([]int, len(a.outlines))
 	for root, p := range pieces {
@@ -27,7 +27,7 @@ func (a *assembly) joinInsides(pieces []*piece) {
 			continue
 		}
 		own, tried := a.boxOf(p.segments, 1, root), 0
-		tree.near(movie.Box{Min: p.centre, Max: p.centre}, 0, own.size, func(k int) bool {
+		tree.Near(movie.Box{Min: p.centre, Max: p.centre}, 0, own.Rank, func(k int) bool {
 			outline := a.outlines[k]
 			switch visits[k]++; {
 			case container[k] || visits[k] > mostTried:
@@ -52,13 +52,13 @@ func (a *assembly) joinInsides(pieces []*piece) {
 	}
 }
 
-// boxOf returns the box around some segments, each given as its index times per, and its diagonal as its size.
-func (a *assembly) boxOf(numbers []int, per, id int) boxItem {
+// boxOf returns the box around some segments, each given as its index times per, and its diagonal as its rank.
+func (a *assembly) boxOf(numbers []int, per, id int) geom.BoxItem {
 	box := movie.Bounds(nil)
 	for _, n := range numbers {
 		box = box.Union(movie.Bounds(a.picture[n/per : n/per+1]))
 	}
-	return boxItem{box, geom.Diagonal(box), id}
+	return geom.BoxItem{Box: box, Rank: geom.Diagonal(box), ID: id}
 }
 
 // encloses reports whether the middles of some of a piece's segments, taken evenly, all lie inside an outline.
@@ -66,10 +66,8 @@ func (a *assembly) encloses(outline []int, p *piece) bool {
 	for i := 0; i < len(p.segments); i += 1 + len(p.segments)/mostNeighbours {
 		point, inside := a.picture[p.segments[i]].At(0.5), false
 		for k, end := range outline {
-			from, to := endOf(a.picture, end), endOf(a.picture, outline[(k+1)%len(outline)])
-			if (from.Y > point.Y) != (to.Y > point.Y) && (to.Sub(from).Cross(point.Sub(from)) > 0) == (to.Y > from.Y) {
-				inside = !inside
-			}
+			side := movie.Segment{A: endOf(a.picture, end), B: endOf(a.picture, outline[(k+1)%len(outline)])}
+			inside = inside != geom.RayCrosses(point, side)
 		}
 		if !inside {
 			return false
@@ -80,7 +78,7 @@ func (a *assembly) encloses(outline []int, p *piece) bool {
 
 // keepsPlace reports whether a segment stays at about the same distance from sides all round an outline.
 func (a *assembly) keepsPlace(outline []int, segment int) bool {
-	limit := loosestFeature * a.boxOf(outline, 2, 0).size / math.Sqrt2
+	limit := loosestFeature * a.boxOf(outline, 2, 0).Rank / math.Sqrt2
 	for k := range 3 {
 		side := outline[k*len(outline)/3] / 2
 		usual := a.picture[side].At(0.5).Sub(a.picture[segment].At(0.5)).Len()

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -83,7 +83,7 @@ func (f *follower) offsetLimit(corners []link) float64 {
 	for _, l := range corners {
 		nearest[l.endA()], nearest[l.endB()] = min(nearest[l.endA()], l.gap), min(nearest[l.endB()], l.gap)
 	}
-	measured := geom.Median(finite(nearest)) / lengthPerSigma
+	measured := median.Of(finite(nearest)) / lengthPerSigma
 	// What wanders is about a third left after averaging over a few seconds.
 	wander := math.Sqrt(max(0, square(f.noise.total)-square(f.noise.white))) / 3
 	return offsetSigmas * min(f.noise.total, max(measured, wander, f.noise.white/math.Sqrt(float64(len(f.movie.Frames)))))
@@ -130,6 +130,6 @@ func (f *follower) placeOn(host, end int, p pair) (float64, bool) {
 			places = append(places, place)
 		}
 	}
-	place := geom.Median(places)
+	place := median.Of(places)
 	return place, 2*len(places) > len(p.frames) && place > 0 && place < 1
 }

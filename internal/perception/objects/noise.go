@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -177,16 +177,16 @@ func (f *follower) measureSegment(i, fullest int) {
 			longest, shortest = max(longest, min(before, length, after)), min(shortest, max(before, length, after))
 		}
 	}
-	facts.length = geom.Median(lengths)
+	facts.length = median.Of(lengths)
 	facts.lasting = max(0, longest-facts.length, facts.length-shortest)
 	for k, length := range lengths {
 		lengths[k] = math.Abs(length - facts.length)
 	}
 	// A length has the variance of two coordinates, and its second difference six times that.
-	facts.wobble = geom.SigmaPerMedian * geom.Median(lengths) / math.Sqrt2
+	facts.wobble = median.ToSigma * median.Of(lengths) / math.Sqrt2
 	facts.white, facts.stretch = facts.wobble, slices.Max(lengths)
 	if len(bends) > 0 {
-		facts.white = geom.SigmaPerMedian * geom.Median(bends) / math.Sqrt(12)
+		facts.white = median.ToSigma * median.Of(bends) / math.Sqrt(12)
 	}
 	facts.first = f.sighting(i, fullest)
 }
@@ -217,7 +217,7 @@ func (f *follower) measureNoise() {
 		}
 	}
 	n := &f.noise
-	longest := longestCounted * geom.Median(lengths)
+	longest := longestCounted * median.Of(lengths)
 	for _, length := range lengths {
 		n.size += min(length, longest) / float64(len(lengths))
 	}
@@ -243,10 +243,10 @@ func (f *follower) lengthNoise(segments []int) (white, total float64) {
 			whites, wobbles = append(whites, s.white), append(wobbles, s.wobble)
 		}
 	}
-	if white = max(f.noise.rounding, geom.Median(whites)); f.noise.still {
+	if white = max(f.noise.rounding, median.Of(whites)); f.noise.still {
 		white = max(white, f.noise.white)
 	}
-	return white, max(white, geom.Median(wobbles))
+	return white, max(white, median.Of(wobbles))
 }
 
 // flickers reports whether some segment's length changes, but by no more than rounding to a grid would make it.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -38,21 +39,23 @@ func (f *follower) reach(segment int) float64 {
 
 // closePairs returns the pairs of segments that may stay together. In each, a is no longer than b.
 func (f *follower) closePairs() []pair {
-	var tree boxTree
+	var tree geom.BoxTree
+	items := make([]geom.BoxItem, 0, len(f.segments))
 	partners := make([][]int, len(f.segments))
 	for _, t := range f.framesToSearch() {
-		frame, items := f.movie.Frames[t], tree.items[:0]
+		frame := f.movie.Frames[t]
+		items = items[:0]
 		for i, s := range frame {
 			if s.Seen() {
-				items = append(items, boxItem{movie.Bounds(frame[i : i+1]), f.segments[i].length, i})
+				items = append(items, geom.BoxItem{Box: geom.BoxOf(s), Rank: f.segments[i].length, ID: i})
 			}
 		}
-		tree.build(items)
+		tree.Build(items)
 		for k, item := range items {
 			if f.interrupted(k) {
 				return nil
 			}
-			partners[item.id] = f.neighbours(&tree, frame, item, partners[item.id])
+			partners[item.ID] = f.neighbours(&tree, frame, item, partners[item.ID])
 		}
 	}
 	count := 0
@@ -82,9 +85,9 @@ func (f *follower) closePairs() []pair {
 }
 
 // neighbours adds to found the segments, no shorter than the item, that are within its reach in a frame.
-func (f *follower) neighbours(tree *boxTree, frame movie.Frame, item boxItem, found []int) []int {
-	a, reach, tried := item.id, f.reach(item.id), 0
-	tree.near(item.box, reach, item.size, func(b int) bool {
+func (f *follower) neighbours(tree *geom.BoxTree, frame movie.Frame, item geom.BoxItem, found []int) []int {
+	a, reach, tried := item.ID, f.reach(item.ID), 0
+	tree.Near(item.Box, reach, item.Rank, func(b int) bool {
 		if b != a && f.segments[a].owner == f.segments[b].owner && !slices.Contains(found, b) && frame[a].Distance(frame[b]) <= reach {
 			found = append(found, b)
 		}
@@ -151,7 +154,7 @@ func (f *follower) measurePair(a, b int, frames []int) pair {
 		}
 		p.apart[k] = math.Inf(1)
 		if 2*near > len(p.frames) {
-			p.apart[k] = math.Sqrt(geom.Median(distances[:len(p.frames)]))
+			p.apart[k] = math.Sqrt(median.Of(distances[:len(p.frames)]))
 		}
 	}
 	return p
@@ -176,7 +179,7 @@ func (f *follower) seams(pairs []pair) []float64 {
 // measureSeams settles the whole error by how far ends that meet disagree.
 // Lengths alone cannot tell wandering error from limbs that shorten in projection.
 func (f *follower) measureSeams(pairs []pair) {
-	seam := geom.Median(f.seams(pairs)) / (math.Sqrt2 * lengthPerSigma)
+	seam := median.Of(f.seams(pairs)) / (math.Sqrt2 * lengthPerSigma)
 	n := &f.noise
 	wobble := n.total
 	n.total = min(n.total, wanderPerWhite*n.white)
@@ -190,7 +193,7 @@ func (f *follower) measureStill(pairs []pair) {
 	const fewestEnds, leastShare = 12, 0.75
 	n, seams := &f.noise, f.seams(pairs)
 	if len(seams) >= fewestEnds && float64(len(seams)) >= leastShare*float64(2*len(f.segments)) {
-		n.white = max(n.white, geom.Median(seams)/(math.Sqrt2*lengthPerSigma))
+		n.white = max(n.white, median.Of(seams)/(math.Sqrt2*lengthPerSigma))
 	}
 	n.total = n.white
 }

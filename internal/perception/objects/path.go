@@ -3,7 +3,7 @@ package objects
 import (
 	"math"
 
-	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/timeline"
 )
 
@@ -162,11 +162,11 @@ func shake(path []vec) float64 {
 			thirds, fourths = append(thirds, math.Hypot(d.x, d.y)), append(fourths, math.Hypot(next.x-d.x, next.y-d.y))
 		}
 	}
-	if len(thirds) < fewest || geom.Median(fourths) < whiteGrowth*geom.Median(thirds) {
+	if len(thirds) < fewest || median.Of(fourths) < whiteGrowth*median.Of(thirds) {
 		return 0
 	}
-	if fourths[len(fourths)/8] < geom.Median(fourths)/5 {
+	if fourths[len(fourths)/8] < median.Of(fourths)/5 {
 		return 0 // noise never lets up, unlike the jerks of a key-framed movie
 	}
-	return geom.Median(fourths) / (math.Sqrt(70) * lengthPerSigma)
+	return median.Of(fourths) / (math.Sqrt(70) * lengthPerSigma)
 }

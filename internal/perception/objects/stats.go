@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -20,7 +20,7 @@ func medianPoint(points []movie.Point) movie.Point {
 	for i, p := range points {
 		xs[i], ys[i] = p.X, p.Y
 	}
-	return movie.Point{X: geom.Median(xs[:len(points)]), Y: geom.Median(ys[:len(points)])}
+	return movie.Point{X: median.Of(xs[:len(points)]), Y: median.Of(ys[:len(points)])}
 }
 
 // finite removes the infinite values, in place.

@@ -256,7 +256,7 @@ func (poses partPoses) endsLimb(part int, gap float64) bool {
 		box := movie.Bounds(parts[part])
 		free := func(corner movie.Point) bool {
 			return !slices.ContainsFunc(neighbours, func(other int) bool {
-				return parts[other].nearest(corner).Sub(corner).Len() < freeShare*geom.Diagonal(box)
+				return geom.DistanceTo(parts[other], corner) < freeShare*geom.Diagonal(box)
 			})
 		}
 		if slices.ContainsFunc(parts[part], func(s movie.Segment) bool { return free(s.A) || free(s.B) }) {

@@ -51,17 +51,6 @@ func (g figure) axis() (direction movie.Point, elongation float64) {
 	return right.Rotate(math.Atan2(2*xy, xx-yy) / 2), math.Sqrt((mean + split) / max(0, mean-split))
 }
 
-// nearest returns the figure's point that is nearest to p.
-func (g figure) nearest(p movie.Point) movie.Point {
-	best, least := p, math.Inf(1)
-	for _, s := range g {
-		if d := s.Closest(p).Sub(p); d.Dot(d) < least { // false for a missing segment
-			best, least = p.Add(d), d.Dot(d)
-		}
-	}
-	return best
-}
-
 // cast returns the distances at which a ray first and last meets the figure. The first is infinite if it never does.
 // Each segment is lengthened by slack at both ends, so that no ray slips out between two that meet.
 func (g figure) cast(from, direction movie.Point, slack float64) (first, last float64) {
@@ -90,7 +79,7 @@ func sides(hull geom.Hull) figure {
 // A side counts as drawn when its middle is within depth of the figure. For a cup the sum is its mouth.
 func (g figure) gaps(hull figure, depth float64) (sum movie.Point, count int) {
 	for _, side := range hull {
-		if middle := side.At(0.5); g.nearest(middle).Sub(middle).Len() > depth {
+		if geom.DistanceTo(g, side.At(0.5)) > depth {
 			sum, count = sum.Sub(side.B.Sub(side.A).Perp()), count+1
 		}
 	}

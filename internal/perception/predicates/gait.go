@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/internal/perception/objects"
 	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/movie"
@@ -138,8 +139,7 @@ func (s *source) findFeet(agent int, samples []figure, centres []movie.Point, lo
 				if len(heights) == 0 {
 					continue
 				}
-				slices.Sort(heights)
-				if f := (foot{end, part, heights[len(heights)/2], reach / float64(len(heights))}); byHeight(f, best) < 0 {
+				if f := (foot{end, part, median.High(heights), reach / float64(len(heights))}); byHeight(f, best) < 0 {
 					best = f
 				}
 			}

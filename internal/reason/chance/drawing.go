@@ -2,6 +2,7 @@ package chance
 
 import (
 	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/internal/sim/dynamics/planar"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
@@ -29,7 +30,7 @@ func frameOf(scene *ontology.Scene, a ontology.Assembly) frame {
 		}
 	}
 	if len(sizes) > 0 {
-		f.size = geom.Median(sizes)
+		f.size = median.Of(sizes)
 	}
 	return f
 }

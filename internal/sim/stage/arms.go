@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/internal/sim/dynamics/planar"
 	"github.com/abigail/abigail/internal/sim/storyboard"
 	"github.com/abigail/abigail/movie"
@@ -108,7 +109,8 @@ func (c *cue) secondHold(t *thing, first, out movie.Point) movie.Point {
 }
 
 func nearestOn(b *planar.Body, p movie.Point) movie.Point {
-	return planar.Nearest(b.Outline(), []movie.Segment{{A: p, B: p}})
+	nearest, _ := geom.Nearest(b.Outline(), p)
+	return nearest
 }
 
 // lendHand sends the other hand to a thing that the first holds or is about to, if the step asks for both.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/abigail/abigail/internal/geom/median"
 )
 
 // maxChanges is how many of the likeliest changes are tried as the key.
@@ -81,8 +83,8 @@ func (l *learner) withReach(t timing, change int) timing {
 		}
 	}
 	for side, seconds := range reaches {
-		if slices.Sort(seconds); 2*len(seconds) > len(l.examples) {
-			t.longest[side] = max(t.shortest[side], math.Round(seconds[len(seconds)/2]*10)/10)
+		if 2*len(seconds) > len(l.examples) {
+			t.longest[side] = max(t.shortest[side], math.Round(median.High(seconds)*10)/10)
 		}
 	}
 	return t

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -84,7 +85,7 @@ func wobble(frames [][]movie.Segment, reach float64) float64 {
 	if 2*len(gaps) <= tried {
 		return 0
 	}
-	return geom.Median(gaps)
+	return median.Of(gaps)
 }
 
 // inkOf returns the segments that are seen, in some unit.
@@ -119,7 +120,7 @@ func floorOf(frames [][]movie.Segment, bounds movie.Box, unit float64) *float64 
 	if 2*len(levels) <= len(sampled) {
 		return nil
 	}
-	return new(geom.Median(levels))
+	return new(median.Of(levels))
 }
 
 // hasFreeEnd reports whether a segment has an end that meets no other, as the floor has and the bottom of a box has not.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -99,7 +99,7 @@ func (k ink) averaged(views []ink) ink {
 			}
 		}
 		if len(atStart) > 0 {
-			moved[i] = lineOf(l.A.Add(l.along.Perp().Scale(geom.Median(atStart))), l.B.Add(l.along.Perp().Scale(geom.Median(atEnd))))
+			moved[i] = lineOf(l.A.Add(l.along.Perp().Scale(median.Of(atStart))), l.B.Add(l.along.Perp().Scale(median.Of(atEnd))))
 		}
 	}
 	return moved

@@ -3,6 +3,8 @@ package footage
 import (
 	"math"
 	"slices"
+
+	"github.com/abigail/abigail/internal/geom/median"
 )
 
 const (
@@ -18,15 +20,15 @@ const (
 // usualRate returns the frame rate of the usual delay. Delays are in ticks, above zero, and there is at least one.
 // Those near the median are averaged, since a GIF can give 30 fps only as 3, 3 and 4 hundredths.
 func usualRate(delays []int, ticksPerSecond float64) float64 {
-	median := float64(slices.Sorted(slices.Values(delays))[(len(delays)-1)/2])
+	middle := float64(median.Low(slices.Clone(delays)))
 	var sum, count float64
 	for _, delay := range delays {
-		if math.Abs(float64(delay)-median) <= max(1, jitter*median) {
+		if math.Abs(float64(delay)-middle) <= max(1, jitter*middle) {
 			sum, count = sum+float64(delay), count+1
 		}
 	}
 	rate := ticksPerSecond * count / sum
-	if whole := math.Round(rate); sum != median*count && sameRate(rate, whole) {
+	if whole := math.Round(rate); sum != middle*count && sameRate(rate, whole) {
 		return whole
 	}
 	return rate

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/internal/trace/correspond"
 	"github.com/abigail/abigail/internal/trace/paint"
 	"github.com/abigail/abigail/internal/trace/region"
@@ -25,7 +25,7 @@ func (l layer) width() float64 {
 			widths = append(widths, 2*area/perimeter)
 		}
 	}
-	return geom.Median(widths)
+	return median.Of(widths)
 }
 
 // has reports whether a point is painted in a frame.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -14,7 +15,9 @@ type Hollow []movie.Segment
 func (h Hollow) Mouth() movie.Segment { return movie.Segment{A: h[len(h)-1].B, B: h[0].A} }
 
 // Contains reports whether a point lies within the mouth.
-func (h Hollow) Contains(p movie.Point) bool { return surrounds(append(slices.Clip(h), h.Mouth()), p) }
+func (h Hollow) Contains(p movie.Point) bool {
+	return geom.Encloses(append(slices.Clip(h), h.Mouth()), p)
+}
 
 // axis returns the unit vector that points out of the mouth, and how deep the hollow is along it.
 func (h Hollow) axis() (out movie.Point, depth float64) {

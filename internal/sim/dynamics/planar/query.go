@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -111,21 +112,9 @@ func Touches(outline, other []movie.Segment, reach float64) (touches []Touch) {
 }
 
 // Nearest returns the point of an outline that is nearest to another outline, or a point where the two cross.
-func Nearest(outline, other []movie.Segment) (nearest movie.Point) {
-	least := math.Inf(1)
-	for _, s := range outline {
-		for _, g := range other {
-			if p, crosses := s.Intersection(g); crosses {
-				return p
-			}
-			for _, p := range [4]movie.Point{s.A, s.B, s.Closest(g.A), s.Closest(g.B)} {
-				if gap := g.Closest(p).Sub(p).Len(); gap < least {
-					nearest, least = p, gap
-				}
-			}
-		}
-	}
-	return nearest
+// Among equals, it is the one nearest to the start of the outline.
+func Nearest(outline, other []movie.Segment) movie.Point {
+	return geom.Meet(outline, other, math.Inf(1), outline[0].A).On
 }
 
 // Touching is the widest gap at which two outlines that the dynamics has brought together still touch.
@@ -146,16 +135,7 @@ func Overlap(a, b []movie.Segment) bool { return Gap(a, b, Skin/10) < Skin/10 }
 
 // Encloses reports whether an outline is a closed loop around another that does not cross it.
 func Encloses(loop, inner []movie.Segment) bool {
-	return loop[0].A == loop[len(loop)-1].B && surrounds(loop, inner[0].A)
-}
-
-func surrounds(loop []movie.Segment, p movie.Point) (inside bool) {
-	for _, edge := range loop {
-		if (edge.A.Y > p.Y) != (edge.B.Y > p.Y) && edge.At((p.Y-edge.A.Y)/(edge.B.Y-edge.A.Y)).X > p.X {
-			inside = !inside
-		}
-	}
-	return inside
+	return loop[0].A == loop[len(loop)-1].B && geom.Encloses(loop, inner[0].A)
 }
 
 // Level returns the angle nearest to a given one at which the shape would stand on a flat floor.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/geom"
+	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -154,7 +155,7 @@ func (r *Rig) pairUp(sides map[[2]int]movie.Point, pinned map[[2]int]bool) (occu
 		}
 		r.pairs[i] = append(r.pairs[i], p)
 	})
-	r.skin = max(0, geom.Median(gaps))
+	r.skin = max(0, median.Of(gaps))
 	return occupied
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/delimited"
+	"github.com/abigail/abigail/internal/geom/median"
 )
 
 // doubtful is the size from which a whole number could as well count milliseconds as seconds:
@@ -109,7 +110,6 @@ func (s sample) try(l layout, unit notation) (t trial) {
 		}
 		lengths, lastBegin[r.cell(l.Tier)] = append(lengths, end-begin), begin
 	}
-	slices.Sort(lengths)
-	t.usualLength = lengths[len(lengths)/2]
+	t.usualLength = median.High(lengths)
 	return t
 }
