@@ -1,6 +1,7 @@
 package events
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/abigail/abigail/internal/language/syntax"
@@ -33,11 +34,7 @@ type matcher struct {
 	// doubting is set while candidates are sought for which a formula is possibly true, and not only surely.
 	doubting bool
 
-	facts     map[factQuery][]Fact
-	fillMemo  map[fillQuery][]binding
-	spansMemo map[memoKey]spans
-	zonesMemo map[memoKey]zone.Set
-	indexMemo map[memoKey]zone.Index
+	*workspace
 }
 
 type factQuery struct {
@@ -97,40 +94,53 @@ func (m *matcher) ask(predicate int, args binding) []Fact {
 	return facts
 }
 
-// fill appends every way to give values to the variables that n binds and b leaves unbound.
+// fill pushes on the stack every way to give values to the variables that n binds and b leaves unbound.
 // It leaves out only ways for which no fact that n needs counts, and may leave out parts for the variables in wholes.
-func (m *matcher) fill(n *node, b binding, wholes slots, out []binding) []binding {
-	bound := b.bound()
+func (m *matcher) fill(n *node, b binding, wholes slots) {
+	bound, first := b.bound(), len(m.stack)
 	if n.binds&^bound == 0 {
-		return append(out, b)
+		m.stack = append(m.stack, b)
+		return
 	}
-	var found []binding
 	switch n.op {
 	case syntax.Call:
-		found = m.fillCall(n, b, wholes)
+		m.fillCall(n, &b, wholes)
 	case syntax.Or, syntax.Exists:
 		for _, operand := range n.operands {
-			found = m.fill(operand, b, wholes.after(n.variable), found)
+			m.fill(operand, b, wholes.after(n.variable))
 		}
-		for i := range found {
-			found[i] = found[i].only(bound | n.binds)
+		for i := first; i < len(m.stack); i++ {
+			m.stack[i] = m.stack[i].only(bound | n.binds)
 		}
 	default:
-		if found = m.fillAll(n, b, wholes); out == nil {
-			return found
-		}
-		return append(out, found...)
+		m.fillAll(n, b, wholes)
+		return
 	}
-	if !m.Spend(bindingWork * (1 + len(found))) {
-		return nil
+	if found := m.stack[first:]; m.Spend(bindingWork * (1 + len(found))) {
+		m.replace(first, distinct(found))
+	} else {
+		m.replace(first, nil)
 	}
-	if found = distinct(found); out == nil {
-		return found
-	}
-	return append(out, found...)
+}
+
+// replace puts some bindings, which may lie on the stack, in place of all that it holds from first on.
+func (m *matcher) replace(first int, bindings []binding) {
+	m.stack = append(m.stack[:first], bindings...)
+}
+
+// filled returns what fill finds, and leaves the stack as it was.
+func (m *matcher) filled(n *node, b binding, wholes slots) []binding {
+	first := len(m.stack)
+	m.fill(n, b, wholes)
+	found := append([]binding(nil), m.stack[first:]...)
+	m.replace(first, nil)
+	return found
 }
 
 func distinct(bindings []binding) []binding {
+	if len(bindings) < 2 {
+		return bindings
+	}
 	slices.SortFunc(bindings, func(a, b binding) int { return slices.Compare(a[:], b[:]) })
 	return slices.Compact(bindings)
 }
@@ -145,29 +155,28 @@ func (s slots) after(variables ...*variable) slots {
 	return s
 }
 
-// answers returns the arguments of the facts that fit.
-func (m *matcher) answers(predicate int, args binding, wholes slots) (answers []binding) {
+// answers returns the arguments of the facts that fit. The result lasts until the next call.
+func (m *matcher) answers(predicate int, args binding, wholes slots) []binding {
+	m.answered = m.answered[:0]
 	if len(m.predicates[predicate].Params) == 1 && wholes.has(0) {
 		// Asking object by object spares the source from measuring every limb.
 		for i, entity := range m.entities {
 			if args[0] = value(i); entity.Sort != Part && m.ever(predicate, args) {
-				answers = append(answers, args)
+				m.answered = append(m.answered, args)
 			}
 		}
-		return answers
+		return m.answered
 	}
-	facts := m.ask(predicate, args)
-	answers = make([]binding, 0, len(facts))
-	for _, fact := range facts {
+	for _, fact := range m.ask(predicate, args) {
 		if m.counts(fact) {
 			var answer binding
 			for k, term := range fact.Args {
 				answer[k] = value(term.Entity)
 			}
-			answers = append(answers, answer)
+			m.answered = append(m.answered, answer)
 		}
 	}
-	return answers
+	return m.answered
 }
 
 // counts reports whether a fact can make a candidate. Things that go out of view have unknown relations to all around them.
@@ -191,30 +200,28 @@ func (m *matcher) solutions(body *node, args binding, wholes slots) []binding {
 	query := fillQuery{body, args, wholes, m.doubting}
 	found, known := m.fillMemo[query]
 	if !known {
-		found = m.fill(body, args, wholes, nil)
+		found = m.filled(body, args, wholes)
 		m.fillMemo[query] = found
 	}
 	return found
 }
 
-func (m *matcher) fillCall(n *node, b binding, wholes slots) []binding {
-	args, wholeArgs := m.values(n, &b), slots(0)
+func (m *matcher) fillCall(n *node, b *binding, wholes slots) {
+	args, wholeArgs := m.values(n, b), slots(0)
 	for i, arg := range n.args {
 		if arg.variable() && wholes.has(int(arg)) {
 			wholeArgs |= 1 << i
 		}
 	}
-	var answers, found []binding
+	var answers []binding
 	if n.callee != nil {
 		answers = m.solutions(n.callee.body, args, wholeArgs)
-		found = make([]binding, 0, len(answers))
 	} else {
 		answers = m.answers(n.predicate, args, wholeArgs)
-		found = answers[:0]
 	}
 next:
 	for _, answer := range answers {
-		filled := b
+		filled := *b
 		for i, arg := range n.args {
 			if args[i] != unbound || answer[i] == unbound {
 				continue
@@ -225,38 +232,47 @@ next:
 			}
 			filled[arg] = answer[i]
 		}
-		found = append(found, filled)
+		m.stack = append(m.stack, filled)
 	}
-	return found
 }
 
 // fillAll joins the needs of a formula, each time taking the cheapest that shares a variable with those before it.
-func (m *matcher) fillAll(n *node, b binding, wholes slots) []binding {
-	found := []binding{b}
-	for bound := b.bound(); n.binds&^bound != 0 && len(found) > 0; {
-		var best *node
-		for _, need := range n.needs {
-			if need.binds&^bound != 0 && (best == nil || best.binds&bound == 0 && need.binds&bound != 0) {
-				best = need
-			}
+func (m *matcher) fillAll(n *node, b binding, wholes slots) {
+	first := len(m.stack)
+	m.stack = append(m.stack, b)
+	for bound := b.bound(); n.binds&^bound != 0 && len(m.stack) > first; {
+		need, end := n.nextNeed(bound), len(m.stack)
+		for i := first; i < end; i++ {
+			m.fill(need, m.stack[i], wholes)
 		}
-		var next []binding
-		for _, partial := range found {
-			next = m.fill(best, partial, wholes, next)
-		}
-		found, bound = m.sift(next, n.needs, best.binds&^bound), bound|best.binds
+		m.replace(first, m.sift(m.stack[end:], n.needs, need.binds&^bound))
+		bound |= need.binds
 	}
-	return found
 }
 
-// crowd is the number of bindings beyond which sifting them costs less than joining them.
-const crowd = 32
+// nextNeed returns the first need that binds a new variable, preferring one that also has a variable that is bound.
+func (n *node) nextNeed(bound slots) (first *node) {
+	for _, need := range n.needs {
+		if need.binds&^bound == 0 {
+			continue
+		}
+		if need.binds&bound != 0 {
+			return need
+		}
+		first = cmp.Or(first, need)
+	}
+	return first
+}
+
+// manyBindings is the number of bindings beyond which sifting them costs less than joining them.
+const manyBindings = 32
 
 // sift drops the bindings that fail a one-place predicate of the variables just bound. Without it, all
 // that touches the ground would be paired through the ground before anyone asked which is an agent.
 func (m *matcher) sift(found []binding, needs []*node, fresh slots) []binding {
 	for _, need := range needs {
-		if len(found) > crowd && need.op == syntax.Call && need.callee == nil && len(need.args) == 1 && need.binds&fresh != 0 {
+		onePlace := need.op == syntax.Call && need.callee == nil && len(need.args) == 1
+		if len(found) > manyBindings && onePlace && need.binds&fresh != 0 {
 			found = slices.DeleteFunc(found, func(b binding) bool { return !m.ever(need.predicate, m.values(need, &b)) })
 		}
 	}
@@ -268,7 +284,7 @@ func (m *matcher) sift(found []binding, needs []*node, fresh slots) []binding {
 // Unless possibly is set, it leaves out those for which something that n needs is never more than unknown.
 func (m *matcher) candidates(n *node, b binding, possibly bool, variables ...*variable) []binding {
 	m.doubting = possibly
-	found := m.fill(n, b, slots(0).after(variables...), nil)
+	found := m.filled(n, b, slots(0).after(variables...))
 	for _, v := range variables {
 		if n.binds.has(v.slot) {
 			found = slices.DeleteFunc(found, func(b binding) bool { return m.entities[b[v.slot]].Sort&v.kinds == 0 })

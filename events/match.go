@@ -15,9 +15,6 @@ import (
 // beyond what its definition demands: long enough to see the state, and no more.
 const margin = 0.25
 
-// usualQueries is about how many questions the built-in verbs put to the source of a short clip.
-const usualQueries = 400
-
 // Match returns the events of the named verbs, or of all verbs for no names, in the order of their keys.
 // An event is reported only where its definition is true, never where it is unknown.
 func (l *Lexicon) Match(source Source, verbs []string) ([]timeline.Event, error) {
@@ -25,6 +22,7 @@ func (l *Lexicon) Match(source Source, verbs []string) ([]timeline.Event, error)
 	if err != nil {
 		return nil, err
 	}
+	defer m.release()
 	events := []timeline.Event{}
 	for _, v := range picked {
 		for _, o := range m.occurrences(v) {
@@ -46,8 +44,7 @@ func (l *Lexicon) start(source Source, verbs []string) ([]*verb, *matcher, error
 	m := &matcher{
 		Lexicon: l, Algebra: zone.Algebra{Frames: source.Frames(), Budget: baseBudget},
 		source: source, entities: source.Entities(), fps: source.FPS(), ground: noGround, given: blankBinding(),
-		facts: make(map[factQuery][]Fact, usualQueries), fillMemo: map[fillQuery][]binding{},
-		spansMemo: make(map[memoKey]spans, usualQueries/2), zonesMemo: map[memoKey]zone.Set{}, indexMemo: map[memoKey]zone.Index{},
+		workspace: workspaces.Get().(*workspace),
 	}
 	if m.Frames < 1 || m.Frames >= zone.MaxFrames || !(m.fps > 0) || math.IsInf(m.fps, 0) {
 		return nil, nil, fmt.Errorf("cannot look for events in %d frames at %g a second", m.Frames, m.fps)

@@ -136,10 +136,7 @@ func (m *matcher) nearest(v *verb, at int) nearMiss {
 
 // forget drops what was worked out while the budget ran out, and renews that.
 func (m *matcher) forget() {
-	clear(m.fillMemo)
-	clear(m.spansMemo)
-	clear(m.zonesMemo)
-	clear(m.indexMemo)
+	m.clearMemos()
 	m.Budget = baseBudget
 }
 

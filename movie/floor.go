@@ -102,7 +102,10 @@ func sight(glance, segment int, views []Segment) sighting {
 	middle := func(column int) float64 { return median.High(columns[column][:n]) }
 	s := sighting{glance: glance, segment: segment, low: Point{middle(0), middle(1)}, high: Point{middle(2), middle(3)}, length: middle(4)}
 	trim := n / 4
-	s.unrest = max(columns[1][n-1-trim]-columns[1][trim], columns[3][n-1-trim]-columns[3][trim])
+	for _, heights := range [][]float64{columns[1][:n], columns[3][:n]} {
+		slices.Sort(heights)
+		s.unrest = max(s.unrest, heights[n-1-trim]-heights[trim])
+	}
 	return s
 }
 

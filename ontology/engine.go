@@ -46,6 +46,7 @@ type Engine struct {
 	seeds           []int
 	objects         marks
 	distance        []int
+	supports        []Supporter
 
 	// pairs lists the corner pairs of the component in hand. The links that they are held to follow the first firmLinks of involved.
 	pairs     []int

@@ -59,21 +59,23 @@ func (e *Engine) Support(s *Scene) (Support, error) {
 		return Support{}, err
 	}
 	e.findFirmPiles()
+	e.supports = e.supports[:0]
 	for by := Floor; by < len(s.Objects); by++ {
 		if err := e.tryWithout(by); err != nil {
 			return Support{}, err
 		}
-		first := len(support.Supports)
+		first := len(e.supports)
 		e.objects.reset(len(s.Objects))
 		for _, b := range e.solved {
 			if o := e.bodies[b].object; o != none && support.Supported[o] && e.objects.add(o) && !e.stays(o, &e.trial) {
-				support.Supports = append(support.Supports, Supporter{By: by, Of: o})
+				e.supports = append(e.supports, Supporter{By: by, Of: o})
 			}
 		}
-		found := support.Supports[first:]
+		found := e.supports[first:]
 		slices.SortFunc(found, func(a, b Supporter) int { return cmp.Compare(a.Of, b.Of) })
 		e.describe(found)
 	}
+	support.Supports = append(support.Supports, e.supports...)
 	return support, nil
 }
 

@@ -10,7 +10,7 @@ import (
 // stalls all the workers; for an hour-long movie it doubles a gigabyte. So the heap may grow by a share plus a fixed allowance.
 const (
 	growthPercent = 25
-	heapAllowance = 16 << 20 // bytes
+	heapAllowance = 32 << 20 // bytes
 )
 
 // Pace applies that rule, unless GOGC asks for another. The allowance comes from a ballast, which the

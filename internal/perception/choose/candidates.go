@@ -59,11 +59,20 @@ func (c *Chooser) candidates(i int) []candidate {
 		m.add(candidate{State: model.State{Kind: model.Unexplained}, rents: c.rents(prices.unexplained), change: prices.change + prices.release})
 	}
 	m.obey()
+	c.spare = append(c.spare, m.unmet, m.hold)
 	return m.list
 }
 
 // rents returns one rent for every frame.
-func (c *Chooser) rents(rent float64) []float64 { return slices.Repeat([]float64{rent}, c.Frames) }
+func (c *Chooser) rents(rent float64) []float64 {
+	last := len(c.spare) - 1
+	if last < 0 {
+		return slices.Repeat([]float64{rent}, c.Frames)
+	}
+	rents := c.spare[last]
+	c.spare = c.spare[:last]
+	return fill(rents, timeline.Spans{c.All()}, rent)
+}
 
 func fill(rents []float64, frames timeline.Spans, rent float64) []float64 {
 	for _, span := range frames {

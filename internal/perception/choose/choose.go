@@ -40,6 +40,9 @@ type Chooser struct {
 	scenery map[int]float64
 	// refuted holds the frames in which each claim is forbidden.
 	refuted map[claim]timeline.Spans
+	// spare and best keep the storage of one decoding for the next: the candidates' costs, and the trellis.
+	spare [][]float64
+	best  []float64
 }
 
 // claim is that a thing is in a state.
@@ -133,13 +136,17 @@ func (c *Chooser) decode(i int, weighed bool) (stretches []model.Stretch, total 
 		}
 		return stretches, 0
 	}
-	grid := trellis{candidates: c.candidates(i), weight: c.weight(), resting: c.resting(t)}
+	grid := trellis{candidates: c.candidates(i), weight: c.weight(), resting: c.resting(t), best: c.best}
 	for _, grid.span = range t.Present {
 		found, cost := grid.decode()
 		if weighed {
 			grid.weigh(found, cost)
 		}
 		stretches, total = append(stretches, found...), total+cost
+	}
+	c.best = grid.best
+	for _, used := range grid.candidates {
+		c.spare = append(c.spare, used.rents)
 	}
 	return stretches, total
 }

@@ -2,6 +2,7 @@ package choose
 
 import (
 	"math"
+	"slices"
 
 	"github.com/abigail/abigail/internal/perception/model"
 	"github.com/abigail/abigail/timeline"
@@ -122,7 +123,9 @@ func (t *trellis) predecessor(k, frame int) int {
 
 // decode returns the cheapest story and its cost, by Viterbi's algorithm.
 func (t *trellis) decode() ([]model.Stretch, float64) {
-	t.best = make([]float64, t.span.Len()*len(t.candidates))
+	cells := t.span.Len() * len(t.candidates)
+	t.best = slices.Grow(t.best[:0], cells)[:cells]
+	clear(t.row(t.best, t.span.Start))
 	for f := t.span.Start; f <= t.span.End; f++ {
 		row := t.row(t.best, f)
 		if f > t.span.Start {
@@ -141,20 +144,17 @@ func (t *trellis) decode() ([]model.Stretch, float64) {
 		}
 	}
 	total, end := last[k], t.span.End
-	var reversed []model.Stretch
+	var stretches []model.Stretch
 	for f := t.span.End; f >= t.span.Start; f-- {
 		if f > t.span.Start && t.row(t.best, f)[k] == t.row(t.best, f-1)[k]+t.cost(k, f) {
 			continue
 		}
-		reversed = append(reversed, model.Stretch{Span: timeline.Span{Start: f, End: end}, State: t.candidates[k].State, Margin: never})
+		stretches = append(stretches, model.Stretch{Span: timeline.Span{Start: f, End: end}, State: t.candidates[k].State, Margin: never})
 		if end = f - 1; f > t.span.Start {
 			k = t.predecessor(k, f)
 		}
 	}
-	stretches := make([]model.Stretch, len(reversed))
-	for n, s := range reversed {
-		stretches[len(reversed)-1-n] = s
-	}
+	slices.Reverse(stretches)
 	return stretches, total
 }
 
@@ -175,9 +175,9 @@ func (t *trellis) weigh(stretches []model.Stretch, total float64) {
 		}
 		s := &stretches[n]
 		margin, runnerUp := never, s.State
-		for k, c := range t.candidates {
-			if extra := t.row(t.best, f)[k] + rest[k] - total; extra < margin && differ(c.State, s.State) {
-				margin, runnerUp = extra, c.State
+		for k, cost := range t.row(t.best, f) {
+			if extra := cost + rest[k] - total; extra < margin && differ(t.candidates[k].State, s.State) {
+				margin, runnerUp = extra, t.candidates[k].State
 			}
 		}
 		if f == s.End || margin > s.Margin {

@@ -1,9 +1,9 @@
 package evidence
 
 import (
-	"cmp"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/internal/perception/clock"
@@ -96,8 +96,7 @@ func (a *Approach) Near() timeline.Spans { return a.Where(func(*Sample) bool { r
 
 // From returns the samples that end in a frame or after it.
 func (a *Approach) From(frame int) []Sample {
-	i, _ := slices.BinarySearchFunc(a.Samples, frame, func(s Sample, frame int) int { return cmp.Compare(s.End, frame) })
-	return a.Samples[i:]
+	return a.Samples[sort.Search(len(a.Samples), func(i int) bool { return a.Samples[i].End >= frame }):]
 }
 
 // At returns the sample of a frame, or nil if the two are not near there.

@@ -217,8 +217,8 @@ func (l *limbs) place(out []movie.Segment, indices []int, frame movie.Frame, t i
 			set(h.ends, p)
 		}
 	}
-	for k, s := range out {
-		if !seenPoint(s.A) || !seenPoint(s.B) {
+	for k := range out {
+		if !seenPoint(out[k].A) || !seenPoint(out[k].B) {
 			out[k] = movie.Missing()
 		}
 	}

@@ -218,6 +218,7 @@ func (f *follower) measureNoise() {
 	}
 	n := &f.noise
 	longest := longestCounted * median.Of(lengths)
+	slices.Sort(lengths) // so that the sum rounds alike in any order of the segments
 	for _, length := range lengths {
 		n.size += min(length, longest) / float64(len(lengths))
 	}

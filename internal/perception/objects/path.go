@@ -2,6 +2,7 @@ package objects
 
 import (
 	"math"
+	"slices"
 
 	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/timeline"
@@ -165,7 +166,7 @@ func shake(path []vec) float64 {
 	if len(thirds) < fewest || median.Of(fourths) < whiteGrowth*median.Of(thirds) {
 		return 0
 	}
-	if fourths[len(fourths)/8] < median.Of(fourths)/5 {
+	if slices.Sort(fourths); fourths[len(fourths)/8] < median.Of(fourths)/5 {
 		return 0 // noise never lets up, unlike the jerks of a key-framed movie
 	}
 	return median.Of(fourths) / (math.Sqrt(70) * lengthPerSigma)

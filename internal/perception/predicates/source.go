@@ -31,6 +31,15 @@ var vocabulary = sync.OnceValue(func() []predicate {
 		surfacePredicates(), gaitPredicates(), coursePredicates(), placePredicates(), sidePredicates(), vesselPredicates(), shapePredicates(), bodyPredicates(), tiltPredicates())
 })
 
+// byName indexes the vocabulary.
+var byName = sync.OnceValue(func() map[string]*predicate {
+	index, all := map[string]*predicate{}, vocabulary()
+	for i := range all {
+		index[all[i].Name] = &all[i]
+	}
+	return index
+})
+
 // Signatures declares every predicate.
 func Signatures() []events.Signature {
 	var signatures []events.Signature
@@ -111,8 +120,7 @@ func (s *source) always() timeline.Truth {
 }
 
 func (s *source) Facts(name string, pattern []events.Term) []events.Fact {
-	all := vocabulary()
-	p := &all[slices.IndexFunc(all, func(p predicate) bool { return p.Name == name })]
+	p := byName()[name]
 	if p.measure != nil {
 		return s.measureAll(p, slices.Clone(pattern), nil)
 	}
@@ -152,13 +160,13 @@ type table struct {
 	about map[int][]int
 }
 
-// newTable merges the facts that have the same arguments.
+// newTable merges, in place, the facts that have the same arguments.
 func newTable(facts []events.Fact) *table {
 	order := func(x, y events.Fact) int {
 		return slices.CompareFunc(x.Args, y.Args, func(a, b events.Term) int { return cmp.Or(a.Entity-b.Entity, cmp.Compare(a.Word, b.Word)) })
 	}
 	slices.SortFunc(facts, order)
-	t := &table{about: map[int][]int{}}
+	t := &table{facts: facts[:0], about: map[int][]int{}}
 	for _, fact := range facts {
 		n := len(t.facts)
 		if n > 0 && order(t.facts[n-1], fact) == 0 {
@@ -177,13 +185,19 @@ func newTable(facts []events.Fact) *table {
 	return t
 }
 
-func (t *table) matching(pattern []events.Term) []events.Fact {
-	var out []events.Fact
-	try := func(fact events.Fact) {
-		if slices.EqualFunc(pattern, fact.Args, func(p, arg events.Term) bool {
-			return isFree(p) || p.Word == arg.Word && (p.Word != "" || p.Entity == arg.Entity)
-		}) {
-			out = append(out, fact)
+// matching returns the facts that fit a pattern. They are often neighbours in the table, whose storage they then share.
+func (t *table) matching(pattern []events.Term) (out []events.Fact) {
+	fits := func(p, arg events.Term) bool {
+		return isFree(p) || p.Word == arg.Word && (p.Word != "" || p.Entity == arg.Entity)
+	}
+	next := 0 // the fact that would continue an unbroken run
+	try := func(n int) {
+		switch {
+		case !slices.EqualFunc(pattern, t.facts[n].Args, fits):
+		case out == nil || n == next:
+			out, next = t.facts[n-len(out):n+1:n+1], n+1
+		default:
+			out, next = append(out, t.facts[n]), -1
 		}
 	}
 	var fewest []int
@@ -194,12 +208,12 @@ func (t *table) matching(pattern []events.Term) []events.Fact {
 		}
 	}
 	if !bound {
-		for _, fact := range t.facts {
-			try(fact)
+		for n := range t.facts {
+			try(n)
 		}
 	}
 	for _, n := range fewest {
-		try(t.facts[n])
+		try(n)
 	}
 	return out
 }

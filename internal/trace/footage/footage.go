@@ -63,8 +63,10 @@ func Is(path string) bool {
 // NameOf is [movie.NameOf] for footage too: the NAME of NAME.mp4 or of a folder.
 func NameOf(path string) string {
 	name := filepath.Base(path)
-	if whole, err := filepath.Abs(path); err == nil && (name == "." || name == "..") {
-		return filepath.Base(whole)
+	if name == "." || name == ".." {
+		if whole, err := filepath.Abs(path); err == nil {
+			return filepath.Base(whole)
+		}
 	}
 	if stem := strings.TrimSuffix(name, filepath.Ext(name)); stem != "" && (IsVideo(name) || IsPicture(name)) {
 		return stem

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/geom"
-	"github.com/abigail/abigail/internal/geom/median"
 	"github.com/abigail/abigail/internal/trace/paint"
 	"github.com/abigail/abigail/internal/trace/region"
 	"github.com/abigail/abigail/movie"
@@ -124,7 +123,8 @@ func (s *scanner) findOutline(b *blob, border []region.Crack) {
 			widths = append(widths, float64(steps)*square)
 		}
 	}
-	if len(widths) == 0 || median.High(widths) > float64(s.widestStroke) {
+	slices.Sort(widths)
+	if len(widths) == 0 || widths[len(widths)/2] > float64(s.widestStroke) {
 		return
 	}
 	usual := widths[len(widths)/4 : len(widths)*5/8+1] // it is wider where it meets other lines
