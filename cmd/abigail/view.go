@@ -49,11 +49,11 @@ func newViewCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if clip.Stage.Source, err = viewer.OpenFootage(command.Context(), source.path, args[0], m); err != nil {
+		if clip.Drawing.Source, err = viewer.OpenFootage(command.Context(), source.path, args[0], m); err != nil {
 			return err
 		}
-		defer clip.Stage.Source.Close()
-		if clip.Stage.Source != nil && len(m.Frames) > viewer.MostSourceFrames {
+		defer clip.Drawing.Source.Close()
+		if clip.Drawing.Source != nil && len(m.Frames) > viewer.MostSourceFrames {
 			console.Warn(fmt.Sprintf("a page holds the source pictures of at most %d frames, so this one has none; render a part with --from and --to", viewer.MostSourceFrames))
 		}
 		return output.WriteData(*out, func(w io.Writer) error { return viewer.Write(command.Context(), w, clip) })

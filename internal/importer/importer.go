@@ -62,7 +62,7 @@ type input struct {
 // Import makes the movie that a mapping describes. The notes tell what was assumed or left out, and come with an error too.
 func Import(ctx context.Context, m Mapping, stdin io.Reader) (*movie.Movie, []drawing.Note, error) {
 	result, notes, err := importAll(ctx, m, stdin)
-	return result, append(slices.Clip(m.strays), notes...), err
+	return result, append(slices.Clip(m.unknownKeys), notes...), err
 }
 
 func importAll(ctx context.Context, m Mapping, stdin io.Reader) (*movie.Movie, []drawing.Note, error) {

@@ -17,7 +17,7 @@ import (
 
 // Clip is a movie with all that its page says about it.
 type Clip struct {
-	Stage *depict.Stage
+	Drawing *depict.Drawing
 	// Analysis holds the events to show, which the Lexicon found in the Source.
 	Analysis *timeline.Analysis
 	Lexicon  *events.Lexicon
@@ -106,15 +106,15 @@ func shownVerbs(lexicon *events.Lexicon, labels *timeline.Labels) (verbs []strin
 	return verbs
 }
 
-// stageOf draws the movie as it was given. A floor is drawn only if perception assumed one, and it keeps its place in the picture.
-func stageOf(m *movie.Movie, analysis *timeline.Analysis, o *observation.Observation) *depict.Stage {
+// drawingOf draws the movie as it was given. A floor is drawn only if perception assumed one, and it keeps its place in the picture.
+func drawingOf(m *movie.Movie, analysis *timeline.Analysis, o *observation.Observation) *depict.Drawing {
 	shown := *m
 	shown.Ground.Absent = o.Ground().Absent || o.Shot().Moves()
-	stage := depict.New(&shown, analysis, o.SceneAt)
+	drawing := depict.New(&shown, analysis, o.SceneAt)
 	if o.Shot().Moves() {
-		stage.Project = func(frame int, p movie.Point) movie.Point { return o.Shot().View(frame).Point(p) }
+		drawing.Project = func(frame int, p movie.Point) movie.Point { return o.Shot().View(frame).Point(p) }
 	}
-	return stage
+	return drawing
 }
 
 func isLabelled(verb string, labels *timeline.Labels) bool {
@@ -130,5 +130,5 @@ func onlyVerbs(labels timeline.Labels, verbs []string) *timeline.Labels {
 
 // Seen is [Perceive] for a movie that has just been perceived, as far as figures need it.
 func Seen(m *movie.Movie, observed *observation.Observation, analysis *timeline.Analysis) Clip {
-	return Clip{Stage: stageOf(m, analysis, observed), Analysis: analysis}
+	return Clip{Drawing: drawingOf(m, analysis, observed), Analysis: analysis}
 }

@@ -38,9 +38,9 @@ func (c Clip) underLabelledNames() (_ Clip, foundAs map[string]string) {
 			names[object.Name], foundAs[name] = name, object.Name
 		}
 	}
-	stage := *c.Stage
-	stage.Actors = slices.Clone(stage.Actors)
-	c.Stage, c.Analysis, c.Source = &stage, stage.Rename(c.Analysis, names), renameSource(c.Source, c.Analysis.Objects, names)
+	drawing := *c.Drawing
+	drawing.Actors = slices.Clone(drawing.Actors)
+	c.Drawing, c.Analysis, c.Source = &drawing, drawing.Rename(c.Analysis, names), renameSource(c.Source, c.Analysis.Objects, names)
 	return c, foundAs
 }
 

@@ -95,7 +95,7 @@ func ScriptHash(script template.JS) string {
 
 // Write writes the page that plays a clip. Objects go by the names that its labels have for them.
 func Write(ctx context.Context, w io.Writer, clip Clip) error {
-	recording, err := Record(ctx, clip.Stage, nil)
+	recording, err := Record(ctx, clip.Drawing, nil)
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func Write(ctx context.Context, w io.Writer, clip Clip) error {
 		Kit
 		Name, Summary, Back, ScriptHash string
 		Data                            template.JS
-	}{kit, draw.Printable(clip.Stage.Movie.Name), Summary(clip.Analysis), clip.Back, ScriptHash(kit.Script), template.JS(data)})
+	}{kit, draw.Printable(clip.Drawing.Movie.Name), Summary(clip.Analysis), clip.Back, ScriptHash(kit.Script), template.JS(data)})
 }
 
 // Recording is the pictures and mechanics of every frame: the costly part of a player's data, which neither labels nor verbs change.
@@ -122,7 +122,7 @@ type Recording struct {
 }
 
 // Record solves every frame. An earlier recording, if there is one, must be of the same footage, and spares decoding that again.
-func Record(ctx context.Context, s *depict.Stage, earlier *Recording) (_ *Recording, err error) {
+func Record(ctx context.Context, s *depict.Drawing, earlier *Recording) (_ *Recording, err error) {
 	m := s.Movie
 	world := s.Bounds(timeline.Span{End: len(m.Frames) - 1})
 	g := newGrid(world)
@@ -151,7 +151,7 @@ func Record(ctx context.Context, s *depict.Stage, earlier *Recording) (_ *Record
 	return &Recording{h, series}, nil
 }
 
-// Data returns the Head of web/data.js for a clip whose stage was recorded. Objects go by the analysis's names.
+// Data returns the Head of web/data.js for a clip whose drawing was recorded. Objects go by the analysis's names.
 func (r *Recording) Data(clip Clip) (json.RawMessage, error) { return r.data(newTeller(clip)) }
 
 func (r *Recording) data(t *teller) (json.RawMessage, error) {
@@ -162,7 +162,7 @@ func (r *Recording) data(t *teller) (json.RawMessage, error) {
 	h, abridger := r.head, lanes.Abridger(t.Analysis.Objects)
 	h.pack(story, r.series)
 	h.Labelled, h.Actors = t.Labels != nil, []actor{}
-	for _, a := range t.Stage.Actors {
+	for _, a := range t.Drawing.Actors {
 		h.Actors = append(h.Actors, actor{
 			Name: draw.Printable(a.Name), Short: draw.Printable(abridger.Replace(a.Name)), Remark: t.remark(a), Colour: a.Colour.Hex(),
 			Agent: a.Agent, Segments: jsonrows.List(a.Segments), Outlines: jsonrows.List(a.Outlines),

@@ -224,7 +224,7 @@ func testLong(t *testing.T, b *browsertest.Browser) {
 			})
 		}
 	}
-	clip.Analysis, clip.Stage = &analysis, depict.New(m, &analysis, func(int) *ontology.Scene { return scene })
+	clip.Analysis, clip.Drawing = &analysis, depict.New(m, &analysis, func(int) *ontology.Scene { return scene })
 	path := writePage(t, clip)
 	if info, err := os.Stat(path); err != nil || info.Size() > 400<<10 {
 		t.Errorf("the page is too large: %v, %v", info.Size(), err)

@@ -52,7 +52,7 @@ type recorder struct {
 }
 
 // record solves every frame, and returns the series by the names that web/stage.js knows, and the most layers that a frame has.
-func record(ctx context.Context, s *depict.Stage, g grid) (packed map[string][]byte, layers int, err error) {
+func record(ctx context.Context, s *depict.Drawing, g grid) (packed map[string][]byte, layers int, err error) {
 	r := &recorder{grid: g}
 	all := map[string]*series{
 		"segments": &r.segments, "layers": &r.layers, "joints": &r.joints,

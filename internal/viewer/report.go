@@ -78,7 +78,7 @@ func (s *Site) Add(name string, load func(context.Context) (Clip, error)) {
 			s.pageless[name] = err
 			return s.ctx.Err()
 		}
-		defer clip.Stage.Source.Close()
+		defer clip.Drawing.Source.Close()
 		clip.Back = "../" + indexPage
 		return atomicfile.Write(s.playerPath(name), func(w io.Writer) error { return Write(s.ctx, w, clip) })
 	})

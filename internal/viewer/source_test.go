@@ -23,10 +23,10 @@ func testSource(t *testing.T, b *browsertest.Browser) {
 	diagonal := movie.Frame{{B: movie.Point{X: 80, Y: -50}}}
 	clip := perceive(t, &movie.Movie{FPS: 10, YDown: true, Ground: movie.Ground{Level: -50}, Frames: []movie.Frame{diagonal, diagonal}}, nil)
 	var err error
-	if clip.Stage.Source, err = underlay.Open(t.Context(), path); err != nil {
+	if clip.Drawing.Source, err = underlay.Open(t.Context(), path); err != nil {
 		t.Fatal(err)
 	}
-	defer clip.Stage.Source.Close()
+	defer clip.Drawing.Source.Close()
 	p := b.Open(t, writePage(t, clip), 1200).Ready()
 	const shown = `getComputedStyle($(".source")).display !== "none"`
 	p.Expect(shown, "true")

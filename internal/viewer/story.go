@@ -146,7 +146,7 @@ func (t *teller) supports() {
 		if lane.By != "" { // direct and indirect support share a row, as they do in labels
 			label = lanes.RelationLabel(timeline.Supports, []string{lane.By, lane.Subject})
 		}
-		colour, optional := t.Stage.ColourOf(lane.By).Hex(), lane.Kind == lanes.Indirect || !changing[lane.Subject] && lane.Kind != lanes.Unsupported
+		colour, optional := t.Drawing.ColourOf(lane.By).Hex(), lane.Kind == lanes.Indirect || !changing[lane.Subject] && lane.Kind != lanes.Unsupported
 		for _, b := range lane.Bars {
 			about := t.say(lane.Label, t.aboutSupport(lane, b)...)
 			t.put(supportGroup, label, bar{Kind: lane.Kind, Span: b.Span, Note: about}, optional).Colour = colour

@@ -1,4 +1,4 @@
-// Package jsonfile decodes the JSON files that users write, with errors that give the line, the column and the cause.
+// Package jsonfile decodes the JSON files that users write, and saved analyses, with errors that give the line, the column and the cause.
 //
 // A file is first checked as a stream against the Go type that is to hold it. That takes no memory, and
 // measures how much decoding will take. A whole number may be written as 12.0 or 1.2e1.

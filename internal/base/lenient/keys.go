@@ -41,11 +41,11 @@ type Keys struct {
 	// Slip is the warning about the first key that looks misspelt or misplaced.
 	Slip string
 
-	strays []strayKey
+	unknown []unknownKey
 }
 
-// strayKey is a key that its place does not have.
-type strayKey struct{ place, key string }
+// unknownKey is a key that its place does not have.
+type unknownKey struct{ place, key string }
 
 // Members returns the known members of an object, and warns of the others.
 func (k *Keys) Members(v jsonscan.Value, place suggest.Place) (Fields, error) {
@@ -69,11 +69,11 @@ func (k *Keys) Members(v jsonscan.Value, place suggest.Place) (Fields, error) {
 
 // Ignore warns of a key that its place does not have, the first time that it stands there, unless it is a remark.
 func (k *Keys) Ignore(place suggest.Place, key string, line int) {
-	stray := strayKey{place.Name, key}
-	if len(k.strays) == suggest.MaxKeyWarnings || slices.Contains(k.strays, stray) || place.IsRemark(key) {
+	found := unknownKey{place.Name, key}
+	if len(k.unknown) == suggest.MaxKeyWarnings || slices.Contains(k.unknown, found) || place.IsRemark(key) {
 		return
 	}
-	k.strays = append(k.strays, stray)
+	k.unknown = append(k.unknown, found)
 	k.Warn(fmt.Sprintf("line %d: %s", line, place.Ignored(key, k.Places)))
 	if k.Slip == "" && place.KeyHint(key, k.Places) != "" {
 		k.Slip = place.Ignored(key, k.Places)

@@ -124,7 +124,9 @@ func (f *File) Declare(d movie.Declaration, current *movie.Movie) {
 			e.Objects = [2]string{cmp.Or(current.Corrected.Renamed[e.Objects[0]], e.Objects[0]), cmp.Or(current.Corrected.Renamed[e.Objects[1]], e.Objects[1])}
 		}
 		remaining := timeline.Spans{{Start: e.Start, End: e.End}}
-		if e.Assumption == d.Assumption && (e.Objects == d.Objects || e.Objects == [2]string{d.Objects[1], d.Objects[0]} && (d.Assumption != movie.Supports || d.Holds && e.Holds)) {
+		reversed := e.Objects == [2]string{d.Objects[1], d.Objects[0]}
+		orderMatters := d.Assumption == movie.Supports && !(d.Holds && e.Holds)
+		if e.Assumption == d.Assumption && (e.Objects == d.Objects || reversed && !orderMatters) {
 			remaining = remaining.Subtract(timeline.Spans{{Start: d.Start, End: d.End}})
 		}
 		for _, span := range remaining {

@@ -50,8 +50,8 @@ func TestOutlineIsTheRimInAnyOrderOfSegmentsAndEnds(t *testing.T) {
 	}
 }
 
-// tower returns the stage of a 4 by 1 box that lies, shifted, on a 2 by 1 box.
-func tower(shift float64) *Stage {
+// tower returns the drawing of a 4 by 1 box that lies, shifted, on a 2 by 1 box.
+func tower(shift float64) *Drawing {
 	m := &movie.Movie{Frames: []movie.Frame{slices.Concat(box(-1, 0, 2, 1), box(shift-2, 1, 4, 1))}}
 	lower, upper := []int{0, 1, 2, 3}, []int{4, 5, 6, 7}
 	scene := &ontology.Scene{

@@ -60,7 +60,7 @@ const (
 )
 
 // Mechanics solves one frame. If the solver fails, the model's marks are returned with the error.
-func (s *Stage) Mechanics(frame int) (*Mechanics, error) {
+func (s *Drawing) Mechanics(frame int) (*Mechanics, error) {
 	scene := s.sceneAt(frame)
 	m := &Mechanics{
 		Segments: scene.Segments, Layers: slices.Repeat([]int{-1}, len(scene.Segments)),
@@ -90,7 +90,7 @@ func (s *Stage) Mechanics(frame int) (*Mechanics, error) {
 }
 
 // forcesOfTheRest takes away what moves, and then what that held up, and returns the forces among what is left.
-func (s *Stage) forcesOfTheRest(rest ontology.Scene, motions []ontology.Motion) []Arrow {
+func (s *Drawing) forcesOfTheRest(rest ontology.Scene, motions []ontology.Motion) []Arrow {
 	const mostRounds = 4 // each is a linear program, and a collapse may go on for many
 	rest.Segments = slices.Clone(rest.Segments)
 	for range mostRounds {
@@ -144,7 +144,7 @@ func (m *Mechanics) project(point func(draw.Point) draw.Point) {
 }
 
 // verdict prefers forces that use little of the friction. With all of it, a table's feet may as well press apart, which only puzzles.
-func (s *Stage) verdict(scene *ontology.Scene) (ontology.Verdict, error) {
+func (s *Drawing) verdict(scene *ontology.Scene) (ontology.Verdict, error) {
 	verdict, err := s.engine.Verdict(scene)
 	if err != nil || !verdict.Stable || scene.Model.Friction == 0 {
 		return verdict, err
@@ -159,7 +159,7 @@ func (s *Stage) verdict(scene *ontology.Scene) (ontology.Verdict, error) {
 	return verdict, nil
 }
 
-func (s *Stage) joints(scene *ontology.Scene) []Joint {
+func (s *Drawing) joints(scene *ontology.Scene) []Joint {
 	var joints []Joint
 	for _, joint := range scene.Model.Joints {
 		mark := Joint{At: meeting(scene.Segments[joint.A], scene.Segments[joint.B])}
@@ -195,7 +195,7 @@ func nearCentre(segments []movie.Segment) draw.Point {
 }
 
 // forces adds up what two objects exert on each other at one place, which the solver may split among the segments there.
-func (s *Stage) forces(forces []ontology.Force, tolerance float64) []Arrow {
+func (s *Drawing) forces(forces []ontology.Force, tolerance float64) []Arrow {
 	var arrows []Arrow
 	between := map[[2]int][]int{}
 	for _, force := range forces {
@@ -225,8 +225,8 @@ func (s *Stage) forces(forces []ontology.Force, tolerance float64) []Arrow {
 	return s.scaled(arrows, longest, faintest)
 }
 
-// scaled lengthens arrows so that one of the given length would have the stage's reach, and drops those below a share of it.
-func (s *Stage) scaled(arrows []Arrow, longest, least float64) []Arrow {
+// scaled lengthens arrows so that one of the given length would have the drawing's reach, and drops those below a share of it.
+func (s *Drawing) scaled(arrows []Arrow, longest, least float64) []Arrow {
 	arrows = slices.DeleteFunc(arrows, func(a Arrow) bool { return !(a.Vector.Len() > least*longest) })
 	for i := range arrows {
 		arrows[i].Vector = arrows[i].Vector.Scale(s.reach / longest)
@@ -234,7 +234,7 @@ func (s *Stage) scaled(arrows []Arrow, longest, least float64) []Arrow {
 	return arrows
 }
 
-func (s *Stage) fall(m *Mechanics, motions []ontology.Motion) {
+func (s *Drawing) fall(m *Mechanics, motions []ontology.Motion) {
 	fastest, spin := fastestOf(motions), 0.0
 	for _, motion := range motions {
 		spin = max(spin, motion.Spin, -motion.Spin)

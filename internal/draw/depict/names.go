@@ -54,12 +54,12 @@ type sign struct {
 // Signwriter prepares to write names, in a font of some size, into a frame. avoid lists further lines on the canvas.
 func (s *Shot) Signwriter(frame int, size float64, avoid []movie.Segment) *Signwriter {
 	w := &Signwriter{shot: s, font: draw.Font{Size: size, Bold: true, Anchor: draw.Middle}, lines: slices.Clone(avoid)}
-	if ground := s.Stage.Movie.Ground; !ground.Absent {
+	if ground := s.Drawing.Movie.Ground; !ground.Absent {
 		y := s.View.At(draw.Pt(0, ground.Level)).Y
 		w.lines = append(w.lines, movie.Segment{A: draw.Pt(s.Panel.X, y), B: draw.Pt(s.Panel.Right(), y)})
 	}
-	for i, actor := range s.Stage.Actors {
-		own := s.visible(segmentsIn(s.Stage.Movie.Frames[frame], actor.Segments))
+	for i, actor := range s.Drawing.Actors {
+		own := s.visible(segmentsIn(s.Drawing.Movie.Frames[frame], actor.Segments))
 		if w.own, w.lines = append(w.own, own), append(w.lines, own...); len(own) > 0 {
 			w.order = append(w.order, i)
 		}
@@ -94,7 +94,7 @@ func around(lines []movie.Segment) draw.Rect {
 // shortNames returns each object's name as far as there is room for it.
 func (w *Signwriter) shortNames() []string {
 	if w.names == nil {
-		for _, actor := range w.shot.Stage.Actors {
+		for _, actor := range w.shot.Drawing.Actors {
 			w.names = append(w.names, draw.Printable(actor.Name))
 		}
 		room := min(0.7*w.shot.Panel.W, 14*w.font.Size)
@@ -105,7 +105,7 @@ func (w *Signwriter) shortNames() []string {
 
 // write puts a name in its best place, if that costs less than most.
 func (w *Signwriter) write(c *draw.Canvas, i int, most float64) bool {
-	actor, font := w.shot.Stage.Actors[i], w.font
+	actor, font := w.shot.Drawing.Actors[i], w.font
 	text := w.shortNames()[i]
 	best, place := sign{cost: most}, -1
 	for k, box := range w.places(i, font.Width(text)) {
@@ -149,7 +149,7 @@ func (w *Signwriter) places(i int, width float64) []draw.Rect {
 		return boxes
 	}
 	anchors := []draw.Rect{whole}
-	if w.shot.Stage.Actors[i].Agent {
+	if w.shot.Drawing.Actors[i].Agent {
 		head := slices.DeleteFunc(slices.Clone(w.own[i]), func(s movie.Segment) bool { return max(s.A.Y, s.B.Y) > whole.Y+whole.H/4 })
 		anchors = []draw.Rect{around(head), whole}
 	}
@@ -167,7 +167,7 @@ func (w *Signwriter) places(i int, width float64) []draw.Rect {
 func (w *Signwriter) judge(i int, box draw.Rect, inside bool) sign {
 	panel, whole, s := w.shot.Panel, around(w.own[i]), sign{box: box}
 	if !panel.Contains(draw.Pt(box.X, box.Y)) || !panel.Contains(draw.Pt(box.Right(), box.Bottom())) ||
-		slices.ContainsFunc(w.taken, box.Overlaps) || inside && (w.shot.Stage.Actors[i].Agent || box.W > whole.W || box.H > whole.H) {
+		slices.ContainsFunc(w.taken, box.Overlaps) || inside && (w.shot.Drawing.Actors[i].Agent || box.W > whole.W || box.H > whole.H) {
 		return sign{cost: math.Inf(1)}
 	}
 	for _, line := range w.lines {
@@ -190,7 +190,7 @@ func (w *Signwriter) judge(i int, box draw.Rect, inside bool) sign {
 		if other == i || len(lines) == 0 {
 			continue
 		}
-		if around(lines).Contains(draw.Pt(box.X+box.W/2, box.Y+box.H/2)) && !w.shot.Stage.Actors[other].Agent ||
+		if around(lines).Contains(draw.Pt(box.X+box.W/2, box.Y+box.H/2)) && !w.shot.Drawing.Actors[other].Agent ||
 			s.leader.Len() == 0 && shortestWay(box.Inset(-1), lines).Len() < way.Len()+w.shot.Line {
 			s.cost += ambiguityCost
 		}

@@ -21,7 +21,7 @@ func (s *Shot) Under(c *draw.Canvas, m *Mechanics, show Overlays) {
 		}
 	}
 	if show.Motion {
-		for _, actor := range s.Stage.Actors {
+		for _, actor := range s.Drawing.Actors {
 			var ghost []movie.Segment
 			for _, i := range actor.Segments {
 				if shift := m.Shifts[i]; shift != (movie.Segment{}) {
@@ -29,7 +29,7 @@ func (s *Shot) Under(c *draw.Canvas, m *Mechanics, show Overlays) {
 				}
 			}
 			pen := draw.Style{Stroke: actor.Colour.Mix(draw.White, 0.2), Width: 0.6 * s.Line, Dash: 1.8 * s.Line}
-			if len(s.Stage.Actors) > crowd { // the few that fall must stand out
+			if len(s.Drawing.Actors) > crowd { // the few that fall must stand out
 				pen.Stroke, pen.Width, pen.Dash = draw.Vermilion, 2*pen.Width, 2*pen.Dash
 			}
 			s.lines(c, ghost, pen)

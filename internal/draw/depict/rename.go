@@ -8,7 +8,7 @@ import (
 )
 
 // Rename gives the actors new names, all at once, and returns a copy of their analysis that uses those. The map goes from old to new.
-func (s *Stage) Rename(a *timeline.Analysis, names map[string]string) *timeline.Analysis {
+func (s *Drawing) Rename(a *timeline.Analysis, names map[string]string) *timeline.Analysis {
 	rename := func(name *string) { *name = cmp.Or(names[*name], *name) }
 	for i := range s.Actors {
 		rename(&s.Actors[i].Name)

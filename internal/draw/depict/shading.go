@@ -47,8 +47,8 @@ func Percent(share float64) string {
 func (s Shading) Canvas(panels ...Shades) *draw.Canvas {
 	still := &movie.Movie{Frames: []movie.Frame{s.Scene.Segments}, Ground: s.Scene.Ground}
 	still.Ground.Absent = still.Ground.Absent || slices.Contains(s.Removed, ontology.Floor)
-	stage, em := &Stage{Movie: still}, max(9.4, min(s.Width/60, 14))
-	world := stage.Bounds(timeline.Span{})
+	drawing, em := &Drawing{Movie: still}, max(9.4, min(s.Width/60, 14))
+	world := drawing.Bounds(timeline.Span{})
 	extent, across := world.Max.Sub(world.Min), len(panels)
 	if extent.X > 2*extent.Y {
 		across = 1
@@ -61,7 +61,7 @@ func (s Shading) Canvas(panels ...Shades) *draw.Canvas {
 		left, top := float64(k%across)*width, float64(k/across)*(height+4*em)
 		c.Text(draw.Pt(left+width/2, top+1.6*em), shades.Title, draw.Font{Size: 1.1 * em, Bold: true, Anchor: draw.Middle})
 		panel := draw.Rect{X: left + em/2, Y: top + 2*em, W: width - em, H: height}
-		s.panel(c, stage.Shoot(world, panel, 1.5*em, em/9), shades, em)
+		s.panel(c, drawing.Shoot(world, panel, 1.5*em, em/9), shades, em)
 		shades.key(c, draw.Rect{X: left + width/2 - 4*em, Y: panel.Bottom() + 0.3*em, W: 8 * em, H: 0.8 * em}, em)
 		c.Height = math.Ceil(panel.Bottom() + 3.6*em)
 	}
@@ -76,7 +76,7 @@ func (s Shading) panel(c *draw.Canvas, shot *Shot, shades Shades, em float64) {
 	scenery := draw.Style{Stroke: draw.Grey, Fill: draw.Pale.Mix(draw.Rule, 0.5), Width: shot.Line}
 	owned := make([]bool, len(s.Scene.Segments))
 	var others []movie.Segment
-	shot.Stage.Actors = nil
+	shot.Drawing.Actors = nil
 	for o, object := range s.Scene.Objects {
 		style, lines := scenery, segmentsIn(s.Scene.Segments, object.Segments)
 		share, shaded := shades.Shares[o]
@@ -85,7 +85,7 @@ func (s Shading) panel(c *draw.Canvas, shot *Shot, shades Shades, em float64) {
 			style.Fill, style.Dash = draw.Colour{}, 3*shot.Line
 		case shaded:
 			style.Stroke, style.Fill = draw.Ink, shades.of(share)
-			shot.Stage.Actors = append(shot.Stage.Actors, Actor{Name: Percent(share), Segments: object.Segments, Colour: draw.Ink})
+			shot.Drawing.Actors = append(shot.Drawing.Actors, Actor{Name: Percent(share), Segments: object.Segments, Colour: draw.Ink})
 		}
 		if !shaded {
 			others = append(others, shot.visible(lines)...)

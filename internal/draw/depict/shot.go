@@ -13,9 +13,9 @@ const tint = 0.2
 
 // Shot is a place on a canvas in which frames are drawn.
 type Shot struct {
-	Stage *Stage
-	Panel draw.Rect
-	View  draw.View
+	Drawing *Drawing
+	Panel   draw.Rect
+	View    draw.View
 	// Line is the width of an object's lines, from which all marks take their size.
 	Line float64
 	// places remembers where each name last stood, so that it does not hop about in a video.
@@ -23,13 +23,13 @@ type Shot struct {
 }
 
 // Shoot returns a shot that shows world in a panel, with a margin all round.
-func (s *Stage) Shoot(world movie.Box, panel draw.Rect, margin, line float64) *Shot {
-	return &Shot{Stage: s, Panel: panel, View: draw.Fit(world, panel.Inset(margin)), Line: line, places: map[int]int{}}
+func (s *Drawing) Shoot(world movie.Box, panel draw.Rect, margin, line float64) *Shot {
+	return &Shot{Drawing: s, Panel: panel, View: draw.Fit(world, panel.Inset(margin)), Line: line, places: map[int]int{}}
 }
 
 // Floor draws the floor, if it is in view. A shaded one has a band beneath it.
 func (s *Shot) Floor(c *draw.Canvas, shaded bool) {
-	ground := s.Stage.Movie.Ground
+	ground := s.Drawing.Movie.Ground
 	y := s.View.At(draw.Pt(0, ground.Level)).Y
 	if ground.Absent || y < s.Panel.Y || y > s.Panel.Bottom() {
 		return
@@ -38,7 +38,7 @@ func (s *Shot) Floor(c *draw.Canvas, shaded bool) {
 	if shaded {
 		style = draw.Style{Stroke: draw.Grey, Width: 0.6 * s.Line}
 	}
-	if shaded && s.Stage.Source == nil {
+	if shaded && s.Drawing.Source == nil {
 		c.Rect(draw.Rect{X: s.Panel.X, Y: y, W: s.Panel.W, H: min(s.Panel.Bottom()-y, 5*s.Line)}, draw.Style{Fill: draw.Pale.Mix(draw.Rule, 0.35)})
 	}
 	c.Line(draw.Pt(s.Panel.X, y), draw.Pt(s.Panel.Right(), y), style)
@@ -46,20 +46,20 @@ func (s *Shot) Floor(c *draw.Canvas, shaded bool) {
 
 // Actors draws the objects of a frame.
 func (s *Shot) Actors(c *draw.Canvas, frame int) {
-	segments := s.Stage.Movie.Frames[frame]
-	for _, actor := range s.Stage.Actors {
+	segments := s.Drawing.Movie.Frames[frame]
+	for _, actor := range s.Drawing.Actors {
 		for _, outline := range actor.Outlines {
 			corners := ring(segments, outline)
 			for i, p := range corners {
 				corners[i] = s.View.At(p)
 			}
-			if s.Stage.Source == nil && !slices.ContainsFunc(corners, func(p draw.Point) bool { return !s.Panel.Contains(p) }) {
+			if s.Drawing.Source == nil && !slices.ContainsFunc(corners, func(p draw.Point) bool { return !s.Panel.Contains(p) }) {
 				c.Polygon(corners, draw.Style{Fill: actor.Colour.Faded(tint)})
 			}
 		}
 	}
 	for _, agents := range []bool{false, true} {
-		for _, actor := range s.Stage.Actors {
+		for _, actor := range s.Drawing.Actors {
 			if actor.Agent == agents {
 				s.lines(c, segmentsIn(segments, actor.Segments), s.pen(actor))
 			}
@@ -94,14 +94,14 @@ func (s *Shot) visible(segments []movie.Segment) (lines []movie.Segment) {
 // Trails dots the way that each thing's centre went during the frames, so that a still shows motion.
 // It follows the cleaned geometry, since a lost segment would shift the centre.
 func (s *Shot) Trails(c *draw.Canvas, during timeline.Span) {
-	ways := make([][]draw.Point, len(s.Stage.Actors))
+	ways := make([][]draw.Point, len(s.Drawing.Actors))
 	for frame := during.End; frame >= during.Start; frame-- {
-		segments := s.Stage.sceneAt(frame).Segments
-		for i, actor := range s.Stage.Actors {
+		segments := s.Drawing.sceneAt(frame).Segments
+		for i, actor := range s.Drawing.Actors {
 			unbroken := len(ways[i]) == during.End-frame
 			at := centre(segmentsIn(segments, actor.Segments))
-			if s.Stage.Project != nil { // as the last frame shows the scenery
-				at = s.Stage.Project(during.End, at)
+			if s.Drawing.Project != nil { // as the last frame shows the scenery
+				at = s.Drawing.Project(during.End, at)
 			}
 			if p := s.View.At(at); !actor.Agent && unbroken && s.Panel.Contains(p) {
 				ways[i] = append(ways[i], p)
@@ -111,7 +111,7 @@ func (s *Shot) Trails(c *draw.Canvas, during timeline.Span) {
 	for i, way := range ways {
 		if dots := evenly(way, 3*s.Line); len(dots) > 3 { // fewer are a tremor
 			for _, dot := range dots {
-				c.Circle(dot, 0.6*s.Line, draw.Style{Fill: s.Stage.Actors[i].Colour})
+				c.Circle(dot, 0.6*s.Line, draw.Style{Fill: s.Drawing.Actors[i].Colour})
 			}
 		}
 	}

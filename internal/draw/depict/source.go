@@ -14,9 +14,9 @@ const (
 	sourceSide = 1280
 )
 
-// Source draws the stage's source picture, if it has one, as far as that lies in the panel.
+// Source draws the drawing's source picture, if it has one, as far as that lies in the panel.
 func (s *Shot) Source(c *draw.Canvas, frame int) error {
-	source := s.Stage.Source
+	source := s.Drawing.Source
 	if source == nil {
 		return nil
 	}

@@ -36,7 +36,7 @@ func TestSourceLiesWhereItsPixelsSay(t *testing.T) {
 	}
 	defer source.Close()
 	// The panel leaves out the first 5 columns of the source, and shows the rest at twice its size from x = 20.
-	shot := (&Stage{Source: source}).Shoot(movie.Box{Min: draw.Pt(5, -20), Max: draw.Pt(30, 0)}, draw.Rect{X: 20, W: 50, H: 40}, 0, 1)
+	shot := (&Drawing{Source: source}).Shoot(movie.Box{Min: draw.Pt(5, -20), Max: draw.Pt(30, 0)}, draw.Rect{X: 20, W: 50, H: 40}, 0, 1)
 	for _, frame := range []int{2, 0, 1, 3} {
 		c := draw.New(80, 40)
 		if err := shot.Source(c, frame); err != nil {
@@ -52,14 +52,14 @@ func TestSourceLiesWhereItsPixelsSay(t *testing.T) {
 }
 
 func TestThingsHaveTheColoursOfTheirNames(t *testing.T) {
-	s := &Stage{Actors: []Actor{{Name: "green-box"}, {Name: "black-ball"}}}
+	s := &Drawing{Actors: []Actor{{Name: "green-box"}, {Name: "black-ball"}}}
 	if s.colour([]timeline.Event{}); s.Actors[0].Colour != draw.Green || s.Actors[1].Colour != draw.Palette(0) {
 		t.Errorf("got %v", s.Actors)
 	}
 }
 
 func TestNoTwoThingsShareAColour(t *testing.T) {
-	s := &Stage{Actors: make([]Actor, crowd)}
+	s := &Drawing{Actors: make([]Actor, crowd)}
 	s.Actors[7].Name = "blue-ball"
 	s.colour(nil)
 	for i, a := range s.Actors {

@@ -105,7 +105,7 @@ func (c *chart) draw(canvas *draw.Canvas) float64 {
 // bars tells the kinds of lane apart by shape, so that colour only repeats what greyscale shows.
 func (c *chart) bars(canvas *draw.Canvas, lane lanes.Lane, y float64) {
 	height := barHeight * c.size()
-	style := draw.Style{Fill: c.Stage.ColourOf(lane.By)}
+	style := draw.Style{Fill: c.Drawing.ColourOf(lane.By)}
 	switch lane.Kind {
 	case lanes.Unsupported:
 		style = draw.Style{Fill: draw.White, Stroke: draw.Ink, Width: 1.2 * hairline}

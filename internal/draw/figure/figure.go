@@ -23,7 +23,7 @@ const hairline = 0.6
 
 // Figure is what is to be drawn.
 type Figure struct {
-	Stage *depict.Stage
+	Drawing *depict.Drawing
 	// Analysis is nil for a plain picture, which has nothing but the movie's lines and the floor.
 	Analysis *timeline.Analysis
 	// Frames is the part of the movie that is shown.
@@ -36,8 +36,8 @@ type Figure struct {
 	Width   float64
 }
 
-// OfScene returns the stage and the analysis for a figure of a movie's one frame.
-func OfScene(m *movie.Movie, scene *ontology.Scene) (*depict.Stage, *timeline.Analysis) {
+// OfScene returns the drawing and the analysis for a figure of a movie's one frame.
+func OfScene(m *movie.Movie, scene *ontology.Scene) (*depict.Drawing, *timeline.Analysis) {
 	analysis := &timeline.Analysis{Frames: 1}
 	for _, object := range scene.Objects {
 		analysis.Objects = append(analysis.Objects, timeline.Object{Name: object.Name, Segments: object.Segments})
@@ -60,9 +60,9 @@ func (f *Figure) events() []timeline.Event {
 // title names the movie, and gives in full the names that a picture may have had to shorten.
 func (f *Figure) title() string {
 	if f.Analysis == nil || len(f.Analysis.Objects) == 0 || len(f.Analysis.Objects) > mostListed {
-		return f.Stage.Movie.Name
+		return f.Drawing.Movie.Name
 	}
-	return f.Stage.Movie.Name + " (" + strings.Join(f.objectNames(), ", ") + ")"
+	return f.Drawing.Movie.Name + " (" + strings.Join(f.objectNames(), ", ") + ")"
 }
 
 // world returns what a picture of some frames must take in.
@@ -70,7 +70,7 @@ func (f *Figure) world(frames ...timeline.Span) movie.Box {
 	if f.Window != nil {
 		return *f.Window
 	}
-	return f.Stage.Bounds(frames...)
+	return f.Drawing.Bounds(frames...)
 }
 
 // heightFor returns the height of a panel that shows the world with a margin, within limits on its shape.
@@ -89,7 +89,7 @@ func (f *Figure) paint(c *draw.Canvas, shot *depict.Shot, frame int) ([]movie.Se
 		shot.Actors(c, frame)
 		return nil, nil
 	}
-	mechanics, err := f.Stage.Mechanics(frame)
+	mechanics, err := f.Drawing.Mechanics(frame)
 	if err != nil {
 		return nil, err
 	}

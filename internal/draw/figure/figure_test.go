@@ -29,14 +29,14 @@ func figureOf(t *testing.T, path string) *Figure {
 		if err != nil {
 			t.Fatal(err)
 		}
-		f.Stage, f.Analysis = OfScene(m, subject.Scene())
+		f.Drawing, f.Analysis = OfScene(m, subject.Scene())
 		return f
 	}
 	clip, err := viewer.Perceive(t.Context(), m, pipeline.Options{}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	f.Stage, f.Analysis = clip.Stage, clip.Analysis
+	f.Drawing, f.Analysis = clip.Drawing, clip.Analysis
 	return f
 }
 
@@ -134,7 +134,7 @@ func TestAVideoFrameIsTheStillOfThatFrame(t *testing.T) {
 
 func TestPlainIsBlackLinesAndNoText(t *testing.T) {
 	f := corpusFigure(t, "cartoon/paper")
-	f.Stage, f.Analysis = depict.Plain(f.Stage.Movie), nil
+	f.Drawing, f.Analysis = depict.Plain(f.Drawing.Movie), nil
 	c, err := f.Reel().Canvas(12)
 	if err != nil || len(c.Labels()) > 0 {
 		t.Fatalf("got the text %v, and %v", c.Labels(), err)
@@ -202,7 +202,7 @@ func TestAnInstantOfJointSupportHasNoRow(t *testing.T) {
 
 func TestOnlyWhatIsInTheWindowIsNamed(t *testing.T) {
 	f := corpusFigure(t, "cartoon/paper")
-	whole := f.Stage.Bounds(f.Frames)
+	whole := f.Drawing.Bounds(f.Frames)
 	size := whole.Max.Sub(whole.Min)
 	f.Window = &movie.Box{Min: whole.Min.Add(draw.Pt(0, 1.3*size.Y)), Max: whole.Max.Add(draw.Pt(0, 1.3*size.Y))}
 	c, err := f.Reel().Canvas(0)

@@ -10,7 +10,9 @@ import (
 const instant = 0.07
 
 // alike returns the most frames by which an event's key may miss the panel that shows it.
-func (f *Figure) alike() int { return int(min(instant*f.Stage.Movie.FPS, float64(f.Frames.Len())/50)) }
+func (f *Figure) alike() int {
+	return int(min(instant*f.Drawing.Movie.FPS, float64(f.Frames.Len())/50))
+}
 
 // keyFrames picks up to most frames that tell the story, and fills them up to a multiple of columns.
 // It takes the key of each verb's first event, then of further events, then the moments at which

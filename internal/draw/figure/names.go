@@ -36,7 +36,7 @@ func (f *Figure) CheckObjects(names ...string) error {
 	return nil
 }
 
-// Rename gives objects new names, all at once, in the figure's stage and analysis. Each pair is an old name and a new one.
+// Rename gives objects new names, all at once, in the figure's drawing and analysis. Each pair is an old name and a new one.
 func (f *Figure) Rename(pairs [][2]string) error {
 	names := map[string]string{}
 	for _, pair := range pairs {
@@ -52,6 +52,6 @@ func (f *Figure) Rename(pairs [][2]string) error {
 		}
 		taken[name] = true
 	}
-	f.Analysis = f.Stage.Rename(f.Analysis, names)
+	f.Analysis = f.Drawing.Rename(f.Analysis, names)
 	return nil
 }

@@ -41,8 +41,8 @@ func (f *Figure) Reel() *Reel {
 	}
 	panel.H = heightFor(world, panel.W, margin, 0.3, tallest)
 	// The more segments, the finer their lines, or a wall of a thousand bricks would be all mortar.
-	line := 0.16 * f.size() * max(0.25, min(1, 14/math.Sqrt(float64(len(f.Stage.Movie.Frames[0])))))
-	r.shot = f.Stage.Shoot(world, panel, margin, line)
+	line := 0.16 * f.size() * max(0.25, min(1, 14/math.Sqrt(float64(len(f.Drawing.Movie.Frames[0])))))
+	r.shot = f.Drawing.Shoot(world, panel, margin, line)
 	r.backdrop.Height = panel.Bottom()
 	if f.Analysis != nil && !r.isScene() {
 		r.chart = f.newChart(panel.Bottom()+0.7*f.size(), reelRows)
@@ -52,7 +52,7 @@ func (f *Figure) Reel() *Reel {
 	return r
 }
 
-func (r *Reel) isScene() bool { return len(r.Stage.Movie.Frames) == 1 }
+func (r *Reel) isScene() bool { return len(r.Drawing.Movie.Frames) == 1 }
 
 // Canvas returns the picture of one frame.
 func (r *Reel) Canvas(frame int) (*draw.Canvas, error) {
@@ -98,14 +98,14 @@ func (r *Reel) foreground(c *draw.Canvas, frame int) error {
 			happening = append(happening, lanes.EventLabel(event.Verb, event.Roles))
 		}
 	}
-	r.caption(c, strings.Join(happening, ", "), fmt.Sprintf("frame %d, %.2f s", frame, float64(frame)/r.Stage.Movie.FPS))
+	r.caption(c, strings.Join(happening, ", "), fmt.Sprintf("frame %d, %.2f s", frame, float64(frame)/r.Drawing.Movie.FPS))
 	x, plot := r.chart.x(frame), r.chart.plot
 	c.Line(draw.Pt(x, plot.Y-0.2*r.size()), draw.Pt(x, plot.Bottom()+0.2*r.size()), draw.Style{Stroke: draw.Ink, Width: 2 * hairline})
 	return nil
 }
 
 func (r *Reel) verdict(c *draw.Canvas) error {
-	mechanics, err := r.Stage.Mechanics(0)
+	mechanics, err := r.Drawing.Mechanics(0)
 	switch {
 	case err != nil:
 		return err

@@ -74,21 +74,21 @@ func (f *Figure) Strip(keys []int) (*draw.Canvas, error) {
 func (f *Figure) columns(world movie.Box) int {
 	size := world.Max.Sub(world.Min)
 	least := f.size() * max(10, min(5*size.X/max(size.Y, size.X/10), 17))
-	if len(f.Stage.Actors) > fewActors {
+	if len(f.Drawing.Actors) > fewActors {
 		least = max(least, 15*f.size())
 	}
 	return max(1, min(int(f.Width/least), 6))
 }
 
 func (f *Figure) panel(c *draw.Canvas, panel draw.Rect, world movie.Box, keys []int, i int) (*depict.Signwriter, error) {
-	shot := f.Stage.Shoot(world, panel, 0.75*f.size(), 0.115*f.size())
+	shot := f.Drawing.Shoot(world, panel, 0.75*f.size(), 0.115*f.size())
 	if err := shot.Source(c, keys[i]); err != nil {
 		return nil, err
 	}
 	if f.Analysis != nil {
 		f.heading(c, panel, keys, i)
 		if i > 0 {
-			shot.Trails(c, timeline.Span{Start: max(keys[i-1], keys[i]-int(min(trailSeconds*f.Stage.Movie.FPS, 1e6))), End: keys[i]})
+			shot.Trails(c, timeline.Span{Start: max(keys[i-1], keys[i]-int(min(trailSeconds*f.Drawing.Movie.FPS, 1e6))), End: keys[i]})
 		}
 	}
 	marks, err := f.paint(c, shot, keys[i])

@@ -77,7 +77,8 @@ func (p *page) findLeaves(root *source.Element) []leaf {
 		slices.SortStableFunc(leaves, func(a, b leaf) int { return cmp.Compare(a.number, b.number) })
 		shown := len(slices.DeleteFunc(slices.Clone(leaves), func(l leaf) bool { return !l.shown }))
 		distinct := len(slices.CompactFunc(slices.Clone(leaves), func(a, b leaf) bool { return a.number == b.number }))
-		if distinct == len(leaves) && (name == "frame" && distinct >= 2 || distinct >= 3 && shown == 1) {
+		calledFrames, shownOneAtATime := name == "frame" && distinct >= 2, distinct >= 3 && shown == 1
+		if distinct == len(leaves) && (calledFrames || shownOneAtATime) {
 			return leaves
 		}
 	}

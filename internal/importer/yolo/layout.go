@@ -58,7 +58,9 @@ func takeTracks(rows []row) {
 	}
 	for i, r := range rows {
 		id := last(r)
-		if isID := id > 1 && isWhole(id) || id == 1 && !untracked[len(r.numbers)] && (counts || !repeats); isID && len(r.numbers) > boxNumbers {
+		oneIsID := !untracked[len(r.numbers)] && (counts || !repeats)
+		isID := id > 1 && isWhole(id) || id == 1 && oneIsID
+		if isID && len(r.numbers) > boxNumbers {
 			rows[i].track, rows[i].numbers = strconv.Itoa(int(id)), r.numbers[:len(r.numbers)-1]
 		}
 	}
@@ -143,7 +145,8 @@ func (l layout) fit(rows []row) float64 {
 		// A mask's second corner is next to its first, which no box's size is to its middle but by chance.
 		const neighbours = 0.02
 		isMask := size.Sub(middle).Len() < neighbours
-		if judged++; !isMask && inside >= nearlyAll*seen && math.Abs(sum.X) <= offCentre*size.X*seen && math.Abs(sum.Y) <= offCentre*size.Y*seen {
+		centred := math.Abs(sum.X) <= offCentre*size.X*seen && math.Abs(sum.Y) <= offCentre*size.Y*seen
+		if judged++; !isMask && inside >= nearlyAll*seen && centred {
 			fitting++
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // place puts the body on the grid. In a drawing, things that touch share a line, and on a grid they cannot share
 // a cell, so the body is lifted and what lies on it is raised further. If there is still no room, things that
 // only touch it give up the cells that it needs, and under a hypothesised model others are taken to be on another layer.
-func (s *stage) place() error {
+func (s *gridScene) place() error {
 	s.fill(nil)
 	beneath := s.start(movie.Point{}, cell{0, -2}).overlaps()
 	burdens := slices.DeleteFunc(s.start(movie.Point{}, shifts[0]).overlaps(), func(owner int) bool { return slices.Contains(beneath, owner) })
@@ -43,7 +43,7 @@ func (s *stage) place() error {
 }
 
 // isCrossed reports whether some obstacle does more than touch the object.
-func (s *stage) isCrossed() bool {
+func (s *gridScene) isCrossed() bool {
 	for i, line := range s.scene.Segments {
 		if s.blocks[i] && s.crossedBy(line) {
 			return true
@@ -53,7 +53,7 @@ func (s *stage) isCrossed() bool {
 }
 
 // fill lays out the obstacles. Those of the raised objects go a row above the lifted body, and more in a noisy movie.
-func (s *stage) fill(raised []int) {
+func (s *gridScene) fill(raised []int) {
 	s.grid = newGrid()
 	if !s.scene.Ground.Absent {
 		s.grid.floor = cellOf(s.toGrid(movie.Point{X: s.origin.X, Y: s.scene.Ground.Level})).y
@@ -78,7 +78,7 @@ var (
 )
 
 // fit looks for room near the drawing. If there is none, it returns what is in the way of the lifted body.
-func (s *stage) fit() []int {
+func (s *gridScene) fit() []int {
 	for _, pare := range pares {
 		for _, shift := range shifts {
 			if s.body = s.start(pare, shift); s.body.overlaps() == nil {
@@ -91,7 +91,7 @@ func (s *stage) fit() []int {
 }
 
 // start returns the body, pared and shifted. Paring scales it about its centre, which keeps its balance.
-func (s *stage) start(pare movie.Point, shift cell) *body {
+func (s *gridScene) start(pare movie.Point, shift cell) *body {
 	box, centre := movie.Bounds(s.lines), s.toGrid(s.centre)
 	below, above := centre.Sub(s.toGrid(box.Min)), s.toGrid(box.Max).Sub(centre)
 	shrink := func(pare, half float64) float64 { return max(1-pare/max(half, 1), 0.5) }

@@ -63,7 +63,7 @@ type Result struct {
 	Messages      int     `json:"messages"`
 
 	source *movie.Movie
-	stage  *stage
+	onGrid *gridScene
 	// poses begins with the drawing, and has an entry for each step.
 	poses []placement
 }
@@ -124,13 +124,13 @@ func Imagine(ctx context.Context, m *movie.Movie, frame int, scene *ontology.Sce
 	if !ok {
 		return nil, known.Unknown(o.Object)
 	}
-	s, err := newStage(scene, object, o.Cell)
+	s, err := newGridScene(scene, object, o.Cell)
 	if err != nil {
 		return nil, err
 	}
 	r := &Result{
 		Format: ResultFormat, Movie: m.Name, Frame: frame, Object: s.name(object), Cell: s.size, Agents: len(s.body.sensors) + 1,
-		source: m, stage: s, poses: []placement{{centre: s.centre}},
+		source: m, onGrid: s, poses: []placement{{centre: s.centre}},
 	}
 	if len(o.Path) == 0 {
 		o.Path = []Push{{}}
@@ -151,7 +151,7 @@ func Imagine(ctx context.Context, m *movie.Movie, frame int, scene *ontology.Sce
 }
 
 func (r *Result) follow(ctx context.Context, path []Push, maxSteps int) error {
-	s := r.stage
+	s := r.onGrid
 	heading := s.body.look().heading
 	keep := func(seen sight) bool {
 		angle := r.final().angle + math.Remainder(seen.heading-heading, 2*math.Pi)
@@ -170,7 +170,7 @@ func (r *Result) follow(ctx context.Context, path []Push, maxSteps int) error {
 }
 
 func (r *Result) addLeg(force string, story *interpreter, outcome Outcome) {
-	s := r.stage
+	s := r.onGrid
 	leg := Leg{force, outcome, story.steps, []Episode{}, s.names(story.touched), r.point(r.final().centre)}
 	for _, e := range story.episodes {
 		told := Episode{Steps: e.steps, Shift: r.point(e.shift.Scale(s.size))}
@@ -198,7 +198,7 @@ func (r *Result) addLeg(force string, story *interpreter, outcome Outcome) {
 }
 
 func (r *Result) conclude(goal *Point) {
-	s := r.stage
+	s := r.onGrid
 	near := settling*s.size + s.tolerance
 	if r.Stable = r.Rest != nil && !s.strays(r.final(), near+s.slack); r.Stable {
 		r.Pivot = nil
@@ -210,14 +210,14 @@ func (r *Result) conclude(goal *Point) {
 }
 
 // strays reports whether a placement takes some point of the object farther than a distance from the drawing.
-func (s *stage) strays(p placement, distance float64) bool {
+func (s *gridScene) strays(p placement, distance float64) bool {
 	return slices.ContainsFunc(s.lines, func(line movie.Segment) bool {
 		to := s.moved(line, p)
 		return max(to.A.Sub(line.A).Len(), to.B.Sub(line.B).Len()) > distance
 	})
 }
 
-func (s *stage) moved(line movie.Segment, p placement) movie.Segment {
+func (s *gridScene) moved(line movie.Segment, p placement) movie.Segment {
 	move := func(end movie.Point) movie.Point { return end.Sub(s.centre).Rotate(p.angle).Add(p.centre) }
 	return movie.Segment{A: move(line.A), B: move(line.B)}
 }

@@ -262,7 +262,7 @@ func FuzzImagine(f *testing.F) {
 		}
 		scene := sceneOf(lines[:len(lines)/2], lines[len(lines)/2:])
 		r, err := Imagine(t.Context(), &movie.Movie{}, 0, scene, Options{Object: "it", Path: []Push{push}, MaxSteps: 300})
-		if err == nil && r.stage.body.overlaps() != nil {
+		if err == nil && r.onGrid.body.overlaps() != nil {
 			t.Errorf("it ends inside an obstacle: %+v", r.Legs)
 		}
 	})

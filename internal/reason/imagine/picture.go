@@ -32,7 +32,7 @@ func (r *Result) sampled(count int) []placement {
 
 // Film returns what was imagined as a movie of the whole scene. Its tolerance is wide enough for the grid's errors.
 func (r *Result) Film() *movie.Movie {
-	s := r.stage
+	s := r.onGrid
 	m := &movie.Movie{
 		Name: r.source.Name + "-imagined", FPS: movie.DefaultFPS, YDown: r.source.YDown, SegmentIDs: r.source.SegmentIDs,
 		Ground:    movie.Ground{Level: s.scene.Ground.Level, Absent: s.scene.Ground.Absent},
@@ -69,7 +69,7 @@ func (r *Result) title() string {
 
 // Picture draws the scene, with the object where it starts, on its way and where it ends.
 func (r *Result) Picture() *draw.Canvas {
-	s := r.stage
+	s := r.onGrid
 	c := draw.New(pictureWidth, pictureHeight)
 	c.Title = r.title()
 	heading := draw.Font{Size: 16, Bold: true}
@@ -106,7 +106,7 @@ func (r *Result) Picture() *draw.Canvas {
 }
 
 func (r *Result) extent(poses []placement) movie.Box {
-	s := r.stage
+	s := r.onGrid
 	lines := slices.Clone(s.scene.Segments)
 	for _, p := range poses {
 		for _, line := range s.lines {

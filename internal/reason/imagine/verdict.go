@@ -23,7 +23,7 @@ type Verdict struct {
 }
 
 // verdict asks the linear program. With letGo, it does without what fixes the object or joins it to others.
-func (s *stage) verdict(letGo bool) (Verdict, error) {
+func (s *gridScene) verdict(letGo bool) (Verdict, error) {
 	var engine ontology.Engine
 	whole, err := engine.Verdict(s.scene)
 	if err != nil {
@@ -58,7 +58,7 @@ func (s *stage) verdict(letGo bool) (Verdict, error) {
 }
 
 // released returns the model with the object free, and on one layer with all that is in its way.
-func (s *stage) released() movie.Model {
+func (s *gridScene) released() movie.Model {
 	model := s.scene.Model
 	mine := func(segment int) bool { return s.owners[segment] == s.object }
 	model.Grounded = slices.DeleteFunc(slices.Clone(model.Grounded), mine)

@@ -78,7 +78,8 @@ func (e *engine) set(target *variable, value float64) {
 	jumpOf = func(v *variable) float64 {
 		jump, known := jumps[v]
 		for _, l := range v.links {
-			if !known && !v.held && l.known && (l.by == nil || l.by.share > 0) {
+			active := l.by == nil || l.by.share > 0
+			if !known && !v.held && l.known && active {
 				jump += l.size * jumpOf(l.source)
 			}
 		}

@@ -115,7 +115,8 @@ func (r *reader) word(at fields.Path, names *fields.Names, name string) {
 
 func isWord(text string) bool {
 	for i, r := range text {
-		if !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r) && !unicode.IsMark(r) && r != '-' && r != '_') {
+		mayFollow := unicode.IsDigit(r) || unicode.IsMark(r) || r == '-' || r == '_'
+		if !unicode.IsLetter(r) && (i == 0 || !mayFollow) {
 			return false
 		}
 	}

@@ -92,7 +92,8 @@ func (e *engine) trendOf(v *variable) trend {
 func (e *engine) directTrend(v *variable, withNegligible bool) trend {
 	var sum trend
 	for _, p := range v.pushes {
-		if p.by.share == 0 || p.negligible && !withNegligible || e.only != nil && p.by != e.only {
+		leftOut := p.negligible && !withNegligible || e.only != nil && p.by != e.only
+		if p.by.share == 0 || leftOut {
 			continue
 		}
 		term := trend{up: true}

@@ -52,7 +52,9 @@ func (s *Scene) pairs() (pairs []pair) {
 			}
 			for j := range s.Bodies {
 				b := &s.Bodies[j]
-				if !s.Collide || j <= i && b.Motion != Asleep || a.Motion == Kinematic && b.Motion == Kinematic {
+				pairedEarlier := j <= i && b.Motion != Asleep
+				bothKinematic := a.Motion == Kinematic && b.Motion == Kinematic
+				if !s.Collide || pairedEarlier || bothKinematic {
 					continue
 				}
 				for facing := range b.Spheres {

@@ -29,8 +29,12 @@ func (c *cue) planned() bool {
 	if t := c.thingNamed(c.Thing); t != nil && (t.spec.Kind == storyboard.Pole || t.spec.In != "") {
 		return true
 	}
-	return c.furnished || c.Do == storyboard.Place && c.Thing != "" || c.Do == storyboard.Move && c.To != "" || c.bothHands() || a.help != nil || a.otherGrip != nil || slices.Contains([]storyboard.Action{
-		storyboard.Hang, storyboard.Stick, storyboard.Lean, storyboard.PutIn, storyboard.TakeOut, storyboard.Pour, storyboard.Slip}, c.Do)
+	namesTarget := c.Do == storyboard.Place && c.Thing != "" || c.Do == storyboard.Move && c.To != ""
+	twoHanded := c.bothHands() || a.help != nil || a.otherGrip != nil
+	alwaysPlanned := []storyboard.Action{
+		storyboard.Hang, storyboard.Stick, storyboard.Lean, storyboard.PutIn, storyboard.TakeOut, storyboard.Pour, storyboard.Slip,
+	}
+	return c.furnished || namesTarget || twoHanded || slices.Contains(alwaysPlanned, c.Do)
 }
 
 // run takes the steps of a track, one after another.

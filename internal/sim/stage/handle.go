@@ -245,7 +245,10 @@ func (c *cue) release() {
 // hasLetGo reports whether a release only spells out what an agent did when it placed a thing.
 func (c *cue) hasLetGo(a *agent) bool {
 	t := a.placed
-	return t != nil && t.key == nil && len(c.holders(t)) == 0 && (c.actor == nil || c.actor == a) && (c.Thing == "" || c.Thing == t.name)
+	if isFree := t != nil && t.key == nil && len(c.holders(t)) == 0; !isFree {
+		return false
+	}
+	return (c.actor == nil || c.actor == a) && (c.Thing == "" || c.Thing == t.name)
 }
 
 // releaseThing frees a thing from the key poses that moved it, at the velocity it has, or from whoever holds it.
@@ -279,7 +282,7 @@ func (c *cue) open(a *agent) {
 			out.X = math.Copysign(1, a.strayFrom(c.body(t).Centre.X))
 		}
 		c.withdraw(a, out)
-	case c.borne(t) || len(c.holders(t)) > 0:
+	case c.isSupported(t) || len(c.holders(t)) > 0:
 		c.withdraw(a, out)
 	default:
 		c.pause(2 * dwell)

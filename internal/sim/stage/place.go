@@ -103,7 +103,9 @@ func (s *stage) beneath(carried *thing) *thing {
 	b, first, least := s.body(carried), s.things[0], s.bounds(carried).Min.Y-snap
 	for _, other := range s.obstacles(carried) {
 		descent, meets := planar.Descent(b.Outline(), s.body(other).Outline())
-		if span := s.bounds(other); meets && descent > -snap && descent < least && span.Min.X < b.Centre.X && b.Centre.X < span.Max.X {
+		span := s.bounds(other)
+		underCentre := span.Min.X < b.Centre.X && b.Centre.X < span.Max.X
+		if meets && underCentre && descent > -snap && descent < least {
 			first, least = other, descent
 		}
 	}

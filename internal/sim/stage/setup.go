@@ -159,7 +159,8 @@ func (s *stage) slot(t, base *thing) float64 {
 	var count, rank, before, total float64
 	for _, spec := range s.board.Things {
 		straddles := spec.Kind == storyboard.Table || spec.Kind == storyboard.Polygon || spec.Angle != 0 // it may stand over another
-		if spec.On != base.name || spec.X != nil || spec.Against != "" || spec.IsFixed() || straddles {
+		hasOwnPlace := spec.X != nil || spec.Against != "" || spec.IsFixed()
+		if spec.On != base.name || hasOwnPlace || straddles {
 			continue
 		}
 		width := size(movie.Bounds(spec.Outline())).X
@@ -168,7 +169,8 @@ func (s *stage) slot(t, base *thing) float64 {
 		}
 		total += width
 	}
-	if count < 2 || rank == 0 || total > size(span).X || base.spec.IsContainer() || base.spec.Kind == storyboard.Polygon {
+	uneven := base.spec.IsContainer() || base.spec.Kind == storyboard.Polygon
+	if count < 2 || rank == 0 || total > size(span).X || uneven {
 		return middle(span)
 	}
 	s.improvised = true

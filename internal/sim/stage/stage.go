@@ -158,15 +158,19 @@ func (s *stage) now() float64 { return float64(s.ticks) * s.dt }
 // still reports whether the thing at an index is at rest, or, for 0, whether every thing is.
 func (s *stage) still(index int) bool {
 	for _, t := range s.things {
-		if b := s.body(t); (index == 0 || index == t.index) && b.Motion == planar.Dynamic && (s.ticks > 0 || !s.borne(t) || b.Speed() > 0) {
+		b := s.body(t)
+		if asked := index == 0 || index == t.index; !asked || b.Motion != planar.Dynamic {
+			continue
+		}
+		if startsAtRest := s.ticks == 0 && s.isSupported(t) && b.Speed() == 0; !startsAtRest {
 			return false
 		}
 	}
 	return true
 }
 
-// borne reports whether a thing touches another, or the floor, from above, or hangs on a hook.
-func (s *stage) borne(t *thing) bool {
+// isSupported reports whether a thing touches another, or the floor, from above, or hangs on a hook.
+func (s *stage) isSupported(t *thing) bool {
 	if s.hookOf(t, s.body(t).Pose) != nil {
 		return true
 	}

@@ -122,7 +122,8 @@ func (c *cue) stances(work movie.Point, taken movie.Box, suits func(puppet.Pose)
 func (s *stage) cluttered(x, height float64) bool {
 	room := movie.Box{Min: movie.Point{X: x - footprint*height}, Max: movie.Point{X: x + footprint*height, Y: height}}
 	return slices.ContainsFunc(s.things[1:], func(t *thing) bool {
-		return s.body(t).Motion != planar.Kinematic && s.bounds(t).Min.Y < footprint*height && s.bounds(t).Near(room, 0) || t.fixed && s.bounds(t).Near(room, 0)
+		underfoot := s.body(t).Motion != planar.Kinematic && s.bounds(t).Min.Y < footprint*height
+		return (underfoot || t.fixed) && s.bounds(t).Near(room, 0)
 	})
 }
 

@@ -45,12 +45,16 @@ func (c *cue) walk() {
 	if c.To != "" {
 		x = c.locate(c.To)
 	}
-	if wall := c.wallBetween(a.X, x); wall != nil && wall.name != c.To && (c.To == "" || c.thingNamed(c.To) == nil || c.thingNamed(c.To).spec.On != wall.name) {
+	isGoal := func(wall *thing) bool { // or bears the goal
+		return wall.name == c.To || c.To != "" && c.thingNamed(c.To) != nil && c.thingNamed(c.To).spec.On == wall.name
+	}
+	if wall := c.wallBetween(a.X, x); wall != nil && !isGoal(wall) {
 		c.refuse(c.site, trouble{spot: &movie.Point{X: middle(c.bounds(wall)), Y: a.person.Height / 2}},
 			`%q would walk through %q, which is at x = %.2f; stop short of it, or move it`, a.name, wall.name, middle(c.bounds(wall)))
 		return
 	}
-	if c.planned() && (a.grip != nil || c.To != "") && (c.To != "" || !c.draggable(a.grip.thing, x-a.X)) {
+	mustCarry := func() bool { return a.grip != nil && !c.draggable(a.grip.thing, x-a.X) }
+	if c.planned() && (c.To != "" || mustCarry()) {
 		c.walkPlanned(x)
 		return
 	}

@@ -47,7 +47,13 @@ func IsFile(path string) bool {
 		Steps  json.RawMessage `json:"steps"`
 	}
 	data, err := os.ReadFile(path)
-	return err == nil && (bytes.Contains(data, []byte(Format)) || jsonfile.DecodeOpen(path, data, &head) == nil && (head.Format == Format || head.Steps != nil))
+	if err != nil {
+		return false
+	}
+	if bytes.Contains(data, []byte(Format)) { // even one that no longer parses is somebody's work
+		return true
+	}
+	return jsonfile.DecodeOpen(path, data, &head) == nil && (head.Format == Format || head.Steps != nil)
 }
 
 // Variant is a storyboard under one of its conditions.

@@ -35,7 +35,7 @@ func (l *labeller) findEvents() {
 		l.pushing(h)
 	}
 	for _, h := range l.Hits {
-		if l.flies(h.Thing, h.End) && l.states[max(l.frameAt(h.End)-1, 0)][h.Thing].borne {
+		if l.flies(h.Thing, h.End) && l.states[max(l.frameAt(h.End)-1, 0)][h.Thing].supported {
 			l.add(hit, l.frameAt(h.End), h)
 		} else {
 			l.excuse(h.Thing, l.frameAt(h.End), l.frameAt(h.End), hit, push)
@@ -96,7 +96,7 @@ func (l *labeller) taking(h Hold) {
 			continue
 		}
 		last := l.frameAt(giver.End)
-		if l.states[last][h.Thing].nearlyBorne {
+		if l.states[last][h.Thing].nearlySupported {
 			l.excuse(h.Thing, key, last, give)
 		} else {
 			l.add(give, (key+last)/2, giver, timeline.Role{Name: "recipient", Object: l.Agents[h.Agent].Name}).Slack = (last - key + 1) / 2
@@ -107,10 +107,10 @@ func (l *labeller) taking(h Hold) {
 // handling labels the lifts and the put-down within a hold.
 func (l *labeller) handling(h Hold) {
 	whole := timeline.Span{Start: l.frameAt(h.Start), End: l.frameAt(h.End)}
-	aloft := timeline.Where(whole, func(frame int) bool { return !l.states[frame][h.Thing].nearlyBorne })
+	aloft := timeline.Where(whole, func(frame int) bool { return !l.states[frame][h.Thing].nearlySupported })
 	for i, span := range aloft {
 		if span.Start > whole.Start {
-			resting := l.lastBorne(h.Thing, span.Start-1, whole.Start, -1)
+			resting := l.lastSupported(h.Thing, span.Start-1, whole.Start, -1)
 			if verb, _ := l.mounting(h.Thing, resting); verb != "" {
 				l.excuse(h.Thing, resting, l.clearOf(h.Thing, span), lift)
 			} else {
@@ -120,7 +120,7 @@ func (l *labeller) handling(h Hold) {
 		if span.End < whole.End {
 			left := i == len(aloft)-1 && !math.IsInf(h.End, 1) &&
 				l.centre(h.Thing, l.frameAt(h.End+moment)).Sub(l.centre(h.Thing, whole.End)).Len() < lenient.reach
-			resting := l.lastBorne(h.Thing, span.End+1, whole.End, 1)
+			resting := l.lastSupported(h.Thing, span.End+1, whole.End, 1)
 			if !l.mounted(h, span.End, resting, left) {
 				l.containing(putIn, h, span, resting, l.transfer(putDown, "goal", h, span, resting, span.End, left))
 			}
@@ -128,9 +128,9 @@ func (l *labeller) handling(h Hold) {
 	}
 }
 
-// lastBorne goes from a frame toward a limit, and returns the first frame in which a thing is strictly borne.
-func (l *labeller) lastBorne(thing, frame, limit, step int) int {
-	for frame != limit && !l.states[frame][thing].borne {
+// lastSupported goes from a frame toward a limit, and returns the first frame in which a thing is strictly supported.
+func (l *labeller) lastSupported(thing, frame, limit, step int) int {
+	for frame != limit && !l.states[frame][thing].supported {
 		frame += step
 	}
 	return frame
@@ -145,7 +145,7 @@ func (l *labeller) transfer(verb, role string, h Hold, aloft timeline.Span, rest
 		height = max(height, l.centre(h.Thing, frame).Y-l.centre(h.Thing, resting).Y)
 	}
 	shared := slices.ContainsFunc(l.Holds, func(other Hold) bool { return other != h && other.Thing == h.Thing && l.during(other, clear) })
-	if !plain || shared || height < clearLift || !l.states[resting][h.Thing].borne {
+	if !plain || shared || height < clearLift || !l.states[resting][h.Thing].supported {
 		// What is drawn over an edge is held up before it is clear, and a viewer may date it by either.
 		for step := cmp.Compare(clear, resting); aloft.Contains(clear+step) && l.states[clear][h.Thing].near; {
 			clear += step
@@ -175,7 +175,7 @@ func (l *labeller) leaving(h Hold) {
 	key := l.frameAt(h.End)
 	passed := slices.ContainsFunc(l.Holds, func(other Hold) bool { return other.Thing == h.Thing && other.Start <= h.End && other.End > h.End })
 	switch flies := l.flies(h.Thing, h.End); {
-	case math.IsInf(h.End, 1) || passed || h.Speed < stillHand && l.states[key][h.Thing].borne:
+	case math.IsInf(h.End, 1) || passed || h.Speed < stillHand && l.states[key][h.Thing].supported:
 	case flies && h.Speed < stillHand:
 		l.add(drop, key, h)
 	case flies && h.Speed > movingHand:
@@ -198,7 +198,7 @@ func (l *labeller) pushing(h Hold) {
 		key, slid := moved(stir), moved(clearLift)
 		switch {
 		case key < first:
-		case thing == h.Thing && slid >= first && math.Abs(l.Frames[slid].Poses[thing].Angle-start.Angle) < level && l.states[slid][thing].borne:
+		case thing == h.Thing && slid >= first && math.Abs(l.Frames[slid].Poses[thing].Angle-start.Angle) < level && l.states[slid][thing].supported:
 			l.add(push, key, h)
 		default:
 			l.excuse(thing, key, last, push)
@@ -250,9 +250,9 @@ func (l *labeller) unclearMotion(thing int) {
 			l.excuse(thing, frame, frame, allVerbs()...)
 		case s.rides:
 			l.excuse(thing, frame, frame, lift, putDown, throw, drop, catch, give)
-		case held && s.nearlyBorne && math.Abs(way.X) > stir/2:
+		case held && s.nearlySupported && math.Abs(way.X) > stir/2:
 			l.excuse(thing, frame, frame, push)
-		case !held && s.near && !s.borne && way.Y < -stir:
+		case !held && s.near && !s.supported && way.Y < -stir:
 			l.excuse(thing, frame, frame, fall)
 		}
 	}

@@ -41,7 +41,7 @@ func (l *labeller) mounting(thing, frame int) (verb string, goal int) {
 			return stick, r.on
 		case r.kind == hangingKind:
 			return hang, r.on
-		case r.kind == leaningKind && l.states[frame][thing].borne && !l.standsWithout(thing, r.on, frame) && !l.isIn(thing, r.on, frame):
+		case r.kind == leaningKind && l.states[frame][thing].supported && !l.standsWithout(thing, r.on, frame) && !l.isIn(thing, r.on, frame):
 			verb, goal = lean, r.on
 		}
 	}
@@ -150,7 +150,7 @@ func (l *labeller) pouring(thing int) {
 			for passing > within.Start && !l.isIn(thing, h.Thing, passing-1) {
 				passing--
 			}
-			lay := timeline.Where(within, func(frame int) bool { return l.states[frame][thing].nearlyBorne && l.isIn(thing, h.Thing, frame) })
+			lay := timeline.Where(within, func(frame int) bool { return l.states[frame][thing].nearlySupported && l.isIn(thing, h.Thing, frame) })
 			if len(lay) > 0 && l.hollow(h.Thing, out).Tilt() > tipped {
 				l.add(dump, passing, Hold{Agent: h.Agent, Thing: thing}, l.role("container", h.Thing)).Slack = out - passing
 			} else {
@@ -198,7 +198,7 @@ func (l *labeller) toppling(thing int) {
 			}
 			l.toppled(thing, stood, onset, half)
 			stood = None
-		case still && l.states[frame][thing].borne:
+		case still && l.states[frame][thing].supported:
 			stood = frame
 		}
 	}

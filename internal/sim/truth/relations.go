@@ -47,8 +47,8 @@ const nearHand = 0.02
 
 // state is what is known of one thing in one frame.
 type state struct {
-	// borne and nearlyBorne say that it would be supported without any hand on it, by the strict and the lenient reading.
-	borne, nearlyBorne bool
+	// supported and nearlySupported say that it would be supported without any hand on it, by the strict and the lenient reading.
+	supported, nearlySupported bool
 	// rides says that a hand supports it by way of another thing.
 	rides bool
 	// near says that it is within lenient reach of another thing.
@@ -125,7 +125,7 @@ func (l *labeller) relateHands(s *scene, frame int) {
 			}
 			mark(touch, frame, symmetric(timeline.Contacts, thing, l.cast(agent)))
 			mark(l.doubts, frame, symmetric(timeline.Attached, thing, l.cast(agent)))
-			if !l.states[frame][thing].borne { // it may lean on the hand, or not have left it yet
+			if !l.states[frame][thing].supported { // it may lean on the hand, or not have left it yet
 				mark(l.doubts, frame, fact{timeline.Supports, l.cast(agent), thing})
 				if !l.holds[fact{timeline.Supported, None, thing}].Contains(frame) {
 					mark(l.doubts, frame, fact{timeline.Supported, None, thing})
@@ -212,7 +212,7 @@ func (s *scene) foundations(f fact) (facts []fact) {
 	return facts
 }
 
-// weigh fills in whether each member of a group is borne by other things.
+// weigh fills in whether each member of a group is supported by other things.
 func (s *scene) weigh(g group, states []state) {
 	read := func(grips []grip) [2][]bool {
 		return [2][]bool{s.supported(g, grips, None, strict), s.supported(g, grips, None, lenient)}
@@ -223,7 +223,7 @@ func (s *scene) weigh(g group, states []state) {
 		if others := slices.DeleteFunc(slices.Clone(g.grips), func(held grip) bool { return held.thing == member && !s.isBond(held) }); len(others) < len(g.grips) {
 			supported = read(others)
 		}
-		states[i].borne, states[i].nearlyBorne = supported[0][member], supported[0][member] || supported[1][member]
+		states[i].supported, states[i].nearlySupported = supported[0][member], supported[0][member] || supported[1][member]
 		states[i].near = len(g.members)+len(g.fixed) > 1
 		states[i].rests = s.rests(g, member)
 	}

@@ -94,7 +94,8 @@ func (r *reading) noteUnread(d *Document, read []chosen) {
 	}
 	for i := range d.Tiers {
 		t := &d.Tiers[i]
-		if len(r.Tiers) == 0 && !wasRead[t] && t.Name != keyTier && translate(r.Mapping.Tiers, t.Name) != "" && r.holdsVerb(t) {
+		overlooked := len(r.Tiers) == 0 && !wasRead[t] && t.Name != keyTier
+		if overlooked && translate(r.Mapping.Tiers, t.Name) != "" && r.holdsVerb(t) {
 			r.notef(t, `it holds verbs but was not read; to read it, use --tier, or map it to "event"`)
 		}
 	}

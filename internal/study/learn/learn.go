@@ -1,4 +1,4 @@
-// Package learn induces a verb's definition from labelled clips.
+// Package learn induces a verb's definition from labelled clips, or from what speakers called them.
 //
 // It follows Fern, Givan and Siskind (Specific-to-general learning for temporal events, JAIR 17, 2002): each example
 // is a sequence of states, and the definition is the least general conjunction of state sequences that covers them all.

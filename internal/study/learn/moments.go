@@ -200,7 +200,8 @@ func (c *Clip) casts(roles []string) [][]int {
 		var longer [][]int
 		for _, cast := range casts {
 			for entity := range c.entities {
-				if c.canFill(role, entity, roles) && !slices.Contains(cast, entity) && (cast == nil || linked[[2]int{cast[len(cast)-1], entity}]) {
+				linkedToLast := cast == nil || linked[[2]int{cast[len(cast)-1], entity}]
+				if linkedToLast && c.canFill(role, entity, roles) && !slices.Contains(cast, entity) {
 					longer = append(longer, append(slices.Clip(cast), entity))
 				}
 			}

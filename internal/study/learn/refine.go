@@ -54,7 +54,8 @@ func (l *learner) leastGeneral(h hypothesis) hypothesis {
 	common := l.sharedConditions(h)
 	for _, s := range common {
 		others, _ := countOthers(l.literals[s.literal].args)
-		if others == 0 && l.essential(s, common) && !slices.Contains(h.conditions, s.condition) && l.score(h.with(s.condition), labelled).Hit >= hits {
+		isCandidate := others == 0 && l.essential(s, common) && !slices.Contains(h.conditions, s.condition)
+		if isCandidate && l.score(h.with(s.condition), labelled).Hit >= hits {
 			h = h.with(s.condition)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package perceiver takes one input of a batch, a movie or a saved analysis, to its result.
+// Package perceiver takes each input of a batch, a movie or a saved analysis, to its result.
 package perceiver
 
 import (

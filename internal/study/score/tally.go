@@ -198,7 +198,9 @@ func samePatient(labelled, found timeline.Roles) bool {
 // addUnsought notes the missed verbs that an analysis did not look for, if it says which it did.
 func (t *Tally) addUnsought(disagreements []corpus.Disagreement, sought []string) {
 	for _, d := range disagreements {
-		if d.Verb != "" && d.Fault == corpus.Missed && len(sought) > 0 && !slices.Contains(sought, d.Verb) && !slices.Contains(t.unsought, d.Verb) {
+		isMissedEvent := d.Verb != "" && d.Fault == corpus.Missed
+		notSought := len(sought) > 0 && !slices.Contains(sought, d.Verb)
+		if isMissedEvent && notSought && !slices.Contains(t.unsought, d.Verb) {
 			t.unsought = append(t.unsought, d.Verb)
 		}
 	}

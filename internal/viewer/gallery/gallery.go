@@ -56,7 +56,7 @@ func picture(c viewer.Clip, e timeline.Event) (template.HTML, error) {
 	const width = 640
 	alone := *c.Analysis
 	alone.Events = []timeline.Event{e}
-	f := figure.Figure{Stage: c.Stage, Analysis: &alone, Frames: timeline.Span{End: alone.Frames - 1}, Width: width}
+	f := figure.Figure{Drawing: c.Drawing, Analysis: &alone, Frames: timeline.Span{End: alone.Frames - 1}, Width: width}
 	for _, role := range e.Roles {
 		f.Objects = append(f.Objects, role.Object)
 	}

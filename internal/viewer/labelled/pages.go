@@ -76,7 +76,7 @@ func (v *Pages) Add(s score.Scored) {
 		}
 		clip, err := viewer.Revisit(ctx, m, v.options, s.Labels, s.Result.Analysis)
 		if err == nil {
-			clip.Stage.Source, err = viewer.OpenFootage(ctx, "", s.Path, m)
+			clip.Drawing.Source, err = viewer.OpenFootage(ctx, "", s.Path, m)
 		}
 		return clip, err
 	})

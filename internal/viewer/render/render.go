@@ -32,10 +32,10 @@ func (r *Request) withFigure(ctx context.Context, path string, use func(*figure.
 		return err
 	}
 	if !r.Plain {
-		if f.Stage.Source, err = viewer.OpenFootage(ctx, r.Source, path, m); err != nil {
+		if f.Drawing.Source, err = viewer.OpenFootage(ctx, r.Source, path, m); err != nil {
 			return err
 		}
-		defer f.Stage.Source.Close()
+		defer f.Drawing.Source.Close()
 	}
 	return use(f)
 }
@@ -45,7 +45,7 @@ func (r *Request) figureOf(ctx context.Context, m *movie.Movie, path string) (*f
 	if err != nil {
 		return nil, err
 	}
-	f := &figure.Figure{Stage: depict.Plain(m), Frames: frames, Window: r.windowIn(m), Objects: r.Objects, Show: r.Show}
+	f := &figure.Figure{Drawing: depict.Plain(m), Frames: frames, Window: r.windowIn(m), Objects: r.Objects, Show: r.Show}
 	if r.Plain {
 		return f, nil
 	}
@@ -70,15 +70,15 @@ func (r *Request) figureOf(ctx context.Context, m *movie.Movie, path string) (*f
 
 // annotate analyses the movie of a plain figure. Of a scene it needs only the verdict, which is far cheaper than what supports what.
 func annotate(ctx context.Context, f *figure.Figure, options pipeline.Options) error {
-	m := f.Stage.Movie
+	m := f.Drawing.Movie
 	if len(m.Frames) > 1 {
 		clip, err := viewer.Perceive(ctx, m, options, nil)
-		f.Stage, f.Analysis = clip.Stage, clip.Analysis
+		f.Drawing, f.Analysis = clip.Drawing, clip.Analysis
 		return err
 	}
 	subject, err := stability.Choose(ctx, m, stability.Request{Friction: options.Friction})
 	if err == nil {
-		f.Stage, f.Analysis = figure.OfScene(m, subject.Scene())
+		f.Drawing, f.Analysis = figure.OfScene(m, subject.Scene())
 	}
 	return err
 }
@@ -92,8 +92,8 @@ func (r *Request) writeSheet(ctx context.Context, paths []string) error {
 	tiles, headings := make([]*draw.Canvas, len(paths)), make([]string, len(paths))
 	for i, path := range paths {
 		err := r.withFigure(ctx, path, func(f *figure.Figure) (err error) {
-			f.Width, headings[i] = width/float64(r.Columns), f.Stage.Movie.Name
-			if r.FrameGiven || len(f.Stage.Movie.Frames) == 1 {
+			f.Width, headings[i] = width/float64(r.Columns), f.Drawing.Movie.Name
+			if r.FrameGiven || len(f.Drawing.Movie.Frames) == 1 {
 				tiles[i], err = f.Reel().Canvas(r.Frame)
 			} else {
 				tiles[i], err = f.Strip(r.Keys)
@@ -113,14 +113,14 @@ func (r *Request) writeSheet(ctx context.Context, paths []string) error {
 
 // writePixels writes a frame or a video.
 func (r *Request) writePixels(ctx context.Context, f *figure.Figure) error {
-	for _, actor := range f.Stage.Actors {
+	for _, actor := range f.Drawing.Actors {
 		if !draw.Drawable(actor.Name) {
 			output.WarnOfLetters(actor.Name)
 		}
 	}
 	f.Width = min(figure.ScreenWidth, float64(r.Width))
 	reel := f.Reel()
-	film := video.Film{FPS: f.Stage.Movie.FPS, Frames: f.Frames.Len(), Picture: func(i int) (*image.RGBA, error) {
+	film := video.Film{FPS: f.Drawing.Movie.FPS, Frames: f.Frames.Len(), Picture: func(i int) (*image.RGBA, error) {
 		return reel.Image(f.Frames.Start+i, r.Width)
 	}}
 	switch r.Kind {

@@ -27,14 +27,14 @@ import (
 	"github.com/abigail/abigail/timeline"
 )
 
-// clip is a movie or a video in the folder, with the last result of each costly stage.
+// clip is a movie or a video in the folder, with the last result of each costly step.
 type clip struct {
 	// path is its name in the folder.
 	path string
 	// listing is guarded by the library's mutex.
 	listing
 
-	// working is held while a stage runs, and guards the rest.
+	// working is held while a step runs, and guards the rest.
 	working  sync.Mutex
 	seen     *seen
 	analysis *timeline.Analysis
@@ -127,7 +127,7 @@ func (l *library) observe(ctx context.Context, c *clip, earlier *seen, corrected
 	l.observations.Add(1)
 	stamp := l.filmStamp(c)
 	s := &seen{version: digest([]byte(stamp), corrected)}
-	s.err = spared(func() (err error) {
+	s.err = recovering(func() (err error) {
 		file, remarks := new(corrections.File), []movie.Warning(nil)
 		if corrected != nil {
 			if file, remarks, err = corrections.Parse(c.correctionsName(), corrected); err != nil {
@@ -198,7 +198,7 @@ func (l *library) state(ctx context.Context, c *clip) (s *state, err error) {
 	}
 	if s.failure = s.seen.err; s.failure == nil {
 		if s.analysis = c.analysis; s.analysis == nil || c.seen != s.seen || c.analysedBy != s.vocabulary {
-			s.failure = spared(func() (err error) {
+			s.failure = recovering(func() (err error) {
 				s.analysis, err = pipeline.Match(s.observed, pipeline.Options{Lexicon: s.vocabulary.lexicon})
 				return err
 			})
@@ -239,7 +239,7 @@ func (s *state) against(name string, labels []byte) (scored score.Scored) {
 	if s.analysis != nil {
 		result = &perceiver.Result{Analysis: s.analysis}
 	}
-	scored.Err = spared(func() error {
+	scored.Err = recovering(func() error {
 		scored = s.judge.ScoreData(name, labels, result, func() (*movie.Movie, error) { return s.movie, nil })
 		return scored.Err
 	})

@@ -119,7 +119,7 @@ func (c *state) record() batch.Record {
 // writeFigure draws the key frames above the timeline, across two columns of a journal.
 func writeFigure(ctx context.Context, w io.Writer, c *state, extension string) error {
 	shown := viewer.Seen(c.movie, c.observed, viewer.Shown(c.analysis, c.vocabulary.lexicon, nil))
-	f := figure.Figure{Stage: shown.Stage, Analysis: shown.Analysis, Frames: timeline.Span{End: c.analysis.Frames - 1}, Width: 2 * figure.ColumnWidth}
+	f := figure.Figure{Drawing: shown.Drawing, Analysis: shown.Analysis, Frames: timeline.Span{End: c.analysis.Frames - 1}, Width: 2 * figure.ColumnWidth}
 	return withFootage(ctx, c.seen, shown, func() (err error) {
 		var canvas *draw.Canvas
 		if c.analysis.Frames == 1 {
@@ -172,7 +172,7 @@ func (s *Server) eachPiece(ctx context.Context, chosen []*clip, into *archive, f
 		now, err := s.library.state(ctx, c)
 		if err == nil {
 			if p.record, err = now.record(), now.failure; err == nil {
-				err = spared(func() error { return fill(now, &p) })
+				err = recovering(func() error { return fill(now, &p) })
 			}
 		}
 		if err != nil {
@@ -239,8 +239,8 @@ func (s *Server) picture(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	const width, height, margin, line = 128, 72, 5, 1.1
-	stage, canvas := now.shown().Stage, draw.New(width, height)
-	shot := stage.Shoot(stage.Bounds(timeline.Span{Start: frame, End: frame}), draw.Rect{W: width, H: height}, margin, line)
+	drawing, canvas := now.shown().Drawing, draw.New(width, height)
+	shot := drawing.Shoot(drawing.Bounds(timeline.Span{Start: frame, End: frame}), draw.Rect{W: width, H: height}, margin, line)
 	shot.Floor(canvas, true)
 	shot.Actors(canvas, frame)
 	w.Header().Set("Content-Type", "image/svg+xml")

@@ -134,7 +134,7 @@ func (r *recorder) record(ctx context.Context, of *seen, shown viewer.Clip) (rec
 		earlier = nil
 	}
 	if err := withFootage(ctx, of, shown, func() (err error) {
-		recording, err = viewer.Record(ctx, shown.Stage, earlier)
+		recording, err = viewer.Record(ctx, shown.Drawing, earlier)
 		return err
 	}); err != nil {
 		return nil, err
@@ -145,13 +145,13 @@ func (r *recorder) record(ctx context.Context, of *seen, shown viewer.Clip) (rec
 	return recording, nil
 }
 
-// withFootage calls a function while the pictures that a clip was traced from, if any, lie beneath its stage.
+// withFootage calls a function while the pictures that a clip was traced from, if any, lie beneath its drawing.
 func withFootage(ctx context.Context, of *seen, shown viewer.Clip, use func() error) (err error) {
 	if of.film.footage != "" {
-		if shown.Stage.Source, err = underlay.Open(ctx, of.film.footage); err != nil {
+		if shown.Drawing.Source, err = underlay.Open(ctx, of.film.footage); err != nil {
 			return err
 		}
-		defer shown.Stage.Source.Close()
+		defer shown.Drawing.Source.Close()
 	}
 	return use()
 }

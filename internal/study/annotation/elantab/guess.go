@@ -131,7 +131,8 @@ func repeats(kinds []notation, first, width, times int) bool {
 	for i := range width * times {
 		kind, model := kinds[first+i], kinds[first+i%width]
 		isAlike := kind == model || kind.isPlain() && model.isPlain() && (width == 1 || !hasBothUnits(kinds[first:first+width]))
-		if kind == notATime || !isAlike || i > 0 && i < width && kind <= kinds[first+i-1] {
+		outOfOrder := i > 0 && i < width && kind <= kinds[first+i-1]
+		if kind == notATime || !isAlike || outOfOrder {
 			return false
 		}
 	}

@@ -57,7 +57,8 @@ func readTiers(s *scanner, d *annotation.Document) {
 	count, isBORIS := s.count("the number of tiers"), false
 	for read := 0; s.err == nil; read++ {
 		next, class := s.peek()
-		if read >= count && (next != text || class != pointClass && class != intervalClass) || next == end && isBORIS {
+		tierFollows := next == text && (class == pointClass || class == intervalClass)
+		if read >= count && !tierFollows || next == end && isBORIS {
 			break
 		}
 		tier, hasFillers := readTier(s, d, read+1)

@@ -67,7 +67,8 @@ func (c clip) pair(relation string, args []string) (figure, reference string) {
 	isAgent := func(name string) bool {
 		return slices.ContainsFunc(c.Objects, func(o timeline.Object) bool { return o.Name == name && o.Agent })
 	}
-	if relation == timeline.Supports || args[0] == movie.GroundName || isAgent(args[0]) && !isAgent(args[1]) && args[1] != movie.GroundName {
+	agentWithThing := isAgent(args[0]) && !isAgent(args[1]) && args[1] != movie.GroundName
+	if relation == timeline.Supports || args[0] == movie.GroundName || agentWithThing {
 		return args[1], args[0]
 	}
 	return args[0], args[1]

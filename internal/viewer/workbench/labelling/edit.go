@@ -179,8 +179,10 @@ func (e *editor) mark(m Mark, replace *int, review []Item) error {
 	label := &e.items("events")[*replace]
 	set(label, "verb", written.Verb)
 	set(label, "roles", written.Roles)
+	sameKey := m.Key != nil && was.Key != nil && *m.Key == *was.Key
+	sameSpan := m.Span != nil && was.Span != nil && *m.Span == *was.Span
 	switch {
-	case m.Key != nil && was.Key != nil && *m.Key == *was.Key, m.Span != nil && was.Span != nil && *m.Span == *was.Span:
+	case sameKey, sameSpan:
 	case m.Key != nil:
 		set(label, "key", written.Key)
 		if span := e.labels.Events[*replace].Span; span == nil || !span.Contains(*m.Key) {

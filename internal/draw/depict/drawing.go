@@ -14,9 +14,9 @@ import (
 	"github.com/abigail/abigail/timeline"
 )
 
-// Stage is a movie with its objects. Frames are drawn as the file gives them, noise and all.
-// A stage is for one goroutine.
-type Stage struct {
+// Drawing is a movie with its objects. Frames are drawn as the file gives them, noise and all.
+// A drawing is for one goroutine.
+type Drawing struct {
 	Movie  *movie.Movie
 	Actors []Actor
 	// Project, if set, takes a point of a frame's scene to where a moving camera shows it.
@@ -44,18 +44,18 @@ type Actor struct {
 	Outlines [][]int
 }
 
-// Plain returns a stage on which every line is black, and which says nothing about objects.
-func Plain(m *movie.Movie) *Stage {
+// Plain returns a drawing in which every line is black, and which says nothing about objects.
+func Plain(m *movie.Movie) *Drawing {
 	all := Actor{Colour: draw.Colour{A: 0xff}}
 	for i := range m.Frames[0] {
 		all.Segments = append(all.Segments, i)
 	}
-	return &Stage{Movie: m, Actors: []Actor{all}}
+	return &Drawing{Movie: m, Actors: []Actor{all}}
 }
 
-// New returns the stage of an analysed movie. sceneAt gives a frame's cleaned geometry and model.
-func New(m *movie.Movie, a *timeline.Analysis, sceneAt func(frame int) *ontology.Scene) *Stage {
-	s := &Stage{Movie: m, sceneAt: sceneAt, owners: slices.Repeat([]int{nobody}, len(m.Frames[0]))}
+// New returns the drawing of an analysed movie. sceneAt gives a frame's cleaned geometry and model.
+func New(m *movie.Movie, a *timeline.Analysis, sceneAt func(frame int) *ontology.Scene) *Drawing {
+	s := &Drawing{Movie: m, sceneAt: sceneAt, owners: slices.Repeat([]int{nobody}, len(m.Frames[0]))}
 	var sizes []float64
 	whole := movie.Bounds(nil)
 	scenes := map[int]*ontology.Scene{}
@@ -114,7 +114,7 @@ func clearestFrame(m *movie.Movie, segments []int) int {
 
 // colour gives the strongest colours to the agents, and then to the things that events happen to. In a crowd the rest are grey.
 // A thing that is named for its colour, as in red-ball, has that colour, which no other is then given.
-func (s *Stage) colour(events []timeline.Event) {
+func (s *Drawing) colour(events []timeline.Event) {
 	patients := map[string]bool{}
 	for _, event := range events {
 		patients[event.Roles.Get("patient")] = true
@@ -158,7 +158,7 @@ func (s *Stage) colour(events []timeline.Event) {
 }
 
 // ColourOf returns the colour of the named object, and grey for the ground.
-func (s *Stage) ColourOf(name string) draw.Colour {
+func (s *Drawing) ColourOf(name string) draw.Colour {
 	for _, actor := range s.Actors {
 		if actor.Name == name {
 			return actor.Colour
@@ -168,7 +168,7 @@ func (s *Stage) ColourOf(name string) draw.Colour {
 }
 
 // Bounds returns a box of some size around all that the frames show, and the floor beneath it.
-func (s *Stage) Bounds(frames ...timeline.Span) movie.Box {
+func (s *Drawing) Bounds(frames ...timeline.Span) movie.Box {
 	box := movie.Bounds(nil)
 	if s.Source != nil { // all of it, since what was not traced matters too
 		box = s.Source.Box
@@ -195,7 +195,7 @@ func (s *Stage) Bounds(frames ...timeline.Span) movie.Box {
 
 // frameBounds returns the box around a frame. If that reaches further beyond the frames on both sides than they are large,
 // a tracker has slipped, and their box is taken, so that one wild point does not shrink the whole movie.
-func (s *Stage) frameBounds(frame int) movie.Box {
+func (s *Drawing) frameBounds(frame int) movie.Box {
 	frames := s.Movie.Frames
 	box := movie.Bounds(frames[frame])
 	if frame == 0 || frame == len(frames)-1 {

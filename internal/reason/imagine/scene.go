@@ -27,8 +27,8 @@ const (
 // on a line belongs in the row above it.
 var lift = movie.Point{Y: 1}
 
-// stage is a scene laid on a grid.
-type stage struct {
+// gridScene is a scene laid on a grid.
+type gridScene struct {
 	scene     *ontology.Scene
 	object    int
 	tolerance float64
@@ -54,12 +54,14 @@ type stage struct {
 // unowned is the owner of a segment that belongs to no object.
 const unowned = ontology.Floor - 1
 
-func (s *stage) toGrid(p movie.Point) movie.Point { return p.Sub(s.origin).Scale(1 / s.size) }
+func (s *gridScene) toGrid(p movie.Point) movie.Point { return p.Sub(s.origin).Scale(1 / s.size) }
 
 // toScene returns the place in the drawing of a point of the body.
-func (s *stage) toScene(p movie.Point) movie.Point { return p.Sub(lift).Scale(s.size).Add(s.origin) }
+func (s *gridScene) toScene(p movie.Point) movie.Point {
+	return p.Sub(lift).Scale(s.size).Add(s.origin)
+}
 
-func (s *stage) name(owner int) string {
+func (s *gridScene) name(owner int) string {
 	switch owner {
 	case ontology.Floor:
 		return movie.GroundName
@@ -69,7 +71,7 @@ func (s *stage) name(owner int) string {
 	return s.scene.Objects[owner].Name
 }
 
-func (s *stage) names(owners []int) []string {
+func (s *gridScene) names(owners []int) []string {
 	names := make([]string, len(owners))
 	for i, owner := range owners {
 		names[i] = s.name(owner)
@@ -77,8 +79,8 @@ func (s *stage) names(owners []int) []string {
 	return names
 }
 
-func newStage(scene *ontology.Scene, object int, size float64) (*stage, error) {
-	s := &stage{scene: scene, object: object, owners: slices.Repeat([]int{unowned}, len(scene.Segments))}
+func newGridScene(scene *ontology.Scene, object int, size float64) (*gridScene, error) {
+	s := &gridScene{scene: scene, object: object, owners: slices.Repeat([]int{unowned}, len(scene.Segments))}
 	for i, o := range scene.Objects {
 		for _, segment := range o.Segments {
 			s.owners[segment] = i
@@ -115,7 +117,7 @@ func newStage(scene *ontology.Scene, object int, size float64) (*stage, error) {
 
 // findObstacles follows a given model's layers. A hypothesised model knows only of things that touch,
 // so there everything is an obstacle unless the picture shows it in front of the object or behind it.
-func (s *stage) findObstacles() {
+func (s *gridScene) findObstacles() {
 	s.blocks = make([]bool, len(s.owners))
 	mine := func(segment int) bool { return s.owners[segment] == s.object }
 	if s.scene.Hypothesised {
@@ -142,7 +144,7 @@ func (s *stage) findObstacles() {
 }
 
 // crossedBy reports whether a line and one of the object's each reach past the other by more than the tolerance.
-func (s *stage) crossedBy(line movie.Segment) bool {
+func (s *gridScene) crossedBy(line movie.Segment) bool {
 	beyond := func(a, b movie.Segment) bool {
 		return min(b.Closest(a.A).Sub(a.A).Len(), b.Closest(a.B).Sub(a.B).Len()) > s.tolerance
 	}
@@ -152,7 +154,7 @@ func (s *stage) crossedBy(line movie.Segment) bool {
 	})
 }
 
-func (s *stage) chooseCell(size, outline float64) error {
+func (s *gridScene) chooseCell(size, outline float64) error {
 	box := movie.Bounds(s.lines)
 	s.origin = movie.Point{X: s.centre.X, Y: box.Min.Y}
 	diagonal := box.Max.Sub(box.Min).Len()
