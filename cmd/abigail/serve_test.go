@@ -150,6 +150,7 @@ func TestServeOpensTheBrowserAndEndsCleanly(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("the stand-in for a browser is a shell script called xdg-open")
 	}
+	testenv.Program(t, "mv")
 	s := newStudy(t, nil)
 	s.check(os.WriteFile(filepath.Join(s.dir, "xdg-open"), []byte("#!/bin/sh\necho \"$1\" > \"$0.part\" && mv \"$0.part\" \"$0.asked\"\n"), 0o777))
 	t.Setenv("PATH", s.dir+string(os.PathListSeparator)+os.Getenv("PATH"))

@@ -111,7 +111,7 @@ func (f *follower) tolerance(objects []Object) (finest, widest float64) {
 			smallest = mass
 		}
 	}
-	// A curve drawn with many short segments is no finer than a square of the same outline.
+	// A curve drawn with many short segments is no finer than a square of the same outline. Physics engines leave gaps of that width.
 	finest = max(f.noise.fine, fineShare*smallest/4)
 	if len(f.movie.Frames) == 1 && f.movie.Model == nil && len(objects) > 0 {
 		finest = max(finest, min(strokeShare*geom.Diagonal(movie.Bounds(f.movie.Frames[0])), sketchShare*smallest))
