@@ -139,7 +139,7 @@ func (m *matcher) steps(n *node, b *binding, t moment) []Step {
 		return []Step{m.step(n, b, m.parts(n, b, moment{t.Span, Anywhere}), t)}
 	}
 	parts := m.parts(n, b, t)
-	if n.op == syntax.Sequence || n.op == syntax.Or && !n.state || n.op == syntax.Exists && !n.state {
+	if choice := n.op == syntax.Or || n.op == syntax.Exists; n.op == syntax.Sequence || choice && !n.state {
 		return parts
 	}
 	return []Step{m.step(n, b, parts, t)}

@@ -64,7 +64,7 @@ type Lexicon struct {
 type verb struct {
 	*definition
 	shape
-	stages      func() [][]stage
+	routes      func() [][]weakening
 	concessions func() []concession
 }
 
@@ -102,7 +102,7 @@ func Parse(predicates []Signature, files ...File) (*Lexicon, error) {
 			return nil, err
 		}
 		if d.Verb {
-			l.verbs = append(l.verbs, &verb{d, d.body.shape(), sync.OnceValue(d.body.stages), sync.OnceValue(d.body.concessions)})
+			l.verbs = append(l.verbs, &verb{d, d.body.shape(), sync.OnceValue(d.body.routes), sync.OnceValue(d.body.concessions)})
 		}
 	}
 	l.hash = sync.OnceValue(l.computeHash)

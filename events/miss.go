@@ -96,7 +96,7 @@ type nearMiss struct {
 	attempt // has no formula if not even the first condition was met
 	// failed lists that condition, and any later one that is known to fail too.
 	failed []*node
-	// next is the formula with that condition added, where the attempt is a stage.
+	// next is the formula with that condition added, where the attempt is a weakening.
 	next            *node
 	met, conditions int
 	// doubtful lists the bindings for which next is unknown.
@@ -105,7 +105,7 @@ type nearMiss struct {
 
 func (m *matcher) nearest(v *verb, at int) nearMiss {
 	var misses []nearMiss
-	for _, route := range v.stages() {
+	for _, route := range v.routes() {
 		misses = append(misses, m.along(v, route, at))
 	}
 	near := slices.MaxFunc(misses, func(a, b nearMiss) int { return cmp.Compare(a.met*b.conditions, b.met*a.conditions) })
@@ -140,12 +140,12 @@ func (m *matcher) forget() {
 	m.Budget = baseBudget
 }
 
-// along finds the last stage of a route that is met.
-func (m *matcher) along(v *verb, route []stage, at int) nearMiss {
+// along finds the last weakening of a route that is met.
+func (m *matcher) along(v *verb, route []weakening, at int) nearMiss {
 	near := nearMiss{conditions: len(route)}
 	for failed := len(route) - 1; near.met < failed; {
 		next := (near.met + failed) / 2
-		if at != Anywhere { // a later stage can end near the frame where an earlier one does not, so all are tried
+		if at != Anywhere { // a later weakening can end near the frame where an earlier one does not, so all are tried
 			next = failed - 1
 		}
 		if a := (attempt{route[next].formula, zone.End}); m.succeeds(v, a, at) {

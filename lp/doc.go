@@ -11,8 +11,9 @@
 //
 // Every row passes through the origin, where a simplex method stalls. The [Embedded] solver
 // minimises |Σ y·a − c| instead (Lawson and Hanson, Solving Least Squares Problems, chapter 23).
-// The residual is zero, or it is the point nearest to −c that meets every row. That norm falls at
-// every step, which is the rule against cycling.
+// The residual is zero, or it is the point nearest to −c that meets every row. Small programs go to their
+// active-set method, in which that norm falls at every step, which is the rule against cycling. Large ones
+// go to an augmented Lagrangian method with sparse Cholesky factors. Each method stands in for the other.
 //
 // Slices in a Program or a [Solution] are reused by the next call that is given the same value.
 // Indices out of range are mistakes in the caller, and panic.

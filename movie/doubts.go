@@ -67,7 +67,7 @@ func (m *Movie) usualExtent() (low, high float64, seen bool) {
 // standsAbove reports whether something keeps its height for a while, and nothing ever comes down to y.
 func (m *Movie) standsAbove(y float64) bool {
 	all := m.sightings()
-	return len(all) > 0 && len(m.Frames) >= glanceFrames && len(standing(all, sceneHeight(all))) > 0 && m.lowestPoint().Level > y
+	return len(all) > 0 && len(m.Frames) >= windowFrames && len(standing(all, sceneHeight(all))) > 0 && m.lowestPoint().Level > y
 }
 
 // standsOnCeiling reports whether the top of the scene looks far more like a floor than its bottom does.
@@ -88,13 +88,13 @@ func (m *Movie) standsOnCeiling() bool {
 	return top > leastWidth*height && top > farMore*footing(upright, height)
 }
 
-// footing returns the mean width, over all glances, of what stands at the lowest level.
+// footing returns the mean width, over all windows, of what stands at the lowest level.
 func footing(still []sighting, height float64) float64 {
 	level, stands := standingLevel(still, height)
 	if !stands {
 		return 0
 	}
-	total, glances := 0.0, 0
+	total, windows := 0.0, 0
 	left, right := math.Inf(1), math.Inf(-1)
 	for i, s := range still {
 		for _, p := range [2]Point{s.low, s.high} {
@@ -102,10 +102,10 @@ func footing(still []sighting, height float64) float64 {
 				left, right = min(left, p.X), max(right, p.X)
 			}
 		}
-		if i+1 == len(still) || still[i+1].glance != s.glance {
-			total, glances = total+max(0, right-left), glances+1
+		if i+1 == len(still) || still[i+1].window != s.window {
+			total, windows = total+max(0, right-left), windows+1
 			left, right = math.Inf(1), math.Inf(-1)
 		}
 	}
-	return total / float64(glances)
+	return total / float64(windows)
 }

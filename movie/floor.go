@@ -7,14 +7,14 @@ import (
 	"github.com/abigail/abigail/internal/geom/median"
 )
 
-// The floor is found from glances: short runs of frames, spread over the movie.
+// The floor is found from windows: short runs of frames, spread over the movie.
 const (
-	// glanceTime is how long, in seconds, a thing must keep its height to count as standing. A footfall lasts longer.
-	glanceTime = 0.2
-	// glanceFrames is how many frames of a glance are looked at. The median of five ignores two wild points.
-	glanceFrames = 5
-	// glanceBudget bounds glances times segments, and so the time taken.
-	glanceBudget = 20_000
+	// windowTime is how long, in seconds, a thing must keep its height to count as standing. A footfall lasts longer.
+	windowTime = 0.2
+	// windowFrames is how many frames of a window are looked at. The median of five ignores two wild points.
+	windowFrames = 5
+	// windowBudget bounds windows times segments, and so the time taken.
+	windowBudget = 20_000
 	// stillShare is the most that a standing thing's height may vary, as a share of the scene's height.
 	stillShare = 0.02
 	// wildStretch is how much longer than usual a segment must be for one of its ends to count as misplaced.
@@ -23,9 +23,9 @@ const (
 	clearShare = 0.1
 )
 
-// sighting is where one segment is during one glance.
+// sighting is where one segment is during one window.
 type sighting struct {
-	glance, segment int
+	window, segment int
 	// low and high are the segment's two ends, by height.
 	low, high Point
 	length    float64
@@ -62,20 +62,20 @@ func (m *Movie) lowestPoint() Ground {
 	return Ground{Level: level, Estimated: true}
 }
 
-// sightings returns, in order of time, every segment that is seen for most of a glance.
+// sightings returns, in order of time, every segment that is seen for most of a window.
 func (m *Movie) sightings() []sighting {
 	if len(m.Frames) == 0 || len(m.Frames[0]) == 0 {
 		return nil
 	}
-	stride := max(1, min(int(glanceTime*m.FPS/(glanceFrames-1)), len(m.Frames)/glanceFrames))
-	looks := min(glanceFrames, len(m.Frames))
+	stride := max(1, min(int(windowTime*m.FPS/(windowFrames-1)), len(m.Frames)/windowFrames))
+	looks := min(windowFrames, len(m.Frames))
 	room := len(m.Frames) - (looks-1)*stride
-	glances := max(1, min((room+looks-1)/looks, glanceBudget/len(m.Frames[0])))
+	windows := max(1, min((room+looks-1)/looks, windowBudget/len(m.Frames[0])))
 	var all []sighting
-	for g := range glances {
-		start := g * (room - 1) / max(1, glances-1)
+	for g := range windows {
+		start := g * (room - 1) / max(1, windows-1)
 		for i := range m.Frames[0] {
-			var views [glanceFrames]Segment
+			var views [windowFrames]Segment
 			seen := views[:0]
 			for k := range looks {
 				if s := m.Frames[start+k*stride][i]; s.Seen() {
@@ -90,8 +90,8 @@ func (m *Movie) sightings() []sighting {
 	return all
 }
 
-func sight(glance, segment int, views []Segment) sighting {
-	var columns [5][glanceFrames]float64
+func sight(window, segment int, views []Segment) sighting {
+	var columns [5][windowFrames]float64
 	for k, s := range views {
 		if s.A.Y > s.B.Y || s.A.Y == s.B.Y && s.A.X > s.B.X {
 			s.A, s.B = s.B, s.A
@@ -100,7 +100,7 @@ func sight(glance, segment int, views []Segment) sighting {
 	}
 	n := len(views)
 	middle := func(column int) float64 { return median.High(columns[column][:n]) }
-	s := sighting{glance: glance, segment: segment, low: Point{middle(0), middle(1)}, high: Point{middle(2), middle(3)}, length: middle(4)}
+	s := sighting{window: window, segment: segment, low: Point{middle(0), middle(1)}, high: Point{middle(2), middle(3)}, length: middle(4)}
 	trim := n / 4
 	for _, heights := range [][]float64{columns[1][:n], columns[3][:n]} {
 		slices.Sort(heights)
@@ -135,20 +135,20 @@ func standing(all []sighting, height float64) []sighting {
 	})
 }
 
-// standingLevel returns the lowest level at which things stand in more than a stray glance.
+// standingLevel returns the lowest level at which things stand in more than a stray window.
 func standingLevel(still []sighting, height float64) (float64, bool) {
 	if len(still) == 0 {
 		return 0, false
 	}
 	var lowest, unrests []float64
 	for i, s := range still {
-		if i == 0 || s.glance != still[i-1].glance {
+		if i == 0 || s.window != still[i-1].window {
 			lowest = append(lowest, s.low.Y)
 		}
 		lowest[len(lowest)-1] = min(lowest[len(lowest)-1], s.low.Y)
 	}
 	slices.Sort(lowest)
-	const strayShare = 30 // one glance in so many may be wrong
+	const strayShare = 30 // one window in so many may be wrong
 	bottom := lowest[min(len(lowest)/4, 1+len(lowest)/strayShare)]
 	beyond, _ := slices.BinarySearch(lowest, math.Nextafter(bottom+stillShare*height, math.Inf(1)))
 	level := lowest[beyond/2]
@@ -183,7 +183,9 @@ func (m *Movie) lowestBounce() (float64, bool) {
 			for k := range y {
 				y[k] = min(m.Frames[t+k-2][i].A.Y, m.Frames[t+k-2][i].B.Y)
 			}
-			if y[2] < y[1] && y[2] <= y[3] && y[1]-y[2] <= suddenness*(y[0]-y[1]) && y[3]-y[2] <= suddenness*(y[4]-y[3]) && y[3] < y[4] {
+			descends := y[2] < y[1] && y[1]-y[2] <= suddenness*(y[0]-y[1])
+			rises := y[2] <= y[3] && y[3] < y[4] && y[3]-y[2] <= suddenness*(y[4]-y[3])
+			if descends && rises {
 				level = y[2]
 			}
 		}

@@ -115,7 +115,9 @@ func (w *world) hasNearer(g int, p, centre movie.Point) bool {
 			continue
 		}
 		q := l.Closest(centre)
-		if nearer := distance - q.Sub(centre).Len(); atEnd && nearer > w.hair || i < g && nearer >= -w.hair && near(p, q, w.hair) {
+		nearer := distance - q.Sub(centre).Len()
+		tiesEarlier := i < g && nearer >= -w.hair && near(p, q, w.hair)
+		if atEnd && nearer > w.hair || tiesEarlier {
 			return true
 		}
 	}

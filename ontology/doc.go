@@ -7,7 +7,7 @@
 //
 // Coordinates have y up, in any unit. A segment's mass is its length unless the scene gives masses, and gravity is 1,
 // so a force is measured as a mass is. Segments and objects are named by their indices in the scene.
-// The Engine neither changes nor keeps a scene, and the slices that it returns are the caller's.
+// The Engine never changes a scene, nor reads it after the call, and the slices that it returns are the caller's.
 // No answer depends on scale, on a sideways shift, on mirroring, or on the order of segments or endpoints,
 // except the way in which a corner slips off a corner where both ways are equally good.
 package ontology

@@ -120,8 +120,10 @@ func (e *Engine) present(b int) bool {
 	return o == none || !e.absent[o]
 }
 
+// holds reports whether a link is in force: both its bodies are there, and it is not under an object that has lost the floor.
 func (e *Engine) holds(l *link) bool {
-	return e.present(l.a) && e.present(l.b) && (l.b != Floor || e.liftedOff == none || e.objectOf(l.a) != e.liftedOff)
+	lifted := l.b == Floor && e.liftedOff != none && e.objectOf(l.a) == e.liftedOff
+	return e.present(l.a) && e.present(l.b) && !lifted
 }
 
 // settle solves the components that hold the seeds, and reports whether they all balance.
@@ -244,7 +246,8 @@ func (e *Engine) roughenPressed(st *state) bool {
 
 // facePressed reports whether a contact bears load, or the other end of its face does.
 func (e *Engine) facePressed(st *state, k int) bool {
-	return e.pressed(st, k) || e.links[k].continues && e.pressed(st, k-1) || k+1 < len(e.links) && e.links[k+1].continues && e.pressed(st, k+1)
+	endBefore, endAfter := e.links[k].continues, k+1 < len(e.links) && e.links[k+1].continues
+	return e.pressed(st, k) || endBefore && e.pressed(st, k-1) || endAfter && e.pressed(st, k+1)
 }
 
 func (e *Engine) pressed(st *state, k int) bool {

@@ -25,7 +25,8 @@ func (e *Engine) grips(k int) bool { return e.rubs(k) && e.slides[k].sense == 0 
 // alwaysGrips reports whether a link has friction in the first solve of any component that holds it.
 func (e *Engine) alwaysGrips(k int) bool {
 	l, friction := &e.links[k], e.scene.Model.Friction
-	return friction > 0 && l.isContact() && l.face == firm && (!e.scene.Hypothesised || l.isLevel(friction))
+	needsNoLoad := !e.scene.Hypothesised || l.isLevel(friction)
+	return friction > 0 && l.isContact() && l.face == firm && needsNoLoad
 }
 
 // rubs reports whether a link has friction.

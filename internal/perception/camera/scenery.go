@@ -12,10 +12,10 @@ import (
 )
 
 const (
-	// glanceTime is the time, in seconds, between two frames that are compared. What moves gets clear of the noise in it.
-	glanceTime = 0.5
-	// mostGlances and mostProposals bound the work: so many pairs of frames, and in each so many segments that propose a view.
-	mostGlances, mostProposals = 12, 16
+	// pairTime is the time, in seconds, between two frames that are compared. What moves gets clear of the noise in it.
+	pairTime = 0.5
+	// mostPairs and mostProposals bound the work: so many pairs of frames, and in each so many segments that propose a view.
+	mostPairs, mostProposals = 12, 16
 	// mostWitnesses bounds the segments among which separate things are looked for.
 	mostWitnesses = 256
 	// slackShare is the share of the picture's size by which a segment may be off and still be in place, if noise allows no more.
@@ -37,28 +37,28 @@ const (
 	clearGain = 3
 )
 
-// glance is two frames, a short time apart.
-type glance struct{ before, after movie.Frame }
+// framePair is two frames, a short time apart.
+type framePair struct{ before, after movie.Frame }
 
 // findScenery returns the segments that a moving camera would keep in place, and how far they may be off.
 // It returns nil if the camera keeps still.
 func findScenery(m *movie.Movie) (scenery []int, slack float64) {
-	stride := min(max(1, int(math.Round(glanceTime*m.FPS))), len(m.Frames)-1)
+	stride := min(max(1, int(math.Round(pairTime*m.FPS))), len(m.Frames)-1)
 	if stride == 0 {
 		return nil, 0
 	}
-	count := min(mostGlances, (len(m.Frames)-1)/stride)
-	glances := make([]glance, count)
-	for n := range glances {
+	count := min(mostPairs, (len(m.Frames)-1)/stride)
+	pairs := make([]framePair, count)
+	for n := range pairs {
 		start := n * (len(m.Frames) - 1 - stride) / max(1, count-1)
-		glances[n] = glance{m.Frames[start], m.Frames[start+stride]}
+		pairs[n] = framePair{m.Frames[start], m.Frames[start+stride]}
 	}
 	slack = measureSlack(m)
 
 	// 1. The quick way out: much of the picture is where it was at the start, all through the movie.
-	first, last := glances[0], glances[count-1]
+	first, last := pairs[0], pairs[count-1]
 	anchored := first.inPlace(Still, slack)
-	for _, g := range glances {
+	for _, g := range pairs {
 		anchored = slices.DeleteFunc(anchored, func(i int) bool { return Still.miss(first.before[i], g.after[i]) > slack })
 	}
 	if clearGain*first.spread(anchored) > max(first.spread(first.shown()), last.spread(last.shown())) {
@@ -68,7 +68,7 @@ func findScenery(m *movie.Movie) (scenery []int, slack float64) {
 	// What never moves in the picture is scenery, or else a caption over a camera that moves much of the time.
 	// One segment may be where it was by chance, as the middle of a zoom is.
 	seconds := float64(stride) / m.FPS
-	if len(anchored) > 1 && !slices.ContainsFunc([]glance{glances[count/4], glances[3*count/4]}, func(g glance) bool {
+	if len(anchored) > 1 && !slices.ContainsFunc([]framePair{pairs[count/4], pairs[3*count/4]}, func(g framePair) bool {
 		view, inPlace := g.bestView(slack)
 		_, borneOut := g.pans(view, inPlace, slack, seconds)
 		return borneOut
@@ -76,11 +76,11 @@ func findScenery(m *movie.Movie) (scenery []int, slack float64) {
 		return nil, 0
 	}
 
-	// 2. In each glance, the view that keeps most in place.
+	// 2. In each pair of frames, the view that keeps most in place.
 	kept, shown := make([]int, len(first.before)), make([]int, len(first.before))
 	var moving, still float64
 	panned, witnessed := 0, 0
-	for _, g := range glances {
+	for _, g := range pairs {
 		if float64(panned-witnessed) > (1-witnessShare)*float64(count) { // too many to make up for
 			return nil, 0
 		}
@@ -108,15 +108,15 @@ func findScenery(m *movie.Movie) (scenery []int, slack float64) {
 			scenery = append(scenery, i)
 		}
 	}
-	scenery = withoutMigrants(scenery, glances, slack)
-	if !slices.ContainsFunc(glances, func(g glance) bool { return g.separate(scenery, apartShare*geom.Diagonal(g.bounds(scenery))) }) {
+	scenery = withoutMigrants(scenery, pairs, slack)
+	if !slices.ContainsFunc(pairs, func(g framePair) bool { return g.separate(scenery, apartShare*geom.Diagonal(g.bounds(scenery))) }) {
 		return nil, 0 // the witnesses were not the same all through
 	}
 	return scenery, slack
 }
 
 // pans reports whether a view that keeps some segments in place is a move of the camera, and whether separate things bear that out.
-func (g glance) pans(view View, inPlace []int, slack, seconds float64) (moves, borneOut bool) {
+func (g framePair) pans(view View, inPlace []int, slack, seconds float64) (moves, borneOut bool) {
 	box := g.bounds(inPlace)
 	diagonal := movie.Segment{A: box.Min, B: box.Max}
 	travel := view.miss(diagonal, diagonal)
@@ -125,14 +125,14 @@ func (g glance) pans(view View, inPlace []int, slack, seconds float64) (moves, b
 }
 
 // withoutMigrants leaves out what ends up somewhere else, as someone does who takes one step and otherwise stands still.
-func withoutMigrants(scenery []int, glances []glance, slack float64) []int {
-	from := slices.Repeat(movie.Frame{movie.Missing()}, len(glances[0].before))
+func withoutMigrants(scenery []int, pairs []framePair, slack float64) []int {
+	from := slices.Repeat(movie.Frame{movie.Missing()}, len(pairs[0].before))
 	for _, i := range scenery {
-		from[i] = glances[0].before[i]
+		from[i] = pairs[0].before[i]
 	}
 	away := make([]int, len(from))
-	for _, g := range glances {
-		long := glance{from, g.after}
+	for _, g := range pairs {
+		long := framePair{from, g.after}
 		_, inPlace := long.bestView(2 * slack)
 		for _, i := range long.shown() {
 			if _, found := slices.BinarySearch(inPlace, i); !found {
@@ -140,13 +140,13 @@ func withoutMigrants(scenery []int, glances []glance, slack float64) []int {
 			}
 		}
 	}
-	return slices.DeleteFunc(scenery, func(i int) bool { return float64(away[i]) > 2*strayShare*float64(len(glances)) })
+	return slices.DeleteFunc(scenery, func(i int) bool { return float64(away[i]) > 2*strayShare*float64(len(pairs)) })
 }
 
 // measureSlack allows for the noise that the segments' lengths show from one frame to the next.
 func measureSlack(m *movie.Movie) float64 {
 	var changes, sizes []float64
-	for f := 1; f < len(m.Frames); f += 1 + len(m.Frames)/mostGlances {
+	for f := 1; f < len(m.Frames); f += 1 + len(m.Frames)/mostPairs {
 		if box := movie.Bounds(m.Frames[f]); box.Min.X <= box.Max.X {
 			sizes = append(sizes, geom.Diagonal(box))
 		}
@@ -161,7 +161,7 @@ func measureSlack(m *movie.Movie) float64 {
 }
 
 // inPlace lists the segments that are seen in both frames, and that a view takes from the one to the other.
-func (g glance) inPlace(view View, slack float64) []int {
+func (g framePair) inPlace(view View, slack float64) []int {
 	list := make([]int, 0, len(g.before))
 	for i, s := range g.before {
 		if s.Seen() && g.after[i].Seen() && view.miss(s, g.after[i]) <= slack {
@@ -172,10 +172,10 @@ func (g glance) inPlace(view View, slack float64) []int {
 }
 
 // shown lists the segments that are seen in both frames.
-func (g glance) shown() []int { return g.inPlace(Still, math.Inf(1)) }
+func (g framePair) shown() []int { return g.inPlace(Still, math.Inf(1)) }
 
 // spread weighs some segments as evidence: their length, times the size of the part of the picture that they cover.
-func (g glance) spread(segments []int) float64 {
+func (g framePair) spread(segments []int) float64 {
 	length := 0.0
 	for _, i := range segments {
 		if g.before[i].Seen() {
@@ -188,7 +188,7 @@ func (g glance) spread(segments []int) float64 {
 	return length * geom.Diagonal(g.bounds(segments))
 }
 
-func (g glance) bounds(segments []int) movie.Box {
+func (g framePair) bounds(segments []int) movie.Box {
 	box := movie.Bounds(nil)
 	for _, i := range segments {
 		box = box.Union(movie.Bounds(g.before[i : i+1]))
@@ -197,14 +197,14 @@ func (g glance) bounds(segments []int) movie.Box {
 }
 
 // longest keeps at most so many of the segments.
-func (g glance) longest(segments []int, most int) []int {
+func (g framePair) longest(segments []int, most int) []int {
 	segments = slices.Clone(segments)
 	slices.SortStableFunc(segments, func(i, j int) int { return cmp.Compare(g.before[j].Len(), g.before[i].Len()) })
 	return segments[:min(most, len(segments))]
 }
 
 // bestView lets each long segment propose a view, refits that to all that it nearly keeps in place, and returns the best.
-func (g glance) bestView(slack float64) (View, []int) {
+func (g framePair) bestView(slack float64) (View, []int) {
 	best, most, shown := Still, g.inPlace(Still, slack), g.shown()
 	if g.spread(most) > mostShare*g.spread(shown) {
 		return best, most
@@ -234,7 +234,7 @@ func (g glance) bestView(slack float64) (View, []int) {
 }
 
 // separate reports whether the segments belong to things that no chain of gaps as narrow as the given one connects.
-func (g glance) separate(inPlace []int, gap float64) bool {
+func (g framePair) separate(inPlace []int, gap float64) bool {
 	witnesses := g.longest(g.shown(), mostWitnesses)
 	things := disjoint.New(len(witnesses))
 	for a, i := range witnesses {

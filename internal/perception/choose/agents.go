@@ -100,8 +100,11 @@ func (c *Chooser) passiveAndActive(i int) (passive, active float64) {
 			active += c.weight() * prices.coincidence * float64(s.Len())
 		}
 	}
-	if n := len(stretches) - 1; n >= 0 && c.leftBehind(stretches[0], stretches[0].Start, -1) || n >= 0 && c.leftBehind(stretches[n], stretches[n].End, 1) {
-		passive += prices.outset
+	if len(stretches) > 0 {
+		first, last := stretches[0], stretches[len(stretches)-1]
+		if c.leftBehind(first, first.Start, -1) || c.leftBehind(last, last.End, 1) {
+			passive += prices.outset
+		}
 	}
 	for _, run := range t.Moving {
 		if c.setsOff(i, run) {
@@ -157,14 +160,14 @@ func (c *Chooser) disturbed(i, frame int) bool {
 		t, own := &c.Things[chain[n]], c.Outline(chain[n], frame, nil)
 		for j := range c.Things {
 			other := &c.Things[j]
-			astir := other.Jointed || len(clock.Clip(other.Moving, timeline.Span{Start: frame - step, End: frame + step})) > 0
+			moving := other.Jointed || len(clock.Clip(other.Moving, timeline.Span{Start: frame - step, End: frame + step})) > 0
 			switch {
 			case slices.Contains(chain, j):
 			case !other.Present.Contains(frame):
 				if c.Roles[j].Agent {
 					return true
 				}
-			case !astir || !geom.Within(own, c.Outline(j, frame, nil), departure*t.Size+evidence.NearGap*c.Tracks.Tolerance+reach(t)+reach(other)):
+			case !moving || !geom.Within(own, c.Outline(j, frame, nil), departure*t.Size+evidence.NearGap*c.Tracks.Tolerance+reach(t)+reach(other)):
 			case c.Roles[j].Agent || other.Moving.Contains(frame-step/2):
 				return true
 			default:

@@ -20,21 +20,21 @@ const (
 	strayTime = 0.25
 )
 
-// menu is the candidates of one thing, as they are being drawn up.
-type menu struct {
+// lister draws up the candidates of one thing.
+type lister struct {
 	*Chooser
 	index int
 	thing *evidence.Thing
 	list  []candidate
-	// unmet has, for each frame, the least rent of the states that assume nothing unseen.
+	// unmet has, for each frame, the least cost of the states that assume nothing unseen.
 	unmet []float64
-	// hold has the least rent of a hold by any agent.
+	// hold has the least cost of a hold by any agent.
 	hold []float64
 }
 
 // candidates lists the states that a thing might be in, given the agents and all that has been ruled out.
 func (c *Chooser) candidates(i int) []candidate {
-	m := &menu{Chooser: c, index: i, thing: &c.Things[i], unmet: fill(c.rents(0), c.Things[i].Seen, prices.unexplained), hold: c.rents(never)}
+	m := &lister{Chooser: c, index: i, thing: &c.Things[i], unmet: fill(c.costs(0), c.Things[i].Seen, prices.unexplained), hold: c.costs(never)}
 	var holds []candidate
 	for _, partner := range c.Partners(i) {
 		if c.IsAgent(partner) {
@@ -56,31 +56,31 @@ func (c *Chooser) candidates(i int) []candidate {
 	}
 	m.addFixed()
 	if !m.thing.Immobile {
-		m.add(candidate{State: model.State{Kind: model.Unexplained}, rents: c.rents(prices.unexplained), change: prices.change + prices.release})
+		m.add(candidate{State: model.State{Kind: model.Unexplained}, costs: c.costs(prices.unexplained), change: prices.change + prices.release})
 	}
 	m.obey()
 	c.spare = append(c.spare, m.unmet, m.hold)
 	return m.list
 }
 
-// rents returns one rent for every frame.
-func (c *Chooser) rents(rent float64) []float64 {
+// costs returns one running cost for every frame.
+func (c *Chooser) costs(cost float64) []float64 {
 	last := len(c.spare) - 1
 	if last < 0 {
-		return slices.Repeat([]float64{rent}, c.Frames)
+		return slices.Repeat([]float64{cost}, c.Frames)
 	}
-	rents := c.spare[last]
+	costs := c.spare[last]
 	c.spare = c.spare[:last]
-	return fill(rents, timeline.Spans{c.All()}, rent)
+	return fill(costs, timeline.Spans{c.All()}, cost)
 }
 
-func fill(rents []float64, frames timeline.Spans, rent float64) []float64 {
+func fill(costs []float64, frames timeline.Spans, cost float64) []float64 {
 	for _, span := range frames {
 		for f := span.Start; f <= span.End; f++ {
-			rents[f] = rent
+			costs[f] = cost
 		}
 	}
-	return rents
+	return costs
 }
 
 // Partners lists the things that ever come near thing i.
@@ -96,63 +96,67 @@ func (c *Chooser) Partners(i int) []int {
 }
 
 // add enters a candidate, less the frames in which the linear program has refuted it, unless it is then never possible.
-func (m *menu) add(c candidate) {
-	fill(c.rents, m.refuted[claim{m.index, c.State}], never)
-	if slices.Min(c.rents) < never {
+func (m *lister) add(c candidate) {
+	fill(c.costs, m.refuted[claim{m.index, c.State}], never)
+	if slices.Min(c.costs) < never {
 		m.list = append(m.list, c)
 	}
 }
 
-// addPlain is add for a state that assumes nothing unseen. Up to the excuse, its rent is no call for anything else.
-func (m *menu) addPlain(c candidate, excuse float64) {
+// addPlain is add for a state that assumes nothing unseen. Up to the excuse, its cost is no call for anything else.
+func (m *lister) addPlain(c candidate, excuse float64) {
 	m.add(c)
-	for f, rent := range c.rents {
-		m.unmet[f] = min(m.unmet[f], max(0, rent-excuse))
+	for f, cost := range c.costs {
+		m.unmet[f] = min(m.unmet[f], max(0, cost-excuse))
 	}
 }
 
 // need returns what the plain states leave unexplained in a stretch.
-func (m *menu) need(span timeline.Span) float64 {
+func (m *lister) need(span timeline.Span) float64 {
 	sum := 0.0
-	for _, rent := range m.unmet[span.Start : span.End+1] {
-		sum += rent
+	for _, cost := range m.unmet[span.Start : span.End+1] {
+		sum += cost
 	}
 	return sum * m.weight()
 }
 
-func (m *menu) addBorne() {
-	rents := m.rents(never)
+func (m *lister) addBorne() {
+	costs := m.costs(never)
 	if m.seekingAgents { // the linear program is not asked, so things must not be left to bear each other
 		for _, t := range m.Roles[m.index].Touches {
 			for _, run := range t.Spans {
 				if other, f := t.Other(m.index), clock.Middle(run); other != ontology.Floor && !m.IsAgent(other) && m.beneath(other, m.index, f) {
-					fill(rents, timeline.Spans{run}, prices.riding)
-					fill(rents, timeline.Spans{run}.Subtract(m.Things[other].Moving), prices.surface)
+					fill(costs, timeline.Spans{run}, prices.riding)
+					fill(costs, timeline.Spans{run}.Subtract(m.Things[other].Moving), prices.surface)
 				}
 			}
 		}
 	}
-	fill(rents, m.Touching(m.index, func(other int) bool {
-		return other == ontology.Floor || !m.IsAgent(other) && (!m.seekingAgents || m.Things[other].Immobile)
-	}), 0)
+	fill(costs, m.Touching(m.index, m.mayBear), 0)
 	if t := m.thing; m.seekingAgents { // and no surface lifts a thing
 		for _, span := range t.Moving.Subtract(t.Ledges) {
-			fill(rents, timeline.Where(span, func(f int) bool { return t.Shift(f-1, f).Y > 0 && rents[f] < prices.riding }), never)
+			fill(costs, timeline.Where(span, func(f int) bool { return t.Shift(f-1, f).Y > 0 && costs[f] < prices.riding }), never)
 		}
 	}
-	for _, run := range timeline.Where(m.All(), func(f int) bool { return rents[f] < never }) {
+	for _, run := range timeline.Where(m.All(), func(f int) bool { return costs[f] < never }) {
 		if !m.Lasts(run, evidence.GripTime) && m.thing.Kinked(run) { // a rebound is part of a flight
-			fill(rents, timeline.Spans{run}, never)
+			fill(costs, timeline.Spans{run}, never)
 		}
 	}
 	if m.thing.Bound { // boxes meet by chance in the picture, so that one stands on another is assumed only where it is needed
-		for _, run := range timeline.Where(m.All(), func(f int) bool { return rents[f] < never }) {
+		for _, run := range timeline.Where(m.All(), func(f int) bool { return costs[f] < never }) {
 			if m.need(run) < prices.newSurface {
-				fill(rents, timeline.Spans{run}, prices.unneeded)
+				fill(costs, timeline.Spans{run}, prices.unneeded)
 			}
 		}
 	}
-	m.addPlain(candidate{State: model.State{Kind: model.Borne}, rents: fill(rents, m.tied[m.index], 0)}, 0)
+	m.addPlain(candidate{State: model.State{Kind: model.Borne}, costs: fill(costs, m.tied[m.index], 0)}, 0)
+}
+
+// mayBear reports whether a touch with another thing, or the floor, can account for being borne.
+// While agents are sought the linear program is not asked, so only what never moves will do.
+func (c *Chooser) mayBear(other int) bool {
+	return other == ontology.Floor || !c.IsAgent(other) && (!c.seekingAgents || c.Things[other].Immobile)
 }
 
 // beneath reports whether one thing reaches lower than another, or as low and is larger.
@@ -162,16 +166,16 @@ func (c *Chooser) beneath(one, other, frame int) bool {
 }
 
 // addFree adds flight where it fits, and toppling for as long as the thing touches something.
-func (m *menu) addFree() {
+func (m *lister) addFree() {
 	t := m.thing
 	if t.Flight == nil {
 		return
 	}
-	rents := m.rents(never)
+	costs := m.costs(never)
 	var touching timeline.Spans // or so nearly that a hop cannot be told from it
 	for _, a := range t.Approaches {
 		other := a.Other(m.index)
-		if other == ontology.Floor || !m.IsAgent(other) && !t.Bound && (m.Things[other].Immobile || !m.seekingAgents) {
+		if other == ontology.Floor || !t.Bound && m.mayBear(other) {
 			near := a.Where(func(s *evidence.Sample) bool {
 				return s.Overlap == evidence.Separate && s.Gap <= evidence.PartingGap*a.Tolerance
 			})
@@ -185,45 +189,45 @@ func (m *menu) addFree() {
 			sigmas := float64(t.Flight[f])
 			switch {
 			case !touching.Contains(f) && sigmas >= unfit:
-				rents[f] = prices.free + prices.worstMisfit
+				costs[f] = prices.free + prices.worstMisfit
 			case !touching.Contains(f):
-				rents[f] = prices.free + misfit(sigmas, prices.worstMisfit) + max(0, prices.coincidence+prices.held-m.hold[f])
+				costs[f] = prices.free + misfit(sigmas, prices.worstMisfit) + max(0, prices.coincidence+prices.held-m.hold[f])
 			case !t.Moving.Contains(f):
-				rents[f] = prices.free + misfit(sigmas, prices.worstMisfit)
+				costs[f] = prices.free + misfit(sigmas, prices.worstMisfit)
 			case t.Shift(f-1, f).Y < 0:
-				rents[f] = prices.free
+				costs[f] = prices.free
 			default:
-				rents[f] = prices.free + misfit(min(sigmas, teetering), prices.worstMisfit)
+				costs[f] = prices.free + misfit(min(sigmas, teetering), prices.worstMisfit)
 			}
 		}
 	}
-	m.addPlain(candidate{State: model.State{Kind: model.Free}, rents: rents, change: prices.granting}, 0)
+	m.addPlain(candidate{State: model.State{Kind: model.Free}, costs: costs, change: prices.granting}, 0)
 }
 
 // held returns a hold by one agent, and takes note of what it explains.
-func (m *menu) held(agent int) candidate {
-	rents := fill(m.holdRents(agent, m.index), m.denied(movie.Attached, agent, m.index), never)
-	for f, rent := range rents {
-		m.hold[f], m.unmet[f] = min(m.hold[f], rent), min(m.unmet[f], max(0, rent-prices.unneeded))
+func (m *lister) held(agent int) candidate {
+	costs := fill(m.holdCosts(agent, m.index), m.denied(movie.Attached, agent, m.index), never)
+	for f, cost := range costs {
+		m.hold[f], m.unmet[f] = min(m.hold[f], cost), min(m.unmet[f], max(0, cost-prices.unneeded))
 	}
 	if m.seekingAgents { // a hand that fits well enough is no reason to look for a better one
-		for f, rent := range rents {
-			rents[f] = prices.held + max(0, rent-prices.unneeded)
+		for f, cost := range costs {
+			costs[f] = prices.held + max(0, cost-prices.unneeded)
 		}
 		if holder := &m.Things[agent]; !holder.Jointed { // and one that keeps still moves nothing
 			for _, span := range m.thing.Moving.Intersect(holder.Present.Subtract(holder.Moving)) {
 				for f := span.Start; f <= span.End; f++ {
-					rents[f] += prices.driven
+					costs[f] += prices.driven
 				}
 			}
 		}
 	}
 	t := m.thing
-	for _, run := range timeline.Where(m.All(), func(f int) bool { return rents[f] < prices.stray }) {
+	for _, run := range timeline.Where(m.All(), func(f int) bool { return costs[f] < prices.stray }) {
 		around := clock.Widen(run, m.Count(strayTime), timeline.Spans{m.All()})
 		for f := around.Start; f <= around.End; f++ {
 			if t.Immobile || t.Flight[f] >= unfit {
-				rents[f] = min(rents[f], prices.stray)
+				costs[f] = min(costs[f], prices.stray)
 			}
 		}
 	}
@@ -232,28 +236,30 @@ func (m *menu) held(agent int) candidate {
 		run, touches := surfaces.At(k.Frame)
 		unseen := !touches && !t.Seen.Contains(k.Frame) && k.Push.Y > 0 && !m.Ground.Absent &&
 			movie.Bounds(m.Outline(m.index, k.Frame, nil)).Min.Y-m.Ground.Level <= k.Stride
-		if rebounds := unseen || touches && !m.Lasts(run, evidence.GripTime); rebounds && rents[k.Frame] > prices.held+misfit(evidence.Firm, prices.worstMisfit) {
-			rents[k.Frame] += prices.jolt / m.weight()
+		rebounds := unseen || touches && !m.Lasts(run, evidence.GripTime)
+		looselyHeld := costs[k.Frame] > prices.held+misfit(evidence.Firm, prices.worstMisfit)
+		if rebounds && looselyHeld {
+			costs[k.Frame] += prices.jolt / m.weight()
 		}
 	}
-	return candidate{State: model.State{Kind: model.Held, Partner: agent}, rents: fill(rents, m.denied(movie.Attached, agent, m.index), never), change: prices.change}
+	return candidate{State: model.State{Kind: model.Held, Partner: agent}, costs: fill(costs, m.denied(movie.Attached, agent, m.index), never), change: prices.change}
 }
 
 // addOnHand adds resting on an agent that it touches. In motion that is no easier than being held.
-func (m *menu) addOnHand(hold candidate) {
+func (m *lister) addOnHand(hold candidate) {
 	touching := m.Touching(m.index, func(other int) bool { return other == hold.Partner })
 	if len(touching) == 0 || m.seekingAgents {
 		return
 	}
-	rents := fill(m.rents(never), touching, prices.surface)
+	costs := fill(m.costs(never), touching, prices.surface)
 	for _, span := range touching.Intersect(m.thing.Moving) {
-		copy(rents[span.Start:span.End+1], hold.rents[span.Start:])
+		copy(costs[span.Start:span.End+1], hold.costs[span.Start:])
 	}
-	m.add(candidate{State: model.State{Kind: model.Borne, Partner: hold.Partner, OnHand: true}, rents: rents, change: prices.change})
+	m.add(candidate{State: model.State{Kind: model.Borne, Partner: hold.Partner, OnHand: true}, costs: costs, change: prices.change})
 }
 
 // addHidden lets a thing go on being borne by what it touched when that was lost from view.
-func (m *menu) addHidden() {
+func (m *lister) addHidden() {
 	var frames timeline.Spans
 	for _, t := range m.Roles[m.index].Touches {
 		if other := t.Other(m.index); other != ontology.Floor && !m.IsAgent(other) {
@@ -265,7 +271,7 @@ func (m *menu) addHidden() {
 		}
 	}
 	if frames != nil {
-		m.addPlain(candidate{State: model.State{Kind: model.Hidden}, rents: fill(m.rents(never), frames, prices.hidden)}, prices.hidden)
+		m.addPlain(candidate{State: model.State{Kind: model.Hidden}, costs: fill(m.costs(never), frames, prices.hidden)}, prices.hidden)
 	}
 }
 
@@ -278,11 +284,11 @@ func (c *Chooser) edgeOf(gap timeline.Span, among timeline.Spans) int {
 }
 
 // addAllowances adds being borne with more friction or a wider tolerance, which only a thing at rest can ask for.
-func (m *menu) addAllowances() {
+func (m *lister) addAllowances() {
 	still := m.Lasting(m.thing.Present.Subtract(m.thing.Moving), evidence.RestTime)
 	var near timeline.Spans
 	for _, t := range m.looseTouches(m.index, still) {
-		if other := t.Other(m.index); other == ontology.Floor || !m.IsAgent(other) && (!m.seekingAgents || m.Things[other].Immobile) {
+		if m.mayBear(t.Other(m.index)) {
 			near = near.Union(t.Spans)
 		}
 	}
@@ -299,7 +305,7 @@ func (m *menu) addAllowances() {
 			count = 2
 		}
 		if len(frames) > 0 {
-			m.add(candidate{State: grant, rents: fill(m.rents(never), frames, count*prices.allowance), change: count * prices.granting, lasting: true})
+			m.add(candidate{State: grant, costs: fill(m.costs(never), frames, count*prices.allowance), change: count * prices.granting, lasting: true})
 		}
 	}
 }

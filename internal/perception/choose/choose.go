@@ -1,12 +1,13 @@
 // Package choose finds the cheapest story of a movie that the linear program lets stand.
 //
-// A story costs the sum, over things and frames, of each state's rent and misfit, plus a price for each change of state.
+// A story costs the sum, over things and frames, of each state's running cost and misfit, plus a price for each change of state.
 // All prices are in prices.go. The search has four steps:
 //
 //  1. Pairs whose nearness would be too great a coincidence are put in touch.
 //  2. Things are made agents for as long as that lowers the cost.
 //  3. Viterbi's algorithm gives each thing its cheapest states.
-//  4. The linear program is asked about the result. What it refutes is forbidden, and step 3 is repeated.
+//  4. The linear program is asked about the result. Where things would fall, the cheapest change that makes them
+//     stand is sought. What is refuted is forbidden, and step 3 is repeated.
 //
 // A declaration forbids or forces states. One of support is then put to the linear program too; see [Chooser.Choose].
 //
@@ -124,13 +125,14 @@ func (c *Chooser) keepIn(i int, kind model.Kind) {
 	c.cast(i, stretches)
 }
 
-// weight converts a rent to the cost of one frame.
-func (c *Chooser) weight() float64 { return c.Seconds(1) / rentTime }
+// weight converts a running cost to that of one frame.
+func (c *Chooser) weight() float64 { return c.Seconds(1) / costTime }
 
 // decode returns a thing's cheapest states and their cost, and on request their runners-up.
 func (c *Chooser) decode(i int, weighed bool) (stretches []model.Stretch, total float64) {
 	t, borne := &c.Things[i], model.State{Kind: model.Borne}
-	if !c.seekingAgents && !t.Bound && c.constraints[i] == nil && c.refuted[claim{i, borne}] == nil && t.Present.Subtract(c.Touching(i, func(other int) bool { return !c.IsAgent(other) })) == nil {
+	unopposed := !c.seekingAgents && !t.Bound && c.constraints[i] == nil && c.refuted[claim{i, borne}] == nil
+	if unopposed && t.Present.Subtract(c.Touching(i, c.mayBear)) == nil {
 		for _, span := range t.Present { // nothing is cheaper than being borne throughout
 			stretches = append(stretches, model.Stretch{Span: span, State: borne, Margin: never})
 		}
@@ -146,7 +148,7 @@ func (c *Chooser) decode(i int, weighed bool) (stretches []model.Stretch, total 
 	}
 	c.best = grid.best
 	for _, used := range grid.candidates {
-		c.spare = append(c.spare, used.rents)
+		c.spare = append(c.spare, used.costs)
 	}
 	return stretches, total
 }
@@ -158,7 +160,7 @@ func (c *Chooser) resting(t *evidence.Thing) timeline.Spans {
 	}
 	var frames timeline.Spans
 	margin := c.Count(evidence.RestTime)
-	for _, rest := range t.Present.Subtract(t.Stirring) {
+	for _, rest := range t.Present.Subtract(t.Changing) {
 		frames = frames.Append(timeline.Span{Start: rest.Start + margin, End: rest.End - margin})
 	}
 	return frames
@@ -196,7 +198,7 @@ func (c *Chooser) revise(i int) timeline.Spans {
 	c.centreHandovers(i, stretches)
 	for n := range stretches {
 		s := &stretches[n]
-		if s.RunnerUp.Kind == model.Unexplained && len(clock.Clip(c.forced(i), s.Span)) > 0 { // defiance is no rival
+		if s.RunnerUp.Kind == model.Unexplained && len(clock.Clip(c.forced(i), s.Span)) > 0 { // to violate a declaration is no rival
 			s.Margin = never
 		}
 		// That a thing is borne is the linear program's answer, and a runner-up that it might refute is no rival.

@@ -138,27 +138,27 @@ func (c *Chooser) constrained(i, frame int) bool {
 	return slices.ContainsFunc(c.constraints[i], func(limit constraint) bool { return limit.Contains(frame) })
 }
 
-// obey cuts the menu down to what the thing's constraints allow. The linear program may refute all of that,
+// obey cuts the candidates down to what the thing's constraints allow. The linear program may refute all of that,
 // so the thing may also go unexplained, at a price that any other repair undercuts.
-func (m *menu) obey() {
+func (m *lister) obey() {
 	if m.constraints[m.index] == nil {
 		return
 	}
-	defiant := candidate{State: model.State{Kind: model.Unexplained}, rents: m.rents(never), change: prices.change}
+	violating := candidate{State: model.State{Kind: model.Unexplained}, costs: m.costs(never), change: prices.change}
 	for _, limit := range m.constraints[m.index] {
-		fill(defiant.rents, limit.Spans, prices.defiance)
+		fill(violating.costs, limit.Spans, prices.violation)
 		for _, c := range m.list {
 			if limit.states != nil || c.Kind == model.Fixed {
-				fill(c.rents, limit.Spans, never)
+				fill(c.costs, limit.Spans, never)
 			}
 		}
 		for n, state := range limit.states {
 			k := slices.IndexFunc(m.list, func(c candidate) bool { return c.State == state })
 			if k < 0 {
-				k, m.list = len(m.list), append(m.list, candidate{State: state, rents: m.rents(never), change: prices.change})
+				k, m.list = len(m.list), append(m.list, candidate{State: state, costs: m.costs(never), change: prices.change})
 			}
-			fill(m.list[k].rents, limit.Subtract(m.refuted[claim{m.index, state}]), float64(n)*prices.allowance)
+			fill(m.list[k].costs, limit.Subtract(m.refuted[claim{m.index, state}]), float64(n)*prices.allowance)
 		}
 	}
-	m.list = append(m.list, defiant)
+	m.list = append(m.list, violating)
 }

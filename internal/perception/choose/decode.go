@@ -11,8 +11,8 @@ import (
 // candidate is a state that a thing might be in, with what it would cost.
 type candidate struct {
 	model.State
-	// rents has the rent of each frame of the movie, or never.
-	rents []float64
+	// costs has the running cost of each frame of the movie, or never.
+	costs []float64
 	// change is the price of beginning the state, and of ending it.
 	change float64
 	// lasting marks what comes and goes only as the thing moves.
@@ -29,7 +29,7 @@ func rounded(cost float64) float64 { return math.RoundToEven(cost/grain) * grain
 type trellis struct {
 	candidates []candidate
 	span       timeline.Span
-	// weight converts a rent to the cost of a frame.
+	// weight converts a running cost to that of a frame.
 	weight float64
 	// resting holds the frames in which the thing keeps quite still.
 	resting timeline.Spans
@@ -39,7 +39,7 @@ type trellis struct {
 	passages [2][]float64
 }
 
-func (t *trellis) cost(k, frame int) float64 { return rounded(t.weight * t.candidates[k].rents[frame]) }
+func (t *trellis) cost(k, frame int) float64 { return rounded(t.weight * t.candidates[k].costs[frame]) }
 
 // change returns the price of candidate k beginning or ending between a frame and the one before.
 func (t *trellis) change(k int, resting bool) float64 {

@@ -21,8 +21,8 @@ func TestDecodeFindsTheCheapestStoryAndItsRunnersUp(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		grid := trellis{span: timeline.Span{End: frames - 1}, weight: 1, resting: timeline.Spans{{Start: 2, End: 2}}}
 		for _, state := range someStates {
-			rents := rapid.SliceOfN(rapid.SampledFrom([]float64{0, 0.5, 2, 7, 30}), frames, frames).Draw(t, "rents")
-			grid.candidates = append(grid.candidates, candidate{State: state, rents: rents, change: 1, lasting: state.Kind == model.Fixed})
+			costs := rapid.SliceOfN(rapid.SampledFrom([]float64{0, 0.5, 2, 7, 30}), frames, frames).Draw(t, "costs")
+			grid.candidates = append(grid.candidates, candidate{State: state, costs: costs, change: 1, lasting: state.Kind == model.Fixed})
 		}
 		cost := func(story []int) float64 {
 			sum := grid.opening(story[0])

@@ -21,16 +21,16 @@ const (
 )
 
 // addStuck adds a pivot and a weld to another thing.
-func (m *menu) addStuck(partner int) {
+func (m *lister) addStuck(partner int) {
 	t, host := m.thing, &m.Things[partner]
-	welds, pivots := m.rents(never), m.rents(never)
+	welds, pivots := m.costs(never), m.costs(never)
 	for _, a := range t.Approaches {
 		if a.Other(m.index) != partner || a.Tip != evidence.Whole {
 			continue
 		}
 		for _, run := range m.fastenings(a, partner) {
 			need := m.need(run)
-			rent := func(price float64) float64 {
+			cost := func(price float64) float64 {
 				switch {
 				case t.Immobile && need > 0:
 					return 0
@@ -43,27 +43,27 @@ func (m *menu) addStuck(partner int) {
 			}
 			// What is put somewhere is glued neither to what it only crosses there, nor to its equal.
 			if t.Immobile || !host.Immobile || a.At(run.End).Overlap == evidence.Separate && m.sceneryAround(partner) > hostRatio*t.Size {
-				fill(welds, timeline.Spans{run}, rent(prices.newWeld))
+				fill(welds, timeline.Spans{run}, cost(prices.newWeld))
 			}
 			if m.mayHang(partner, run.End) {
-				fill(pivots, timeline.Spans{run}, rent(prices.newPivot))
+				fill(pivots, timeline.Spans{run}, cost(prices.newPivot))
 			}
 		}
 	}
 	denied := m.denied(movie.Attached, partner, m.index)
-	m.add(candidate{State: model.State{Kind: model.Stuck, Partner: partner, Turns: true}, rents: fill(pivots, denied, never), change: prices.fastening, lasting: true})
-	m.add(candidate{State: model.State{Kind: model.Stuck, Partner: partner}, rents: fill(welds, denied, never), change: prices.fastening + prices.weld, lasting: true})
+	m.add(candidate{State: model.State{Kind: model.Stuck, Partner: partner, Turns: true}, costs: fill(pivots, denied, never), change: prices.fastening, lasting: true})
+	m.add(candidate{State: model.State{Kind: model.Stuck, Partner: partner}, costs: fill(welds, denied, never), change: prices.fastening + prices.weld, lasting: true})
 }
 
 // aloof reports whether the thing keeps still in a frame, off the floor. It then needs a fastening or a surface that is not drawn,
 // and the fastening assumes no more.
-func (m *menu) aloof(frame int) bool {
+func (m *lister) aloof(frame int) bool {
 	return !m.thing.Moving.Contains(frame) && !m.Touching(m.index, func(other int) bool { return other == ontology.Floor }).Contains(frame)
 }
 
 // mayHang reports whether the thing meets its partner straight above its own centre in a frame, or to both sides of there, and with no side that lies along it,
 // which would leave it nothing to turn on.
-func (m *menu) mayHang(partner, frame int) bool {
+func (m *lister) mayHang(partner, frame int) bool {
 	t, reach := m.thing, evidence.PartingGap*m.Tracks.Tolerance
 	own, theirs := m.Outline(m.index, frame, nil), m.Outline(partner, frame, nil)
 	flush := func(s movie.Segment) bool {
@@ -79,7 +79,7 @@ func (m *menu) mayHang(partner, frame int) bool {
 }
 
 // fastenings returns the stretches in which the thing keeps one point on its partner.
-func (m *menu) fastenings(a *evidence.Approach, partner int) []timeline.Span {
+func (m *lister) fastenings(a *evidence.Approach, partner int) []timeline.Span {
 	t, host := m.thing, &m.Things[partner]
 	wander := max(evidence.NearGap*a.Tolerance, wanderShare*t.Size)
 	var runs []timeline.Span

@@ -21,28 +21,28 @@ func (c *Chooser) hands(agent, i int) []*evidence.Approach {
 	return list
 }
 
-// holdRent returns the rent of a hold by one hand in one frame.
-func (c *Chooser) holdRent(a *evidence.Approach, s *evidence.Sample, frame int) float64 {
+// holdCost returns the cost of a hold by one hand in one frame.
+func (c *Chooser) holdCost(a *evidence.Approach, s *evidence.Sample, frame int) float64 {
 	trust := c.Trust(&c.Things[a.A], frame) * c.Trust(&c.Things[a.B], frame)
 	worstGap := prices.worstGap
 	if c.Things[a.A].Bound && c.Things[a.B].Bound { // such boxes take in all of a hand and all of what it holds
 		worstGap = prices.worstMisfit
 	}
-	rent := prices.held + misfit(trust*float64(s.Clear), worstGap) + misfit(trust*float64(s.Slip), prices.worstMisfit)
+	cost := prices.held + misfit(trust*float64(s.Clear), worstGap) + misfit(trust*float64(s.Slip), prices.worstMisfit)
 	if a.Tip == evidence.Limb {
-		rent += prices.limb
+		cost += prices.limb
 	}
-	return rent
+	return cost
 }
 
-// holdRents returns the rent of a hold by whichever of an agent's hands fits each frame best.
+// holdCosts returns the cost of a hold by whichever of an agent's hands fits each frame best.
 // A hand that is out of view costs what it did when it was last or is next seen, and more as time goes by.
-func (c *Chooser) holdRents(agent, i int) []float64 {
-	rents := c.rents(never)
+func (c *Chooser) holdCosts(agent, i int) []float64 {
+	costs := c.costs(never)
 	for _, a := range c.hands(agent, i) {
 		for n := range a.Samples {
 			for s, f := &a.Samples[n], a.Samples[n].Start; f <= s.End; f++ {
-				rents[f] = min(rents[f], c.holdRent(a, s, f))
+				costs[f] = min(costs[f], c.holdCost(a, s, f))
 			}
 		}
 		lost := c.Things[agent].Absent
@@ -53,17 +53,18 @@ func (c *Chooser) holdRents(agent, i int) []float64 {
 			for _, edge := range [2]int{gap.Start - 1, gap.End + 1} {
 				if s := a.At(edge); s != nil {
 					growth := prices.lostHand
-					if parting := c.Things[agent].Bound && s.Overlap == evidence.Separate && s.Gap > evidence.PartingGap*a.Tolerance; parting || c.Things[agent].AtEdge(edge) {
+					parting := c.Things[agent].Bound && s.Overlap == evidence.Separate && s.Gap > evidence.PartingGap*a.Tolerance
+					if parting || c.Things[agent].AtEdge(edge) {
 						growth = prices.goneHand
 					}
-					for f, known := gap.Start, c.holdRent(a, s, edge); f <= gap.End; f++ {
-						rents[f] = min(rents[f], known+growth*c.Seconds(max(f-edge, edge-f)))
+					for f, known := gap.Start, c.holdCost(a, s, edge); f <= gap.End; f++ {
+						costs[f] = min(costs[f], known+growth*c.Seconds(max(f-edge, edge-f)))
 					}
 				}
 			}
 		}
 	}
-	return rents
+	return costs
 }
 
 // Grip is when one hand keeps its place on a thing, whether or not it bears it.
@@ -125,8 +126,8 @@ func (c *Chooser) nearestHand(agent, i, frame int) int {
 	best, least := evidence.Whole, never
 	for _, a := range c.hands(agent, i) {
 		if s := a.At(frame); s != nil && a.A == agent {
-			if rent := rounded(c.holdRent(a, s, frame)); rent < least {
-				best, least = int(s.Segment), rent
+			if cost := rounded(c.holdCost(a, s, frame)); cost < least {
+				best, least = int(s.Segment), cost
 			}
 		}
 	}
@@ -170,7 +171,9 @@ func (c *Chooser) shareHolds(i int) {
 			run, ok := gripped.At(clock.Middle(s.Span))
 			slack := c.Count(evidence.RestTime)
 			alone := func(frame int) bool { next := role.At(frame); return next == nil || next.Kind != model.Held }
-			if s.Kind == model.Held && s.Partner != agent && ok && run.Start <= s.Start+slack && run.End >= s.End-slack && alone(s.Start-1) && alone(s.End+1) {
+			heldByAnother := s.Kind == model.Held && s.Partner != agent
+			throughout := ok && run.Start <= s.Start+slack && run.End >= s.End-slack
+			if heldByAnother && throughout && alone(s.Start-1) && alone(s.End+1) {
 				shared := timeline.Span{Start: max(s.Start, run.Start), End: min(s.End, run.End)}
 				role.Stretches[n].Doubtful = s.Doubtful && s.RunnerUp.Partner != agent
 				role.Ties = append(role.Ties, c.joints(agent, i, shared, c.Grips(agent, i))...)

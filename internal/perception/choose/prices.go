@@ -2,12 +2,12 @@ package choose
 
 import "math"
 
-// priceList is all that a story can pay for. A rent is paid for each tenth of a second, and any other price once.
+// priceList is all that a story can pay for. A running cost is paid for each tenth of a second, and any other price once.
 // The unit is a tenth of a second in a state whose evidence is two standard deviations off.
 type priceList struct {
-	// Rents. What is borne pays none: it needs nothing that the picture does not show.
+	// Running costs. What is borne pays none: it needs nothing that the picture does not show.
 
-	// surface is the rent of a surface that is not drawn, or of a fastening, once the thing has been seen to need it.
+	// surface is the cost of a surface that is not drawn, or of a fastening, once the thing has been seen to need it.
 	surface float64
 	// allowance is that of more friction or a wider tolerance.
 	allowance float64
@@ -23,20 +23,20 @@ type priceList struct {
 	stray float64
 	// coincidence is added to a flight while a hand keeps its place on the thing all the same.
 	coincidence float64
-	// stillness counts against a hand while a tracker's box does not stir at all. No real hand keeps that up for seconds.
+	// stillness counts against a hand while a tracker's box does not move at all. No real hand keeps that up for seconds.
 	stillness float64
 	// free is just above held, so that a hold lasts for as long as it fits.
 	free float64
 	// riding is paid for going along with something that moves, where the linear program cannot be asked. That explains less than a hand does.
 	riding float64
-	// unneeded is the rent of a hold up to which no surface or fastening is looked for in its place. It allows for a hand that is drawn well clear.
+	// unneeded is the cost of a hold up to which no surface or fastening is looked for in its place. It allows for a hand that is drawn well clear.
 	unneeded float64
 	// driven is paid by an agent while it moves, since an agent fits any path and so predicts none.
 	driven float64
 	// unexplained is the most that any frame costs.
 	unexplained float64
-	// defiance is the exception: the rent of going unexplained against a declaration, which is worse than all else that could be assumed.
-	defiance float64
+	// violation is the exception: the cost of going unexplained against a declaration, which is worse than all else that could be assumed.
+	violation float64
 
 	// Prices of beginning or ending a state. They outweigh a graze, a tap or a hand that strays for a moment.
 
@@ -73,20 +73,20 @@ type priceList struct {
 }
 
 var prices = priceList{
-	surface: 0.1, allowance: 0.02, hidden: 0.4, held: 0.5, limb: 0.4, lostHand: 1.5, goneHand: 12, stray: 3.8, coincidence: 1.5, stillness: 0.08, jolt: 5, free: 0.6, riding: 0.8, unneeded: 2.7, driven: 1.4, unexplained: 3.5, defiance: 1e4,
+	surface: 0.1, allowance: 0.02, hidden: 0.4, held: 0.5, limb: 0.4, lostHand: 1.5, goneHand: 12, stray: 3.8, coincidence: 1.5, stillness: 0.08, jolt: 5, free: 0.6, riding: 0.8, unneeded: 2.7, driven: 1.4, unexplained: 3.5, violation: 1e4,
 	change: 1, handover: 2, release: 1, launch: 4, fastening: 2, granting: 0.2, midRest: 20, smallFixture: 10, weld: 0.3,
 	newSurface: 3, newPivot: 12, newWeld: 25, agency: 5, outset: 10,
 	touch: 1, nearby: 0.4, together: 1,
 	worstMisfit: 6, worstGap: 2, closeCall: 0.5,
 }
 
-// rentTime is the time, in seconds, for which a rent is paid.
-const rentTime = 0.1
+// costTime is the time, in seconds, for which a running cost is paid.
+const costTime = 0.1
 
 // never is the cost of what cannot be.
 var never = math.Inf(1)
 
-// misfit returns the rent for evidence that is so many standard deviations off. One is usual and costs nothing.
+// misfit returns the cost for evidence that is so many standard deviations off. One is usual and costs nothing.
 // Beyond that it grows as a square, and levels off toward worst.
 func misfit(sigmas, worst float64) float64 {
 	excess := max(0, sigmas-1)

@@ -40,11 +40,11 @@ func (c *Chooser) search(ctx context.Context, members, open []int) error {
 			return err
 		}
 		untested = nil
-		menus, repaired := c.menusAfter(collapses), map[int]bool{}
+		lists, repaired := c.candidatesAfter(collapses), map[int]bool{}
 		for _, fallen := range collapses {
 			untested = untested.Append(fallen.Span)
 			for _, things := range c.separate(fallen) {
-				refuted, err := c.repair(members, collapse{fallen.Span, things}, menus)
+				refuted, err := c.repair(members, collapse{fallen.Span, things}, lists)
 				if err != nil {
 					return err
 				}
@@ -65,7 +65,9 @@ func (c *Chooser) test(ctx context.Context, q model.Question, within timeline.Sp
 	var found []collapse
 	err := c.solver.Survey(ctx, q, within, func(span timeline.Span, answer model.Answer) {
 		things := c.refutedBy(answer, span.Start)
-		if n := len(found) - 1; n >= 0 && found[n].End+1 == span.Start && slices.Equal(found[n].things, things) && c.sameStates(things, found[n].End, span.Start) {
+		n := len(found) - 1
+		continues := n >= 0 && found[n].End+1 == span.Start && slices.Equal(found[n].things, things)
+		if continues && c.sameStates(things, found[n].End, span.Start) {
 			found[n].End = span.End
 		} else if len(things) > 0 {
 			found = append(found, collapse{span, things})
@@ -95,7 +97,7 @@ func refutable(s model.State) bool { return s.Kind == model.Borne || s.Kind == m
 func (c *Chooser) onHands(things []int) timeline.Spans {
 	var frames timeline.Spans
 	for _, i := range things {
-		frames = frames.Union(c.Roles[i].Where(func(s *model.Stretch) bool { return s.OnHand }).Intersect(c.Things[i].Stirring))
+		frames = frames.Union(c.Roles[i].Where(func(s *model.Stretch) bool { return s.OnHand }).Intersect(c.Things[i].Changing))
 	}
 	return frames
 }
@@ -119,22 +121,22 @@ func (c *Chooser) separate(fallen collapse) [][]int {
 	return parts
 }
 
-// menusAfter returns a way to list a thing's candidates as they would be if it were borne in none of its collapses.
+// candidatesAfter returns a way to list a thing's candidates as they would be if it were borne in none of its collapses.
 // Only then does a fastening or a fixture show what it would cost.
-func (c *Chooser) menusAfter(collapses []collapse) func(thing int) []candidate {
-	frames, menus := map[int]timeline.Spans{}, map[int][]candidate{}
+func (c *Chooser) candidatesAfter(collapses []collapse) func(thing int) []candidate {
+	frames, lists := map[int]timeline.Spans{}, map[int][]candidate{}
 	for _, fallen := range collapses {
 		for _, i := range fallen.things {
 			frames[i] = frames[i].Append(fallen.Span)
 		}
 	}
 	return func(i int) []candidate {
-		if borne := (claim{i, model.State{Kind: model.Borne}}); menus[i] == nil {
+		if borne := (claim{i, model.State{Kind: model.Borne}}); lists[i] == nil {
 			before := c.refuted[borne]
 			c.refuted[borne] = before.Union(frames[i])
-			menus[i] = c.candidates(i)
+			lists[i] = c.candidates(i)
 			c.refuted[borne] = before
 		}
-		return menus[i]
+		return lists[i]
 	}
 }

@@ -16,24 +16,24 @@ import (
 // In a larger one the lowest is, since what is done for it is often enough for those on top. What is declared comes last.
 const mostOrders = 5
 
-// mending is the search for the cheapest way to make one collapse stand. It asks about the frame in the middle.
-type mending struct {
+// repairer searches for the cheapest way to make one collapse stand. It asks about the frame in the middle.
+type repairer struct {
 	*Chooser
-	span     timeline.Span
-	frame    int
-	question model.Question
-	menus    func(thing int) []candidate
+	span         timeline.Span
+	frame        int
+	question     model.Question
+	candidatesOf func(thing int) []candidate
 }
 
-// tactic is one way to go about it.
-type tactic struct {
+// strategy is one way to go about it.
+type strategy struct {
 	// order has the things that fall, in the order in which they are seen to.
 	order []int
 	// host, unless it is the floor, is scenery that is fixed beforehand. A wall of one line stands alone, and not with a picture on it.
 	host int
 }
 
-// plan is where a tactic leads.
+// plan is where a strategy leads.
 type plan struct {
 	cost float64
 	// refuted lists the claims that were tried on the way and failed.
@@ -42,11 +42,11 @@ type plan struct {
 
 // repair finds the cheapest way to make a collapse stand, and returns the states that fail on the way to it. A cup that
 // falls with its tray is not at fault, so nothing is forbidden to a thing that stands once the others have been seen to.
-func (c *Chooser) repair(members []int, fallen collapse, menus func(thing int) []candidate) ([]claim, error) {
-	m := mending{Chooser: c, span: fallen.Span, frame: clock.Middle(fallen.Span), menus: menus}
+func (c *Chooser) repair(members []int, fallen collapse, candidatesOf func(thing int) []candidate) ([]claim, error) {
+	m := repairer{Chooser: c, span: fallen.Span, frame: clock.Middle(fallen.Span), candidatesOf: candidatesOf}
 	m.question.Members = m.around(members, fallen.things)
 	var best plan
-	for n, a := range m.tactics(fallen.things) {
+	for n, a := range m.strategies(fallen.things) {
 		next, err := m.try(a)
 		if err != nil {
 			return nil, err
@@ -63,25 +63,26 @@ func (c *Chooser) repair(members []int, fallen collapse, menus func(thing int) [
 	return slices.DeleteFunc(best.refuted, func(c claim) bool { return c.thing != first }), nil
 }
 
-func (m *mending) tactics(things []int) []tactic {
+func (m *repairer) strategies(things []int) []strategy {
 	order := slices.Clone(things)
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(m.Things[i].Centre(m.frame).Y, m.Things[j].Centre(m.frame).Y) })
 	if len(order) > mostOrders {
 		declared := slices.DeleteFunc(slices.Clone(order), func(i int) bool { return !m.constrained(i, m.frame) })
 		order = append(slices.DeleteFunc(order, func(i int) bool { return m.constrained(i, m.frame) }), declared...)
-		return []tactic{{order: order, host: ontology.Floor}}
+		return []strategy{{order: order, host: ontology.Floor}}
 	}
-	var list []tactic
+	var list []strategy
 	for _, first := range order {
 		led := m.outward(first, order)
-		list = append(list, tactic{order: led, host: ontology.Floor})
+		list = append(list, strategy{order: led, host: ontology.Floor})
 		for _, a := range m.Things[first].Approaches {
 			host := a.Other(first)
 			if host == ontology.Floor || a.At(m.frame) == nil || slices.Contains(order, host) || m.Things[first].Moving.Contains(m.frame) {
 				continue
 			}
-			if t := &m.Things[host]; t.Immobile && t.Size > m.Things[first].Size && m.Roles[host].At(m.frame).Kind == model.Borne && !m.constrained(host, m.frame) {
-				list = append(list, tactic{order: led, host: host})
+			largerScenery := m.Things[host].Immobile && m.Things[host].Size > m.Things[first].Size
+			if largerScenery && m.Roles[host].At(m.frame).Kind == model.Borne && !m.constrained(host, m.frame) {
+				list = append(list, strategy{order: led, host: host})
 			}
 		}
 	}
@@ -89,7 +90,7 @@ func (m *mending) tactics(things []int) []tactic {
 }
 
 // outward orders some things by how many steps from neighbour to neighbour they are from the first.
-func (m *mending) outward(first int, things []int) []int {
+func (m *repairer) outward(first int, things []int) []int {
 	led := []int{first}
 	for n := 0; n < len(led); n++ {
 		for _, i := range things {
@@ -102,7 +103,7 @@ func (m *mending) outward(first int, things []int) []int {
 }
 
 // around returns the members that are linked to some things by nearness. No others can change their support.
-func (m *mending) around(members, things []int) []int {
+func (m *repairer) around(members, things []int) []int {
 	if len(m.declarations) > 0 { // a declared joint may span a wider gap
 		return members
 	}
@@ -127,18 +128,18 @@ type offer struct {
 }
 
 // offers lists a thing's states, the cheapest first.
-func (m *mending) offers(i int) []offer {
+func (m *repairer) offers(i int) []offer {
 	var list []offer
-	for _, candidate := range m.menus(i) {
-		cost := candidate.change
-		for _, rent := range candidate.rents[m.span.Start : m.span.End+1] {
-			cost += m.weight() * min(rent, prices.stray) // a state that fits most of the stretch is still worth trying
+	for _, candidate := range m.candidatesOf(i) {
+		total := candidate.change
+		for _, cost := range candidate.costs[m.span.Start : m.span.End+1] {
+			total += m.weight() * min(cost, prices.stray) // a state that fits most of the stretch is still worth trying
 		}
-		if candidate.rents[m.frame] == prices.defiance {
-			cost = prices.defiance
+		if candidate.costs[m.frame] == prices.violation {
+			total = prices.violation
 		}
-		if candidate.rents[m.frame] < never {
-			list = append(list, offer{candidate.State, rounded(cost)})
+		if candidate.costs[m.frame] < never {
+			list = append(list, offer{candidate.State, rounded(total)})
 		}
 	}
 	slices.SortStableFunc(list, func(a, b offer) int { return cmp.Compare(a.cost, b.cost) })
@@ -146,7 +147,7 @@ func (m *mending) offers(i int) []offer {
 }
 
 // try gives each thing that is still unsupported, in turn, the cheapest state in which it stands. It leaves the story as it was.
-func (m *mending) try(a tactic) (result plan, err error) {
+func (m *repairer) try(a strategy) (result plan, err error) {
 	saved, falling := map[int]model.Role{}, a.order
 	defer func() {
 		for i, role := range saved {
@@ -170,7 +171,7 @@ func (m *mending) try(a tactic) (result plan, err error) {
 	if a.host != ontology.Floor {
 		fixed := model.State{Kind: model.Fixed}
 		result.refuted = append(result.refuted, claim{a.host, m.Roles[a.host].At(m.frame).State})
-		for _, c := range m.menus(a.host) {
+		for _, c := range m.candidatesOf(a.host) {
 			if c.State == fixed {
 				result.cost = c.change
 			} else {

@@ -12,11 +12,11 @@ import (
 )
 
 // addFixed adds a surface that is not drawn, wherever the thing keeps its height, or for one that never moves any unseen fixture.
-func (m *menu) addFixed() {
-	t, fixed := m.thing, candidate{State: model.State{Kind: model.Fixed}, rents: m.rents(never), change: prices.change, lasting: true}
+func (m *lister) addFixed() {
+	t, fixed := m.thing, candidate{State: model.State{Kind: model.Fixed}, costs: m.costs(never), change: prices.change, lasting: true}
 	if t.Immobile {
-		if fill(fixed.rents, t.Present, prices.unneeded); t.Bound || slices.ContainsFunc(t.Present, func(span timeline.Span) bool { return m.need(span) > 0 }) {
-			fill(fixed.rents, t.Present, 0)
+		if fill(fixed.costs, t.Present, prices.unneeded); t.Bound || slices.ContainsFunc(t.Present, func(span timeline.Span) bool { return m.need(span) > 0 }) {
+			fill(fixed.costs, t.Present, 0)
 		}
 		smallness := 1 - t.Size/m.sceneryAround(m.index)
 		fixed.change += prices.smallFixture * smallness * smallness
@@ -25,13 +25,13 @@ func (m *menu) addFixed() {
 	}
 	taken := m.drawnSupports()
 	fill(m.unmet, taken, 0)
-	fill(fixed.rents, m.surfaces().Subtract(taken), prices.surface)
+	fill(fixed.costs, m.surfaces().Subtract(taken), prices.surface)
 	m.add(fixed)
 }
 
 // drawnSupports returns the frames in which something drawn leaves no room for a surface that is not:
 // scenery beneath the thing, or a hook or a wall that it could be fastened to.
-func (m *menu) drawnSupports() timeline.Spans {
+func (m *lister) drawnSupports() timeline.Spans {
 	if m.thing.Bound {
 		return nil
 	}
@@ -45,14 +45,14 @@ func (m *menu) drawnSupports() timeline.Spans {
 	}
 	for _, c := range m.list {
 		if c.Kind == model.Stuck && m.Things[c.Partner].Immobile {
-			frames = frames.Union(timeline.Where(m.All(), func(f int) bool { return c.rents[f] <= prices.surface }))
+			frames = frames.Union(timeline.Where(m.All(), func(f int) bool { return c.costs[f] <= prices.surface }))
 		}
 	}
 	return frames
 }
 
 // surfaces returns the frames in which the thing is on a surface that is not drawn, and that it has been seen to need.
-func (m *menu) surfaces() timeline.Spans {
+func (m *lister) surfaces() timeline.Spans {
 	t := m.thing
 	if m.neverLifted() {
 		return t.Ledges
@@ -60,7 +60,7 @@ func (m *menu) surfaces() timeline.Spans {
 	var found timeline.Spans
 	var levels []int // a frame on each surface
 	if t.Bound {
-		for _, span := range t.Present.Subtract(t.Stirring) {
+		for _, span := range t.Present.Subtract(t.Changing) {
 			for f := span.Start; f <= span.End; f++ {
 				m.unmet[f] += prices.stillness
 			}
@@ -93,7 +93,7 @@ func (m *menu) surfaces() timeline.Spans {
 
 // neverLifted reports whether a tracker's box keeps one height from the first frame to the last. No real hand would hold it so,
 // though a walker might, whose box is far larger.
-func (m *menu) neverLifted() bool {
+func (m *lister) neverLifted() bool {
 	const walkerRatio = 3
 	t := m.thing
 	return t.Bound && slices.Equal(t.Ledges, timeline.Spans{m.All()}) &&
@@ -102,7 +102,7 @@ func (m *menu) neverLifted() bool {
 }
 
 // spread extends some frames of a ledge for as long as the thing stays at their height.
-func (m *menu) spread(frames timeline.Spans, ledge timeline.Span) timeline.Spans {
+func (m *lister) spread(frames timeline.Spans, ledge timeline.Span) timeline.Spans {
 	var out timeline.Spans
 	for n, core := range frames {
 		span, limit := core, ledge
@@ -110,7 +110,10 @@ func (m *menu) spread(frames timeline.Spans, ledge timeline.Span) timeline.Spans
 			limit.Start = frames[n-1].End
 		}
 		// What comes into the picture was brought, not slid. So was a tracker's box that levels off in mid-move, since its height says little.
-		if t := m.thing; n == 0 && ledge.Start > 0 && (ledge.Start == t.Present[0].Start || t.Bound && !m.seekingAgents && t.Moving.Contains(ledge.Start)) {
+		t := m.thing
+		enters := ledge.Start == t.Present[0].Start
+		levelsOff := t.Bound && !m.seekingAgents && t.Moving.Contains(ledge.Start)
+		if n == 0 && ledge.Start > 0 && (enters || levelsOff) {
 			if brought := clock.Clip(t.Moving, timeline.Span{Start: ledge.Start, End: core.Start}); len(brought) > 0 {
 				limit.Start = brought[0].End
 			}

@@ -87,14 +87,14 @@ func (c *Chooser) earnings(a *evidence.Approach, run timeline.Span) float64 {
 	if a.Tip == evidence.Limb {
 		return prices.touch * float64(steady) / float64(c.Count(limbTime))
 	}
-	earned := prices.together * float64(steady) / float64(c.Count(rentTime))
+	earned := prices.together * float64(steady) / float64(c.Count(costTime))
 	if crosses(run.Start-1) || crosses(run.End+1) {
 		return earned
 	}
 	if around := (timeline.Span{Start: run.Start - 1, End: run.End + 1}); c.Things[a.A].Kinked(around) || c.Things[a.B].Kinked(around) {
 		return prices.touch
 	}
-	return max(earned, prices.nearby*c.Seconds(run.Len()-1)/rentTime)
+	return max(earned, prices.nearby*c.Seconds(run.Len()-1)/costTime)
 }
 
 // settle trims from a stretch the frames at either end in which the two are already on their way apart.
@@ -162,13 +162,17 @@ func (c *Chooser) liesBetween(container, i, surface, frame int) bool {
 	level := func(s movie.Segment) bool {
 		return math.Abs(s.A.Y-s.B.Y) <= reach && s.Len() > reach && s.Closest(base).Sub(base).Len() <= reach
 	}
-	return around && slices.ContainsFunc(lining, level) && (surface == ontology.Floor || geom.DistanceTo(c.Outline(surface, frame, nil), base) <= reach)
+	if !around || !slices.ContainsFunc(lining, level) {
+		return false
+	}
+	return surface == ontology.Floor || geom.DistanceTo(c.Outline(surface, frame, nil), base) <= reach
 }
 
 // dropIdleTouches takes out the touches between two boxes of a tracker in which neither is borne. Such boxes need not touch at all.
 func (c *Chooser) dropIdleTouches(i int) {
 	for _, t := range c.Roles[i].Touches {
-		if t.A == i && t.B != ontology.Floor && !t.Declared && c.Things[t.A].Bound && c.Things[t.B].Bound {
+		twoBoxes := t.B != ontology.Floor && c.Things[t.A].Bound && c.Things[t.B].Bound
+		if t.A == i && twoBoxes && !t.Declared {
 			t.Spans = t.Intersect(c.Roles[t.A].In(model.Borne).Union(c.Roles[t.B].In(model.Borne)))
 		}
 	}
@@ -179,7 +183,8 @@ func (c *Chooser) wideFrames() timeline.Spans {
 	var frames timeline.Spans
 	for i := range c.Roles {
 		for _, t := range c.Roles[i].Touches {
-			if t.A != i || t.Approach == nil || c.IsAgent(t.A) && (t.B == ontology.Floor || c.IsAgent(t.B)) {
+			bothGrounded := c.IsAgent(t.A) && (t.B == ontology.Floor || c.IsAgent(t.B))
+			if t.A != i || t.Approach == nil || bothGrounded {
 				continue
 			}
 			if wide := t.Approach.Where(func(s *evidence.Sample) bool { return s.Gap > c.Tracks.Tolerance }).Intersect(t.Spans); wide != nil {

@@ -1,6 +1,7 @@
 // Package evidence measures what a movie shows of each thing and each near pair: how badly rest and flight fit a path,
-// and the gap, the slip and the overlap between two things. It gives numbers and no verdicts. A misfit is in standard
-// deviations of the error of the things concerned, so that 1 is usual and 4 is not.
+// and the gap, the slip and the overlap between two things. A misfit is in standard deviations of the error of the things
+// concerned, so that 1 is usual and 4 is not. It also marks what a path or a shape shows by itself, such as when a thing
+// moves and where its path kinks. What supports or holds a thing is left to package choose.
 //
 // Things are referred to by their index in the tracks, and the floor by [ontology.Floor].
 package evidence

@@ -45,7 +45,7 @@ func (e *Evidence) flight(i int, g gravity) []float32 {
 		}
 		// A flight starts from the last place at which the thing was held or borne, so the first frame of a window is not yet part of it.
 		after := func(frame int) int { return frame + min(1, frame-seen.Start) }
-		for _, span := range clock.Clip(t.Stirring, timeline.Span{Start: seen.Start + short, End: seen.End - short}) {
+		for _, span := range clock.Clip(t.Changing, timeline.Span{Start: seen.Start + short, End: seen.End - short}) {
 			for f := span.Start; f <= span.End; f++ {
 				lower(after(f-short), f+short, t.parabola(f, short, g.pull*e.Seconds(short)*e.Seconds(short), t.ErrorAt(f)))
 			}
@@ -108,7 +108,8 @@ func (e *Evidence) glides(t *Thing, seen timeline.Span) timeline.Spans {
 				return from < seen.Start || from+short > seen.End || t.shift(from, from+short).by.Sub(pace).Len() > abruptShare*pace.Len()
 			}
 			// The step next to the run may be only partly within it.
-			if abrupt(run.Start-short) || abrupt(run.End) || abrupt(run.Start-2*short) && abrupt(run.End+short) && short < long {
+			abruptBeyond := short < long && abrupt(run.Start-2*short) && abrupt(run.End+short)
+			if abrupt(run.Start-short) || abrupt(run.End) || abruptBeyond {
 				out = out.Append(run)
 			}
 		}

@@ -46,9 +46,9 @@ func (t *Thing) Kinked(span timeline.Span) bool {
 func (e *Evidence) measurePath(t *Thing) {
 	if t.Bound {
 		still := e.steadyStretches(t, func(from, to int) bool { return t.Shift(from, to).Len() <= t.band() })
-		t.Moving = t.Stirring.Subtract(still)
+		t.Moving = t.Changing.Subtract(still)
 	} else {
-		t.Moving = e.Travels(t.Stirring, t.Present, t.Size, t.Travel)
+		t.Moving = e.Travels(t.Changing, t.Present, t.Size, t.Travel)
 	}
 	t.Immobile = len(t.Moving) == 0 && !slices.ContainsFunc(t.Present, func(span timeline.Span) bool {
 		return t.Travel(t.Present[0].Start, span.Start) > NearGap*e.Tracks.Tolerance

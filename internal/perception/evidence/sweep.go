@@ -82,7 +82,7 @@ func (s *sweeper) place(i, frame int) {
 	t, f := &s.Things[i], &s.figures[i]
 	was := f.present
 	f.present = t.Present.Contains(frame)
-	f.changed = f.present && (!was || t.Stirring.Contains(frame))
+	f.changed = f.present && (!was || t.Changing.Contains(frame))
 	if f.changed {
 		f.segments, f.hull = s.Outline(i, frame, f.segments), f.hull[:0]
 		if f.box = movie.Bounds(f.segments); t.Radius > 0 {
@@ -161,7 +161,7 @@ func (s *sweeper) reachOf(i, j int) float64 {
 
 // mayInteract reports whether two things with boxes near each other are more than scenery that misses.
 func (s *sweeper) mayInteract(i, j int) bool {
-	return s.together || len(s.Things[i].Stirring)+len(s.Things[j].Stirring) > 0 || s.approaches[Pair{i, Whole, j}] != nil
+	return s.together || len(s.Things[i].Changing)+len(s.Things[j].Changing) > 0 || s.approaches[Pair{i, Whole, j}] != nil
 }
 
 func (s *sweeper) visit(i, j, frame int) {

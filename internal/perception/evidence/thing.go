@@ -24,8 +24,8 @@ type Thing struct {
 	Size float64
 	// Solid says that its outline is drawn all the way round.
 	Solid bool
-	// Stirring holds the frames in which it differs at all from the frame before, and Moving those in which it clearly moves.
-	Stirring, Moving timeline.Spans
+	// Changing holds the frames in which it differs at all from the frame before, and Moving those in which it clearly moves.
+	Changing, Moving timeline.Spans
 	// Absent holds the frames in which its place is not known.
 	Absent timeline.Spans
 	// Immobile is set if it is never seen in two different places.
@@ -60,7 +60,7 @@ func (e *Evidence) newThing(index int, jointed bool) Thing {
 	}
 	first := t.Present[0].Start
 	outline := e.Outline(index, first, nil)
-	t.Size, t.Stirring = geom.Diagonal(movie.Bounds(outline)), t.Present
+	t.Size, t.Changing = geom.Diagonal(movie.Bounds(outline)), t.Present
 	if jointed {
 		t.tips = make([][]movie.Point, len(t.Tips))
 		for i := range t.tips {
@@ -74,7 +74,7 @@ func (e *Evidence) newThing(index int, jointed bool) Thing {
 	case t.Bound:
 		t.boxes = make([]movie.Box, e.Frames)
 		var sizes []float64
-		t.Stirring = t.where(func(f int) bool {
+		t.Changing = t.where(func(f int) bool {
 			t.boxes[f] = movie.Bounds(e.Outline(index, f, outline))
 			sizes = append(sizes, geom.Diagonal(t.boxes[f]))
 			return t.Present.Contains(f-1) && t.boxes[f] != t.boxes[f-1]
@@ -85,11 +85,11 @@ func (e *Evidence) newThing(index int, jointed bool) Thing {
 		for i, p := range hull {
 			hull[i] = turn(p.Sub(t.Centre(first)), -t.Poses[first].Angle)
 		}
-		t.hull, t.Stirring = hull, nil
+		t.hull, t.Changing = hull, nil
 		for _, span := range t.Present {
 			for f := span.Start + 1; f <= span.End; f++ {
 				if t.Poses[f] != t.Poses[f-1] {
-					t.Stirring = t.Stirring.Append(clock.At(f))
+					t.Changing = t.Changing.Append(clock.At(f))
 				}
 			}
 		}

@@ -235,7 +235,10 @@ func (b *Builder) embody(frame int) {
 func (b *Builder) keepApart(i, frame int) {
 	for _, a := range b.Things[i].Approaches {
 		other := a.Other(i)
-		if s := a.At(frame); a.Tip != evidence.Whole && other == ontology.Floor || s == nil || s.Gap > b.scene.Tolerance || b.touch(i, other, frame) {
+		if tipOverFloor := a.Tip != evidence.Whole && other == ontology.Floor; tipOverFloor {
+			continue
+		}
+		if s := a.At(frame); s == nil || s.Gap > b.scene.Tolerance || b.touch(i, other, frame) {
 			continue
 		}
 		if other == ontology.Floor {

@@ -1,5 +1,5 @@
 // Package model holds a story, which gives every thing a state in every frame, and turns any frame of it into the layer
-// and joint model that the linear program judges. Every answer about a frame comes from that one construction.
+// and joint model that the linear program judges. A [Solver] asks it about one frame, or surveys many.
 package model
 
 import (
@@ -203,7 +203,7 @@ func (s *Story) Touching(i int, test func(other int) bool) timeline.Spans {
 }
 
 // changes returns the frames at which the model of some things changes, and those in which its geometry does.
-func (s *Story) changes(members []int) (frames []int, stirring timeline.Spans) {
+func (s *Story) changes(members []int) (frames []int, changing timeline.Spans) {
 	add := func(spans ...timeline.Span) {
 		for _, span := range spans {
 			frames = append(frames, span.Start, span.End+1)
@@ -213,8 +213,8 @@ func (s *Story) changes(members []int) (frames []int, stirring timeline.Spans) {
 		add(spans...)
 		for _, i := range (evidence.Pair{A: a, B: b}).Things() {
 			for _, span := range spans {
-				if moving := clock.Clip(s.Things[i].Stirring, span); len(moving) > 0 {
-					stirring = append(stirring, moving...)
+				if moving := clock.Clip(s.Things[i].Changing, span); len(moving) > 0 {
+					changing = append(changing, moving...)
 				}
 			}
 		}
@@ -237,6 +237,6 @@ func (s *Story) changes(members []int) (frames []int, stirring timeline.Spans) {
 	}
 	add(slices.Concat(s.Wide, s.rough, s.loose)...)
 	slices.Sort(frames)
-	slices.SortFunc(stirring, func(a, b timeline.Span) int { return a.Start - b.Start })
-	return slices.Compact(frames), stirring.Union(nil)
+	slices.SortFunc(changing, func(a, b timeline.Span) int { return a.Start - b.Start })
+	return slices.Compact(frames), changing.Union(nil)
 }

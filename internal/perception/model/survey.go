@@ -88,7 +88,7 @@ func Solve(engine *ontology.Engine, scene *ontology.Scene, supporters bool) (ans
 // Survey answers a question for every frame of within, and reports each stretch that has one answer, in order.
 // While the model stays the same and nothing in it moves, so does the program, and one solve serves.
 func (s Solver) Survey(ctx context.Context, q Question, within timeline.Spans, report func(timeline.Span, Answer)) error {
-	changes, stirring := s.changes(q.Members)
+	changes, changing := s.changes(q.Members)
 	for _, span := range within {
 		for start := span.Start; start <= span.End; {
 			if err := ctx.Err(); err != nil {
@@ -98,7 +98,7 @@ func (s Solver) Survey(ctx context.Context, q Question, within timeline.Spans, r
 			if n, _ := slices.BinarySearch(changes, start+1); n < len(changes) {
 				epoch.End = min(epoch.End, changes[n]-1)
 			}
-			if err := s.surveyParts(q, epoch, stirring, report); err != nil {
+			if err := s.surveyParts(q, epoch, changing, report); err != nil {
 				return err
 			}
 			start = epoch.End + 1
@@ -108,10 +108,10 @@ func (s Solver) Survey(ctx context.Context, q Question, within timeline.Spans, r
 }
 
 // surveyParts surveys a stretch that has one model. What keeps still there, and is linked to nothing that moves, is solved only once.
-func (s Solver) surveyParts(q Question, epoch timeline.Span, stirring timeline.Spans, report func(timeline.Span, Answer)) error {
+func (s Solver) surveyParts(q Question, epoch timeline.Span, changing timeline.Spans, report func(timeline.Span, Answer)) error {
 	const fewest = 2 // solves, for the division to pay
-	if clock.Clip(stirring, epoch).Len() <= fewest*q.Stride {
-		return s.surveyEpoch(q, epoch, stirring, report)
+	if clock.Clip(changing, epoch).Len() <= fewest*q.Stride {
+		return s.surveyEpoch(q, epoch, changing, report)
 	}
 	still, moving := q, q
 	still.Members, moving.Members = s.divide(q.Members, epoch)
@@ -119,13 +119,13 @@ func (s Solver) surveyParts(q Question, epoch timeline.Span, stirring timeline.S
 	case moving.welded && !q.Supporters: // a weld holds in any pose
 		return s.surveyEpoch(q, epoch, nil, report)
 	case !s.closed: // what a state grants to the frame must reach all members
-		return s.surveyEpoch(q, epoch, stirring, report)
+		return s.surveyEpoch(q, epoch, changing, report)
 	}
 	settled, err := s.Ask(still, epoch.Start)
 	if err != nil {
 		return err
 	}
-	return s.surveyEpoch(moving, epoch, stirring, func(span timeline.Span, a Answer) { report(span, a.with(settled)) })
+	return s.surveyEpoch(moving, epoch, changing, func(span timeline.Span, a Answer) { report(span, a.with(settled)) })
 }
 
 // divide parts some things into those that nothing moving is linked to, by touches and joints, and the others.
@@ -140,14 +140,14 @@ func (s Solver) divide(members []int, epoch timeline.Span) (still, moving []int)
 	for _, j := range s.joints {
 		linked.Join(j.A, j.B)
 	}
-	astir := map[int]bool{}
+	inMotion := map[int]bool{}
 	for _, i := range members {
-		if len(clock.Clip(s.Things[i].Stirring, timeline.Span{Start: epoch.Start + 1, End: epoch.End})) > 0 {
-			astir[linked.Find(i)] = true
+		if len(clock.Clip(s.Things[i].Changing, timeline.Span{Start: epoch.Start + 1, End: epoch.End})) > 0 {
+			inMotion[linked.Find(i)] = true
 		}
 	}
 	for _, i := range members {
-		if astir[linked.Find(i)] {
+		if inMotion[linked.Find(i)] {
 			moving = append(moving, i)
 		} else {
 			still = append(still, i)
@@ -159,7 +159,8 @@ func (s Solver) divide(members []int, epoch timeline.Span) (still, moving []int)
 // onlyHeld reports whether, under the model that was last collected, some things are all agents or welded to agents, and touch nothing else.
 func (s Solver) onlyHeld(members []int) bool {
 	welded := func(agent, i int) bool {
-		return slices.ContainsFunc(s.joints, func(j Joint) bool { return j.A == agent && j.B == i && !j.Turns && s.IsAgent(agent) && !s.IsAgent(i) })
+		weld := func(j Joint) bool { return j.A == agent && j.B == i && !j.Turns }
+		return slices.ContainsFunc(s.joints, weld) && s.IsAgent(agent) && !s.IsAgent(i)
 	}
 	return !slices.ContainsFunc(s.touches, func(t *Touch) bool {
 		idle := s.IsAgent(t.A) && t.B == ontology.Floor || welded(t.A, t.B) || welded(t.B, t.A)
@@ -168,7 +169,7 @@ func (s Solver) onlyHeld(members []int) bool {
 }
 
 // surveyEpoch surveys a stretch that has one model.
-func (s Solver) surveyEpoch(q Question, epoch timeline.Span, stirring timeline.Spans, report func(timeline.Span, Answer)) error {
+func (s Solver) surveyEpoch(q Question, epoch timeline.Span, changing timeline.Spans, report func(timeline.Span, Answer)) error {
 	known := epoch.Start // the last frame that has the current answer
 	current, err := s.Ask(q, known)
 	if err != nil {
@@ -195,7 +196,7 @@ func (s Solver) surveyEpoch(q Question, epoch timeline.Span, stirring timeline.S
 		known = frame
 		return nil
 	}
-	for _, run := range clock.Clip(stirring, timeline.Span{Start: epoch.Start + 1, End: epoch.End}) {
+	for _, run := range clock.Clip(changing, timeline.Span{Start: epoch.Start + 1, End: epoch.End}) {
 		for known = run.Start - 1; known < run.End; {
 			frame := min(run.End, known+q.Stride)
 			there, err := s.Ask(q, frame)

@@ -88,7 +88,7 @@ func (a *assembly) joinGiven() {
 		}
 	}
 	for _, j := range a.movie.Model.Joints {
-		if a.open(j.A) && a.open(j.B) && !j.Turns && !j.SlidesA && !j.SlidesB {
+		if weld := !j.Turns && !j.SlidesA && !j.SlidesB; weld && a.open(j.A) && a.open(j.B) {
 			a.groups.Join(j.A, j.B)
 		}
 	}

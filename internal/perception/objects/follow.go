@@ -1,8 +1,8 @@
 // Package objects turns a movie's bare, shuffled and noisy segments into objects with clean geometry.
 //
 // [Follow] measures the noise, finds the places at which segments stay together (links), assembles
-// objects from the links and from shape, and cleans each object's motion. It never changes the movie,
-// and the result refers to the movie, so the caller must not change it either.
+// objects from the links and from shape, cleans each object's motion, and bridges the gaps in it.
+// It never changes the movie, and the result refers to the movie, so the caller must not change it either.
 package objects
 
 import (

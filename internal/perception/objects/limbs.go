@@ -116,7 +116,8 @@ func (f *follower) stretched(b body, ends []int, t int, limit float64) bool {
 		off := func(t int, limit float64) bool {
 			return t >= 0 && t < len(frames) && math.Abs(frames[t][s].Len()-f.segments[s].length) > limit
 		}
-		if frames[t][s].Seen() && (!off(t, 2*limit) || off(t-1, limit) && off(t-2, limit) || off(t+1, limit) && off(t+2, limit)) {
+		lasts := func(step int) bool { return off(t+step, limit) && off(t+2*step, limit) }
+		if frames[t][s].Seen() && (!off(t, 2*limit) || lasts(-1) || lasts(1)) {
 			return false
 		}
 	}

@@ -102,9 +102,11 @@ func (o *Observation) strikers(i int, l launch) (by []Link) {
 	fastest := driveShare * l.speed
 	for j := range s.Things {
 		other := &s.Things[j]
-		seen, _ := other.Present.At(l.frame)
-		if j == i || other.Immobile && !other.Jointed || !other.Present.Contains(l.frame) ||
-			other.Centre(l.frame).Sub(t.Centre(l.frame)).Len() > 2*(t.Size+other.Size) {
+		seen, present := other.Present.At(l.frame)
+		if scenery := other.Immobile && !other.Jointed; j == i || scenery || !present {
+			continue
+		}
+		if other.Centre(l.frame).Sub(t.Centre(l.frame)).Len() > 2*(t.Size+other.Size) {
 			continue
 		}
 		reach := evidence.PartingGap*s.Tolerance(i, j) + fleshShare*other.Size

@@ -127,7 +127,8 @@ func (o *Observation) conflict(d choose.Declaration, earlier []choose.Declaratio
 			asserted, denied = e, d
 		}
 		twoKinds := d.Holds && e.Holds && d.Kind != "" && e.Kind != "" && d.Kind != e.Kind
-		if both := d.Intersect(e.Spans); len(both) > 0 && (twoKinds || d.Holds != e.Holds && (denied.Kind == "" || denied.Kind == asserted.Kind)) {
+		opposed := d.Holds != e.Holds && (denied.Kind == "" || denied.Kind == asserted.Kind)
+		if both := d.Intersect(e.Spans); len(both) > 0 && (twoKinds || opposed) {
 			return fmt.Errorf("in %s this contradicts %s", framesText(both), o.placeOf(n))
 		}
 	}

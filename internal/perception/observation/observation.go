@@ -37,7 +37,7 @@ type Observation struct {
 	story          *model.Story
 	objects        []timeline.Object
 	declarations   []choose.Declaration
-	facts, unknown ledger
+	facts, unknown factTable
 }
 
 // engines keeps the solver's storage from one movie to the next.

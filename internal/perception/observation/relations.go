@@ -92,7 +92,8 @@ func (o *Observation) recordAnswer(members []int, span timeline.Span, a model.An
 			continue
 		}
 		o.facts.add(key{timeline.Supported, Link{A: i, B: i, Part: whole}}, span)
-		if state := o.story.Roles[i].At(span.Start); state != nil && (state.Kind == model.Fixed || state.Kind == model.Stuck) && !o.story.Things[i].Immobile {
+		state := o.story.Roles[i].At(span.Start)
+		if fastened := state != nil && (state.Kind == model.Fixed || state.Kind == model.Stuck); fastened && !o.story.Things[i].Immobile {
 			continue
 		}
 		if o.story.IsAgent(i) { // whose touches with the floor come and go without changing an answer

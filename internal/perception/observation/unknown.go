@@ -23,7 +23,7 @@ func (o *Observation) recordUnknown() {
 		}
 	}
 	o.unknown.subtract(&o.facts)
-	var denied ledger
+	var denied factTable
 	for _, d := range o.declarations {
 		if !d.Holds && d.Assumption != movie.SameLayer && d.Kind == "" {
 			denied.add(key{string(d.Assumption), Link{A: d.A, B: d.B}}, d.Spans...)

@@ -46,7 +46,7 @@ type pairing struct {
 // pairing returns nil for two objects of which the second can never surround the first.
 func (s *source) pairing(args []events.Term) *pairing {
 	x, y := args[0].Entity, args[1].Entity
-	if x == y || s.Objects()[y].Agent || len(s.Objects()[y].Segments) < 2 || !s.career(x).room.Near(s.career(y).room, 0) {
+	if x == y || s.Objects()[y].Agent || len(s.Objects()[y].Segments) < 2 || !s.history(x).room.Near(s.history(y).room, 0) {
 		return nil
 	}
 	return &pairing{source: s, x: x, y: y, tolerance: s.Tracks().Tolerance}
@@ -140,7 +140,8 @@ func (s *source) tightFit(args []events.Term) timeline.Truth {
 			return false
 		}
 		axis, elongation := p.inner.axis()
-		return (p.snug(up) || p.snug(right) || elongation > longRatio && p.snug(axis)) && !p.crossing()
+		snug := p.snug(up) || p.snug(right) || elongation > longRatio && p.snug(axis)
+		return snug && !p.crossing()
 	}), p.x, p.y)
 }
 
@@ -160,7 +161,7 @@ func (p *pairing) snug(along movie.Point) bool {
 
 func (s *source) above(args []events.Term) timeline.Truth {
 	x, y := args[0].Entity, args[1].Entity
-	if a, b := s.career(x).room, s.career(y).room; x == y || a.Max.X < b.Min.X || b.Max.X < a.Min.X {
+	if a, b := s.history(x).room, s.history(y).room; x == y || a.Max.X < b.Min.X || b.Max.X < a.Min.X {
 		return timeline.Truth{}
 	}
 	var upper, lower figure

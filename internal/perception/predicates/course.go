@@ -56,8 +56,8 @@ func (s *source) travels(args []events.Term) timeline.Truth {
 	return s.duringMotion(frames, x)
 }
 
-// stirring returns the frames in which an object or a part may be in motion.
-func (s *source) stirring(of owner) timeline.Spans {
+// mayMove returns the frames in which an object or a part may be in motion.
+func (s *source) mayMove(of owner) timeline.Spans {
 	if of.part < 0 {
 		return s.Moving(of.object)
 	}
@@ -71,7 +71,7 @@ func (s *source) aiming(args []events.Term, sign float64) timeline.Truth {
 		return timeline.Truth{}
 	}
 	mover, target, seen := s.path(x), s.path(y), s.seen(x.object, y.object)
-	return s.duringMotion(s.Travels(s.stirring(x).Intersect(seen), seen, s.Size(x.object), func(from, to int) float64 {
+	return s.duringMotion(s.Travels(s.mayMove(x).Intersect(seen), seen, s.Size(x.object), func(from, to int) float64 {
 		d := mover(to).Sub(mover(from))
 		if headway := sign * d.Dot(target(from).Sub(mover(from)).Unit()); headway > aimCosine*d.Len() {
 			return headway
@@ -93,7 +93,7 @@ func (s *source) rotating(args []events.Term) timeline.Truth {
 	var frames timeline.Spans
 	for _, sign := range [2]float64{1, -1} {
 		turn := func(from, to int) float64 { return sign * (angle(to) - angle(from)) }
-		turning := s.Travels(s.stirring(of), object.Present, size, func(from, to int) float64 { return turn(from, to) * size / 2 })
+		turning := s.Travels(s.mayMove(of), object.Present, size, func(from, to int) float64 { return turn(from, to) * size / 2 })
 		frames = frames.Union(keep(turning, func(span timeline.Span) bool { return turn(span.Start-1, span.End) >= leastTurn }))
 	}
 	return s.duringMotion(frames, of.object)

@@ -47,7 +47,7 @@ func (s *source) judge(x, y int, test func(frame int) bool) timeline.Spans {
 
 // judgeIn is judge for only some of the frames in which the two are in view.
 func (s *source) judgeIn(within timeline.Spans, x, y int, test func(frame int) bool) timeline.Spans {
-	changes := s.career(x).changes.Union(s.career(y).changes)
+	changes := s.history(x).changes.Union(s.history(y).changes)
 	var frames timeline.Spans
 	for _, span := range within {
 		for f := span.Start; f <= span.End; {
@@ -67,20 +67,20 @@ func (s *source) judgeIn(within timeline.Spans, x, y int, test func(frame int) b
 	return frames
 }
 
-// career is what an object does over the whole movie.
-type career struct {
+// history is what an object does over the whole movie.
+type history struct {
 	// changes holds the frames in which it may differ from the frame before.
 	changes timeline.Spans
 	// room is a box that it never leaves.
 	room movie.Box
 }
 
-func (s *source) career(object int) *career {
-	if s.careers[object] != nil {
-		return s.careers[object]
+func (s *source) history(object int) *history {
+	if s.histories[object] != nil {
+		return s.histories[object]
 	}
 	o, far := &s.Tracks().Objects[object], math.Inf(1)
-	c := &career{}
+	c := &history{}
 	low, high, rigid := movie.Point{X: far, Y: far}, movie.Point{X: -far, Y: -far}, o.Rigid()
 	for _, span := range o.Present {
 		for f := span.Start; f <= span.End; f++ {
@@ -92,7 +92,7 @@ func (s *source) career(object int) *career {
 		}
 	}
 	margin := movie.Point{X: s.Size(object), Y: s.Size(object)}
-	c.room, s.careers[object] = movie.Box{Min: low.Sub(margin), Max: high.Add(margin)}, c
+	c.room, s.histories[object] = movie.Box{Min: low.Sub(margin), Max: high.Add(margin)}, c
 	return c
 }
 

@@ -38,8 +38,8 @@ func gaitPredicates() []predicate {
 	}
 }
 
-// footing is how an agent stands.
-type footing struct {
+// stance is how an agent stands.
+type stance struct {
 	// feet are the ends of segments that are usually lowest, the lowest first. Only what bends its joints has any.
 	feet []foot
 	// level is the height of its lowest point when it is on the floor.
@@ -62,11 +62,11 @@ func (g figure) end(e objects.End) movie.Point {
 	return g[e.Segment].A
 }
 
-func (s *source) stance(agent int) *footing {
+func (s *source) stance(agent int) *stance {
 	if s.stances[agent] != nil {
 		return s.stances[agent]
 	}
-	t, object := &footing{level: math.Inf(-1)}, &s.Tracks().Objects[agent]
+	t, object := &stance{level: math.Inf(-1)}, &s.Tracks().Objects[agent]
 	s.stances[agent] = t
 	var samples []figure
 	var centres []movie.Point
@@ -89,7 +89,8 @@ func (s *source) stance(agent int) *footing {
 		t.level = max(t.level, usual)
 	}
 	for _, fact := range s.factsAbout(timeline.Contacts, agent) {
-		if fact.A == agent && fact.B != ontology.Floor && slices.ContainsFunc(t.feet, func(f foot) bool { return f.part == fact.Part }) && !s.everCarries(agent, fact.B) {
+		byFoot := fact.A == agent && slices.ContainsFunc(t.feet, func(f foot) bool { return f.part == fact.Part })
+		if byFoot && fact.B != ontology.Floor && !s.everCarries(agent, fact.B) {
 			t.raised = t.raised.Union(fact.Spans)
 		}
 	}

@@ -105,7 +105,7 @@ func (s *source) translating(args []events.Term) timeline.Truth {
 func (s *source) heading(x events.Term, headway func(movie.Point) float64) timeline.Truth {
 	of := s.owners[x.Entity]
 	present, centre := s.Tracks().Objects[of.object].Present, s.path(of)
-	return s.during(s.Travels(s.stirring(of), present, s.Size(of.object), func(from, to int) float64 {
+	return s.during(s.Travels(s.mayMove(of), present, s.Size(of.object), func(from, to int) float64 {
 		return headway(centre(to).Sub(centre(from)))
 	}), of.object)
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/abigail/abigail/timeline"
 )
 
-// relationPredicates are those that the observation holds: they come from the model and the linear program.
+// relationPredicates are those that the observation holds. Support comes from the linear program, contact and attachment
+// from the model that it judges, and grips, collisions and blows from the evidence.
 func relationPredicates() []predicate {
 	kinds := []string{string(ontology.Resting), string(ontology.Leaning), string(ontology.Hanging), string(ontology.Held)}
 	strikes := signature("strikes", "x comes against y, and so starts it moving or jolts it on its way, even if no frame shows them touch.", body, events.Object)
@@ -106,7 +107,8 @@ func (s *source) upheld(args []events.Term) timeline.Truth {
 	x := args[0].Entity
 	var frames timeline.Spans
 	for _, fact := range s.factsAbout(timeline.Supports, x) {
-		if fact.B == x && string(fact.Kind) == args[1].Word && !fact.Indirect && (fact.A == ontology.Floor || !s.Objects()[fact.A].Agent) {
+		byAgent := fact.A != ontology.Floor && s.Objects()[fact.A].Agent
+		if fact.B == x && string(fact.Kind) == args[1].Word && !fact.Indirect && !byAgent {
 			frames = frames.Union(fact.Spans)
 		}
 	}

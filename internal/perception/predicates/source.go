@@ -1,5 +1,6 @@
 // Package predicates answers the predicates of the event language from an observation.
-// Each is computed when a definition first asks for it, and only for the things that are asked about.
+// Each is computed when a definition first asks for it. A relation that the observation holds is then listed whole,
+// and what must be measured from the geometry is measured only for the things that are asked about.
 package predicates
 
 import (
@@ -61,10 +62,10 @@ type source struct {
 	// about indexes the observation's facts by relation and object.
 	about map[string]map[int][]observation.Fact
 	// The rest remembers what has been measured, by object.
-	careers  map[int]*career
-	shapes   map[int]*shape
-	stances  map[int]*footing
-	passages map[[2]int]passage
+	histories map[int]*history
+	shapes    map[int]*shape
+	stances   map[int]*stance
+	passages  map[[2]int]passage
 }
 
 type owner struct{ object, part int }
@@ -72,7 +73,7 @@ type owner struct{ object, part int }
 // New returns the source of facts about an observation. It serves one goroutine.
 func New(o *observation.Observation) events.Source {
 	s := &source{Observation: o, tables: map[string]*table{}, about: map[string]map[int][]observation.Fact{},
-		careers: map[int]*career{}, shapes: map[int]*shape{}, stances: map[int]*footing{}, passages: map[[2]int]passage{}}
+		histories: map[int]*history{}, shapes: map[int]*shape{}, stances: map[int]*stance{}, passages: map[[2]int]passage{}}
 	for i, object := range o.Objects() {
 		s.addEntity(object.Name, events.Object, owner{i, -1})
 	}

@@ -30,7 +30,7 @@ func (s *source) steps() []events.Fact {
 		if !s.Tracks().Objects[agent].Articulated || len(s.stance(agent).feet) < 2 {
 			continue
 		}
-		w := &walk{source: s, footing: s.stance(agent), agent: agent, size: s.Size(agent)}
+		w := &walk{source: s, stance: s.stance(agent), agent: agent, size: s.Size(agent)}
 		steps := make([]timeline.Spans, len(w.feet))
 		for _, span := range w.restless() {
 			w.follow(span)
@@ -55,7 +55,7 @@ func (s *source) steps() []events.Fact {
 // walk follows an agent's feet through one stretch of frames at a time.
 type walk struct {
 	*source
-	*footing
+	*stance
 	agent int
 	size  float64
 	span  timeline.Span

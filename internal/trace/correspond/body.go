@@ -54,8 +54,8 @@ const (
 	lost
 )
 
-// pursuit follows one shape through a film.
-type pursuit struct {
+// tracker follows one shape through a film.
+type tracker struct {
 	*film
 	*shape
 	// fresh has the lines of each frame that nothing explains yet.
@@ -65,7 +65,7 @@ type pursuit struct {
 
 // follow returns the body of a shape that has a pose in frame t, or nil if the shape comes apart.
 func (f *film) follow(s *shape, t int, at pose, fresh []ink) *body {
-	b, p := &body{shape: s, poses: make([]*pose, len(f.frames))}, pursuit{film: f, shape: s, fresh: fresh}
+	b, p := &body{shape: s, poses: make([]*pose, len(f.frames))}, tracker{film: f, shape: s, fresh: fresh}
 	b.poses[t] = &at
 	if p.onward(b.poses, t, 1) && p.onward(b.poses, t, -1) {
 		return b
@@ -74,7 +74,7 @@ func (f *film) follow(s *shape, t int, at pose, fresh []ink) *body {
 }
 
 // onward fills in the poses from one frame to an end of the film, or to where the shape is gone. It reports whether the shape stays whole.
-func (p *pursuit) onward(poses []*pose, from, step int) bool {
+func (p *tracker) onward(poses []*pose, from, step int) bool {
 	last, lastWhole := from, from
 	var velocity pose
 	for t := from + step; t >= 0 && t < len(poses); t += step {
@@ -99,7 +99,7 @@ func (p *pursuit) onward(poses []*pose, from, step int) bool {
 }
 
 // isGone reports whether a shape that was whole in one frame has gone out of sight by another, and has not come apart.
-func (p *pursuit) isGone(then, now int, was, expected pose) bool {
+func (p *tracker) isGone(then, now int, was, expected pose) bool {
 	const most = 0.6
 	var hidden float64
 	for _, d := range p.dots {
@@ -112,7 +112,7 @@ func (p *pursuit) isGone(then, now int, was, expected pose) bool {
 }
 
 // find returns the best pose in a frame, some frames after another.
-func (p *pursuit) find(t int, before, expected pose, gap float64) (pose, sight) {
+func (p *tracker) find(t int, before, expected pose, gap float64) (pose, sight) {
 	const good, tried = 0.06, 3
 	reach := p.radius + p.fastest*min(gap, 2)
 	p.near = p.frames[t].around(p.near[:0], expected.at, p.radius+expected.at.Sub(before.at).Len()+6)
@@ -149,7 +149,7 @@ func (p *pursuit) find(t int, before, expected pose, gap float64) (pose, sight) 
 	return best, p.sight(t, best)
 }
 
-func (p *pursuit) sight(t int, at pose) sight {
+func (p *tracker) sight(t int, at pose) sight {
 	const reach, leastShown, mostMissed, longestMissed = 1.3, 0.3, 0.12, 4
 	m := at.motion()
 	var shown, missed float64

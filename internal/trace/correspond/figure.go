@@ -39,7 +39,7 @@ func (f *film) animate(g *graph, from int, fresh []ink, rival *figure) *figure {
 	lead, hopeless := 0.0, -3*leastBone*float64(f.flaw)
 	s, at := skeletonOf(g)
 	fig := &figure{skeleton: s, postures: make([]posture, len(f.frames)), misfits: make([]float64, len(f.frames)), worths: make([]float64, len(f.frames))}
-	p := &poser{skeleton: s}
+	p := &skeletonFitter{skeleton: s}
 	for _, step := range []int{1, -1} {
 		before, last, unseen := at, at, 0
 		for t := from + min(step, 0); t >= 0 && t < len(f.frames) && unseen <= f.flaw; t += step {
@@ -70,7 +70,7 @@ func (f *film) animate(g *graph, from int, fresh []ink, rival *figure) *figure {
 
 // pose returns the best posture for the frame. Where the expected one leads to a poor fit, it looks further, and swings limbs over
 // to the ink that is left.
-func (p *poser) pose(expected, last posture) fitted {
+func (p *skeletonFitter) pose(expected, last posture) fitted {
 	const near, far, swings, gain = 3, 10, 3, 1
 	best := p.fit(expected, near)
 	consider := func(start posture, widest float64) bool {
@@ -97,7 +97,7 @@ func (p *poser) pose(expected, last posture) fitted {
 }
 
 // adjoining returns the fresh lines that a posture leaves unexplained, and that begin on it.
-func (p *poser) adjoining(at fitted) ink {
+func (p *skeletonFitter) adjoining(at fitted) ink {
 	if at.unexplained < leastBone {
 		return nil
 	}
@@ -106,7 +106,7 @@ func (p *poser) adjoining(at fitted) ink {
 }
 
 // swung returns the postures in which one bone is turned about its joint to lie along one of some lines, the likeliest first.
-func (p *poser) swung(at posture, lines ink) []posture {
+func (p *skeletonFitter) swung(at posture, lines ink) []posture {
 	const inLine, most = 2.5, 3
 	type swing struct {
 		posture

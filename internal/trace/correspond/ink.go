@@ -84,7 +84,8 @@ func (l *line) under(g *line) stretch {
 	const overrun = 0.7
 	along, aside := g.locate(l.A)
 	sine := g.along.Cross(l.along)
-	if end := aside + sine*l.length; aside > 1 && end > 1 || aside < -1 && end < -1 || !l.runsWith(g) {
+	end := aside + sine*l.length
+	if toOneSide := aside > 1 && end > 1 || aside < -1 && end < -1; toOneSide || !l.runsWith(g) {
 		return stretch{}
 	}
 	return stretch{0, l.length}.where(aside, sine, -1, 1).where(along, g.along.Dot(l.along), -overrun, g.length+overrun)

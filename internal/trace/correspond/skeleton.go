@@ -52,8 +52,8 @@ func (s *skeleton) ink(into ink, p posture) ink {
 	return into
 }
 
-// poser fits a skeleton to frames, by least squares over its joints.
-type poser struct {
+// skeletonFitter fits a skeleton to frames, by least squares over its joints.
+type skeletonFitter struct {
 	*skeleton
 	// normal and pull are the two sides of the normal equations, with x and y for each joint.
 	normal, pull []float64
@@ -76,7 +76,7 @@ const (
 const spacing = 5
 
 // look prepares for fitting to a frame.
-func (p *poser) look(drawn, fresh ink) {
+func (p *skeletonFitter) look(drawn, fresh ink) {
 	const tip = 1.5 // the weight of a line's end
 	p.drawn, p.fresh, p.dots = drawn, fresh, fresh.dots(p.dots[:0], spacing)
 	for _, l := range fresh {
@@ -85,12 +85,12 @@ func (p *poser) look(drawn, fresh ink) {
 }
 
 // demand asks that the point at a share of the way along a bone move by an amount in a direction.
-func (p *poser) demand(bone int, share float64, direction movie.Point, amount, weight float64) {
+func (p *skeletonFitter) demand(bone int, share float64, direction movie.Point, amount, weight float64) {
 	p.demandOf(p.bones[bone], [2]float64{1 - share, share}, direction, amount, weight)
 }
 
 // demandOf asks that a weighted sum of two joints move by an amount in a direction.
-func (p *poser) demandOf(joints [2]int, shares [2]float64, direction movie.Point, amount, weight float64) {
+func (p *skeletonFitter) demandOf(joints [2]int, shares [2]float64, direction movie.Point, amount, weight float64) {
 	at := [4]int{2 * joints[0], 2*joints[0] + 1, 2 * joints[1], 2*joints[1] + 1}
 	row := [4]float64{shares[0] * direction.X, shares[0] * direction.Y, shares[1] * direction.X, shares[1] * direction.Y}
 	n := len(p.pull)
@@ -107,7 +107,7 @@ func (p *poser) demandOf(joints [2]int, shares [2]float64, direction movie.Point
 
 // boneFor returns the bone that best explains a dot, and the square of the error, in which another direction counts as distance.
 // It tries a likely one first, since that rules out most others at little cost.
-func (p *poser) boneFor(d dot, scale float64, likely int) (best int, least float64) {
+func (p *skeletonFitter) boneFor(d dot, scale float64, likely int) (best int, least float64) {
 	askew := 9 * scale * scale
 	least = math.Inf(1)
 	for k := range len(p.lines) + 1 {
@@ -128,7 +128,7 @@ func (p *poser) boneFor(d dot, scale float64, likely int) (best int, least float
 }
 
 // fit returns the posture near an expected one that suits the frame. It heeds ink within a distance that narrows from widest.
-func (p *poser) fit(expected posture, widest float64) fitted {
+func (p *skeletonFitter) fit(expected posture, widest float64) fitted {
 	const steps, finest, settled = 12, 0.8, 0.05
 	now, n := slices.Clone(expected), 2*len(expected)
 	p.normal, p.pull = slices.Grow(p.normal[:0], n*n)[:n*n], slices.Grow(p.pull[:0], n)[:n]
@@ -157,7 +157,7 @@ func (p *poser) fit(expected posture, widest float64) fitted {
 }
 
 // explainInk draws the nearest bone toward each dot.
-func (p *poser) explainInk(scale float64) {
+func (p *skeletonFitter) explainInk(scale float64) {
 	i, squared := 0, 0.0
 	for _, d := range p.dots {
 		i, squared = p.boneFor(d, scale, i)
@@ -173,7 +173,7 @@ func (p *poser) explainInk(scale float64) {
 }
 
 // holdBones keeps the bones on the ink, at their lengths, and otherwise as they were expected.
-func (p *poser) holdBones(now, expected posture) {
+func (p *skeletonFitter) holdBones(now, expected posture) {
 	const reach = 2
 	for i, b := range p.bones {
 		l := &p.lines[i]
@@ -207,7 +207,7 @@ type fitted struct {
 
 func (f fitted) cost() float64 { return f.unexplained + f.astray }
 
-func (p *poser) judge(at posture) fitted {
+func (p *skeletonFitter) judge(at posture) fitted {
 	const reach, exact = 1.5, 0.3
 	off := func(squared float64) float64 { return max(0, squared-exact) / (reach*reach - exact) }
 	f := fitted{posture: at}

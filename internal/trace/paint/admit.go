@@ -5,17 +5,17 @@ import (
 	"slices"
 )
 
-// newcomer is a colour that the palette lacks, with the pixels that have it.
-type newcomer struct {
+// newColour is a colour that the palette lacks, with the pixels that have it.
+type newColour struct {
 	mean   shade
 	pixels []image.Point
 	// narrow says that the pixels are in a bar too narrow to show all of its chroma.
 	narrow bool
 }
 
-type newcomers []newcomer
+type newColours []newColour
 
-func (n *newcomers) add(s shade, at image.Point, narrow bool) {
+func (n *newColours) add(s shade, at image.Point, narrow bool) {
 	for i := range *n {
 		if c := &(*n)[i]; c.narrow == narrow && c.mean.apart(s) < sameShade*sameShade/2 {
 			c.pixels = append(c.pixels, at)
@@ -24,18 +24,18 @@ func (n *newcomers) add(s shade, at image.Point, narrow bool) {
 		}
 	}
 	if len(*n) < 4*maxColours {
-		*n = append(*n, newcomer{s, []image.Point{at}, narrow})
+		*n = append(*n, newColour{s, []image.Point{at}, narrow})
 	}
 }
 
 // admit adds to the palette the colours that enough pixels have in their own right, and reports whether there were any.
 // Those of areas come before those of bars, and the commonest first, since they are the purest.
-func (p *Painter) admit(pixels pixels, lacked newcomers) bool {
+func (p *Painter) admit(pixels pixels, lacked newColours) bool {
 	const leastInArea, leastInBar = 4, 16 // pixels; fewer come about where lines cross
 	const leastFaint = 100                // and fewer of a colour near the backdrop's where compression smears a line
 	const later = 3                       // times as many after the first picture, since each of many pictures is a chance for a flaw
 	before := len(p.colours)
-	slices.SortStableFunc(lacked, func(a, b newcomer) int { return len(b.pixels) - len(a.pixels) })
+	slices.SortStableFunc(lacked, func(a, b newColour) int { return len(b.pixels) - len(a.pixels) })
 	for _, narrow := range []bool{false, true} {
 		for _, c := range lacked {
 			needed, chroma := leastInArea, float32(areaChroma)

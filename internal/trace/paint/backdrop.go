@@ -59,7 +59,8 @@ func findBackdrop(picture *image.YCbCr, across, down int) backdrop {
 		from := (*queue)[0]
 		*queue = (*queue)[1:]
 		for _, t := range [...]int{from - 1, from + 1, from - across, from + across} {
-			if t < 0 || t >= len(shades) || reached[t] || t%across != from%across && t/across != from/across {
+			wraps := t%across != from%across && t/across != from/across // round the end of a row
+			if t < 0 || t >= len(shades) || wraps || reached[t] {
 				continue
 			}
 			if reached[t] = true; plain[t] && shades[t].apart(shades[from]) <= sameShade*sameShade/2 {

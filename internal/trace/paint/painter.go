@@ -105,7 +105,7 @@ func (p *Painter) takeAllTiles() {
 }
 
 // paintSolid labels the backdrop and the insides of areas, leaves the other pixels open, and returns the colours that it lacked.
-func (p *Painter) paintSolid(pixels pixels) (lacked newcomers) {
+func (p *Painter) paintSolid(pixels pixels) (lacked newColours) {
 	p.open = p.open[:0]
 	for _, t := range p.tiles {
 		r, behind := tileBounds(t, p.across, p.bounds), p.backdrop.shades[t]
@@ -149,7 +149,8 @@ func even(plane []byte, i, stride int, within byte) bool {
 func (p *Painter) evenLuma(pixels pixels, x, y int) bool {
 	const within = 9
 	reach := 1 + pixels.halved
-	return x >= reach && y >= reach && x < p.bounds.Max.X-reach && y < p.bounds.Max.Y-reach && even(pixels.Y, y*pixels.YStride+x, pixels.YStride, within)
+	interior := x >= reach && y >= reach && x < p.bounds.Max.X-reach && y < p.bounds.Max.Y-reach
+	return interior && even(pixels.Y, y*pixels.YStride+x, pixels.YStride, within)
 }
 
 func evenChroma(pixels pixels, x, y int) bool {

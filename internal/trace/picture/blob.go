@@ -89,7 +89,7 @@ func (s *scanner) describe(label paint.Label, pixels region.Region) *blob {
 func (s *scanner) isOpen(b *blob, crack region.Crack) bool {
 	beyond := s.at(crack.Outside)
 	return beyond == paint.Backdrop || b.outline > 0 && beyond == b.outlineLabel ||
-		beyond != offStage && s.at(crack.Outside.Add(crack.Out)) == paint.Backdrop // a fringe of one pixel hides nothing
+		beyond != outOfView && s.at(crack.Outside.Add(crack.Out)) == paint.Backdrop // a fringe of one pixel hides nothing
 }
 
 // findOutline looks for a thin line of one colour and one width round most of a blob.
@@ -99,8 +99,8 @@ func (s *scanner) findOutline(b *blob, border []region.Crack) {
 	for _, crack := range border {
 		counts[s.at(crack.Outside)]++
 	}
-	inView := len(border) - counts[offStage]
-	counts[paint.Backdrop], counts[offStage] = 0, 0
+	inView := len(border) - counts[outOfView]
+	counts[paint.Backdrop], counts[outOfView] = 0, 0
 	label := paint.Label(slices.Index(counts[:], slices.Max(counts[:])))
 	if counts[label] == 0 || float64(counts[label]) < mostOfIt*float64(inView) {
 		return

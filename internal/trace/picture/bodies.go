@@ -115,7 +115,10 @@ func (b body) or(other body) body {
 // mayBeBody reports whether a blob will do for a template.
 func (st *study) mayBeBody(b *blob) bool {
 	const leastWidth, leastSpecks = 1.5, 3
-	return !st.isStrokes(b) && !st.isPenned(b) && !st.isHairline(b) && !b.penned && len(b.loops[0]) >= 3 && b.width() >= leastWidth && b.area >= float64(leastSpecks*st.speck)
+	if stroke := st.isStrokes(b) || st.isPenned(b) || st.isHairline(b) || b.penned; stroke {
+		return false
+	}
+	return len(b.loops[0]) >= 3 && b.width() >= leastWidth && b.area >= float64(leastSpecks*st.speck)
 }
 
 // sightings lists the blobs that may be bodies, the largest first.
@@ -162,16 +165,16 @@ func (st *study) clearest(sightings []sighting, tried map[*blob]bool) sighting {
 	return like[len(like)/2]
 }
 
-// follow chases a blob's shape both ways, and returns the frames at which the chase ended.
+// follow tracks a blob's shape both ways, and returns the frames at which tracking ended.
 func (st *study) follow(s sighting, slack float64) (b body, from, to int, rigid bool) {
 	const leastFrames = 3 // a shape that is seen in fewer is a passing likeness
 	b = body{templateOf(s.blob, slack), make([]*placement, len(st.frames))}
 	b.places[s.frame] = &placement{pose: pose{at: s.centre}, label: s.label, met: 1, filled: 1}
-	to, forward := (&chase{study: st, body: b, step: 1, last: s.frame}).run()
+	to, forward := (&tracker{study: st, body: b, step: 1, last: s.frame}).run()
 	if !forward {
 		return b, s.frame, to, false
 	}
-	from, backward := (&chase{study: st, body: b, step: -1, last: s.frame}).run()
+	from, backward := (&tracker{study: st, body: b, step: -1, last: s.frame}).run()
 	seen := func(p *placement) bool { return p != nil }
 	if !backward {
 		return b, from, lastIndexFunc(b.places, seen), false

@@ -133,7 +133,7 @@ func (s sight) labelAt(p movie.Point) paint.Label {
 	const fringe = 2 // pixels, in which two colours that meet may come out as neither
 	at := pixelAt(p)
 	if !at.In(s.view) {
-		return offStage
+		return outOfView
 	}
 	label := paint.Backdrop
 	for _, b := range s.blobs {

@@ -39,7 +39,8 @@ func (st *study) isLineDrawing() bool {
 
 func (st *study) isFilled(b *blob) bool {
 	widest := float64(st.widestStroke)
-	return b.outline > 0 && b.width() > widest/3 || b.slenderness() < slender && b.width() > widest/2 || b.width() > widest
+	outlined, stout, width := b.outline > 0, b.slenderness() < slender, b.width()
+	return outlined && width > widest/3 || stout && width > widest/2 || width > widest
 }
 
 // isHollow reports whether a blob is one line round one hole.
@@ -58,7 +59,9 @@ func (st *study) pen(label paint.Label) paint.Label {
 // isStrokes reports whether a blob stands for its centre lines whether it moves or not. Among filled shapes, a bar is a board.
 func (st *study) isStrokes(b *blob) bool {
 	thin := b.width() <= float64(st.widestStroke)*0.4
-	return st.lineDrawing || st.alike(b.label, paint.Ink) && b.slenderness() >= slender && (thin || len(b.loops) > 1 && b.width() <= float64(st.widestStroke))
+	looped := len(b.loops) > 1 && b.width() <= float64(st.widestStroke)
+	slenderInk := st.alike(b.label, paint.Ink) && b.slenderness() >= slender
+	return st.lineDrawing || slenderInk && (thin || looped)
 }
 
 // findPens returns, for each colour, the width of its strokes if it is mostly drawn in thin ones, and otherwise 0.
@@ -91,8 +94,10 @@ func (st *study) isPenned(b *blob) bool { return b.width() <= 1.25*st.pens[b.lab
 // isHairline reports whether a blob is a line too thin to keep its colour through compression.
 func (st *study) isHairline(b *blob) bool {
 	const thinnest = 2.4 // pixels
-	pen := st.pens[b.label]
-	return pen > 0 && pen < thinnest && st.isPenned(b) || pen == 0 && b.width() < thinnest && b.slenderness() > slender && b.clear > 0.8
+	if pen := st.pens[b.label]; pen > 0 {
+		return pen < thinnest && st.isPenned(b)
+	}
+	return b.width() < thinnest && b.slenderness() > slender && b.clear > 0.8
 }
 
 // leftovers sorts what the bodies do not explain by colour, and into strokes and filled shapes.

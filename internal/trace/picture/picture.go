@@ -28,7 +28,7 @@ type study struct {
 	widestStroke, speck int
 	canvas              *region.Canvas
 	likeness            [][]bool
-	stage
+	viewport
 	// frames has the blobs in view.
 	frames      [][]*blob
 	lineDrawing bool
@@ -75,7 +75,7 @@ func newStudy(film *paint.Film, fps float64) *study {
 		}
 		st.likeness = append(st.likeness, row)
 	}
-	st.stage = stageOf(film, st.widestStroke)
+	st.viewport = viewportOf(film, st.widestStroke)
 	return st
 }
 

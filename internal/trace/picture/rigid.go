@@ -22,8 +22,8 @@ type body struct {
 	places []*placement
 }
 
-// chase follows a body away from the frame that its template is from, forward or backward.
-type chase struct {
+// tracker follows a body away from the frame that its template is from, forward or backward.
+type tracker struct {
 	*study
 	body
 	step int
@@ -34,7 +34,7 @@ type chase struct {
 
 // run places the body in each frame, and returns the frame at which it gave up, and whether that is the end of the movie.
 // It gives up when the thing is plainly still there but is no longer of this shape.
-func (c *chase) run() (reached int, whole bool) {
+func (c *tracker) run() (reached int, whole bool) {
 	const patience = 0.15 // seconds, for which a smear or a flash may spoil a shape
 	misfits := 0
 	t := c.last + c.step
@@ -61,7 +61,7 @@ func (c *chase) run() (reached int, whole bool) {
 }
 
 // unchanged reports whether all the blobs of the body's colour near it are those of the frame before.
-func (c *chase) unchanged(t int) bool {
+func (c *tracker) unchanged(t int) bool {
 	p := c.places[c.last]
 	around := c.around(p.pose, 0)
 	within := func(a, b []*blob) bool {
@@ -73,13 +73,13 @@ func (c *chase) unchanged(t int) bool {
 }
 
 // leap is the furthest that a thing is taken to go between the frame in which it was last seen and another.
-func (c *chase) leap(t int) float64 {
+func (c *tracker) leap(t int) float64 {
 	const fastest = 3 // diagonals of the picture a second
 	return c.reach + fastest*c.diagonal*math.Abs(float64(t-c.last))/c.fps
 }
 
 // strays returns the blobs of a frame that the body may have become: not another body's, nor one that was there beside it.
-func (c *chase) strays(t int) (strays []*blob) {
+func (c *tracker) strays(t int) (strays []*blob) {
 	before := c.places[c.last]
 	for i, b := range c.frames[t] {
 		if b.area < 0.4*c.source.area || c.explained(t, i) || b.centre.Sub(before.at).Len() > c.leap(t)+float64(b.bounds.Dx()+b.bounds.Dy())/2 {
@@ -114,12 +114,12 @@ func (st *study) hosts(b *blob, shape *template, p *placement) bool {
 }
 
 // succeeded reports whether something of the body's colour has taken its place.
-func (c *chase) succeeded(t int) bool {
+func (c *tracker) succeeded(t int) bool {
 	return slices.ContainsFunc(c.strays(t), func(b *blob) bool { return c.alike(b.label, c.places[c.last].label) })
 }
 
 // seek tries the likeliest poses first, and stops at one that plainly fits.
-func (c *chase) seek(t int) (best placement, ok bool) {
+func (c *tracker) seek(t int) (best placement, ok bool) {
 	before, frames := c.places[c.last], math.Abs(float64(t-c.last))
 	s := sight{c.study, c.template, c.frames[t], before.label}
 	expected := pose{before.at.Add(c.speed.at.Scale(frames)), before.angle + c.speed.angle*frames}
@@ -172,7 +172,7 @@ func (c *chase) seek(t int) (best placement, ok bool) {
 }
 
 // mayBeRecoloured reports whether a blob of another colour has come just where and when the body was expected.
-func (c *chase) mayBeRecoloured(t int, b *blob, expected pose) bool {
+func (c *tracker) mayBeRecoloured(t int, b *blob, expected pose) bool {
 	return t-c.step == c.last && b.centre.Sub(expected.at).Len() < c.reach+c.speed.at.Len() &&
 		!slices.ContainsFunc(c.frames[c.last], func(old *blob) bool {
 			return c.alike(old.label, b.label) && similar(old.area, b.area, 0.8) && old.centre.Sub(b.centre).Len() < c.reach
@@ -180,7 +180,7 @@ func (c *chase) mayBeRecoloured(t int, b *blob, expected pose) bool {
 }
 
 // posesOn returns poses that put the template's centre on a blob's, turned every way.
-func (c *chase) posesOn(b *blob, angle float64) []pose {
+func (c *tracker) posesOn(b *blob, angle float64) []pose {
 	const turns = 24
 	poses := []pose{{b.centre, angle}}
 	for i := 1.0; i <= turns/2 && c.source.radius == 0; i++ {
@@ -191,7 +191,7 @@ func (c *chase) posesOn(b *blob, angle float64) []pose {
 
 // posesAlong returns poses that lay the template's longest edge along an edge of a blob, end to end. They find a thing that
 // has joined others of its colour. A tangle of limbs is not sought in this way.
-func (c *chase) posesAlong(b *blob, angle float64) (poses []pose) {
+func (c *tracker) posesAlong(b *blob, angle float64) (poses []pose) {
 	const mostEdges = 16
 	own := edgesOf(c.loops)
 	if c.source.radius == 0 && len(own) > mostEdges {
@@ -213,7 +213,7 @@ func (c *chase) posesAlong(b *blob, angle float64) (poses []pose) {
 }
 
 // likeliest returns the few poses that put most of the template's probes near an edge. Of equals it keeps the first.
-func (c *chase) likeliest(s sight, poses []pose) []pose {
+func (c *tracker) likeliest(s sight, poses []pose) []pose {
 	const few, tried = 3, 16 // poses, and probes of each
 	if len(poses) <= few {
 		return poses

@@ -9,8 +9,8 @@ import (
 	"github.com/abigail/abigail/internal/trace/region"
 )
 
-// offStage stands for the label of a pixel outside the view.
-const offStage paint.Label = 255
+// outOfView stands for the label of a pixel outside the view.
+const outOfView paint.Label = 255
 
 // maxBlobs bounds the blobs of one frame. A drawing of a thousand things is rare, and a photograph has many more.
 const maxBlobs = 2000
@@ -42,7 +42,7 @@ func (st *study) scan(ctx context.Context) error {
 				span.Label = paint.Backdrop
 			}
 			if span.At >= st.view.Max.Y*film.Width && slices.ContainsFunc(st.ground, func(l paint.Label) bool { return st.alike(l, span.Label) }) {
-				span.Label = offStage
+				span.Label = outOfView
 			}
 			fill(s.now[span.At:][:span.Len], span.Label)
 			stale[span.At/film.Width] = true
@@ -68,7 +68,7 @@ func (st *study) scan(ctx context.Context) error {
 
 func (s *scanner) at(p image.Point) paint.Label {
 	if !p.In(s.scanned) {
-		return offStage
+		return outOfView
 	}
 	return s.now[p.Y*s.film.Width+p.X]
 }
@@ -84,7 +84,7 @@ func (s *scanner) readRow(y int) {
 		for x < len(row) && row[x] == label {
 			x++
 		}
-		if label != paint.Backdrop && label != offStage {
+		if label != paint.Backdrop && label != outOfView {
 			runs, labels = append(runs, region.Run{Y: int16(y), X0: int16(from), X1: int16(x)}), append(labels, label)
 		}
 	}

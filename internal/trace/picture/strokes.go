@@ -134,8 +134,12 @@ func (st *study) coverOf(l layer) func(int, movie.Point) bool {
 	}
 }
 
+// isForeign reports whether a blob is of another colour than a layer's strokes. A hairline may be ink whatever its colour.
 func (st *study) isForeign(b *blob, l layer) bool {
-	return !st.lineDrawing && (l.label != paint.Ink || !st.isHairline(b)) && !st.alike(st.pen(b.label), l.label) && !st.alike(b.label, l.label)
+	if st.lineDrawing || l.label == paint.Ink && st.isHairline(b) {
+		return false
+	}
+	return !st.alike(st.pen(b.label), l.label) && !st.alike(b.label, l.label)
 }
 
 // drawOut lengthens each stroke that ends against a shape of another colour up to that shape's edge. A centre line stops short of
@@ -147,8 +151,11 @@ func (st *study) drawOut(lines []movie.Segment, t int, l layer, width float64) {
 			tip, along := *ends[0], ends[0].Sub(*ends[1]).Unit()
 			for _, b := range st.frames[t] {
 				reach := width/2 + b.outline + 2*onEdge
-				if !pixelAt(tip).In(b.bounds.Inset(-1-int(reach))) || !st.isForeign(b, l) || b.slenderness() > wiry || b.pixels.Near(pixelAt(tip), b.outline/2+1) ||
-					countFunc(lines, func(g movie.Segment) bool { return min(g.A.Sub(tip).Len(), g.B.Sub(tip).Len()) < width }) > 1 {
+				if !pixelAt(tip).In(b.bounds.Inset(-1-int(reach))) || !st.isForeign(b, l) || b.slenderness() > wiry {
+					continue
+				}
+				endsHere := func(g movie.Segment) bool { return min(g.A.Sub(tip).Len(), g.B.Sub(tip).Len()) < width }
+				if reached := b.pixels.Near(pixelAt(tip), b.outline/2+1); reached || countFunc(lines, endsHere) > 1 {
 					continue
 				}
 				for gone := 1.0; gone <= reach; gone += 0.5 {

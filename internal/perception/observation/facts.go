@@ -46,13 +46,13 @@ type key struct {
 	Link
 }
 
-// ledger collects facts by relation, in the order in which they are first added.
-type ledger struct {
+// factTable collects facts by relation, in the order in which they are first added.
+type factTable struct {
 	facts map[string][]Fact
 	index map[key]int
 }
 
-func (l *ledger) add(k key, spans ...timeline.Span) {
+func (l *factTable) add(k key, spans ...timeline.Span) {
 	if len(spans) == 0 {
 		return
 	}
@@ -73,7 +73,7 @@ func (l *ledger) add(k key, spans ...timeline.Span) {
 }
 
 // withdraw takes some frames out of each fact of a relation.
-func (l *ledger) withdraw(name string, frames func(Link) timeline.Spans) {
+func (l *factTable) withdraw(name string, frames func(Link) timeline.Spans) {
 	for n, fact := range l.facts[name] {
 		if out := frames(fact.Link); len(out) > 0 {
 			l.facts[name][n].Spans = fact.Subtract(out)
@@ -81,8 +81,8 @@ func (l *ledger) withdraw(name string, frames func(Link) timeline.Spans) {
 	}
 }
 
-// subtract takes out all that another ledger says of the same things, whatever the parts and the manner.
-func (l *ledger) subtract(other *ledger) {
+// subtract takes out all that another factTable says of the same things, whatever the parts and the manner.
+func (l *factTable) subtract(other *factTable) {
 	for name := range l.facts {
 		args := func(l Link) [2]int {
 			if name == timeline.Supports {
@@ -110,10 +110,10 @@ func (o *Observation) Relations() []timeline.Relation { return o.list(&o.facts) 
 // Unknown returns the stretches in which one of them cannot be known.
 func (o *Observation) Unknown() []timeline.Relation { return o.list(&o.unknown) }
 
-func (o *Observation) list(l *ledger) []timeline.Relation {
+func (o *Observation) list(l *factTable) []timeline.Relation {
 	out := []timeline.Relation{}
 	for _, name := range [...]string{timeline.Supported, timeline.Supports, timeline.Contacts, timeline.Attached} {
-		var wholes ledger
+		var wholes factTable
 		for _, fact := range l.facts[name] {
 			if fact.Part = whole; (name == timeline.Contacts || name == timeline.Attached) && fact.B != ontology.Floor {
 				fact.A, fact.B = min(fact.A, fact.B), max(fact.A, fact.B)
@@ -144,7 +144,7 @@ func (o *Observation) list(l *ledger) []timeline.Relation {
 }
 
 // spans returns the frames of one link among facts that may have been sorted since they were added.
-func (l *ledger) spans(k key, facts []Fact) timeline.Spans {
+func (l *factTable) spans(k key, facts []Fact) timeline.Spans {
 	if _, ok := l.index[k]; !ok {
 		return nil
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/abigail/abigail/internal/trace/paint"
 )
 
-// stage is the part of the picture in which things happen: above the floor, and inside any frame.
-type stage struct {
+// viewport is the part of the picture in which things happen: above the floor, and inside any frame.
+type viewport struct {
 	view image.Rectangle
 	// floor is the band on which the view ends, or is empty.
 	floor image.Rectangle
@@ -131,9 +131,9 @@ const (
 	rimShare = 0.25
 )
 
-func stageOf(film *paint.Film, widestStroke int) stage {
+func viewportOf(film *paint.Film, widestStroke int) viewport {
 	s := surveyOf(film)
-	st := stage{view: image.Rect(0, 0, s.width, s.height)}
+	st := viewport{view: image.Rect(0, 0, s.width, s.height)}
 	rows := make([]stretch, s.height)
 	for y := range rows {
 		rows[y] = s.longest(y*s.width, 1, s.width)
@@ -185,7 +185,7 @@ func (s survey) bare(along stretch, y int) bool {
 }
 
 // tryFloor makes a level bar the floor if nothing happens beneath it, and it spans the picture or else all that happens.
-func (st *stage) tryFloor(s survey, b bar, rows []stretch, widestStroke int) {
+func (st *viewport) tryFloor(s survey, b bar, rows []stretch, widestStroke int) {
 	widest := slices.MaxFunc(rows[b.across.from:b.across.to], func(a, b stretch) int { return a.len() - b.len() })
 	for rows[b.across.from].len()*10 < widest.len()*9 { // what lies on the floor
 		b.across.from++

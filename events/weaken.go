@@ -8,61 +8,61 @@ import (
 
 // This file makes the weaker formulas by which a miss is judged.
 
-// stage is a weaker form of a formula, with the condition that sets it apart: the last that it has, or the one that it lacks.
-type stage struct {
+// weakening is a weaker form of a formula, with the condition that sets it apart: the last that it has, or the one that it lacks.
+type weakening struct {
 	formula, condition *node
 }
 
-// Bounds on cutting a formula into stages. Beyond them, a part is judged as one condition.
+// Bounds on cutting a formula into its conditions. Beyond them, a part is judged as one condition.
 const (
-	maxRoutes     = 16
-	maxStagedSize = 2000
+	maxRoutes       = 16
+	maxWeakenedSize = 2000
 )
 
-// stages returns the routes through a formula, one for each alternative, each as the formula cut off after its first,
-// second, ... condition. Whatever meets a stage meets all before it.
-func (n *node) stages() [][]stage {
-	single := [][]stage{{{n, n}}}
-	if n.size > maxStagedSize {
+// routes returns the routes through a formula, one for each alternative, each as the formula cut off after its first,
+// second, ... condition. Whatever meets a weakening meets all before it.
+func (n *node) routes() [][]weakening {
+	single := [][]weakening{{{n, n}}}
+	if n.size > maxWeakenedSize {
 		return single
 	}
 	switch {
 	case n.op == syntax.And || n.op == syntax.Sequence:
 		return n.operandStages()
 	case n.op == syntax.Or && !n.state:
-		var routes [][]stage
+		var routes [][]weakening
 		for _, operand := range n.operands {
-			routes = append(routes, operand.stages()...)
+			routes = append(routes, operand.routes()...)
 		}
 		if len(routes) <= maxRoutes {
 			return routes
 		}
 	case n.op == syntax.Key || n.op == syntax.Exists:
-		return wrapStages(n.operands[0].stages(), func(part *node) *node { return n.withOperands(part) })
+		return wrapStages(n.operands[0].routes(), func(part *node) *node { return n.withOperands(part) })
 	case n.op == syntax.Lasting || n.op == syntax.Allen:
-		routes := n.operands[0].stages()
+		routes := n.operands[0].routes()
 		for i := range routes {
-			routes[i] = append(routes[i], stage{n, n})
+			routes[i] = append(routes[i], weakening{n, n})
 		}
 		return routes
 	case n.callee != nil && !n.state:
-		return wrapStages(n.callee.body.stages(), n.withBody)
+		return wrapStages(n.callee.body.routes(), n.withBody)
 	}
 	return single
 }
 
-func wrapStages(routes [][]stage, wrap func(*node) *node) [][]stage {
+func wrapStages(routes [][]weakening, wrap func(*node) *node) [][]weakening {
 	for _, route := range routes {
 		wrapEach(route, wrap)
 	}
 	return routes
 }
 
-func wrapEach(stages []stage, wrap func(*node) *node) []stage {
-	for i := range stages {
-		stages[i].formula = wrap(stages[i].formula)
+func wrapEach(weakenings []weakening, wrap func(*node) *node) []weakening {
+	for i := range weakenings {
+		weakenings[i].formula = wrap(weakenings[i].formula)
 	}
-	return stages
+	return weakenings
 }
 
 // withBody returns the same call, to a definition with another body.
@@ -72,20 +72,20 @@ func (n *node) withBody(body *node) *node {
 	return newNode(node{op: n.op, source: n.source, args: n.args, callee: &callee})
 }
 
-func (n *node) operandStages() [][]stage {
-	routes := [][]stage{nil}
+func (n *node) operandStages() [][]weakening {
+	routes := [][]weakening{nil}
 	for i, operand := range n.operands {
 		if operand.mayBeEmpty() {
 			continue
 		}
-		inner := operand.stages()
+		inner := operand.routes()
 		// Cutting a conjunct shortens its interval, which only states among the conjuncts before it are sure to allow.
 		fixed := n.op == syntax.And && !operand.state && slices.ContainsFunc(n.operands[:i], func(o *node) bool { return !o.state })
 		if fixed || len(inner)*len(routes) > maxRoutes {
-			inner = [][]stage{{{operand, operand}}}
+			inner = [][]weakening{{{operand, operand}}}
 		}
 		wrapStages(inner, func(part *node) *node { return n.withOperands(append(n.operands[:i:i], part)...) })
-		var longer [][]stage
+		var longer [][]weakening
 		for _, route := range routes {
 			for _, rest := range inner {
 				longer = append(longer, slices.Concat(route, rest))
@@ -109,10 +109,10 @@ type concession struct {
 // concessions returns the formula without each of its conditions in turn, the last first, and without each two, the mildest first.
 // It leaves out those in which a variable would go missing or be tied to nothing, since any object would then come near.
 func (n *node) concessions() (all []concession) {
-	lenient := func(formula *node) []stage {
-		stages := slices.DeleteFunc(formula.relaxations(), func(s stage) bool { return s.formula.free != n.free || s.formula.binds != n.binds })
-		slices.Reverse(stages)
-		return stages
+	lenient := func(formula *node) []weakening {
+		weakenings := slices.DeleteFunc(formula.relaxations(), func(s weakening) bool { return s.formula.free != n.free || s.formula.binds != n.binds })
+		slices.Reverse(weakenings)
+		return weakenings
 	}
 	singles := lenient(n)
 	for _, s := range singles {
@@ -120,7 +120,7 @@ func (n *node) concessions() (all []concession) {
 	}
 	for i := 0; i < len(singles) && len(all) < maxRelaxations; i++ {
 		for _, s := range lenient(singles[i].formula) {
-			if slices.ContainsFunc(singles[i+1:], func(earlier stage) bool { return earlier.condition.source == s.condition.source }) {
+			if slices.ContainsFunc(singles[i+1:], func(earlier weakening) bool { return earlier.condition.source == s.condition.source }) {
 				all = append(all, n.concede(s.formula, s.condition, singles[i].condition))
 			}
 		}
@@ -150,9 +150,9 @@ func (n *node) leads(condition *syntax.Expr) bool {
 		slices.ContainsFunc(n.inner(), func(part *node) bool { return part.leads(condition) })
 }
 
-func (n *node) relaxations() (stages []stage) {
+func (n *node) relaxations() (weakenings []weakening) {
 	switch {
-	case n.size > maxStagedSize || n.op == syntax.Not || n.op == syntax.Whole || n.mayBeEmpty():
+	case n.size > maxWeakenedSize || n.op == syntax.Not || n.op == syntax.Whole || n.mayBeEmpty():
 		return nil
 	case n.state && n.op != syntax.And && n.op != syntax.Exists:
 		return nil
@@ -160,7 +160,7 @@ func (n *node) relaxations() (stages []stage) {
 		return wrapEach(n.callee.body.relaxations(), n.withBody)
 	}
 	for i, operand := range n.operands {
-		stages = append(stages, wrapEach(operand.relaxations(), func(weaker *node) *node {
+		weakenings = append(weakenings, wrapEach(operand.relaxations(), func(weaker *node) *node {
 			return n.withOperands(slices.Concat(n.operands[:i], []*node{weaker}, n.operands[i+1:])...)
 		})...)
 		if n.op != syntax.And || len(n.operands) == 1 || operand.key != noKey {
@@ -168,15 +168,15 @@ func (n *node) relaxations() (stages []stage) {
 		}
 		// A phase that loses its main condition and keeps only denials holds almost anywhere, and is no near miss.
 		if rest := n.withOperands(slices.Concat(n.operands[:i], n.operands[i+1:])...); i > 0 || rest.binds != 0 {
-			stages = append(stages, stage{rest, operand})
+			weakenings = append(weakenings, weakening{rest, operand})
 		}
 	}
 	if n.op == syntax.Lasting { // a conjunction of one keeps the bound's text for the explanation
-		stages = append(stages, stage{newNode(node{op: syntax.And, source: n.source, operands: n.operands}), n})
+		weakenings = append(weakenings, weakening{newNode(node{op: syntax.And, source: n.source, operands: n.operands}), n})
 	}
 	if n.op == syntax.Exists {
 		slot := n.variable.slot
-		stages = slices.DeleteFunc(stages, func(s stage) bool { return s.formula.operands[0].binds.has(slot) != n.operands[0].binds.has(slot) })
+		weakenings = slices.DeleteFunc(weakenings, func(s weakening) bool { return s.formula.operands[0].binds.has(slot) != n.operands[0].binds.has(slot) })
 	}
-	return stages
+	return weakenings
 }
