@@ -27,6 +27,8 @@ type matcher struct {
 	entities []Entity
 	fps      float64
 	ground   value
+	// everyFrame is the whole movie. Like all results, it is read-only.
+	everyFrame spans
 	// given has the roles that the caller has filled.
 	given binding
 	// failed lists the conditions that the miss being traced does not meet.

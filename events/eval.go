@@ -2,6 +2,7 @@ package events
 
 import (
 	"math"
+	"slices"
 
 	"github.com/abigail/abigail/internal/language/syntax"
 	"github.com/abigail/abigail/internal/language/zone"
@@ -26,8 +27,6 @@ type memoKey struct {
 	binding binding
 }
 
-func (m *matcher) everyFrame() spans { return spans{{Start: 0, End: m.Frames - 1}} }
-
 // frames returns the frames in which a state holds. All its variables are bound. The result is read-only.
 func (m *matcher) frames(n *node, b *binding, possibly bool) (out spans) {
 	if m.Budget < 0 {
@@ -38,16 +37,16 @@ func (m *matcher) frames(n *node, b *binding, possibly bool) (out spans) {
 		out = m.callFrames(n, m.values(n, b), possibly)
 	case syntax.Equal:
 		if values := m.values(n, b); values[0] == values[1] {
-			out = m.everyFrame()
+			out = m.everyFrame
 		}
 	case syntax.True:
-		out = m.everyFrame()
+		out = m.everyFrame
 	case syntax.Not:
-		out = m.everyFrame().Subtract(m.frames(n.operands[0], b, !possibly))
+		out = m.complement(m.frames(n.operands[0], b, !possibly))
 	case syntax.And:
 		out = m.frames(n.operands[0], b, possibly)
 		for i := 1; i < len(n.operands) && len(out) > 0; i++ {
-			out = out.Intersect(m.frames(n.operands[i], b, possibly))
+			out = m.intersection(out, m.frames(n.operands[i], b, possibly))
 		}
 	case syntax.Or:
 		for _, operand := range n.operands {
@@ -65,6 +64,25 @@ func (m *matcher) frames(n *node, b *binding, possibly bool) (out spans) {
 
 // spansPerStep is the number of spans that can be merged in the time of one pair of zones.
 const spansPerStep = 16
+
+// The three operations on frames return an operand, and not a copy, where they can.
+
+func (m *matcher) complement(a spans) spans {
+	if len(a) == 0 {
+		return m.everyFrame
+	}
+	return m.everyFrame.Subtract(a)
+}
+
+func (m *matcher) intersection(a, b spans) spans {
+	switch {
+	case slices.Equal(a, m.everyFrame):
+		return b
+	case slices.Equal(b, m.everyFrame):
+		return a
+	}
+	return a.Intersect(b)
+}
 
 func union(a, b spans) spans {
 	switch {
@@ -161,7 +179,7 @@ func (m *matcher) operate(n *node, b *binding, q question) zone.Set {
 		return m.Around(m.zones(n.operands[0], b, q))
 	case syntax.Whole:
 		state := n.operands[0]
-		return m.Stretches(m.frames(state, b, q.possibly), m.everyFrame().Subtract(m.frames(state, b, !q.possibly)))
+		return m.Stretches(m.frames(state, b, q.possibly), m.complement(m.frames(state, b, !q.possibly)))
 	}
 	left := m.zones(n.operands[0], b, q)
 	if len(left) == 0 {

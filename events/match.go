@@ -44,7 +44,7 @@ func (l *Lexicon) start(source Source, verbs []string) ([]*verb, *matcher, error
 	m := &matcher{
 		Lexicon: l, Algebra: zone.Algebra{Frames: source.Frames(), Budget: baseBudget},
 		source: source, entities: source.Entities(), fps: source.FPS(), ground: noGround, given: blankBinding(),
-		workspace: workspaces.Get().(*workspace),
+		everyFrame: spans{{End: source.Frames() - 1}}, workspace: workspaces.Get().(*workspace),
 	}
 	if m.Frames < 1 || m.Frames >= zone.MaxFrames || !(m.fps > 0) || math.IsInf(m.fps, 0) {
 		return nil, nil, fmt.Errorf("cannot look for events in %d frames at %g a second", m.Frames, m.fps)

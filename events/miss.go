@@ -198,7 +198,7 @@ func (m *matcher) miss(v *verb, at int) *Miss {
 		if !includes(v.Body, failed.source) {
 			known = blankBinding()
 		}
-		miss.Measured = m.measurements(failed, &known, m.everyFrame()[0])
+		miss.Measured = m.measurements(failed, &known, m.everyFrame[0])
 		return miss
 	}
 	b, intervals := m.illustrate(v, near, at)
@@ -222,7 +222,7 @@ func (m *matcher) miss(v *verb, at int) *Miss {
 		if !includes(v.Body, failed.source) {
 			known = blankBinding() // the condition has the variables of a helper
 		}
-		miss.Measured = m.measurements(failed, &known, failedSpan(miss.Steps, m.everyFrame()[0]))
+		miss.Measured = m.measurements(failed, &known, failedSpan(miss.Steps, m.everyFrame[0]))
 	}
 	if failed.op == syntax.Lasting {
 		failed = failed.operands[0]

@@ -112,8 +112,8 @@ func (e *Evidence) steadyStretches(t *Thing, agrees func(from, to int) bool) tim
 	return out
 }
 
-// Rise returns how far a thing's height changes between two frames, in units of what it may while on one surface.
-func (t *Thing) Rise(from, to int) float64 {
+// rise returns how far a thing's height changes between two frames, in units of what it may while on one surface.
+func (t *Thing) rise(from, to int) float64 {
 	s, allowed := t.shift(from, to), t.band()
 	if t.Bound {
 		allowed += depthSlope * min(math.Abs(s.least().X), t.Size/2)
@@ -142,10 +142,10 @@ func (t *Thing) SameLevel(one, other int) bool {
 // ledges finds the stretches in which a thing keeps its height, but for hitches.
 func (e *Evidence) ledges(t *Thing) timeline.Spans {
 	var out timeline.Spans
-	for _, span := range e.steadyStretches(t, func(from, to int) bool { return t.Rise(from, to) <= 1 }) {
+	for _, span := range e.steadyStretches(t, func(from, to int) bool { return t.rise(from, to) <= 1 }) {
 		if n := len(out) - 1; n >= 0 && t.Bound && !e.Lasts(timeline.Span{Start: out[n].End, End: span.Start}, 2*RestTime) {
 			hitch := timeline.Span{Start: out[n].End, End: span.Start}
-			if len(timeline.Where(hitch, func(f int) bool { return !t.Present.Contains(f) || t.Rise(hitch.Start, f) > hitchBands })) == 0 {
+			if len(timeline.Where(hitch, func(f int) bool { return !t.Present.Contains(f) || t.rise(hitch.Start, f) > hitchBands })) == 0 {
 				span.Start = hitch.Start
 			}
 		}

@@ -222,10 +222,11 @@ func (f *film) refined(b *body) *body {
 
 // rejoined makes lines meet again wherever they met before they were moved.
 func (k ink) rejoined(before ink) ink {
+	const coincident = 1e-6 // a squared distance, in the film's units, that only rounding leaves
 	joint := func(p, moved movie.Point) movie.Point {
 		var meeting []*line
 		for i := range before {
-			if before[i].squaredDistance(p) < 1e-6 {
+			if before[i].squaredDistance(p) < coincident {
 				meeting = append(meeting, &k[i])
 			}
 		}

@@ -66,7 +66,8 @@ func (s stretch) len() float64 { return s.to - s.from }
 
 // where narrows a stretch to the distances d at which value + d·slope is from low to high.
 func (s stretch) where(value, slope, low, high float64) stretch {
-	if math.Abs(slope) < 1e-9 {
+	const level = 1e-9 // a slope that is only rounding, and not safe to divide by
+	if math.Abs(slope) < level {
 		if value < low || value > high {
 			return stretch{}
 		}

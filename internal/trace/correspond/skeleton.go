@@ -164,7 +164,8 @@ func (p *skeletonFitter) explainInk(scale float64) {
 		l, weight := &p.lines[i], d.weight*trust(squared, scale)
 		along, aside := l.locate(d.at)
 		within := min(max(along, 0), l.length)
-		share := within / max(l.length, 1e-9)
+		const shortest = 1e-9 // keeps a bone of no length from dividing by zero
+		share := within / max(l.length, shortest)
 		p.demand(i, share, l.along.Perp(), aside, weight)
 		if along != within {
 			p.demand(i, share, l.along, along-within, weight)

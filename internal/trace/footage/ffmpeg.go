@@ -45,7 +45,7 @@ func startFFmpeg(ctx context.Context, path string, output ...string) (*ffmpeg, e
 	command := exec.CommandContext(ctx, program, slices.Concat([]string{
 		"-nostdin", "-hide_banner", "-nostats", "-loglevel", "repeat+level+info", "-xerror",
 		"-protocol_whitelist", "file", "-format_whitelist", containers,
-		"-max_pixels", strconv.Itoa(2 * MaxPixels), // decoders count their padding, so the exact limit is applied here
+		"-max_pixels", strconv.Itoa(2 * maxPixels), // decoders count their padding, so the exact limit is applied here
 		"-threads", "1", "-filter_threads", "1", // more would cost CPU time and memory, and tracing is the slower half
 		"-i", "file:" + path, "-map", "0:V:0"}, output, []string{"pipe:1"})...)
 	command.Env = append(os.Environ(), "AV_LOG_FORCE_NOCOLOR=1")

@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// MaxPixels bounds a frame. It admits 4K video, upright or on its side.
-	MaxPixels = 4096 * 4096
+	// maxPixels bounds a frame. It admits 4K video, upright or on its side.
+	maxPixels = 4096 * 4096
 	// MaxFrames bounds the length, at the even rate: an hour at 30 fps.
 	MaxFrames = 108_000
 )
@@ -206,8 +206,8 @@ func checkSize(width, height int) error {
 	switch {
 	case width <= 0 || height <= 0:
 		return fmt.Errorf("a picture of %d×%d pixels shows nothing", width, height)
-	case float64(width)*float64(height) > MaxPixels:
-		return fmt.Errorf("a picture of %d×%d pixels is past the limit of %d pixels (4096×4096); scale it down", width, height, MaxPixels)
+	case float64(width)*float64(height) > maxPixels:
+		return fmt.Errorf("a picture of %d×%d pixels is past the limit of %d pixels (4096×4096); scale it down", width, height, maxPixels)
 	}
 	return nil
 }
