@@ -21,6 +21,8 @@ const (
 type limbs struct {
 	corners []cornerPath
 	hinges  []hinge
+	// asDrawn is set when no corner needs cleaning, so that the movie's own segments will do.
+	asDrawn bool
 }
 
 // cornerPath is where some ends of an object are in each frame.
@@ -62,6 +64,7 @@ func (f *follower) followLimbs(b body, o *Object) {
 		}
 		o.limbs.corners = append(o.limbs.corners, c)
 	}
+	o.limbs.asDrawn = !slices.ContainsFunc(o.limbs.corners, func(c cornerPath) bool { return c.offsets != nil })
 	f.findCentres(o)
 	if o.Error = max(pathNoise{white, total}.left(), f.noise.rounding); o.Articulated {
 		o.Error = max(o.Error, f.flesh(b, pathNoise{white, total})/touchSigmas)
@@ -197,6 +200,12 @@ func (c *cornerPath) store(path []vec) {
 
 // place writes the object's segments in frame t, given their indices in the movie and the movie's own frame.
 func (l *limbs) place(out []movie.Segment, indices []int, frame movie.Frame, t int) {
+	if l.asDrawn {
+		for k, i := range indices {
+			out[k] = frame[i]
+		}
+		return
+	}
 	set := func(ends []int, p movie.Point) {
 		for _, end := range ends {
 			if end&1 == 0 {
