@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -13,16 +14,15 @@ import (
 func TestStabilityWithLPSolve(t *testing.T) {
 	_, absent := lpsolve.New()
 	for scene, want := range map[string]string{"ladder.json": "stable:", "parallelogram.json": "unstable:"} {
-		var out bytes.Buffer
-		command := newRootCommand()
-		command.SetOut(&out)
-		command.SetArgs([]string{"stability", "--solver", "lpsolve", testenv.Path("examples", "scenes", scene)})
-		err := command.ExecuteContext(t.Context())
-		if absent != nil && (err == nil || !strings.Contains(err.Error(), "go build -tags lpsolve") || out.Len() > 0) {
-			t.Errorf("%s: without lp_solve, the error is %v and the output %q", scene, err, &out)
+		var out, complaint bytes.Buffer
+		command := exec.Command("abigail", "stability", "--solver", "lpsolve", testenv.Path("examples", "scenes", scene))
+		command.Stdout, command.Stderr = &out, &complaint
+		err := command.Run()
+		if absent != nil && (err == nil || !strings.Contains(complaint.String(), "go build -tags lpsolve") || out.Len() > 0) {
+			t.Errorf("%s: without lp_solve, the error is %q and the output %q", scene, &complaint, &out)
 		}
 		if absent == nil && (err != nil || !strings.HasPrefix(out.String(), want)) {
-			t.Errorf("%s: the error is %v and the output %q", scene, err, &out)
+			t.Errorf("%s: the error is %q and the output %q", scene, &complaint, &out)
 		}
 	}
 }
