@@ -187,6 +187,10 @@ func testWorkbenchLabels(t *testing.T, b *browsertest.Browser) {
 	s.act(`#events .missed .remove`, "Removed the label throw")
 	s.act("#accept-rest", "Accepted 5 events.")
 	s.expectOutput(`(?m)^bounce +3 +0 +0 `, "eval", dropMovie)
+
+	// An answer that breaks off, as when the server is killed while it writes, counts as no answer.
+	s.Await(`(window.fetch = async () => new Response(new ReadableStream({ start: (body) => body.error(new TypeError("cut off")) })), "stubbed")`, "stubbed")
+	s.Await(`String($("#offline").hidden)`, "false")
 }
 
 // tried returns the clips in one of the groups of a verb's trial.

@@ -15,20 +15,33 @@ class Refusal extends Error {
   }
 }
 
+/** @typedef {{response: Response, body: ArrayBuffer}} Reply */
+
 /**
+ * Fetches a whole reply. One that breaks off counts as none.
  * @param {string} path
  * @param {RequestInit} options
+ * @returns {Promise<Reply>}
  */
 async function request(path, options) {
-  const response = await fetch(`/api/${path}`, { ...options, headers: { Authorization: `Bearer ${TOKEN}` } }).catch((error) => {
+  /** @type {?Reply} */
+  let reply = null;
+  try {
+    const response = await fetch(`/api/${path}`, { ...options, headers: { Authorization: `Bearer ${TOKEN}` } });
+    reply = { response, body: await response.arrayBuffer() };
+  } catch (error) {
     if (error.name === "AbortError") throw error;
-    return null;
-  });
-  const stopped = response === null || response.status === 401; // another run on the same port has another token
+  }
+  const stopped = reply === null || reply.response.status === 401; // another run on the same port has another token
   byId("offline").hidden = !stopped;
   if (stopped) throw new Refusal("the workbench has stopped", 0);
-  if (!response.ok) throw new Refusal((await response.text()).trim(), response.status);
-  return response;
+  if (!reply.response.ok) throw new Refusal(textOf(reply).trim(), reply.response.status);
+  return reply;
+}
+
+/** @param {Reply} reply */
+function textOf({ body }) {
+  return new TextDecoder().decode(body);
 }
 
 /**
@@ -39,7 +52,7 @@ async function request(path, options) {
  * @returns {Promise<Answer>}
  */
 async function ask(path, question = {}, signal) {
-  return (await request(path, { method: "POST", body: JSON.stringify(question), signal })).json();
+  return JSON.parse(textOf(await request(path, { method: "POST", body: JSON.stringify(question), signal })));
 }
 
 /**
@@ -47,9 +60,9 @@ async function ask(path, question = {}, signal) {
  * @param {Record<string, string>} query
  */
 async function download(query) {
-  const response = await request(`download?${new URLSearchParams(query)}`, {});
+  const { response, body } = await request(`download?${new URLSearchParams(query)}`, {});
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(await response.blob());
+  link.href = URL.createObjectURL(new Blob([body], { type: response.headers.get("Content-Type") ?? "" }));
   link.download = decodeURIComponent(response.headers.get("Abigail-Name"));
   link.click();
   const longEnoughToSave = 60_000;

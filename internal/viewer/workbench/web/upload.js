@@ -12,7 +12,7 @@ async function addFiles(files, library) {
       if (file.size > limit) throw new Refusal(`${file.name} is larger than the limit of ${limit / 2 ** 20} MiB; copy it into the folder instead`, 413);
       await file.slice(0, 1).arrayBuffer().catch(() => Promise.reject(new Refusal(`${file.name} cannot be read; if it is a folder, drop the files in it`, 400)));
       const sent = request(`upload?${new URLSearchParams({ name: file.name })}`, { method: "PUT", body: file });
-      if (await (await meanwhile(`Adding ${file.name}…`, sent)).json()) clips.push(file.name);
+      if (JSON.parse(textOf(await meanwhile(`Adding ${file.name}…`, sent)))) clips.push(file.name);
       added.push(file.name);
     } catch (error) {
       tellRefusal("Not added", error);
