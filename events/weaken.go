@@ -28,7 +28,7 @@ func (n *node) routes() [][]weakening {
 	}
 	switch {
 	case n.op == syntax.And || n.op == syntax.Sequence:
-		return n.operandStages()
+		return n.operandRoutes()
 	case n.op == syntax.Or && !n.state:
 		var routes [][]weakening
 		for _, operand := range n.operands {
@@ -38,7 +38,7 @@ func (n *node) routes() [][]weakening {
 			return routes
 		}
 	case n.op == syntax.Key || n.op == syntax.Exists:
-		return wrapStages(n.operands[0].routes(), func(part *node) *node { return n.withOperands(part) })
+		return wrapRoutes(n.operands[0].routes(), func(part *node) *node { return n.withOperands(part) })
 	case n.op == syntax.Lasting || n.op == syntax.Allen:
 		routes := n.operands[0].routes()
 		for i := range routes {
@@ -46,12 +46,12 @@ func (n *node) routes() [][]weakening {
 		}
 		return routes
 	case n.callee != nil && !n.state:
-		return wrapStages(n.callee.body.routes(), n.withBody)
+		return wrapRoutes(n.callee.body.routes(), n.withBody)
 	}
 	return single
 }
 
-func wrapStages(routes [][]weakening, wrap func(*node) *node) [][]weakening {
+func wrapRoutes(routes [][]weakening, wrap func(*node) *node) [][]weakening {
 	for _, route := range routes {
 		wrapEach(route, wrap)
 	}
@@ -72,7 +72,7 @@ func (n *node) withBody(body *node) *node {
 	return newNode(node{op: n.op, source: n.source, args: n.args, callee: &callee})
 }
 
-func (n *node) operandStages() [][]weakening {
+func (n *node) operandRoutes() [][]weakening {
 	routes := [][]weakening{nil}
 	for i, operand := range n.operands {
 		if operand.mayBeEmpty() {
@@ -84,7 +84,7 @@ func (n *node) operandStages() [][]weakening {
 		if fixed || len(inner)*len(routes) > maxRoutes {
 			inner = [][]weakening{{{operand, operand}}}
 		}
-		wrapStages(inner, func(part *node) *node { return n.withOperands(append(n.operands[:i:i], part)...) })
+		wrapRoutes(inner, func(part *node) *node { return n.withOperands(append(n.operands[:i:i], part)...) })
 		var longer [][]weakening
 		for _, route := range routes {
 			for _, rest := range inner {

@@ -69,7 +69,7 @@ func (f *File) Bake(ctx context.Context, m *movie.Movie, flags movie.Overrides) 
 func (a *application) noteRenamed(before roster) {
 	c, owners := a.movie.Corrected, a.roster.owners()
 	for _, t := range before {
-		if heir := chiefOwner(t.Segments, owners); a.things[t.Name] == nil && heir != "" {
+		if heir := ChiefOwner(t.Segments, owners); a.things[t.Name] == nil && heir != "" {
 			if c.Renamed == nil {
 				c.Renamed = map[string]string{}
 			}

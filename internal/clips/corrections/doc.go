@@ -20,5 +20,5 @@
 // Every other object keeps its name, also one such as object-3 that perception gave it, and what the file or the movie says
 // of an object that was renamed or joined goes with it. So any name in an analysis can be used in the next correction.
 //
-// [File.SetAgent], [File.SetFixed] and [File.Declare] make the other corrections. The fields of a [File] may also be set directly.
+// [File.SetAgent], [File.SetFixed], [File.Declare] and [File.Withdraw] make the other corrections. The fields of a [File] may also be set directly.
 package corrections

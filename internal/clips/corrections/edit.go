@@ -112,12 +112,7 @@ func (f *File) SetFixed(name string, fixed bool, current *timeline.Analysis) {
 // Declare adds a declaration to those of the current movie, which is the one that [File.Apply] gave.
 // Earlier declarations of that relation between the two give way to it, in its frames.
 func (f *File) Declare(d movie.Declaration, current *movie.Movie) {
-	earlier := f.Declared
-	if earlier == nil {
-		for _, own := range current.Declared {
-			earlier = append(earlier, Declaration{Declaration: own})
-		}
-	}
+	earlier := f.inForce(current)
 	f.Declared = []Declaration{}
 	for _, e := range earlier {
 		if current.Corrected != nil {
@@ -136,4 +131,25 @@ func (f *File) Declare(d movie.Declaration, current *movie.Movie) {
 		}
 	}
 	f.Declared = append(f.Declared, Declaration{Declaration: d})
+}
+
+// Withdraw takes back one of the current movie's declarations. If it is the movie's own, the file restates the others.
+func (f *File) Withdraw(index int, current *movie.Movie) error {
+	declared := f.inForce(current)
+	if index < 0 || index >= len(declared) {
+		return fmt.Errorf("there is no declaration number %d", index)
+	}
+	f.Declared = slices.Delete(declared, index, index+1)
+	return nil
+}
+
+// inForce returns the file's declarations, or the movie's own if the file has no list of them.
+func (f *File) inForce(current *movie.Movie) []Declaration {
+	declared := f.Declared
+	if declared == nil {
+		for _, own := range current.Declared {
+			declared = append(declared, Declaration{Declaration: own})
+		}
+	}
+	return declared
 }

@@ -92,8 +92,8 @@ func (r roster) help(name string) string {
 	return cmp.Or(suggest.Hint(name, names), listed)
 }
 
-// chiefOwner returns the name that most of some segments go by, or "" if none has one.
-func chiefOwner(segments []int, owners map[int]string) (chief string) {
+// ChiefOwner returns the name that most of some segments go by, or "" if none has one.
+func ChiefOwner(segments []int, owners map[int]string) (chief string) {
 	counts := map[string]int{}
 	for _, s := range segments {
 		if name := owners[s]; name != "" {
@@ -146,7 +146,7 @@ func (f *File) regroup(ctx context.Context, m *movie.Movie, before roster) (rost
 			continue
 		}
 		t := thing{Object: movie.Object{Name: o.Name, Segments: segments}, grouped: true}
-		if heir := cmp.Or(old[o.Name], old[chiefOwner(segments, owners)]); heir != nil && (heir.Name == o.Name || chiefOwner(heir.Segments, claims) == o.Name) {
+		if heir := cmp.Or(old[o.Name], old[ChiefOwner(segments, owners)]); heir != nil && (heir.Name == o.Name || ChiefOwner(heir.Segments, claims) == o.Name) {
 			t.Tags = heir.Tags
 		}
 		t.passive = !slices.ContainsFunc(segments, func(s int) bool { return old[owners[s]] != nil && old[owners[s]].agent })

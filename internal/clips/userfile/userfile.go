@@ -58,14 +58,14 @@ func Save(folder string, list io.Writer, files ...File) error {
 	return nil
 }
 
-// maxLexiconFile is the size of the longest lexicon in the widest encoding, in bytes.
-const maxLexiconFile = 16 << 20
+// MaxLexiconFile is the size of the longest lexicon in the widest encoding, in bytes.
+const MaxLexiconFile = 16 << 20
 
 // ReadLexicons reads files of definitions, in any of the usual encodings.
 func ReadLexicons(paths []string) ([]events.File, error) {
 	var files []events.File
 	for _, path := range paths {
-		data, err := bounded.ReadFile(path, maxLexiconFile)
+		data, err := bounded.ReadFile(path, MaxLexiconFile)
 		if err != nil {
 			return nil, err
 		}

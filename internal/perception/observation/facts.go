@@ -81,7 +81,7 @@ func (l *factTable) withdraw(name string, frames func(Link) timeline.Spans) {
 	}
 }
 
-// subtract takes out all that another factTable says of the same things, whatever the parts and the manner.
+// subtract takes out all that another table says of the same things, whatever the parts and the manner.
 func (l *factTable) subtract(other *factTable) {
 	for name := range l.facts {
 		args := func(l Link) [2]int {

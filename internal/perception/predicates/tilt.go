@@ -33,7 +33,7 @@ func tiltPredicates() []predicate {
 
 // tiltLimits has a value for each thing that is no agent, while it is supported. Nothing is solved until a value is read.
 func (s *source) tiltLimits(leastFriction float64) (facts []events.Fact) {
-	gauge := &tiltGauge{source: s, leastFriction: leastFriction, frames: map[int]*tiltedScene{}}
+	gauge := &tiltGauge{source: s, leastFriction: leastFriction, frames: map[int]sceneLimits{}}
 	unknown := map[int]timeline.Spans{}
 	for _, fact := range s.UnknownFacts(timeline.Supported) {
 		unknown[fact.A] = unknown[fact.A].Union(fact.Spans)
@@ -54,14 +54,14 @@ type tiltGauge struct {
 	*source
 	leastFriction float64
 	engine        ontology.Engine
-	frames        map[int]*tiltedScene
+	frames        map[int]sceneLimits
 	// latest is the scene that was last built, and its limits. Frames that have the same scene share them.
 	latest       *ontology.Scene
-	latestLimits *tiltedScene
+	latestLimits sceneLimits
 }
 
-// tiltedScene holds the limits of one scene's objects, in degrees, as far as they have been asked for.
-type tiltedScene struct{ limits map[int]float64 }
+// sceneLimits holds the limits of one scene's objects, in degrees, as far as they have been asked for.
+type sceneLimits map[int]float64
 
 // read returns a thing's limit in a frame, or NaN if it cannot be known.
 func (g *tiltGauge) read(x, frame int) float64 {
@@ -71,11 +71,11 @@ func (g *tiltGauge) read(x, frame int) float64 {
 	var scene *ontology.Scene
 	if g.frames[frame] == nil {
 		if scene = g.sceneAt(frame); g.latest == nil || !sameScene(scene, g.latest) {
-			g.latest, g.latestLimits = scene, &tiltedScene{map[int]float64{}}
+			g.latest, g.latestLimits = scene, sceneLimits{}
 		}
 		g.frames[frame] = g.latestLimits
 	}
-	limits := g.frames[frame].limits
+	limits := g.frames[frame]
 	if _, known := limits[x]; !known {
 		if scene == nil {
 			scene = g.sceneAt(frame)
@@ -93,7 +93,7 @@ func (g *tiltGauge) sceneAt(frame int) *ontology.Scene {
 
 // solve adds a thing's limit to those of a scene. A table of features asks about one or two things, and a lexicon about all.
 // So from the third on, all are solved together, which costs far less than one by one.
-func (g *tiltGauge) solve(scene *ontology.Scene, x int, limits map[int]float64) {
+func (g *tiltGauge) solve(scene *ontology.Scene, x int, limits sceneLimits) {
 	asked := []int{x}
 	if len(limits) >= 2 {
 		for o := range scene.Objects {

@@ -3,7 +3,6 @@ package workbench
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -142,23 +141,9 @@ func (c correction) putInto(f *corrections.File, m *movie.Movie, a *timeline.Ana
 		}
 		f.Declare(movie.Declaration{Assumption: d.Relation, Objects: d.Args, Holds: d.Holds, Kind: d.Kind, Start: d.Start, End: d.End}, m)
 	case c.Withdraw != nil:
-		return withdraw(f, m, *c.Withdraw)
+		return f.Withdraw(*c.Withdraw, m)
 	default:
 		return errors.New("the correction changes nothing")
 	}
-	return nil
-}
-
-// withdraw takes a declaration back. If it is the movie's own, the file restates the others.
-func withdraw(f *corrections.File, m *movie.Movie, index int) error {
-	if f.Declared == nil {
-		for _, own := range m.Declared {
-			f.Declared = append(f.Declared, corrections.Declaration{Declaration: own})
-		}
-	}
-	if index < 0 || index >= len(f.Declared) {
-		return fmt.Errorf("there is no declaration number %d", index)
-	}
-	f.Declared = slices.Delete(f.Declared, index, index+1)
 	return nil
 }

@@ -216,8 +216,9 @@ func (s *Server) writeTables(ctx context.Context, w io.Writer, chosen []*clip) e
 		return err
 	}
 	err = s.eachPiece(ctx, chosen, all, func(c *state, p *piece) (err error) {
-		p.result = &perceiver.Result{Analysis: c.analysis, Features: features.Of(predicates.New(c.observed), c.analysis.Objects, c.analysis.Events)}
-		p.result.Verdicts, err = c.vocabulary.lexicon.Verdicts(predicates.New(c.observed), nil)
+		source := predicates.New(c.observed)
+		p.result = &perceiver.Result{Analysis: c.analysis, Features: features.Of(source, c.analysis.Objects, c.analysis.Events)}
+		p.result.Verdicts, err = c.vocabulary.lexicon.Verdicts(source, nil)
 		return err
 	}, func(p piece) error { return tables.Add(p.record, p.result) })
 	for i := 0; err == nil && i < len(names); i++ {

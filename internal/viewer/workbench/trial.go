@@ -164,17 +164,16 @@ func (s *Server) tryVerb(ctx context.Context, q tryQuestion) ([]outcome, error) 
 	if err != nil {
 		return nil, err
 	}
-	match := func(l *events.Lexicon, source events.Source) ([]timeline.Event, error) {
-		if !hasVerb(l, q.Verb) {
-			return nil, nil
-		}
-		return l.Match(source, []string{q.Verb})
-	}
+	isVerb, wasVerb := hasVerb(now, q.Verb), hasVerb(before, q.Verb)
 	return s.sweep(ctx, q.Clips, func(source events.Source, o *outcome) (err error) {
-		if o.Now, err = match(now, source); err != nil {
-			return err
+		if isVerb {
+			if o.Now, err = now.Match(source, []string{q.Verb}); err != nil {
+				return err
+			}
 		}
-		o.Before, _ = match(before, source) // a verb that could not be matched found nothing
+		if wasVerb {
+			o.Before, _ = before.Match(source, []string{q.Verb}) // a verb that could not be matched found nothing
+		}
 		if len(o.Now) == 0 && len(o.Before) > 0 {
 			o.Reason = failedCondition(now, source, o.Before[0])
 		} else if len(o.Now) > 0 && len(o.Before) == 0 {

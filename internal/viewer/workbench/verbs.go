@@ -13,16 +13,13 @@ import (
 
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/base/textenc"
+	"github.com/abigail/abigail/internal/clips/userfile"
 	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/viewer/workbench/folder"
 )
 
-const (
-	// usualVerbsFile differs from the names of the built-in files, which explanations cite too.
-	usualVerbsFile = "my-verbs.ev"
-	// maxVerbsFile is the size of the longest lexicon in the widest encoding, in bytes.
-	maxVerbsFile = 16 << 20
-)
+// usualVerbsFile differs from the names of the built-in files, which explanations cite too.
+const usualVerbsFile = "my-verbs.ev"
 
 // verbsFile is the folder's lexicon, which need not exist yet.
 type verbsFile struct {
@@ -67,7 +64,7 @@ func (v *verbsFile) current() *vocabulary {
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
 	now := new(vocabulary)
-	now.data, now.err = v.folder.Read(v.name, maxVerbsFile)
+	now.data, now.err = v.folder.Read(v.name, userfile.MaxLexiconFile)
 	if now.version = digest(now.data, fmt.Append(nil, now.err)); v.last != nil && v.last.version == now.version {
 		return v.last
 	}

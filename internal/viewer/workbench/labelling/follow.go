@@ -3,6 +3,7 @@ package labelling
 import (
 	"slices"
 
+	"github.com/abigail/abigail/internal/clips/corrections"
 	"github.com/abigail/abigail/timeline"
 	"github.com/tailscale/hujson"
 )
@@ -52,15 +53,8 @@ func heirsOf(before, after []timeline.Object) map[string]string {
 	}
 	heirs := map[string]string{}
 	for _, o := range before {
-		shares, heir := map[string]int{}, ""
-		for _, segment := range o.Segments {
-			if owner, ok := owners[segment]; ok {
-				if shares[owner]++; shares[owner] > shares[heir] {
-					heir = owner
-				}
-			}
-		}
-		if heir != "" && shares[o.Name] == 0 {
+		keepsSome := slices.ContainsFunc(o.Segments, func(segment int) bool { return owners[segment] == o.Name })
+		if heir := corrections.ChiefOwner(o.Segments, owners); heir != "" && !keepsSome {
 			heirs[o.Name] = heir
 		}
 	}
