@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/abigail/abigail/internal/base/jsonscan"
 	"github.com/abigail/abigail/internal/base/lenient"
+	"github.com/abigail/abigail/internal/base/suggest"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -73,16 +73,13 @@ func (m *Movie) objectTest() func(name string) bool {
 
 func (m *Movie) notAnObject(name, role string) error {
 	const mostListed = 8 // so that the message stays a line or two
-	var listed []string
-	for _, object := range m.Objects[:min(len(m.Objects), mostListed)] {
-		listed = append(listed, fmt.Sprintf("%.40q", object.Name))
+	names := make([]string, len(m.Objects))
+	for i, object := range m.Objects {
+		names[i] = object.Name
 	}
-	help := "; its objects are " + strings.Join(listed, ", ")
-	switch more := len(m.Objects) - mostListed; {
-	case len(m.Objects) == 0:
+	help := "; its objects are " + suggest.Some("%.40q", names, mostListed)
+	if len(names) == 0 {
 		help = `; it names no objects, so use a name that perception gives, such as "object-1"`
-	case more > 0:
-		help += fmt.Sprintf(" and %d more", more)
 	}
 	return fmt.Errorf("%.40q is named as %s, but this movie has no such object%s", name, role, cmp.Or((&directory{movie: m}).hint(name, nil), help))
 }

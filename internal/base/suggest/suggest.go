@@ -1,4 +1,5 @@
-// Package suggest suggests words for messages: the one that a user probably meant, and the form of a noun that suits a number.
+// Package suggest suggests words for messages: the one that a user probably meant, the form of a noun that suits a number,
+// and a list that is short enough to read.
 package suggest
 
 import (

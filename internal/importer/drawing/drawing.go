@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/jsonscan"
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -192,12 +193,5 @@ func FrameNumber(n float64) (int, error) {
 // List quotes names for a message, up to a number that can still be read.
 func List(names []string) string {
 	const most = 30
-	var quoted []string
-	for _, name := range names[:min(len(names), most)] {
-		quoted = append(quoted, fmt.Sprintf("%.60q", name))
-	}
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-most)
-	}
-	return strings.Join(quoted, ", ")
+	return suggest.Some("%.60q", names, most)
 }

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strings"
 
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/lp"
 	"github.com/abigail/abigail/ontology"
 )
@@ -63,11 +63,7 @@ func (Text) tilt(t *Tilt) [][]string {
 		if limit.By == "" {
 			return []string{side, fmt.Sprintf("holds at %g°", limit.Degrees)}
 		}
-		first := strings.Join(limit.First[:min(len(limit.First), namesInTilt)], ", ")
-		if more := len(limit.First) - namesInTilt; more > 0 {
-			first += fmt.Sprintf(" and %d more", more)
-		}
-		return []string{side, fmt.Sprintf("%g°", limit.Degrees), limit.By, first}
+		return []string{side, fmt.Sprintf("%g°", limit.Degrees), limit.By, suggest.Some("%s", limit.First, namesInTilt)}
 	}
 	return [][]string{{"tilted to the", "gives way at", "by", "first to move"}, row("left", t.Left), row("right", t.Right)}
 }

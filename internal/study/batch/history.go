@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/clips"
@@ -97,8 +96,5 @@ func LeftOver(dir string, names []string) string {
 // Some lists as many names as fit a message.
 func Some(names []string) string {
 	const most = 10
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
+	return suggest.Some("%s", names, most)
 }

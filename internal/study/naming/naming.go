@@ -162,12 +162,5 @@ func (t Table) Usage(w Word) map[string]Usage {
 // Some lists the first few names, and counts the rest.
 func Some(names []string) string {
 	const mostListed = 10
-	quoted := make([]string, min(len(names), mostListed))
-	for i := range quoted {
-		quoted[i] = fmt.Sprintf("%.60q", names[i])
-	}
-	if len(names) > mostListed {
-		return fmt.Sprintf("%s and %d more", strings.Join(quoted, ", "), len(names)-mostListed)
-	}
-	return strings.Join(quoted, ", ")
+	return suggest.Some("%.60q", names, mostListed)
 }
