@@ -47,15 +47,20 @@ func (l *bagLearner) every() []int {
 // witnesses runs the definition, and returns its first event in each bag that has a weight, or nil.
 func (l *bagLearner) witnesses(d definition, weights []float64) []*timeline.Event {
 	match, first := l.matcher(d), make([]*timeline.Event, len(l.bags))
-	hasState := slices.ContainsFunc(d.senses, func(s sense) bool { return s.change == noChange })
+	covered := eventKey
+	if slices.ContainsFunc(d.senses, func(s sense) bool { return s.change == noChange }) {
+		covered = eventSpan // a state has no moment of its own
+	}
+	var clip *Clip
+	var found eventIndex
 	for i, b := range l.bags {
 		if weights[i] == 0 {
 			continue
 		}
-		found := match(b.clip)
-		if at := slices.IndexFunc(found, func(e timeline.Event) bool { return b.frames.Contains(e.Key) || hasState && touches(b.frames, e.Span) }); at >= 0 {
-			first[i] = &found[at]
+		if b.clip != clip {
+			clip, found = b.clip, b.clip.index(match(b.clip), covered)
 		}
+		first[i] = found.firstIn(b.frames)
 	}
 	return first
 }

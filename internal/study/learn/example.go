@@ -16,7 +16,7 @@ import (
 
 // example is one labelled event, as a timeline of the literals about its roles.
 type example struct {
-	clip  *Clip
+	casting
 	label timeline.LabelledEvent
 	// holds has, for each literal, the frames in which it is true.
 	holds []timeline.Spans
@@ -60,7 +60,7 @@ func checkName(name string) error {
 	return nil
 }
 
-// examples returns the clip's labelled events whose objects were all found.
+// examplesIn returns the clip's labelled events whose objects were all found.
 func (l *learner) examplesIn(c *Clip) (examples []example) {
 	names := c.compare(nil).Names
 	for _, label := range c.labels.Events {
@@ -74,7 +74,7 @@ func (l *learner) examplesIn(c *Clip) (examples []example) {
 		if slices.Contains(cast, -1) || label.Key < 0 || label.Key >= c.frames {
 			continue
 		}
-		examples = append(examples, example{c, label, l.timeline(c, cast)})
+		examples = append(examples, l.exampleOf(c, cast, label))
 	}
 	return examples
 }
@@ -85,7 +85,7 @@ func (l *learner) counterexample(s sighting) (*example, int) {
 	for i, role := range s.Roles {
 		cast[i] = slices.IndexFunc(s.clip.entities, func(e events.Entity) bool { return e.Name == role.Object })
 	}
-	return &example{s.clip, timeline.LabelledEvent{Key: s.Key, Span: &s.Span}, l.timeline(s.clip, cast)}, s.Key
+	return new(l.exampleOf(s.clip, cast, timeline.LabelledEvent{Key: s.Key, Span: &s.Span})), s.Key
 }
 
 // casting is a clip, with an entity for each role.
@@ -94,14 +94,14 @@ type casting struct {
 	cast [maxRoles]int
 }
 
-// timeline returns the frames in which each literal is true of the entities.
-func (l *learner) timeline(c *Clip, cast []int) []timeline.Spans {
+// exampleOf returns the example of a label. All that have the same entities in one clip share a timeline.
+func (l *learner) exampleOf(c *Clip, cast []int, label timeline.LabelledEvent) example {
 	key := casting{clip: c}
 	copy(key.cast[:], cast)
 	if l.timelines[key] == nil {
-		l.timelines[key] = l.terms.timeline(c, cast)
+		l.timelines[key] = l.timeline(c, cast)
 	}
-	return l.timelines[key]
+	return example{key, label, l.timelines[key]}
 }
 
 // stretch returns the frames that the label covers: its key alone, unless it has a start and an end.
@@ -131,20 +131,12 @@ func (e *example) onset(literal int) (frame int, found bool) {
 	return frame, found
 }
 
-func (e *example) throughout(literal int, window timeline.Span) bool {
-	span, ok := e.holds[literal].At(window.Start)
-	return ok && span.End >= window.End
-}
-
-func (e *example) within(literal int, window timeline.Span) bool {
-	return touches(e.holds[literal], window)
-}
-
-func touches(spans timeline.Spans, window timeline.Span) bool {
-	return len(overlapping(spans, window)) > 0
-}
-
+// overlapping returns the spans that share a frame with a window.
 func overlapping(spans timeline.Spans, window timeline.Span) timeline.Spans {
 	spans = spans[sort.Search(len(spans), func(i int) bool { return spans[i].End >= window.Start }):]
-	return spans[:sort.Search(len(spans), func(i int) bool { return spans[i].Start > window.End })]
+	count := 0
+	for count < len(spans) && spans[count].Start <= window.End {
+		count++
+	}
+	return spans[:count]
 }

@@ -73,11 +73,15 @@ type aligned struct {
 	least, most [sides]timeline.Span
 }
 
-func (a aligned) meets(c condition) bool {
+func (a aligned) meets(c condition) bool { return a.isMetBy(a.holds[c.literal], c) }
+
+// isMetBy reports whether a condition would be met if its literal were true in the given frames.
+func (a aligned) isMetBy(frames timeline.Spans, c condition) bool {
 	if c.sometime {
-		return a.within(c.literal, a.most[c.side])
+		return len(overlapping(frames, a.most[c.side])) > 0
 	}
-	return a.throughout(c.literal, a.least[c.side])
+	span, ok := frames.At(a.least[c.side].Start)
+	return ok && span.End >= a.least[c.side].End
 }
 
 // align cuts an example at the onset of the change. It fails if the change does not last on both sides.

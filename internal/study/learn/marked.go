@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,7 +16,7 @@ const keyReach = 0.2
 func (c *Clip) marked(label timeline.LabelledEvent) timeline.Spans {
 	span := timeline.Span{Start: label.Key - c.count(keyReach), End: label.Key + c.count(keyReach)}
 	if label.Period != nil {
-		span = (&example{clip: c, label: label}).stretch()
+		span = (&example{casting: casting{clip: c}, label: label}).stretch()
 	}
 	return c.whole().Intersect(timeline.Spans{span})
 }
@@ -30,11 +31,25 @@ func (c *Clip) bagsOf(labelled []timeline.LabelledEvent, weight float64) (bags [
 	return bags
 }
 
+// framesOf returns the frames that are in any of the bags.
+func framesOf(bags []bag) (frames timeline.Spans) {
+	var spans []timeline.Span
+	for _, b := range bags {
+		spans = append(spans, b.frames...)
+	}
+	slices.SortFunc(spans, func(a, b timeline.Span) int { return cmp.Compare(a.Start, b.Start) })
+	for _, span := range spans {
+		frames = frames.Append(span)
+	}
+	return frames
+}
+
 // separateLabels finds the fewest conditions that hold at the verb's events and not at those of the verb that it is set against.
 func (t Task) separateLabels(ctx context.Context, clips []*Clip) (*Result, error) {
 	var bags []bag
 	for _, c := range clips {
-		bags = slices.Concat(bags, c.bagsOf(c.labels.Events, 1), c.bagsOf(c.rivals, -1))
+		bags = append(bags, c.bagsOf(c.labels.Events, 1)...)
+		bags = append(bags, c.bagsOf(c.rivals, -1)...)
 	}
 	if err := checkName(t.Verb); err != nil {
 		return nil, err
@@ -50,11 +65,9 @@ func (t Task) castUnnamed(ctx context.Context, clips []*Clip) ([]*Clip, error) {
 		if slices.ContainsFunc(c.labels.Events, func(e timeline.LabelledEvent) bool { return len(e.Roles) > 0 }) {
 			return clips, nil
 		}
-		own, rest := c.bagsOf(c.labels.Events, 1), c.whole()
-		for _, b := range own {
-			rest = rest.Subtract(b.frames)
-		}
-		if bags = append(bags, own...); len(rest) > 0 {
+		own := c.bagsOf(c.labels.Events, 1)
+		bags = append(bags, own...)
+		if rest := c.whole().Subtract(framesOf(own)); len(rest) > 0 {
 			bags = append(bags, bag{c, rest, -1})
 		}
 	}
@@ -66,14 +79,14 @@ func (t Task) castUnnamed(ctx context.Context, clips []*Clip) ([]*Clip, error) {
 	}
 	match, cast := t.matcher(d.definition), make([]*Clip, len(clips))
 	for i, c := range clips {
-		found, labelled := match(c), slices.Clone(c.labels.Events)
-		names := c.compare(nil).Names
+		found := c.index(match(c), eventSpan)
+		labelled, names := slices.Clone(c.labels.Events), c.compare(nil).Names
 		for k, label := range labelled {
-			at := slices.IndexFunc(found, func(e timeline.Event) bool { return touches(c.marked(label), e.Span) })
-			if at < 0 {
+			e := found.firstIn(c.marked(label))
+			if e == nil {
 				continue
 			}
-			for _, role := range found[at].Roles {
+			for _, role := range e.Roles {
 				if name, ok := names[role.Object]; ok {
 					role.Object = name
 				}

@@ -32,6 +32,7 @@ var places = []condition{{side: after}, {side: before}, {side: after, sometime: 
 type conditionSet []uint64
 
 func (s conditionSet) has(i int) bool { return s[i/64]>>(i%64)&1 == 1 }
+func (s conditionSet) add(i int)      { s[i/64] |= 1 << (i % 64) }
 
 func (s conditionSet) all() iter.Seq[int] {
 	return func(yield func(int) bool) {
@@ -61,6 +62,8 @@ type moment struct {
 type survey struct {
 	terms
 	timing
+	// places are those in which a literal can stand under this timing.
+	places  []condition
 	moments []moment
 	// onsets lists, for each literal, the moments at which it becomes true and stays so, in order. It is nil for states.
 	onsets [][]int32
@@ -96,11 +99,14 @@ func (t Task) surveys(bags []bag) (all []*survey) {
 		for _, timing := range momentTimings {
 			all = append(all, newSurvey(speech, timing))
 		}
+		var histories []history
 		for i, b := range bags {
-			for _, cast := range b.clip.casts(roles) {
-				e := &example{clip: b.clip, holds: speech.timeline(b.clip, cast)}
+			if i == 0 || b.clip != bags[i-1].clip {
+				histories = speech.histories(b.clip)
+			}
+			for _, h := range histories {
 				for _, s := range all[first:] {
-					s.add(i, b.frames, e)
+					s.add(i, b.frames, h)
 				}
 			}
 		}
@@ -108,13 +114,35 @@ func (t Task) surveys(bags []bag) (all []*survey) {
 	return all
 }
 
-func newSurvey(t terms, timing timing) *survey {
-	s := &survey{terms: t, timing: timing}
-	side, used := after, places[:1]
-	if !timing.isState() {
-		side, used, s.onsets = before, places, make([][]int32, len(t.literals))
+// history is all that is true of one cast throughout a clip.
+type history struct {
+	*example
+	// changes lists, by frame, the literals that become true.
+	changes map[int][]int
+}
+
+// histories returns one for each way to fill the roles in a clip.
+func (t terms) histories(c *Clip) (all []history) {
+	for _, cast := range c.casts(t.roles) {
+		h := history{&example{casting: casting{clip: c}, holds: t.timeline(c, cast)}, map[int][]int{}}
+		for literal, spans := range h.holds {
+			for _, span := range spans {
+				if h.holds[negation(literal)].Contains(span.Start - 1) {
+					h.changes[span.Start] = append(h.changes[span.Start], literal)
+				}
+			}
+		}
+		all = append(all, h)
 	}
-	for i := range len(used) * len(t.literals) {
+	return all
+}
+
+func newSurvey(t terms, timing timing) *survey {
+	s, side := &survey{terms: t, timing: timing, places: places[:1]}, after
+	if !timing.isState() {
+		side, s.places, s.onsets = before, places, make([][]int32, len(t.literals))
+	}
+	for i := range len(s.places) * len(t.literals) {
 		c := t.conditionAt(i)
 		links := t.literals[c.literal].links()
 		if t.roles[0] == agentRole && c.side == after && c.sometime {
@@ -144,41 +172,47 @@ func (l *literal) links() (set linkSet) {
 }
 
 // add takes in the moments of one cast within some frames.
-func (s *survey) add(bag int, within timeline.Spans, e *example) {
-	changes := make([][]int, e.clip.frames) // the literals that become true in each frame
-	for literal, spans := range e.holds {
-		for _, span := range spans {
-			if e.holds[negation(literal)].Contains(span.Start - 1) {
-				changes[span.Start] = append(changes[span.Start], literal)
-			}
-		}
-	}
+func (s *survey) add(bag int, within timeline.Spans, h history) {
 	for _, span := range within {
 		for frame := span.Start; frame <= span.End; frame++ {
-			a := s.around(e, frame)
-			if e.clip.frames == 1 { // a still picture meets every bound
-				a.least[after] = timeline.Span{}
-			}
-			lasting := slices.DeleteFunc(changes[frame], func(literal int) bool {
-				return !a.meets(condition{literal, after, false}) || !s.isState() && !a.meets(condition{negation(literal), before, false})
-			})
-			if len(lasting) == 0 && !(s.isState() && frame == span.Start) {
+			mayBeUnderWay := s.isState() && frame == span.Start
+			changes := h.changes[frame]
+			if len(changes) == 0 && !mayBeUnderWay {
 				continue
 			}
-			for i := 0; i < len(lasting) && !s.isState(); i++ {
-				s.onsets[lasting[i]] = append(s.onsets[lasting[i]], int32(len(s.moments)))
+			a := s.around(h.example, frame)
+			if h.clip.frames == 1 { // a still picture meets every bound
+				a.least[after] = timeline.Span{}
 			}
-			s.moments = append(s.moments, moment{bag, s.conditionsMet(a)})
+			anyLasts := false
+			for _, literal := range changes {
+				switch {
+				case !a.meets(condition{literal, after, false}):
+				case s.isState():
+					anyLasts = true
+				case a.meets(condition{negation(literal), before, false}):
+					anyLasts = true
+					s.onsets[literal] = append(s.onsets[literal], int32(len(s.moments)))
+				}
+			}
+			if anyLasts || mayBeUnderWay {
+				s.moments = append(s.moments, moment{bag, s.conditionsMet(a)})
+			}
 		}
 	}
 }
 
 func (s *survey) conditionsMet(a aligned) conditionSet {
 	set := make(conditionSet, (len(s.prices)+63)/64)
+	window := timeline.Span{Start: a.most[before].Start, End: a.most[after].End}
 	for literal, spans := range a.holds {
-		for place, i := 0, literal; len(spans) > 0 && i < len(s.prices); place, i = place+1, i+len(s.literals) {
-			if a.meets(condition{literal, places[place].side, places[place].sometime}) {
-				set[i/64] |= 1 << (i % 64)
+		near := overlapping(spans, window) // one search of the whole clip serves every place
+		if len(near) == 0 {
+			continue
+		}
+		for place, c := range s.places {
+			if a.isMetBy(near, c) {
+				set.add(place*len(s.literals) + literal)
 			}
 		}
 	}

@@ -220,8 +220,12 @@ func (l *learner) idle(rest hypothesis, c condition) bool {
 	case l.tellsOfRole(rest, c):
 		return false
 	}
-	varies := false
+	varies, tried := false, map[casting]bool{}
 	for _, e := range l.examples {
+		if tried[e.casting] {
+			continue
+		}
+		tried[e.casting] = true
 		varies = varies || len(e.holds[negation(c.literal)]) > 0
 		frames := e.clip.whole()
 		for _, other := range rest.conditions {

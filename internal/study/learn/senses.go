@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/corpus"
+	"github.com/abigail/abigail/timeline"
 )
 
 const (
@@ -31,23 +32,34 @@ func (l *learner) divide(one hypothesis) definition {
 		}
 	}
 	if toBeat > 0 {
-		try(one, l.of(s.misses))
+		try(one, l.of(s.misses()))
 	}
 	if toBeat <= 0 {
 		return best
 	}
 	if change, ok := l.dividingChange(least); ok {
 		if first, ok := l.of(func(e example) bool { _, has := e.onset(change); return has }).sense(); ok {
-			try(first, l.of(l.score(first, l.clips).misses))
+			try(first, l.of(l.score(first, l.clips).misses()))
 		}
 	}
 	return best
 }
 
-func (s scored) misses(e example) bool {
-	return slices.ContainsFunc(s.disagreements, func(d Disagreement) bool {
-		return d.Fault == corpus.Missed && d.Clip == e.clip.name && d.Frame == e.label.Key && slices.Equal(d.Roles, e.label.Roles)
-	})
+// misses returns a test for the examples that were not found.
+func (s scored) misses() func(example) bool {
+	type place struct {
+		clip string
+		key  int
+	}
+	missed := map[place][]timeline.Roles{}
+	for _, d := range s.disagreements {
+		if at := (place{d.Clip, d.Frame}); d.Fault == corpus.Missed {
+			missed[at] = append(missed[at], d.Roles)
+		}
+	}
+	return func(e example) bool {
+		return slices.ContainsFunc(missed[place{e.clip.name, e.label.Key}], func(roles timeline.Roles) bool { return slices.Equal(roles, e.label.Roles) })
+	}
 }
 
 // dividingChange returns a change of force such that some other change is in as many as can be of the examples
