@@ -75,7 +75,9 @@ func (c Claim) File() string { return filePrefix + c.Kind }
 func (c Claim) path(suffix string) string { return filepath.Join(c.Dir, c.File()+suffix) }
 
 // newLock leaves its file readable, which is all that another user of the folder needs.
-func newLock(path string) *flock.Flock { return flock.New(path, flock.SetPermissions(0o644)) }
+func newLock(path string) *flock.Flock {
+	return flock.New(path, flock.SetFlag(openFlags), flock.SetPermissions(0o644))
+}
 
 func (c Claim) try(folder, part *flock.Flock) (bool, error) {
 	if c.Parts == 0 {
