@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/filetree"
 	"github.com/abigail/abigail/internal/trace/footage"
 )
 
@@ -33,17 +34,17 @@ func hasSuffix(name, suffix string) bool {
 func isLabels(path string) bool { return hasSuffix(path, LabelsSuffix) }
 
 // isCorrections goes by the name, unless the file says that it is a movie or an analysis.
-func isCorrections(path string) bool {
-	return hasSuffix(path, CorrectionsSuffix) && !slices.Contains([]Kind{Movie, Analysis}, KindOf(path))
+func isCorrections(tree filetree.Tree, path string) bool {
+	return hasSuffix(path, CorrectionsSuffix) && !slices.Contains([]Kind{Movie, Analysis}, KindIn(tree, path))
 }
 
 // hasClip reports whether a movie, footage or a tracker's file lies beside a corrections file, under its name.
-func hasClip(corrections string) bool {
+func hasClip(tree filetree.Tree, corrections string) bool {
 	stem := corrections[:len(corrections)-len(CorrectionsSuffix)]
-	if Exists(stem) || Exists(MovieFor(stem)) {
+	if tree.Exists(stem) || tree.Exists(movieFor(tree, stem)) {
 		return true
 	}
-	entries, _ := os.ReadDir(filepath.Dir(stem)) // the folder has just been read
+	entries, _ := tree.ReadDir(filepath.Dir(stem)) // the folder has just been read
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		name := strings.TrimSuffix(entry.Name(), ".gz")
 		return strings.TrimSuffix(name, filepath.Ext(name)) == filepath.Base(stem)
@@ -53,25 +54,27 @@ func hasClip(corrections string) bool {
 // CorrectionsBeside returns the path of a clip's corrections file, or "" if it has none.
 func CorrectionsBeside(clip string) string {
 	path := Beside(clip) + CorrectionsSuffix
-	if _, err := os.Lstat(path); err != nil || clip == Stdin || !isCorrections(path) { // a broken link is for its reader to report
+	if _, err := os.Lstat(path); err != nil || clip == Stdin || !isCorrections(filetree.Tree{}, path) { // a broken link is for its reader to report
 		return ""
 	}
 	return path
 }
 
 // MovieFor returns the path at which the movie or the footage of a NAME.labels.json is, or should be.
-func MovieFor(labels string) string {
+func MovieFor(labels string) string { return movieFor(filetree.Tree{}, labels) }
+
+func movieFor(tree filetree.Tree, labels string) string {
 	stem := labels
 	if isLabels(labels) {
 		stem = labels[:len(labels)-len(LabelsSuffix)]
 	}
 	switch plain := stem + ".json"; {
-	case Exists(plain) && KindOf(plain) != Analysis:
+	case tree.Exists(plain) && KindIn(tree, plain) != Analysis:
 		return plain
-	case Exists(plain + ".gz"):
+	case tree.Exists(plain + ".gz"):
 		return plain + ".gz"
 	default:
-		return cmp.Or(footageFor(stem), plain)
+		return cmp.Or(footageFor(tree, stem), plain)
 	}
 }
 

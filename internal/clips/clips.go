@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/filetree"
 	"github.com/abigail/abigail/internal/trace/footage"
 	"golang.org/x/text/unicode/norm"
 )
@@ -34,6 +35,8 @@ type File struct {
 
 // Options widen or narrow a search.
 type Options struct {
+	// Tree is where the paths are looked up.
+	Tree filetree.Tree
 	// Analyses takes a folder's saved analyses as well as its movies.
 	Analyses bool
 	// Orphans lists NAME.json for every NAME.labels.json that has no movie beside it.
@@ -55,10 +58,10 @@ func Find(paths []string, o Options) []File {
 	if len(paths) > 1 {
 		s.listed = map[string]bool{}
 	}
-	s.here, _ = os.Getwd()      // without it, relative paths are compared as they are
-	s.skip, _ = os.Stat(o.Skip) // a folder that is not there needs no skipping
+	s.here, _ = os.Getwd()          // without it, relative paths are compared as they are
+	s.skip, _ = s.Tree.Stat(o.Skip) // a folder that is not there needs no skipping
 	for _, path := range paths {
-		info, err := os.Stat(path)
+		info, err := s.Tree.Stat(path)
 		switch {
 		case path == Stdin || err != nil: // reading it will give the cause
 			s.add(path, nil)
@@ -69,10 +72,10 @@ func Find(paths []string, o Options) []File {
 			}
 		case isLabels(path):
 			if o.Orphans {
-				s.add(MovieFor(path), nil)
+				s.add(movieFor(s.Tree, path), nil)
 			}
-		case isCorrections(path):
-		case strings.HasPrefix(filepath.Base(path), "manifest") && KindOf(path) == Manifest:
+		case isCorrections(s.Tree, path):
+		case strings.HasPrefix(filepath.Base(path), "manifest") && KindIn(s.Tree, path) == Manifest:
 		default:
 			s.add(path, nil)
 		}
@@ -122,17 +125,17 @@ func (s *search) walk(folder string, named bool) {
 	var pictures []string
 	before := s.met
 	for _, path := range paths {
-		switch info, err := os.Lstat(path); {
+		switch info, err := s.Tree.Lstat(path); {
 		case err == nil && info.IsDir():
 			if s.skip == nil || !os.SameFile(info, s.skip) {
 				s.walk(path, false)
 			}
-		case isCorrections(path):
-			if !hasClip(path) {
+		case isCorrections(s.Tree, path):
+			if !hasClip(s.Tree, path) {
 				s.Warn(path + " corrects nothing, since no clip of its name lies beside it")
 			}
 		case isLabels(path):
-			s.add(MovieFor(path), nil)
+			s.add(movieFor(s.Tree, path), nil)
 		case footage.IsVideo(path):
 			s.addFootage(path, false)
 		case footage.IsPicture(path):
@@ -147,7 +150,7 @@ func (s *search) walk(folder string, named bool) {
 // candidates returns the folders, the possible movies and the wanted orphans in a folder.
 // It reads a few entries at a time, so that the other files cost no memory.
 func (s *search) candidates(folder string) (paths []string, err error) {
-	dir, err := os.Open(folder)
+	dir, err := s.Tree.Open(folder)
 	if err != nil {
 		return nil, err
 	}
@@ -174,10 +177,10 @@ func (s *search) isCandidate(path string, entry fs.DirEntry) bool {
 		return false
 	case !entry.Type().IsRegular() && entry.Type() != fs.ModeSymlink:
 		return entry.IsDir()
-	case isCorrections(path):
+	case isCorrections(s.Tree, path):
 		return s.Warn != nil
 	case isLabels(path):
-		return s.Orphans && !Exists(MovieFor(path))
+		return s.Orphans && !s.Tree.Exists(movieFor(s.Tree, path))
 	case footage.IsVideo(path) || footage.IsPicture(path):
 		return !s.NoFootage
 	}
@@ -186,8 +189,8 @@ func (s *search) isCandidate(path string, entry fs.DirEntry) bool {
 
 // wants reports whether a JSON file is an input. An analysis beside its own movie is not a second clip.
 func (s *search) wants(path string) bool {
-	kind := KindOf(path)
-	return kind == Unstated || kind == Movie || kind == Analysis && s.Analyses && !Exists(path+".gz")
+	kind := KindIn(s.Tree, path)
+	return kind == Unstated || kind == Movie || kind == Analysis && s.Analyses && !s.Tree.Exists(path+".gz")
 }
 
 func (s *search) namesClash() bool {
@@ -252,10 +255,7 @@ func (s *search) prefixes(group []int) []string {
 func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
 // Exists reports whether there is a file or folder at the path.
-func Exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
+func Exists(path string) bool { return filetree.Tree{}.Exists(path) }
 
 // Located rewords an error of the file system as "path: cause". It keeps nil.
 func Located(path string, err error) error {

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/atomicfile"
+	"github.com/abigail/abigail/internal/base/filetree"
 	"github.com/abigail/abigail/internal/trace/footage"
 	"github.com/abigail/abigail/internal/trace/paint"
 )
@@ -23,15 +23,12 @@ func (f File) PassedOver(err error) string {
 }
 
 // IsFolder reports whether there is a folder at the path. As an input, it holds numbered pictures.
-func IsFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
+func IsFolder(path string) bool { return filetree.Tree{}.IsFolder(path) }
 
 // addPictures adds what the pictures in a folder stand for. Those with labels are scenes. Where the folder holds nothing
 // else, numbered pictures are one animation; and unnumbered ones are scenes, if the user named the folder.
 func (s *search) addPictures(folder string, pictures []string, alone, named bool) {
-	labelled := slices.DeleteFunc(slices.Clone(pictures), func(path string) bool { return LabelsBeside(path) == "" })
+	labelled := slices.DeleteFunc(slices.Clone(pictures), func(path string) bool { return !s.hasLabels(path) })
 	numbered := 0
 	for _, path := range pictures {
 		if _, _, ok := footage.FrameNumber(filepath.Base(path)); ok {
@@ -51,6 +48,8 @@ func (s *search) addPictures(folder string, pictures []string, alone, named bool
 	}
 }
 
+func (s *search) hasLabels(clip string) bool { return s.Tree.Exists(Beside(clip) + LabelsSuffix) }
+
 func (s *search) addFootage(path string, named bool) {
 	before := len(s.files)
 	if s.add(path, nil); len(s.files) > before {
@@ -66,7 +65,7 @@ func (s *search) sortOutFootage() {
 	}
 	movies := map[string][]string{}
 	for _, file := range s.files {
-		if !file.Stray && file.Err == nil && !footage.Is(file.Path) {
+		if !file.Stray && file.Err == nil && !footage.IsIn(s.Tree, file.Path) {
 			movies[fold(file.Name)] = append(movies[fold(file.Name)], filepath.Dir(file.Path))
 		}
 	}
@@ -76,11 +75,11 @@ func (s *search) sortOutFootage() {
 		case !file.Stray:
 		case slices.Contains(folders, filepath.Dir(file.Path)):
 			continue
-		case len(movies) == 0 || LabelsBeside(file.Path) != "":
+		case len(movies) == 0 || s.hasLabels(file.Path):
 			file.Stray = false
 		case len(folders) > 0:
 			continue
-		case isRendered(file.Path):
+		case isRendered(s.Tree, file.Path):
 			if s.Warn != nil {
 				s.Warn(fmt.Sprintf("passed over %s, which abigail drew; name it to have it traced", file.Path))
 			}
@@ -92,16 +91,16 @@ func (s *search) sortOutFootage() {
 }
 
 // isRendered reports whether footage was made by abigail, now or in a release that left no marks.
-func isRendered(path string) bool {
-	if frames, _, err := footage.Frames(path); err == nil {
+func isRendered(tree filetree.Tree, path string) bool {
+	if frames, _, err := footage.Frames(tree, path); err == nil {
 		path = frames[0]
 	}
-	standing := atomicfile.StandingOf(path)
+	standing := atomicfile.StandingIn(tree, path)
 	if standing != atomicfile.Unmarked || footage.IsVideo(path) {
 		return standing == atomicfile.Untouched || standing == atomicfile.Unmarked
 	}
 	const usualWidth = 960 // pixels; many programs lay a PNG out as abigail does
-	file, err := os.Open(path)
+	file, err := tree.Open(path)
 	if err != nil {
 		return false
 	}
@@ -111,9 +110,9 @@ func isRendered(path string) bool {
 }
 
 // footageFor returns the path of the video, picture or folder of pictures that has a stem, or "".
-func footageFor(stem string) string {
+func footageFor(tree filetree.Tree, stem string) string {
 	for _, ending := range append(footage.Endings(), "") {
-		if Exists(stem+ending) && footage.Is(stem+ending) {
+		if tree.Exists(stem+ending) && footage.IsIn(tree, stem+ending) {
 			return stem + ending
 		}
 	}

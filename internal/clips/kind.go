@@ -3,7 +3,8 @@ package clips
 import (
 	"bytes"
 	"io"
-	"os"
+
+	"github.com/abigail/abigail/internal/base/filetree"
 )
 
 // Kind is what a JSON file says it is: the word between "abigail-" and the version in its "format" field.
@@ -23,12 +24,15 @@ const (
 const HeadBytes = 32 << 10
 
 // KindOf looks at the start of a file. One that cannot be read is Unstated.
-func KindOf(path string) Kind {
-	info, err := os.Stat(path)
+func KindOf(path string) Kind { return KindIn(filetree.Tree{}, path) }
+
+// KindIn is [KindOf] for a path in a tree.
+func KindIn(tree filetree.Tree, path string) Kind {
+	info, err := tree.Stat(path)
 	if err != nil || !info.Mode().IsRegular() {
 		return Unstated // reading from a pipe would use it up
 	}
-	file, err := os.Open(path)
+	file, err := tree.Open(path)
 	if err != nil {
 		return Unstated
 	}

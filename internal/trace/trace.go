@@ -13,6 +13,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/abigail/abigail/internal/base/filetree"
 	"github.com/abigail/abigail/internal/trace/correspond"
 	"github.com/abigail/abigail/internal/trace/footage"
 	"github.com/abigail/abigail/internal/trace/picture"
@@ -27,7 +28,7 @@ type Loader struct {
 // Load reads the file or the folder at path.
 func (l Loader) Load(ctx context.Context, path string) (*movie.Movie, []movie.Warning, error) {
 	if IsFootage(path) {
-		return l.trace(ctx, path)
+		return l.Trace(ctx, filetree.Tree{}, path)
 	}
 	return l.follower(ctx).ReadFile(path, l.Overrides)
 }
@@ -45,13 +46,14 @@ func (l Loader) Read(ctx context.Context, r io.Reader, name string) (*movie.Movi
 const signatureBytes = 12
 
 // IsFootage reports whether a path is that of a video, a picture or a folder of numbered pictures, by its name or its content.
-func IsFootage(path string) bool { return footage.Is(path) || holdsFootage(path) }
+func IsFootage(path string) bool { return IsFootageIn(filetree.Tree{}, path) }
 
-func holdsFootage(path string) bool {
-	if !isFile(path) {
-		return false
+// IsFootageIn is [IsFootage] for a path in a tree.
+func IsFootageIn(tree filetree.Tree, path string) bool {
+	if footage.IsIn(tree, path) {
+		return true
 	}
-	file, err := os.Open(path)
+	file, err := tree.OpenRegular(path)
 	if err != nil {
 		return false
 	}
@@ -66,16 +68,16 @@ func isFile(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-// trace follows the things in footage. The movie then goes through the writer and the reader, so that overrides, checks and
+// Trace follows the things in the footage at a path in a tree. The movie then goes through the writer and the reader, so that overrides, checks and
 // warnings are just those of its import.
-func (l Loader) trace(ctx context.Context, path string) (*movie.Movie, []movie.Warning, error) {
+func (l Loader) Trace(ctx context.Context, tree filetree.Tree, path string) (*movie.Movie, []movie.Warning, error) {
 	if err := l.Overrides.Check(); err != nil {
 		return nil, nil, err
 	}
 	if l.Overrides.YAxis == "up" {
 		return nil, nil, fmt.Errorf("%s: in a picture y points down, so leave out --y-axis up", path)
 	}
-	pictures, err := footage.Open(ctx, path, footage.Options{FPS: l.Overrides.FPS})
+	pictures, err := footage.Open(ctx, path, footage.Options{FPS: l.Overrides.FPS, Tree: tree})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/abigail/abigail/internal/base/filetree"
 	"github.com/abigail/abigail/internal/draw/underlay"
 	"github.com/abigail/abigail/internal/trace"
 	"github.com/abigail/abigail/movie"
@@ -16,9 +17,9 @@ func OpenFootage(ctx context.Context, source, moviePath string, m *movie.Movie) 
 	case source == "none", source == "" && !trace.IsFootage(moviePath):
 		return nil, nil
 	case source == "":
-		return underlay.Open(ctx, moviePath)
+		return underlay.Open(ctx, filetree.Tree{}, moviePath)
 	case !m.YDown:
 		return nil, fmt.Errorf("%s: its y points up, so it is not in the pixels of %s", moviePath, source)
 	}
-	return underlay.Open(ctx, source)
+	return underlay.Open(ctx, filetree.Tree{}, source)
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/abigail/abigail/internal/base/filetree"
 	"github.com/abigail/abigail/internal/draw/underlay"
 	"github.com/abigail/abigail/internal/viewer/browsertest"
 	"github.com/abigail/abigail/movie"
@@ -23,7 +24,7 @@ func testSource(t *testing.T, b *browsertest.Browser) {
 	diagonal := movie.Frame{{B: movie.Point{X: 80, Y: -50}}}
 	clip := perceive(t, &movie.Movie{FPS: 10, YDown: true, Ground: movie.Ground{Level: -50}, Frames: []movie.Frame{diagonal, diagonal}}, nil)
 	var err error
-	if clip.Drawing.Source, err = underlay.Open(t.Context(), path); err != nil {
+	if clip.Drawing.Source, err = underlay.Open(t.Context(), filetree.Tree{}, path); err != nil {
 		t.Fatal(err)
 	}
 	defer clip.Drawing.Source.Close()

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/pkg/xattr"
+	"github.com/abigail/abigail/internal/base/filetree"
 )
 
 // markAttribute is the extended attribute in which a file carries the SHA-256 that it had when it was written.
@@ -60,11 +61,11 @@ func sumOf(r io.Reader) string {
 }
 
 // SumOf returns the SHA-256 of a regular file, or "" for anything else.
-func SumOf(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	file, err := os.Open(path)
+func SumOf(path string) string { return SumIn(filetree.Tree{}, path) }
+
+// SumIn is [SumOf] for a path in a tree.
+func SumIn(tree filetree.Tree, path string) string {
+	file, err := tree.OpenRegular(path)
 	if err != nil {
 		return ""
 	}

@@ -3,6 +3,8 @@ package atomicfile
 import (
 	"fmt"
 	"os"
+
+	"github.com/abigail/abigail/internal/base/filetree"
 )
 
 // Standing says whose work is at a path.
@@ -22,11 +24,14 @@ const (
 )
 
 // StandingOf looks at the file at path.
-func StandingOf(path string) Standing {
-	if info, err := os.Stat(path); err != nil || isStream(path, info) || info.Size() == 0 {
+func StandingOf(path string) Standing { return StandingIn(filetree.Tree{}, path) }
+
+// StandingIn is [StandingOf] for a path in a tree.
+func StandingIn(tree filetree.Tree, path string) Standing {
+	if info, err := tree.Stat(path); err != nil || isStream(path, info) || info.Size() == 0 {
 		return Vacant // writing will report any other cause of the error
 	}
-	file, err := os.Open(path)
+	file, err := tree.Open(path)
 	if err != nil {
 		return Foreign
 	}

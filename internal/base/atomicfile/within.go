@@ -3,9 +3,11 @@ package atomicfile
 import (
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Draft is a file below a root that is written in full, but not yet in its place.
@@ -18,7 +20,7 @@ type Draft struct {
 
 // DraftWithin writes what is to become the named file below a root, and makes sure that it has reached the disk. It must be discarded.
 func DraftWithin(root *os.Root, name string, content io.Reader) (*Draft, error) {
-	d := &Draft{root, filepath.Join(filepath.Dir(name), ".abigail-"+rand.Text()+".part"), name}
+	d := &Draft{root, filepath.Join(filepath.Dir(name), draftPrefix(name)+rand.Text()+".part"), name}
 	if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 		return nil, Failure(name, err)
 	}
@@ -33,6 +35,17 @@ func DraftWithin(root *os.Root, name string, content io.Reader) (*Draft, error) 
 		return nil, Failure(name, err)
 	}
 	return d, nil
+}
+
+// draftPrefix begins the name of the draft of a file. It has the file's depth below the root, which tells
+// the drafts of one root from those of a root above or below it, and from those of [Write].
+func draftPrefix(name string) string {
+	return fmt.Sprintf(".abigail-%d-", strings.Count(filepath.ToSlash(filepath.Clean(name)), "/"))
+}
+
+// IsDraftWithin reports whether a name below a root is such as [DraftWithin] gives below that same root.
+func IsDraftWithin(name string) bool {
+	return strings.HasPrefix(filepath.Base(name), draftPrefix(name)) && strings.HasSuffix(name, ".part")
 }
 
 // Place puts the draft in its place, with the permissions of the file that it replaces.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/abigail/abigail/internal/base/filetree"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/underlay"
 	"github.com/abigail/abigail/movie"
@@ -30,7 +31,7 @@ func TestSourceLiesWhereItsPixelsSay(t *testing.T) {
 			t.Fatal("cannot write the picture")
 		}
 	}
-	source, err := underlay.Open(t.Context(), folder)
+	source, err := underlay.Open(t.Context(), filetree.Tree{}, folder)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,7 @@ import (
 	"image/color"
 	"io"
 
+	"github.com/abigail/abigail/internal/base/filetree"
 	"github.com/abigail/abigail/internal/trace/footage"
 	"github.com/abigail/abigail/movie"
 )
@@ -24,9 +25,9 @@ type Pictures struct {
 }
 
 // Open opens a video, a picture or a folder of numbered pictures.
-func Open(ctx context.Context, path string) (_ *Pictures, err error) {
+func Open(ctx context.Context, tree filetree.Tree, path string) (_ *Pictures, err error) {
 	quiet := footage.WithProgress(ctx, func(string, int, int, bool) {}) // this is not tracing
-	p := &Pictures{open: func() (*footage.Reader, error) { return footage.Open(quiet, path, footage.Options{}) }}
+	p := &Pictures{open: func() (*footage.Reader, error) { return footage.Open(quiet, path, footage.Options{Tree: tree}) }}
 	if p.reader, err = p.open(); err != nil {
 		return nil, err
 	}

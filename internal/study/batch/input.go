@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/atomicfile"
+	"github.com/abigail/abigail/internal/base/filetree"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/clips/corrections"
 	"github.com/abigail/abigail/internal/trace"
@@ -48,7 +49,7 @@ func Use(file clips.File, stdin io.Reader, use func(*Input) error) (sum string, 
 	case file.Path == clips.Stdin:
 		in.Path = file.Name
 	case in.Footage && clips.IsFolder(file.Path):
-		source, in.regular = bytes.NewReader(listing(file.Path)), true
+		source, in.regular = bytes.NewReader(listing(filetree.Tree{}, file.Path)), true
 	default:
 		opened, err := os.Open(file.Path)
 		if err != nil {
@@ -79,10 +80,10 @@ func (in *Input) Sum() string {
 }
 
 // listing has a line for each frame in a folder of pictures, as sha256sum prints it. It stands for the folder's content.
-func listing(folder string) (lines []byte) {
-	frames, _, _ := footage.Frames(folder) // opening the folder gives the cause
+func listing(tree filetree.Tree, folder string) (lines []byte) {
+	frames, _, _ := footage.Frames(tree, folder) // opening the folder gives the cause
 	for _, path := range frames {
-		lines = fmt.Appendf(lines, "%s  %s\n", atomicfile.SumOf(path), filepath.Base(path))
+		lines = fmt.Appendf(lines, "%s  %s\n", atomicfile.SumIn(tree, path), filepath.Base(path))
 	}
 	return lines
 }
@@ -92,10 +93,15 @@ func SumOf(path string) string {
 	if path == clips.Stdin {
 		return ""
 	}
-	if clips.IsFolder(path) && footage.Is(path) {
-		return SumOfData(listing(path))
+	return SumIn(filetree.Tree{}, path)
+}
+
+// SumIn is [SumOf] for a path in a tree.
+func SumIn(tree filetree.Tree, path string) string {
+	if tree.IsFolder(path) && footage.IsIn(tree, path) {
+		return SumOfData(listing(tree, path))
 	}
-	return atomicfile.SumOf(path)
+	return atomicfile.SumIn(tree, path)
 }
 
 // SumOfData returns the SHA-256 of data.

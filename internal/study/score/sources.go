@@ -85,22 +85,27 @@ func (s *Sources) Path(file clips.File) (string, error) {
 		}
 		return path, nil
 	}
-	if path := clips.LabelsBeside(file.Path); path != "" {
-		return path, nil
+	return LabelsBeside(file.Path, clips.Exists), nil
+}
+
+// LabelsBeside returns the path of the labels beside a clip, ours before a coder's, or "" if none exists.
+func LabelsBeside(clip string, exists func(path string) bool) string {
+	stem := clips.Beside(clip)
+	if exists(stem + clips.LabelsSuffix) {
+		return stem + clips.LabelsSuffix
 	}
-	stem := clips.Beside(file.Path)
 	for _, extension := range coded.Extensions() {
 		candidates := []string{".labels" + extension, extension, strings.ToLower(extension)}
 		if extension == ".csv" {
 			candidates = candidates[:1] // NAME.csv is more likely the tracks from which the movie was imported
 		}
 		for _, ending := range candidates {
-			if clips.Exists(stem + ending) {
-				return stem + ending, nil
+			if exists(stem + ending) {
+				return stem + ending
 			}
 		}
 	}
-	return "", nil
+	return ""
 }
 
 // Labelled returns the files that have labels, in the storage of those given. The

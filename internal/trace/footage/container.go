@@ -13,15 +13,6 @@ import (
 // headBytes is enough for the signature of a file, and the chunks that a PNG has before its pixels.
 const headBytes = 64 << 10
 
-func readHead(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, headBytes))
-}
-
 func has(head []byte, offset int, signature string) bool {
 	return len(head) >= offset && bytes.HasPrefix(head[offset:], []byte(signature))
 }
@@ -49,12 +40,7 @@ func isStill(head []byte) bool {
 }
 
 // checkWhole refuses a video that is shorter than its container says. ffmpeg would find that only on reaching the cut.
-func checkWhole(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
+func checkWhole(file *os.File) error {
 	size, err := file.Seek(0, io.SeekEnd)
 	if err != nil {
 		return err

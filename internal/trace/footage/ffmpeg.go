@@ -2,17 +2,17 @@ package footage
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"fmt"
 	"image"
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/abigail/abigail/internal/base/filetree"
 )
 
 // containers are those that hold their own frames. Playlists, concat scripts and patterns of names point to other files.
@@ -28,26 +28,34 @@ var ErrNoFFmpeg = errors.New("reading this kind of video needs the program ffmpe
 // ffmpeg is one run of that program on one local file.
 type ffmpeg struct {
 	command *exec.Cmd
+	source  filetree.Shared
 	out     *os.File
 	// input is what the log says before the first frame, and log delivers all of it at the end.
 	input report
 	log   chan report
 }
 
-func startFFmpeg(ctx context.Context, path string, output ...string) (*ffmpeg, error) {
+func (r *Reader) startFFmpeg(output ...string) (_ *ffmpeg, err error) {
 	program, err := exec.LookPath("ffmpeg")
 	if err != nil {
 		return nil, ErrNoFFmpeg
 	}
-	if path, err = filepath.Abs(path); err != nil {
+	source, err := r.tree.Share(r.file)
+	if err != nil {
 		return nil, err
 	}
-	command := exec.CommandContext(ctx, program, slices.Concat([]string{
+	defer func() {
+		if err != nil {
+			source.Close()
+		}
+	}()
+	command := exec.CommandContext(r.ctx, program, slices.Concat([]string{
 		"-nostdin", "-hide_banner", "-nostats", "-loglevel", "repeat+level+info", "-xerror",
 		"-protocol_whitelist", "file", "-format_whitelist", containers,
 		"-max_pixels", strconv.Itoa(2 * maxPixels), // decoders count their padding, so the exact limit is applied here
 		"-threads", "1", "-filter_threads", "1", // more would cost CPU time and memory, and tracing is the slower half
-		"-i", "file:" + path, "-map", "0:V:0"}, output, []string{"pipe:1"})...)
+		"-i", "file:" + source.Path, "-map", "0:V:0"}, output, []string{"pipe:1"})...)
+	command.ExtraFiles = source.Inherited
 	command.Env = append(os.Environ(), "AV_LOG_FORCE_NOCOLOR=1")
 	log, err := command.StderrPipe()
 	if err != nil {
@@ -64,7 +72,7 @@ func startFFmpeg(ctx context.Context, path string, output ...string) (*ffmpeg, e
 		out.Close()
 		return nil, fmt.Errorf("cannot start ffmpeg: %w", err)
 	}
-	f := &ffmpeg{command: command, out: out, log: make(chan report, 2)}
+	f := &ffmpeg{command: command, source: source, out: out, log: make(chan report, 2)}
 	go func() {
 		f.log <- readReport(log, func(input report) { f.log <- input })
 		close(f.log)
@@ -78,6 +86,8 @@ func (f *ffmpeg) finish(frames int) error {
 	f.out.Close()
 	log := <-f.log
 	err := f.command.Wait()
+	f.source.Close()
+	log.complaint = strings.TrimPrefix(log.complaint, "file:"+f.source.Path+": ") // the user knows it by another name
 	switch {
 	case err == nil && !log.damaged && frames > 0:
 		return nil
@@ -111,11 +121,11 @@ type videoDecoder struct {
 }
 
 func (r *Reader) openVideo(head []byte) error {
-	if err := checkWhole(r.path); err != nil {
+	if err := checkWhole(r.file); err != nil {
 		return err
 	}
 	// Matroska states a rate whatever the times of its frames are.
-	run, err := startDecoding(r.ctx, r.path, isMatroska(head))
+	run, err := r.startDecoding(isMatroska(head))
 	if err != nil {
 		return err
 	}
@@ -146,10 +156,10 @@ func (d *videoDecoder) next() (*image.YCbCr, error) {
 }
 
 // startDecoding needs one run of ffmpeg where the frames are evenly spaced. Otherwise, or if told to, it first measures their times.
-func startDecoding(ctx context.Context, path string, measure bool) (*ffmpeg, error) {
+func (r *Reader) startDecoding(measure bool) (*ffmpeg, error) {
 	filters := toStudio
 	if measure {
-		rate, err := measureRate(ctx, path)
+		rate, err := r.measureRate()
 		if err != nil {
 			return nil, err
 		}
@@ -157,7 +167,7 @@ func startDecoding(ctx context.Context, path string, measure bool) (*ffmpeg, err
 			filters = fmt.Sprintf("fps=%f:eof_action=pass,%s", rate, toStudio)
 		}
 	}
-	run, err := startFFmpeg(ctx, path, "-vf", filters, "-strict", "-1", "-f", "yuv4mpegpipe") // strict would bar opacity
+	run, err := r.startFFmpeg("-vf", filters, "-strict", "-1", "-f", "yuv4mpegpipe") // strict would bar opacity
 	if err != nil || run.input.width == 0 {
 		return run, err
 	}
@@ -167,14 +177,14 @@ func startDecoding(ctx context.Context, path string, measure bool) (*ffmpeg, err
 	}
 	if !measure && !run.input.even() {
 		run.Close()
-		return startDecoding(ctx, path, true)
+		return r.startDecoding(true)
 	}
 	return run, nil
 }
 
 // measureRate returns the rate of the usual delay, or 0 if the stated rate will do. It lists the packets, and decodes none.
-func measureRate(ctx context.Context, path string) (float64, error) {
-	run, err := startFFmpeg(ctx, path, "-c", "copy", "-frames", strconv.Itoa(MaxFrames), "-f", "framecrc")
+func (r *Reader) measureRate() (float64, error) {
+	run, err := r.startFFmpeg("-c", "copy", "-frames", strconv.Itoa(MaxFrames), "-f", "framecrc")
 	if err != nil {
 		return 0, err
 	}

@@ -1,15 +1,18 @@
 package footage
 
 import (
+	"errors"
 	"image"
 	"image/gif"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/abigail/abigail/internal/base/filetree"
 	"github.com/abigail/abigail/internal/testenv"
 )
 
@@ -109,6 +112,41 @@ func TestVideoRefusals(t *testing.T) {
 		{save(t, folder, "list.m3u8", []byte("#EXTM3U\n#EXT-X-TARGETDURATION:2\n#EXTINF:1,\nindex-last.mp4\n#EXT-X-ENDLIST\n")), "not followed"},
 	} {
 		refused(t, c[0], c[1])
+	}
+}
+
+func TestBelowARootFFmpegReadsTheFileThatWasOpened(t *testing.T) {
+	for _, name := range []string{"a.mp4", "a.webm", "a.mov", "a.avi", "a.mpg", "a.wmv", "a.flv", "a.ogv", "a.apng"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			path := convert(t, save(t, t.TempDir(), "a.gif", greys(t, 4, 4, 4, 4)), name, "")
+			root, err := os.OpenRoot(filepath.Dir(path))
+			must(t, err)
+			defer root.Close()
+			_, want := decoded(t, path)
+			_, got, err := decodeAll(t.Context(), name, Options{Tree: filetree.Below(root)})
+			if err != nil || !reflect.DeepEqual(got, want) {
+				t.Errorf("got %d frames, which are not the %d that its path gives (%v)", len(got), len(want), err)
+			}
+		})
+	}
+}
+
+func TestALinkSwappedInAfterOpeningIsNotFollowed(t *testing.T) {
+	path := convert(t, save(t, t.TempDir(), "a.gif", greys(t, 4, 4)), "a.mp4", "")
+	outside := convert(t, save(t, t.TempDir(), "b.gif", greys(t, 4, 4)), "b.mp4", "-s 64x64")
+	root, err := os.OpenRoot(filepath.Dir(path))
+	must(t, err)
+	defer root.Close()
+	r, err := Open(t.Context(), "a.mp4", Options{Tree: filetree.Below(root)})
+	must(t, err)
+	defer r.Close()
+	must(t, r.decoder.Close())
+	if err := errors.Join(os.Remove(path), os.Symlink(outside, path)); err != nil {
+		t.Skip("links cannot be made here:", err)
+	}
+	if err := r.openVideo(nil); err == nil && r.Width != 32 { // it may also be refused
+		t.Errorf("the next run of ffmpeg saw a video %d pixels wide", r.Width)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/filetree"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -49,11 +50,14 @@ func IsVideo(path string) bool {
 }
 
 // Is reports whether a path is named like a video or a picture, or is a folder that holds numbered pictures.
-func Is(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+func Is(path string) bool { return IsIn(filetree.Tree{}, path) }
+
+// IsIn is [Is] for a path in a tree.
+func IsIn(tree filetree.Tree, path string) bool {
+	if !tree.IsFolder(path) {
 		return IsVideo(path) || IsPicture(path)
 	}
-	entries, _ := os.ReadDir(path) // a folder that cannot be read shows no pictures
+	entries, _ := tree.ReadDir(path) // a folder that cannot be read shows no pictures
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		_, _, numbered := FrameNumber(entry.Name())
 		return numbered
@@ -79,6 +83,8 @@ type Options struct {
 	// FPS, if above zero, is the rate at which the frames are taken to run, whatever the file says.
 	// Without it, pictures run at [movie.DefaultFPS].
 	FPS float64
+	// Tree is where the path is looked up.
+	Tree filetree.Tree
 }
 
 // Progress is told of each frame of the footage at a path, and of its closing. The total is an estimate, or 0 if the file does not state its length.
@@ -99,8 +105,11 @@ type Reader struct {
 	// Warnings tell the user what was left out or assumed.
 	Warnings []string
 
-	ctx      context.Context
-	path     string
+	ctx  context.Context
+	tree filetree.Tree
+	path string
+	// file is nil for a folder.
+	file     *os.File
 	decoder  decoder
 	progress Progress
 	done     int
@@ -116,11 +125,12 @@ type decoder interface {
 
 // Open starts to decode a file or a folder. The kind of a file is told from its content. Errors begin with the path.
 func Open(ctx context.Context, path string, options Options) (*Reader, error) {
-	r := &Reader{ctx: ctx, path: path, progress: func(string, int, int, bool) {}, FPS: movie.DefaultFPS}
+	r := &Reader{ctx: ctx, tree: options.Tree, path: path, progress: func(string, int, int, bool) {}, FPS: movie.DefaultFPS}
 	if p, ok := ctx.Value(progressKey{}).(Progress); ok {
 		r.progress = p
 	}
 	if err := r.open(options); err != nil {
+		r.closeFile()
 		return nil, r.Locate(err)
 	}
 	if options.FPS > 0 {
@@ -130,7 +140,7 @@ func Open(ctx context.Context, path string, options Options) (*Reader, error) {
 }
 
 func (r *Reader) open(options Options) error {
-	info, err := os.Stat(r.path)
+	info, err := r.tree.Stat(r.path)
 	switch {
 	case err != nil:
 		return err
@@ -141,7 +151,10 @@ func (r *Reader) open(options Options) error {
 	case info.Size() == 0:
 		return errors.New("the file is empty")
 	}
-	head, err := readHead(r.path)
+	if r.file, err = r.tree.Open(r.path); err != nil {
+		return err
+	}
+	head, err := io.ReadAll(io.LimitReader(r.file, headBytes))
 	switch {
 	case err != nil:
 		return err
@@ -185,7 +198,14 @@ func (r *Reader) Next() (*image.YCbCr, error) {
 // Close ends the decoding, at any point.
 func (r *Reader) Close() error {
 	r.progress(r.path, r.done, r.total, true)
+	defer r.closeFile()
 	return r.decoder.Close()
+}
+
+func (r *Reader) closeFile() {
+	if r.file != nil {
+		r.file.Close()
+	}
 }
 
 // Locate puts the path before an error, unless [Reader.Next] gave it.

@@ -10,7 +10,6 @@ import (
 	"image/color"
 	"image/gif"
 	"io"
-	"os"
 	"slices"
 )
 
@@ -134,7 +133,7 @@ func (index gifIndex) delays() []int {
 }
 
 type gifDecoder struct {
-	*os.File
+	file io.ReaderAt
 	gifIndex
 	repeats []int
 	// drawn counts the pictures drawn so far. The last of them covers the rectangle last, and is due for left more frames.
@@ -145,16 +144,11 @@ type gifDecoder struct {
 }
 
 func (r *Reader) openGIF() (err error) {
-	d := &gifDecoder{}
-	if d.File, err = os.Open(r.path); err != nil {
+	d := &gifDecoder{file: r.file}
+	if _, err := r.file.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
-	defer func() {
-		if err != nil {
-			d.Close()
-		}
-	}()
-	if d.gifIndex, err = indexGIF(d.File); err != nil {
+	if d.gifIndex, err = indexGIF(r.file); err != nil {
 		return err
 	}
 	delays, total := d.delays(), 0
@@ -183,6 +177,8 @@ func (d *gifDecoder) next() (*image.YCbCr, error) {
 	return d.canvas, nil
 }
 
+func (d *gifDecoder) Close() error { return nil }
+
 func (d *gifDecoder) dispose(disposal byte) {
 	switch disposal {
 	case gif.DisposalBackground: // browsers show the page there, not the GIF's background colour
@@ -194,7 +190,7 @@ func (d *gifDecoder) dispose(disposal byte) {
 
 func (d *gifDecoder) draw(picture gifPicture) error {
 	decoded, err := gif.Decode(io.MultiReader(bytes.NewReader(d.header), bytes.NewReader(picture.control),
-		io.NewSectionReader(d.File, picture.start, picture.end-picture.start)))
+		io.NewSectionReader(d.file, picture.start, picture.end-picture.start)))
 	if err != nil {
 		return err
 	}

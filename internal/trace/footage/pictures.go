@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/disintegration/imaging"
+	"github.com/abigail/abigail/internal/base/filetree"
 )
 
 // numberedName splits a name around its last number, as in "walk-007.png" and "walk (7).png".
@@ -35,8 +35,8 @@ func FrameNumber(name string) (series string, number int, ok bool) {
 
 // Frames returns the numbered pictures in a folder, in the order of their numbers, and warnings of what seems to be amiss.
 // Its errors do not name the folder.
-func Frames(folder string) (paths, warnings []string, err error) {
-	entries, err := os.ReadDir(folder)
+func Frames(tree filetree.Tree, folder string) (paths, warnings []string, err error) {
+	entries, err := tree.ReadDir(folder)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -78,7 +78,7 @@ func Frames(folder string) (paths, warnings []string, err error) {
 }
 
 func (r *Reader) openFolder(rateGiven bool) error {
-	paths, warnings, err := Frames(r.path)
+	paths, warnings, err := Frames(r.tree, r.path)
 	if err != nil {
 		return err
 	}
@@ -89,6 +89,7 @@ func (r *Reader) openFolder(rateGiven bool) error {
 }
 
 type pictureDecoder struct {
+	tree  filetree.Tree
 	paths []string
 	// inFolder says that errors must name the picture.
 	inFolder bool
@@ -100,7 +101,7 @@ func (r *Reader) openPictures(paths []string) error {
 	if err := r.expect(float64(len(paths))); err != nil {
 		return err
 	}
-	d := &pictureDecoder{paths: paths, inFolder: paths[0] != r.path}
+	d := &pictureDecoder{tree: r.tree, paths: paths, inFolder: paths[0] != r.path}
 	if err := d.load(paths[0]); err != nil {
 		return err
 	}
@@ -121,7 +122,7 @@ func (d *pictureDecoder) next() (*image.YCbCr, error) {
 func (d *pictureDecoder) Close() error { return nil }
 
 func (d *pictureDecoder) load(path string) error {
-	picture, err := decodePicture(path)
+	picture, err := decodePicture(d.tree, path)
 	if err == nil && d.frame != nil && picture.Bounds().Size() != d.frame.Rect.Size() {
 		err = fmt.Errorf("it has %d×%d pixels, and the pictures before it have %d×%d",
 			picture.Bounds().Dx(), picture.Bounds().Dy(), d.frame.Rect.Dx(), d.frame.Rect.Dy())
@@ -138,8 +139,8 @@ func (d *pictureDecoder) load(path string) error {
 	return nil
 }
 
-func decodePicture(path string) (image.Image, error) {
-	file, err := os.Open(path)
+func decodePicture(tree filetree.Tree, path string) (image.Image, error) {
+	file, err := tree.OpenRegular(path)
 	if err != nil {
 		return nil, err
 	}

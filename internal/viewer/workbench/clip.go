@@ -14,6 +14,7 @@ import (
 	"github.com/abigail/abigail/internal/base/jsonfile"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/clips/corrections"
+	"github.com/abigail/abigail/internal/draw/underlay"
 	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/study/annotation"
@@ -52,8 +53,8 @@ type film struct {
 	movie           *movie.Movie
 	warnings        []movie.Warning
 	sha256          string
-	// footage is the path of the video that it was traced from, or empty.
-	footage string
+	// footage opens the pictures that it was traced from. It is nil for a movie.
+	footage func(context.Context) (*underlay.Pictures, error)
 }
 
 // seen is what was observed in a film under some corrections. It never changes.
@@ -158,18 +159,16 @@ func (l *library) observe(ctx context.Context, c *clip, earlier *seen, corrected
 
 func fingerprint(o movie.Overrides) string { return fmt.Sprint(o.FPS, o.YAxis, o.Tolerance, o.Ground) }
 
-// load reads a movie through the folder. Only footage is opened by its path, as ffmpeg needs.
-func (l *library) load(ctx context.Context, name, stamp string, settings movie.Overrides) (*film, error) {
-	path, err := l.folder.Path(name)
-	if err != nil {
-		return nil, err
-	}
-	f, loader := &film{stamp: stamp, settings: fingerprint(settings)}, trace.Loader{Overrides: settings}
-	if trace.IsFootage(path) {
-		if f.movie, f.warnings, err = loader.Load(ctx, path); err != nil {
+// load reads a movie, or traces footage.
+func (l *library) load(ctx context.Context, name, stamp string, settings movie.Overrides) (f *film, err error) {
+	f = &film{stamp: stamp, settings: fingerprint(settings)}
+	loader, tree := trace.Loader{Overrides: settings}, l.folder.Tree()
+	if trace.IsFootageIn(tree, name) {
+		if f.movie, f.warnings, err = loader.Trace(ctx, tree, name); err != nil {
 			return nil, err
 		}
-		f.footage, f.sha256 = path, batch.SumOf(path)
+		f.sha256 = batch.SumIn(tree, name)
+		f.footage = func(ctx context.Context) (*underlay.Pictures, error) { return underlay.Open(ctx, tree, name) }
 		return f, nil
 	}
 	file, err := l.folder.Open(name)
@@ -216,11 +215,11 @@ func (l *library) state(ctx context.Context, c *clip) (s *state, err error) {
 
 // readLabels scores a clip against the labels that eval would take for it, or against those of a scene.
 func (l *library) readLabels(s *state) {
-	path, _ := new(score.Sources).Path(clips.File{Path: l.folder.Unchecked(s.path)}) // which cannot fail beside a movie
+	path := score.LabelsBeside(s.path, l.folder.Has)
 	if path == "" {
 		return
 	}
-	s.labelsFrom = filepath.ToSlash(l.folder.Relative(path))
+	s.labelsFrom = filepath.ToSlash(path)
 	if s.labels, s.scored.Err = l.folder.Read(s.labelsFrom, jsonfile.MaxBytes); s.scored.Err != nil {
 		return
 	}

@@ -1,15 +1,25 @@
 package workbench
 
 import (
+	"bytes"
 	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/gif"
 	"io"
 	"net"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/viewer/workbench/folder"
+	"github.com/abigail/abigail/movie"
 )
 
 const tinyMovie = `{"frames": [[[0, 0, 0, 1]]]}`
@@ -100,6 +110,45 @@ func TestNothingOutsideTheFolderIsReadOrWritten(t *testing.T) {
 	}
 	if _, err := Listen(Options{Folder: b.dir, Lexicon: "../outside/verbs.ev"}); err == nil {
 		t.Error("a lexicon outside the folder was taken")
+	}
+}
+
+func TestALinkSwappedInAfterTheListingIsNotFollowed(t *testing.T) {
+	b := start(t)
+	var square bytes.Buffer
+	picture := image.NewPaletted(image.Rect(0, 0, 80, 80), color.Palette{color.White, color.Black})
+	draw.Draw(picture, image.Rect(20, 20, 50, 50), image.Black, image.Point{}, draw.Src)
+	b.check(gif.Encode(&square, picture, nil))
+	for _, name := range []string{"own.gif", "frames/1.png", "frames/2.png", "day/own.gif"} {
+		b.write(name, square.String())
+		b.write("../outside/"+name, square.String())
+	}
+	b.settled()
+	scanned := b.folder.Scan()
+	for clip, swapped := range map[string]string{"own.gif": "own.gif", "frames": "frames/2.png", "day/own.gif": "day"} {
+		film, err := b.library.load(t.Context(), clip, "", movie.Overrides{})
+		b.check(err)
+		b.check(os.RemoveAll(filepath.Join(b.dir, swapped)))
+		if err := os.Symlink(filepath.Join(b.dir, "..", "outside", swapped), filepath.Join(b.dir, swapped)); err != nil {
+			t.Skip("links cannot be made here:", err)
+		}
+		if _, err := b.library.load(t.Context(), clip, "", movie.Overrides{}); err == nil {
+			t.Errorf("%s was traced", clip)
+		}
+		pictures, err := film.footage(t.Context())
+		if err == nil {
+			_, err = pictures.At(1, 80)
+		}
+		if pictures.Close(); err == nil {
+			t.Errorf("%s was shown", clip)
+		}
+	}
+	// Only a look at its content would take this out of the list.
+	b.write("../outside/saved.json", `{"format": "abigail-analysis/1"}`)
+	b.check(os.Symlink(filepath.Join(b.dir, "..", "outside", "saved.json"), filepath.Join(b.dir, "saved.json")))
+	listed := listClips(b.folder, append(scanned, folder.File{Name: "saved.json", Stamp: "as it was"}))
+	if !slices.Contains(clips.Paths(listed), "saved.json") {
+		t.Errorf("a file outside was read for the list %v", listed)
 	}
 }
 

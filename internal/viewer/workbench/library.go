@@ -148,13 +148,13 @@ func (l *library) refresh() {
 func listClips(f *folder.Folder, files []folder.File) (listed []clips.File) {
 	inside := map[string]bool{}
 	for _, file := range files {
-		inside[f.Unchecked(file.Name)] = file.Stamp != ""
+		inside[filepath.FromSlash(file.Name)] = file.Stamp != ""
 	}
-	top := f.Unchecked(".")
+	const top = "."
 	stems := map[string]bool{}
-	for _, file := range clips.Find([]string{top}, clips.Options{Admit: func(path string) bool { return inside[path] }}) {
+	for _, file := range clips.Find([]string{top}, clips.Options{Tree: f.Tree(), Admit: func(path string) bool { return inside[path] }}) {
 		if file.Path != top && file.Err == nil {
-			file.Path = filepath.ToSlash(f.Relative(file.Path))
+			file.Path = filepath.ToSlash(file.Path)
 			listed, stems[clips.Stem(file.Path)] = append(listed, file), true
 		}
 	}

@@ -77,6 +77,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	defer workers.Wait()
 	defer stop()
 	workers.Go(s.library.refresh)
+	workers.Go(func() { s.folder.ClearDrafts(ctx) })
 	for range max(1, s.options.Jobs) {
 		workers.Go(func() { s.library.work(ctx) })
 	}

@@ -99,7 +99,7 @@ func (s *Server) checkStem(name string) error {
 }
 
 func (s *Server) checkVideo(ctx context.Context, draft string) error {
-	pictures, err := footage.Open(ctx, s.folder.Unchecked(draft), footage.Options{})
+	pictures, err := footage.Open(ctx, draft, footage.Options{Tree: s.folder.Tree()})
 	if err != nil {
 		return err
 	}
@@ -111,7 +111,7 @@ func (s *Server) checkVideo(ctx context.Context, draft string) error {
 }
 
 func (s *Server) checkMovie(ctx context.Context, draft string) error {
-	if kind := clips.KindOf(s.folder.Unchecked(draft)); kind != clips.Movie && kind != clips.Unstated {
+	if kind := clips.KindIn(s.folder.Tree(), draft); kind != clips.Movie && kind != clips.Unstated {
 		return fmt.Errorf("%s: this is not a movie, but says that it is abigail's %s", draft, kind)
 	}
 	_, err := s.library.load(ctx, draft, "", movie.Overrides{})

@@ -154,12 +154,12 @@ type draftEdit struct {
 
 var draftID = regexp.MustCompile(`^[0-9a-f-]{1,40}$`)
 
-func (s *Server) keepDraft(_ context.Context, e draftEdit) (none, error) {
+func (s *Server) keepDraft(ctx context.Context, e draftEdit) (none, error) {
 	switch {
 	case !draftID.MatchString(e.ID):
 		return none{}, fmt.Errorf("%.50q is not the name of a draft", e.ID)
 	case e.Discard:
 		return none{}, s.verbs.drafts().Delete(e.ID)
 	}
-	return none{}, s.verbs.drafts().Put(e.ID, e.draft)
+	return none{}, s.verbs.drafts().Put(ctx, e.ID, e.draft)
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/abigail/abigail/corpus"
 	"github.com/abigail/abigail/events"
-	"github.com/abigail/abigail/internal/draw/underlay"
 	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/report/explain"
 	"github.com/abigail/abigail/internal/viewer"
@@ -147,8 +146,8 @@ func (r *recorder) record(ctx context.Context, of *seen, shown viewer.Clip) (rec
 
 // withFootage calls a function while the pictures that a clip was traced from, if any, lie beneath its drawing.
 func withFootage(ctx context.Context, of *seen, shown viewer.Clip, use func() error) (err error) {
-	if of.film.footage != "" {
-		if shown.Drawing.Source, err = underlay.Open(ctx, of.film.footage); err != nil {
+	if of.film.footage != nil {
+		if shown.Drawing.Source, err = of.film.footage(ctx); err != nil {
 			return err
 		}
 		defer shown.Drawing.Source.Close()

@@ -32,11 +32,7 @@ func (c Conflict) Error() string {
 func (f *Folder) exclusively(ctx context.Context, write func() error) error {
 	f.writing.Lock()
 	defer f.writing.Unlock()
-	claim := folderlock.Claim{Dir: f.root.Name(), Kind: "workbench", Warn: func(string) {}}
-	if info, err := f.root.Lstat(claim.File()); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is in the way of a lock; delete it", claim.File())
-	}
-	release, err := claim.Acquire(ctx)
+	release, err := f.acquire(ctx, folderlock.Claim{Kind: "workbench"})
 	if err != nil {
 		return err
 	}
@@ -46,17 +42,17 @@ func (f *Folder) exclusively(ctx context.Context, write func() error) error {
 
 // apply makes all the changes, or none if a file has moved on. The drafts are written first, so that
 // a full disk changes nothing, and only an instant lies between the last look and the renaming.
-func (f *Folder) apply(changes []Change) error {
+func (f *Folder) apply(ctx context.Context, changes []Change) error {
 	drafts := make([]*atomicfile.Draft, len(changes))
 	for i, c := range changes {
 		if c.After == nil {
 			continue
 		}
-		draft, err := atomicfile.DraftWithin(f.root, f.resolved(c.Name), bytes.NewReader(c.After))
+		draft, discard, err := f.draft(ctx, f.resolved(c.Name), bytes.NewReader(c.After))
 		if err != nil {
 			return err
 		}
-		defer draft.Discard()
+		defer discard()
 		drafts[i] = draft
 	}
 	for _, c := range changes {
@@ -94,7 +90,7 @@ func (f *Folder) mayChange(c Change) error {
 
 // resolved follows a link within the folder, so that what it points to is replaced and the link stays.
 func (f *Folder) resolved(name string) string {
-	target, err := filepath.EvalSymlinks(f.Unchecked(name))
+	target, err := filepath.EvalSymlinks(filepath.Join(f.root.Name(), name))
 	if err == nil {
 		target, err = filepath.Rel(f.root.Name(), target)
 	}
@@ -115,11 +111,11 @@ func (f *Folder) Add(ctx context.Context, name string, content io.Reader, accept
 	if err := vacant(); err != nil {
 		return err
 	}
-	draft, err := atomicfile.DraftWithin(f.root, name, content)
+	draft, discard, err := f.draft(ctx, name, content)
 	if err != nil {
 		return err
 	}
-	defer draft.Discard()
+	defer discard()
 	if err := accept(draft.Name); err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/abigail/abigail/internal/base/bounded"
+	"github.com/abigail/abigail/internal/base/filetree"
 	"github.com/abigail/abigail/internal/clips"
 )
 
@@ -45,23 +46,16 @@ func (f *Folder) Close() error { return f.root.Close() }
 // Title is the folder's own name.
 func (f *Folder) Title() string { return filepath.Base(f.root.Name()) }
 
-// Unchecked returns the path of a name, whether or not a link leads it elsewhere.
-func (f *Folder) Unchecked(name string) string {
-	return filepath.Join(f.root.Name(), filepath.FromSlash(name))
-}
+// Tree lets other packages read the folder, and nothing outside it.
+func (f *Folder) Tree() filetree.Tree { return filetree.Below(f.root) }
 
-// Path returns the path of a file or of a folder of pictures, for a reader that can take nothing else, such as ffmpeg.
-// It refuses one that leads outside.
-func (f *Folder) Path(name string) (string, error) {
-	info, err := f.root.Stat(name)
-	if err == nil && info.IsDir() {
-		var entries []fs.DirEntry
-		entries, err = fs.ReadDir(f.root.FS(), name)
-		for i := 0; err == nil && i < len(entries); i++ {
-			_, err = f.root.Stat(path.Join(name, entries[i].Name()))
-		}
+// Has reports whether a name is that of a file, or of a link that leads outside, which its reader will report.
+func (f *Folder) Has(name string) bool {
+	if _, err := f.root.Lstat(name); err != nil {
+		return false
 	}
-	return f.Unchecked(name), clips.Located(name, err)
+	_, err := f.root.Stat(name)
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // Relative takes the folder's own path out of a message, or from before a name.
@@ -71,10 +65,7 @@ func (f *Folder) Relative(text string) string {
 
 // Open opens a regular file.
 func (f *Folder) Open(name string) (*os.File, error) {
-	if info, err := f.root.Stat(name); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s: this is not an ordinary file", name) // and opening a pipe would never end
-	}
-	file, err := f.root.Open(name)
+	file, err := f.Tree().OpenRegular(name)
 	return file, clips.Located(name, err)
 }
 
@@ -114,11 +105,12 @@ type File struct {
 	Stamp string
 }
 
+func isHidden(name string) bool { return name != "." && strings.HasPrefix(path.Base(name), ".") }
+
 // Scan lists the files at any depth in order, but for hidden ones. It passes over what it cannot read.
 func (f *Folder) Scan() (files []File) {
 	fs.WalkDir(f.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
-		hidden := name != "." && strings.HasPrefix(path.Base(name), ".")
-		switch {
+		switch hidden := isHidden(name); {
 		case err != nil:
 		case hidden && entry.IsDir():
 			return fs.SkipDir

@@ -1,13 +1,20 @@
 package folder
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
+
+	"github.com/abigail/abigail/internal/base/atomicfile"
+	"github.com/abigail/abigail/internal/clips"
 )
 
 func open(t *testing.T, dir string) History {
@@ -20,10 +27,12 @@ func open(t *testing.T, dir string) History {
 	return History{f, []string{"a", "b"}}
 }
 
+func pathOf(h History, name string) string { return filepath.Join(h.Folder.root.Name(), name) }
+
 // contents words the two files, with - for one that is not there.
 func contents(h History) (both string) {
 	for _, name := range h.Names {
-		data, err := os.ReadFile(h.Folder.Unchecked(name))
+		data, err := os.ReadFile(pathOf(h, name))
 		if err != nil {
 			data = []byte("-")
 		}
@@ -82,9 +91,9 @@ func TestOfRivalChangesOneIsMade(t *testing.T) {
 
 func TestAStoredHistoryChangesOnlyItsOwnFiles(t *testing.T) {
 	h := open(t, t.TempDir())
-	movie := h.Folder.Unchecked("movie.json")
+	movie := pathOf(h, "movie.json")
 	planted := steps{Done: []Step{{"", []Change{{"movie.json", []byte("x"), []byte("frames")}}}}}
-	if err := errors.Join(os.WriteFile(movie, []byte("frames"), 0o666), h.shelf().Put(h.key(), planted)); err != nil {
+	if err := errors.Join(os.WriteFile(movie, []byte("frames"), 0o666), h.shelf().Put(t.Context(), h.key(), planted)); err != nil {
 		t.Fatal(err)
 	}
 	err := h.Undo(t.Context())
@@ -95,7 +104,7 @@ func TestAStoredHistoryChangesOnlyItsOwnFiles(t *testing.T) {
 
 func TestALinkAndPermissionsOutlastAChange(t *testing.T) {
 	h := open(t, t.TempDir())
-	real, link := h.Folder.Unchecked("real"), h.Folder.Unchecked("a")
+	real, link := pathOf(h, "real"), pathOf(h, "a")
 	if err := errors.Join(os.WriteFile(real, []byte("1"), 0o600), os.Symlink("real", link)); err != nil {
 		t.Skip("links cannot be made here:", err)
 	}
@@ -106,5 +115,43 @@ func TestALinkAndPermissionsOutlastAChange(t *testing.T) {
 	}
 	if err := os.Chmod(real, 0o400); err != nil || h.Undo(t.Context()) == nil {
 		t.Errorf("a read-only file was replaced (%v)", err)
+	}
+}
+
+func TestOnlyAbandonedDraftsOfThisFolderAreCleared(t *testing.T) {
+	dir := t.TempDir()
+	f := open(t, dir).Folder
+	abandon := func(f *Folder, name string) string {
+		draft, err := atomicfile.DraftWithin(f.root, name, strings.NewReader("half"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return filepath.Join(f.root.Name(), draft.Name)
+	}
+	own := []string{abandon(f, "a"), abandon(f, "day/a"), abandon(f, private+"/undo/a")}
+	ofAnotherFolder := abandon(open(t, filepath.Join(dir, "day")).Folder, "a")
+	err := atomicfile.Create(filepath.Join(dir, "result"), func(ofACommand string) error {
+		f.ClearDrafts(t.Context())
+		if slices.ContainsFunc(own, clips.Exists) || !clips.Exists(ofAnotherFolder) || !clips.Exists(ofACommand) {
+			t.Errorf("the folder is left with %q and %q", f.Glob("*"), f.Glob("day/*"))
+		}
+		return nil
+	})
+	if locks := f.Glob(".abigail-lock*"); err != nil || locks != nil {
+		t.Errorf("the folder is left with %q (%v)", locks, err)
+	}
+}
+
+func TestADraftInUseIsNotCleared(t *testing.T) {
+	dir := t.TempDir()
+	running, starting := open(t, dir), open(t, dir)
+	err := running.Folder.Add(t.Context(), "a", strings.NewReader("whole"), func(string) error {
+		ctx, stop := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		defer stop()
+		starting.Folder.ClearDrafts(ctx)
+		return starting.Do(t.Context(), Step{"", []Change{{"b", nil, []byte("meanwhile")}}})
+	})
+	if got := contents(running); err != nil || got != "whole;meanwhile;" {
+		t.Errorf("the files are %q (%v)", got, err)
 	}
 }

@@ -89,10 +89,11 @@ func (h History) advance(ctx context.Context, move func(*steps) ([]Change, error
 		if i := slices.IndexFunc(changes, func(c Change) bool { return !slices.Contains(h.Names, c.Name) }); i >= 0 {
 			return fmt.Errorf("%s is not a file that the workbench changes", changes[i].Name)
 		}
-		if err := h.Folder.apply(changes); err != nil {
+		ctx := context.WithoutCancel(ctx) // a change that is made must also be recorded
+		if err := h.Folder.apply(ctx, changes); err != nil {
 			return err
 		}
-		if err := h.shelf().Put(h.key(), all); err != nil {
+		if err := h.shelf().Put(ctx, h.key(), all); err != nil {
 			return fmt.Errorf("the change is saved, but cannot be undone: %w", err)
 		}
 		return nil

@@ -2,6 +2,7 @@ package folder
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -32,16 +33,16 @@ func (s Shelf[T]) Get(key string) (value T) {
 }
 
 // Put stores a value.
-func (s Shelf[T]) Put(key string, value T) error {
+func (s Shelf[T]) Put(ctx context.Context, key string, value T) error {
 	data, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
-	draft, err := atomicfile.DraftWithin(s.Folder.root, s.name(key), bytes.NewReader(data))
+	draft, discard, err := s.Folder.draft(ctx, s.name(key), bytes.NewReader(data))
 	if err != nil {
 		return err
 	}
-	defer draft.Discard()
+	defer discard()
 	return draft.Place()
 }
 
