@@ -37,16 +37,20 @@ func (l ledger) confirms(outputSum, value string) bool {
 }
 
 // Origins knows which inputs the results in a folder were made from, as far as its manifests say.
-type Origins struct{ inputs ledger }
+type Origins struct {
+	// Provenances has that of each manifest, in no particular order.
+	Provenances []Provenance
+	inputs      ledger
+}
 
 // ReadOrigins reads the manifests of a folder. It may have none.
 func ReadOrigins(dir string) *Origins {
 	var inputs ledger
-	eachRecord(dir, func(_ string, r Record) {
+	provenances := eachRecord(dir, func(_ string, r Record) {
 		inputs = append(inputs, [2]digest{digestOf(r.OutputSHA256), digestOf(r.InputSHA256 + r.CorrectionsSHA256)})
 	})
 	slices.SortFunc(inputs, comparePairs)
-	return &Origins{inputs}
+	return &Origins{provenances, inputs}
 }
 
 // Empty reports whether nothing is on record.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/textenc"
 	"github.com/abigail/abigail/internal/clips"
 )
 
@@ -16,8 +17,8 @@ import (
 const maxValue = 1 << 20
 
 // eachRecord visits the records of outputs in all manifests of a folder, and in the journals of runs that did not finish.
-// The name is that of the manifest, or of the journal's folder.
-func eachRecord(dir string, visit func(name string, r Record)) {
+// The name is that of the manifest, or of the journal's folder. It returns the manifests' provenances, in no particular order.
+func eachRecord(dir string, visit func(name string, r Record)) (provenances []Provenance) {
 	eachLog(dir, func(name string, log io.Reader) {
 		withOutput := func(r Record) {
 			if r.OutputSHA256 != "" {
@@ -26,24 +27,11 @@ func eachRecord(dir string, visit func(name string, r Record)) {
 		}
 		if isWorkspace(name) {
 			readJournal(log, withOutput)
-		} else {
-			readManifest(log, withOutput)
+		} else if p, ok := readManifest(log, withOutput); ok {
+			provenances = append(provenances, p)
 		}
 	})
-}
-
-// ReadProvenances returns that of each manifest in a folder, in no particular order.
-func ReadProvenances(dir string) []Provenance {
-	var all []Provenance
-	eachLog(dir, func(name string, log io.Reader) {
-		if isWorkspace(name) {
-			return
-		}
-		if p, ok := readManifest(log, nil); ok {
-			all = append(all, p)
-		}
-	})
-	return all
+	return provenances
 }
 
 func isWorkspace(name string) bool { return strings.HasPrefix(name, workPrefix) }
@@ -89,7 +77,7 @@ func readJournal(r io.Reader, visit func(Record)) {
 }
 
 // readManifest reads a manifest as a stream, however it is laid out, up to its end or its first fault of syntax.
-// It reports whether it came as far as the clips, which follow the provenance. If visit is nil it stops there.
+// It reports whether it came as far as the clips, which follow the provenance.
 func readManifest(r io.Reader, visit func(Record)) (p Provenance, ok bool) {
 	d := newManifestDecoder(r)
 	if !d.delimiter('{') {
@@ -113,7 +101,7 @@ func readManifest(r io.Reader, visit func(Record)) (p Provenance, ok bool) {
 			read = decode(d, &p.LexiconHash)
 		case "clips", "tables", "earlier":
 			ok = true
-			read = visit != nil && d.records(visit)
+			read = d.records(visit)
 		default:
 			read = decode(d, new(json.RawMessage))
 		}
@@ -128,12 +116,7 @@ type manifestDecoder struct {
 }
 
 func newManifestDecoder(r io.Reader) manifestDecoder {
-	const byteOrderMark = "\uFEFF" // which an editor may have added
-	buffered := bufio.NewReader(r)
-	if start, _ := buffered.Peek(len(byteOrderMark)); string(start) == byteOrderMark {
-		buffered.Discard(len(start))
-	}
-	source := &io.LimitedReader{R: buffered, N: maxValue}
+	source := &io.LimitedReader{R: textenc.Reader(bufio.NewReader(r)), N: maxValue}
 	return manifestDecoder{json.NewDecoder(source), source}
 }
 

@@ -50,6 +50,7 @@ func TestAManifestIsReadInAnyLayout(t *testing.T) {
 		"on one line":   {compact.String(), "0a0b0c"},
 		"indented":      {indented.String(), "0a0b0c"},
 		"from Notepad":  {"\uFEFF" + strings.ReplaceAll(laidOutByRows, "\n", "\r\n"), "0a0b0c"},
+		"in UTF-16":     {"\xff\xfe" + strings.Join(strings.Split(laidOutByRows, ""), "\x00") + "\x00", "0a0b0c"},
 		"a wrong type":  {strings.Replace(laidOutByRows, `"no"`, "7", 1), "0a0b0c"},
 		"cut short":     {laidOutByRows[:strings.Index(laidOutByRows, "0b")], "0a"},
 		"a huge record": {strings.Replace(laidOutByRows, `"no"`, strconv.Quote(strings.Repeat("x", 2*maxValue)), 1), "0a"},
@@ -59,7 +60,7 @@ func TestAManifestIsReadInAnyLayout(t *testing.T) {
 		if sums != c.sums {
 			t.Errorf("%s: the outputs are %q, want %q", name, sums, c.sums)
 		}
-		if p := ReadProvenances(dir); len(p) != 1 || p[0].Command != "perceive" || p[0].Settings["fps"] != "25" {
+		if p := ReadOrigins(dir).Provenances; len(p) != 1 || p[0].Command != "perceive" || p[0].Settings["fps"] != "25" {
 			t.Errorf("%s: the provenance is %+v", name, p)
 		}
 	}
@@ -67,8 +68,8 @@ func TestAManifestIsReadInAnyLayout(t *testing.T) {
 
 func TestAJournalIsReadPastALineThatWasCutShort(t *testing.T) {
 	const journal = "\n" + `{"output_sha256":"0a"}` + "\n" + `{"output_sha256":"0` + "\n" + `{"output_sha256":"0b"}`
-	if dir, sums := sumsIn(t, filepath.Join(workPrefix+"1", journalName), journal); sums != "0a0b" || ReadProvenances(dir) != nil {
-		t.Errorf("the outputs are %q, and the provenances %v", sums, ReadProvenances(dir))
+	if dir, sums := sumsIn(t, filepath.Join(workPrefix+"1", journalName), journal); sums != "0a0b" || ReadOrigins(dir).Provenances != nil {
+		t.Errorf("the outputs are %q, and the provenances %v", sums, ReadOrigins(dir).Provenances)
 	}
 }
 

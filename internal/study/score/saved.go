@@ -43,8 +43,8 @@ func OpenSaved(dirs []string) (*Saved, error) {
 // say that analyses were made. Results are comparable only if there is one.
 func (s *Saved) Settings() []string {
 	var distinct []string
-	for _, dir := range s.dirs {
-		for _, p := range batch.ReadProvenances(dir) {
+	for _, origins := range s.origins {
+		for _, p := range origins.Provenances {
 			if p.Command == "export" || p.Settings["format"] == "text" {
 				continue
 			}
