@@ -56,7 +56,7 @@ func Match(o *observation.Observation, options Options) (*timeline.Analysis, err
 	analysis := &timeline.Analysis{
 		Format: timeline.AnalysisFormat, Movie: m.Name, FPS: m.FPS, Frames: len(m.Frames),
 		Settings: settings(o), Agents: m.Agents, Fixed: m.Fixed, LexiconHash: lexicon.Hash(), Verbs: verbs,
-		Objects: o.Objects(), Relations: o.Relations(), Unknown: o.Unknown(), Events: found, Corrections: corrections(o),
+		Objects: o.Objects(), Relations: o.Relations(), Unknown: o.Unknown(), Events: found, Corrections: Corrections(m, new(o.Friction())),
 	}
 	if options.Models {
 		analysis.Models = o.Models()
@@ -91,14 +91,15 @@ func settings(o *observation.Observation) timeline.Settings {
 	return s
 }
 
-// corrections says which corrections took effect. It is nil for a movie that has none.
-func corrections(o *observation.Observation) *timeline.Corrections {
-	c := o.Movie().Corrected
+// Corrections says which of a movie's corrections take effect. It is nil for a movie that has none.
+// Friction, unless nil, is the coefficient under which the movie was observed.
+func Corrections(m *movie.Movie, friction *float64) *timeline.Corrections {
+	c := m.Corrected
 	if c == nil {
 		return nil
 	}
 	keys := slices.Clone(c.Keys)
-	if overruled := c.Friction != nil && *c.Friction != o.Friction(); overruled {
+	if overruled := c.Friction != nil && friction != nil && *c.Friction != *friction; overruled {
 		keys = slices.DeleteFunc(keys, func(key string) bool { return key == "friction" })
 	}
 	return &timeline.Corrections{File: c.File, Keys: keys, Renamed: c.Renamed}

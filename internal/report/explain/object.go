@@ -7,6 +7,7 @@ import (
 
 	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/perception/observation"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
@@ -85,10 +86,9 @@ func Object(engine *ontology.Engine, o *observation.Observation, name string, fr
 		Object: q.name(object), Frame: frame, Seen: len(q.visible(scene.Objects[object].Segments)) > 0,
 		Touches: []string{}, Supporters: []Supporter{}, HoldsUp: []string{}, Assumptions: []Assumption{}, Declarations: []Declaration{},
 	}
-	if c := o.Movie().Corrected; c != nil {
-		h.Corrections = &timeline.Corrections{File: c.File, Keys: c.Keys}
+	if h.Corrections = pipeline.Corrections(o.Movie(), new(o.Friction())); h.Corrections != nil {
 		for key, names := range map[string][]string{"fixed": o.Movie().Fixed, "agents": o.Movie().Agents} {
-			if slices.Contains(c.Keys, key) {
+			if slices.Contains(h.Corrections.Keys, key) {
 				q.corrected = append(q.corrected, names...)
 			}
 		}

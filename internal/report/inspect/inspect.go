@@ -10,6 +10,7 @@ import (
 	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/perception/objects"
 	"github.com/abigail/abigail/internal/perception/observation"
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 	"github.com/abigail/abigail/timeline"
@@ -39,9 +40,7 @@ func Summarise(m *movie.Movie) Summary {
 	if !m.Ground.Absent {
 		s.Ground = new(m.FilePoint(movie.Point{Y: m.Ground.Level}).Y)
 	}
-	if c := m.Corrected; c != nil {
-		s.Corrections = &timeline.Corrections{File: c.File, Keys: c.Keys, Renamed: c.Renamed}
-	}
+	s.Corrections = pipeline.Corrections(m, nil)
 	unseen := 0
 	for _, n := range sightings(m) {
 		unseen += s.Frames - n
