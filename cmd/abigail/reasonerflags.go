@@ -29,7 +29,7 @@ func (o *reasonerOutputs) check(sources []string, more ...string) error {
 // reasonerWrite draws the picture, if one was asked for, and then writes the result: as JSON, or else by calling text.
 func reasonerWrite[T any](o *reasonerOutputs, result T, picture func() *draw.Canvas, text func(io.Writer) error) error {
 	if o.picture != "" {
-		if err := output.WritePicture(o.picture, picture()); err != nil {
+		if err := output.WriteFigure(o.picture, picture(), output.ScreenScale); err != nil {
 			return err
 		}
 	}

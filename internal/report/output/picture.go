@@ -2,36 +2,24 @@ package output
 
 import (
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/base/console"
 	"github.com/abigail/abigail/internal/base/usage"
 	"github.com/abigail/abigail/internal/draw"
 )
 
-// pixelScale is the number of pixels in a PNG to each unit of a canvas.
-const pixelScale = 2
+// ScreenScale is the number of pixels to each unit of a canvas, in a PNG that is not meant for print.
+const ScreenScale = 2
 
-// CheckPictureName refuses a --picture that [WritePicture] cannot write.
+// CheckPictureName refuses a --picture that is neither an SVG nor a PNG file.
 func CheckPictureName(path string) error {
 	if kind := strings.ToLower(filepath.Ext(path)); path != "" && kind != ".svg" && kind != ".png" {
 		return usage.Errorf("--picture %s: the name must end in .svg or .png", path)
 	}
 	return nil
-}
-
-// WritePicture writes a canvas in the form that the path's extension names.
-func WritePicture(path string, picture *draw.Canvas) error {
-	return atomicfile.Write(path, func(w io.Writer) error {
-		if strings.EqualFold(filepath.Ext(path), ".png") {
-			return picture.WritePNG(w, pixelScale)
-		}
-		return picture.WriteSVG(w)
-	})
 }
 
 // WriteFigure writes a canvas in the form that the path's extension names. Only .png uses the scale.

@@ -105,7 +105,7 @@ func (r *Request) illustrate(err error) error {
 	case r.Picture == "":
 		return fmt.Errorf("%w (--picture FILE.png shows that moment)", err)
 	}
-	if failure := output.WritePicture(r.Picture, refusal.Picture()); failure != nil {
+	if failure := output.WriteFigure(r.Picture, refusal.Picture(), output.ScreenScale); failure != nil {
 		return errors.Join(err, failure)
 	}
 	return fmt.Errorf("%w (see %s)", err, r.Picture)
