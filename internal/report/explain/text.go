@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
@@ -211,7 +212,7 @@ func Verb(e events.Explanation, at int) string {
 func brief(items []string) string {
 	const most = 8
 	if len(items) > most {
-		items = append(items[:most:most], fmt.Sprintf("%d more", len(items)-most))
+		return suggest.Some("%s", items, most)
 	}
 	return list(items)
 }

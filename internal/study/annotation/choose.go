@@ -1,6 +1,7 @@
 package annotation
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -186,15 +187,9 @@ func tierNames(d *Document) []string {
 
 func listTiers(d *Document) string {
 	const most = 20
-	var list []string
-	for i, t := range d.Tiers[:min(len(d.Tiers), most)] {
-		list = append(list, fmt.Sprintf("%d %q", i+1, t.Name))
+	numbered := make([]string, len(d.Tiers))
+	for i, t := range d.Tiers {
+		numbered[i] = fmt.Sprintf("%d %q", i+1, t.Name)
 	}
-	if len(d.Tiers) > most {
-		list = append(list, fmt.Sprintf("and %d more", len(d.Tiers)-most))
-	}
-	if len(list) == 0 {
-		return "none"
-	}
-	return strings.Join(list, ", ")
+	return cmp.Or(suggest.Some("%s", numbered, most), "none")
 }

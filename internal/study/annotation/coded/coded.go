@@ -5,13 +5,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/bounded"
 	"github.com/abigail/abigail/internal/base/textenc"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/study/annotation"
@@ -73,9 +73,9 @@ func below(folder string, wanted func(path string) bool) (map[string]string, err
 
 // Read reads a coder's file. Its content decides the format, and failing that its extension.
 func Read(path string, columns *annotation.Columns) (*annotation.Document, error) {
-	data, err := load(path)
+	data, err := bounded.ReadFile(path, maxBytes)
 	if err != nil {
-		return nil, clips.Located(path, err)
+		return nil, err
 	}
 	return Parse(path, data, columns)
 }
@@ -110,19 +110,6 @@ func decodeTable(data []byte, columns *annotation.Columns) (*annotation.Document
 		}
 	}
 	return elantab.Decode(data, columns)
-}
-
-func load(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
-	if len(data) > maxBytes {
-		err = &fs.PathError{Err: errors.New("the file is larger than the limit of 64 MiB")}
-	}
-	return data, err
 }
 
 // ByClip splits an export of several files into a document for each. Any other document is the one for fallback.
