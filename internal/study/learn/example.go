@@ -104,24 +104,32 @@ func (l *learner) exampleOf(c *Clip, cast []int, label timeline.LabelledEvent) e
 	return example{key, label, l.timelines[key]}
 }
 
-// stretch returns the frames that the label covers: its key alone, unless it has a start and an end.
-func (e *example) stretch() timeline.Span {
-	if p := e.label.Period; p != nil {
-		frame := func(ms int64) int { return min(int(float64(ms)/1000*e.clip.fps), e.clip.frames-1) }
+// stretchOf returns the frames that a label covers: its key alone, unless it has a start and an end.
+func (c *Clip) stretchOf(label timeline.LabelledEvent) timeline.Span {
+	if p := label.Period; p != nil {
+		frame := func(ms int64) int { return min(int(float64(ms)/1000*c.fps), c.frames-1) }
 		return timeline.Span{Start: frame(p.Start), End: frame(max(p.Start, p.End-1))}
 	}
-	if e.label.Span != nil {
-		return *e.label.Span
+	if label.Span != nil {
+		return *label.Span
 	}
-	return timeline.Span{Start: e.label.Key, End: e.label.Key}
+	return timeline.Span{Start: label.Key, End: label.Key}
 }
+
+// keyWindow returns the frames that could pass for a label's key: a coder's whole period, or those that scoring allows.
+func (c *Clip) keyWindow(label timeline.LabelledEvent) timeline.Span {
+	if label.Period != nil {
+		return c.stretchOf(label)
+	}
+	reach := rubric.KeyReach(label, c.fps)
+	return timeline.Span{Start: label.Key - reach, End: label.Key + reach}
+}
+
+func (e *example) stretch() timeline.Span { return e.clip.stretchOf(e.label) }
 
 // onset returns the frame nearest to the label's key in which the literal becomes true, if that could pass for the key.
 func (e *example) onset(literal int) (frame int, found bool) {
-	nearest, window := math.MaxInt, e.stretch()
-	if reach := rubric.KeyReach(e.label, e.clip.fps); e.label.Period == nil {
-		window = timeline.Span{Start: e.label.Key - reach, End: e.label.Key + reach}
-	}
+	nearest, window := math.MaxInt, e.clip.keyWindow(e.label)
 	for _, span := range overlapping(e.holds[literal], window) {
 		distance := max(span.Start-e.label.Key, e.label.Key-span.Start)
 		if window.Contains(span.Start) && distance < nearest && e.holds[negation(literal)].Contains(span.Start-1) {

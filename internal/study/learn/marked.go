@@ -9,16 +9,9 @@ import (
 	"github.com/abigail/abigail/timeline"
 )
 
-// keyReach is how far from a labelled key the event's change is looked for, in seconds. It is what scoring allows.
-const keyReach = 0.2
-
-// marked returns the frames in which a labelled event's change may lie.
+// marked returns the frames of the clip in which a labelled event's change may lie.
 func (c *Clip) marked(label timeline.LabelledEvent) timeline.Spans {
-	span := timeline.Span{Start: label.Key - c.count(keyReach), End: label.Key + c.count(keyReach)}
-	if label.Period != nil {
-		span = (&example{casting: casting{clip: c}, label: label}).stretch()
-	}
-	return c.whole().Intersect(timeline.Spans{span})
+	return c.whole().Intersect(timeline.Spans{c.keyWindow(label)})
 }
 
 // bagsOf returns a bag for each of the events that lies within the clip.
