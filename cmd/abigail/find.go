@@ -1,21 +1,16 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"slices"
 
-	"github.com/abigail/abigail/internal/base/console"
 	"github.com/abigail/abigail/internal/base/usage"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/clips/userfile"
-	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/internal/report/output"
+	"github.com/abigail/abigail/internal/report/search"
 	"github.com/abigail/abigail/internal/report/text"
-	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/internal/study/query"
-	"github.com/abigail/abigail/internal/viewer"
-	"github.com/abigail/abigail/internal/viewer/gallery"
 	"github.com/spf13/cobra"
 )
 
@@ -25,13 +20,10 @@ type findRun struct {
 	jobs     *jobsFlag
 	lexicons []string
 	page     string
-
-	matches []query.Match
-	gallery gallery.Gallery
 }
 
 func newFindCommand() *cobra.Command {
-	run := &findRun{matches: []query.Match{}}
+	run := &findRun{}
 	command := &cobra.Command{
 		Use:   "find FORMULA MOVIE|FOLDER...",
 		Short: "List where a formula holds in some movies",
@@ -67,32 +59,22 @@ func (r *findRun) find(command *cobra.Command, args []string) error {
 	if err := output.Check(slices.Concat(clips.Paths(files), r.lexicons), r.report.out, r.page); err != nil {
 		return err
 	}
-	p := perceiver.Perceiver{Overrides: r.overrides(), Options: pipeline.Options{Lexicon: q.Lexicon, Verbs: []string{q.Verb}, Friction: r.friction}}
-	r.gallery.Formula = args[0]
-	if err := p.Each(command.Context(), files, r.jobs.count(), command.InOrStdin(), r.add); err != nil {
+	found, err := search.Search{
+		Formula: args[0], Query: q, Pictures: r.page != "",
+		Overrides: r.overrides(), Friction: r.friction, Jobs: r.jobs.count(), Stdin: command.InOrStdin(),
+	}.Run(command.Context(), files)
+	if err != nil {
 		return err
 	}
-	if r.gallery.Clips == 0 {
+	if found.Searched() == 0 {
 		return errReported
 	}
-	err = writeResult(r.report.format, r.report.out, r.matches, func(w io.Writer) error { return text.Matches(w, q.Roles, r.matches) })
+	err = writeResult(r.report.format, r.report.out, found.Matches, func(w io.Writer) error { return text.Matches(w, q.Roles, found.Matches) })
 	if err == nil && r.page != "" {
-		if len(r.matches) > gallery.MostPictured {
-			console.Warn(fmt.Sprintf("the page has pictures of the first %d matches, and lists the rest", gallery.MostPictured))
-		}
-		err = output.WriteData(r.page, r.gallery.Write)
+		err = found.WritePage(r.page)
 	}
-	if err == nil && r.gallery.Clips < len(files) {
+	if err == nil && found.Searched() < len(files) {
 		return errReported
 	}
 	return err
-}
-
-// add takes the matches of one movie.
-func (r *findRun) add(file clips.File, result *perceiver.Result) error {
-	r.matches, r.gallery.Clips = append(r.matches, query.Matches(file.Name, result.Analysis)...), r.gallery.Clips+1
-	if r.page == "" {
-		return nil
-	}
-	return r.gallery.Add(file.Name, viewer.Seen(result.Film, result.Observed, result.Analysis))
 }

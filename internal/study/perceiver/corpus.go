@@ -31,25 +31,13 @@ func Digest[T any](ctx context.Context, c Corpus, digest func(*batch.Input, *Res
 	if common.Options.Lexicon, err = events.Parse(nil); err != nil {
 		return nil, err
 	}
-	type outcome struct {
-		kept     T
-		warnings []string
-		err      error
-	}
-	err = batch.Each(ctx, c.Files, c.Jobs, func(ctx context.Context, file clips.File) (o outcome) {
+	err = batch.Each(ctx, c.Files, c.Jobs, func(ctx context.Context, file clips.File) digested[T] {
 		p := common
 		if c.Rate != nil && p.Overrides.FPS == 0 && clips.IsFolder(file.Path) {
 			p.Rate = c.Rate(file)
 		}
-		_, o.warnings, o.err = batch.Use(file, c.Stdin, func(in *batch.Input) error {
-			result, err := p.Perceive(ctx, in)
-			if err == nil {
-				o.kept, err = digest(in, result)
-			}
-			return err
-		})
-		return o
-	}, func(_ clips.File, o outcome) error {
+		return digestFile(ctx, &p, file, c.Stdin, digest)
+	}, func(_ clips.File, o digested[T]) error {
 		for _, warning := range o.warnings {
 			c.Warn(warning)
 		}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/abigail/abigail/events"
@@ -119,18 +120,20 @@ func (p *Perceiver) perceive(ctx context.Context, in *batch.Input, m *movie.Movi
 	if result.Analysis, err = pipeline.Match(observed, p.Options); err != nil {
 		return nil, err
 	}
+	source := sync.OnceValue(func() events.Source { return predicates.New(observed) })
 	if p.Verdicts {
-		if result.Verdicts, err = p.Options.Lexicon.Verdicts(predicates.New(observed), p.Options.Verbs); err != nil {
+		if result.Verdicts, err = p.Options.Lexicon.Verdicts(source(), p.Options.Verbs); err != nil {
 			return nil, err
 		}
 	}
 	if p.Features {
-		result.Features = features.Of(predicates.New(observed), result.Objects, result.Events)
+		result.Features = features.Of(source(), result.Objects, result.Events)
 	}
 	if p.Sensitivity {
 		result.Sensitivity = sensitivity.Vary(result.Analysis, func(setting sensitivity.Setting, value float64) (*timeline.Analysis, error) {
 			varied, options := *m, p.Options
-			if options.Models = false; setting == sensitivity.Tolerance {
+			options.Models = false
+			if setting == sensitivity.Tolerance {
 				varied.Tolerance = value
 			} else {
 				options.Friction = &value
