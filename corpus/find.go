@@ -1,8 +1,6 @@
 package corpus
 
 import (
-	"os"
-
 	"github.com/abigail/abigail/internal/clips"
 )
 
@@ -25,11 +23,8 @@ func Find(paths ...string) ([]Clip, error) {
 		if file.Stray {
 			continue
 		}
-		if file.Err != nil {
-			return nil, file.Err
-		}
-		if _, err := os.Stat(file.Path); err != nil {
-			return nil, clips.Located(file.Path, err)
+		if err := file.Check(); err != nil {
+			return nil, err
 		}
 		found = append(found, Clip{file.Name, file.Path, clips.LabelsBeside(file.Path)})
 	}

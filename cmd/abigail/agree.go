@@ -2,10 +2,8 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/abigail/abigail/internal/base/console"
 	"github.com/abigail/abigail/internal/base/jsonrows"
@@ -83,17 +81,9 @@ func (r *agreeRun) agree(command *cobra.Command, paths []string) error {
 	if err := output.Spare(r.out, inputs...); err != nil {
 		return err
 	}
-	clips, alone := loader.Clips()
-	if len(clips) == 0 {
-		return fmt.Errorf("%s and %s have no clip in common; files are paired by their names", strings.Join(paths[:len(paths)-1], ", "), paths[len(paths)-1])
-	}
-	if len(alone) > 0 {
-		const shown = 5
-		console.Warn(fmt.Sprintf("clips that only one side has were passed over: %d, such as %s", len(alone), strings.Join(alone[:min(len(alone), shown)], ", ")))
-	}
 	var failure error
-	loaded, err := loader.LoadAll(command.Context(), clips, r.jobs.count(), console.Warn, func(err error) {
-		command.PrintErrln("abigail:", err)
+	loaded, err := loader.LoadAll(command.Context(), r.jobs.count(), console.Warn, func(err error) {
+		console.Complain(err)
 		failure = errReported
 	})
 	if err != nil || len(loaded) == 0 {
@@ -127,10 +117,8 @@ func (r *agreeRun) writePanel(coders []string, clips []agreement.Clip, options a
 	if err != nil {
 		return err
 	}
-	for _, pair := range report.Pairs {
-		if pair.Unequal != nil {
-			console.Warn(fmt.Sprintf("with %s as A and %s as B, %s", pair.A, pair.B, pair.Unequal))
-		}
+	for _, warning := range report.Warnings() {
+		console.Warn(warning)
 	}
 	return writeResult(r.format, r.out, report, func(w io.Writer) error { return text.Panel(w, report) })
 }

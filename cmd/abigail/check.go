@@ -1,10 +1,6 @@
 package main
 
 import (
-	"cmp"
-	"errors"
-	"strings"
-
 	"github.com/abigail/abigail/internal/base/console"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/report/inspect"
@@ -32,28 +28,14 @@ func newCheckCommand() *cobra.Command {
 		if err := output.Spare(report.out, clips.Paths(files)...); err != nil {
 			return err
 		}
-		var results []inspect.Result
-		var text strings.Builder
-		var failure error
-		for _, file := range files {
-			result := inspect.File(command.Context(), file, func(path string) (*movie.Movie, []movie.Warning, error) { return flags.load(command, path) })
-			if err := command.Context().Err(); err != nil {
-				return err
-			}
-			if result.PassedOver != "" {
-				console.Warn(result.PassedOver)
-				continue
-			}
-			if result.OK = result.Error == "" && !(*strict && len(result.Warnings) > 0); !result.OK {
-				failure = errReported
-			}
-			results = append(results, result)
-			result.WriteText(&text)
-			if result.Error != "" {
-				console.Complain(errors.New(result.Error))
-			}
+		results, err := inspect.Files(command.Context(), files, *strict, func(path string) (*movie.Movie, []movie.Warning, error) { return flags.load(command, path) })
+		if err != nil {
+			return err
 		}
-		return cmp.Or(writeReport(report, results, text.String()), failure)
+		if err := writeReport(report, results, results.Text()); err != nil || results.OK() {
+			return err
+		}
+		return errReported
 	}
 	return command
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/atomicfile"
@@ -10,7 +11,6 @@ import (
 	"github.com/abigail/abigail/internal/base/usage"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/report/output"
-	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/annotation/tidy"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/export"
@@ -70,34 +70,32 @@ func (r *exportRun) export(command *cobra.Command, paths []string) error {
 		return err
 	}
 	warnOfStale(clips.Paths(b.Files))
-	lexicon := annotation.LexiconVerbs(p.Options.Lexicon)
 	if r.format.value == "csv" {
-		return r.exportTables(command, b, p, lexicon)
+		return r.exportTables(command, b, p)
 	}
-	for i := range lexicon {
-		lexicon[i].Minor = lexicon[i].Minor && p.Options.Verbs == nil // a verb that was asked for always has tiers
-	}
-	return r.exportTimelines(command, b, p, lexicon)
+	return r.exportTimelines(command, b, p)
 }
 
 func (r *exportRun) checkUsage(command *cobra.Command) error {
 	if r.out == "" || r.out == "-" {
 		return usage.Errorf("--out must name a folder")
 	}
-	for _, only := range [][2]string{
-		{"blank", "eaf or textgrid"}, {"compact", "eaf or textgrid"}, {"video", "eaf"}, {"date", "eaf"},
-		{"frames", "csv"}, {"conditions", "csv"}, {"raw", "csv"}, {"spreadsheet", "csv"}, {"sensitivity", "csv"},
+	for _, only := range []struct {
+		formats, flags []string
+	}{
+		{[]string{"eaf", "textgrid"}, []string{"blank", "compact"}},
+		{[]string{"eaf"}, []string{"video", "date"}},
+		{[]string{"csv"}, []string{"frames", "conditions", "raw", "spreadsheet", "sensitivity"}},
 	} {
-		if command.Flags().Changed(only[0]) && !strings.Contains(only[1], r.format.value) {
-			return usage.Errorf("--%s goes only with --format %s", only[0], only[1])
+		if i := slices.IndexFunc(only.flags, command.Flags().Changed); i >= 0 && !slices.Contains(only.formats, r.format.value) {
+			return usage.Errorf("--%s goes only with --format %s", only.flags[i], strings.Join(only.formats, " or "))
 		}
 	}
 	return nil
 }
 
-func (r *exportRun) exportTables(command *cobra.Command, b *batch.Batch, p *perceiver.Perceiver, lexicon []annotation.Verb) error {
-	r.tables.Lexicon, r.tables.Sensitivity, r.tables.Suffix, p.Verdicts = lexicon, r.sensitivity, r.shard.Suffix(), true
-	p.Features = true
+func (r *exportRun) exportTables(command *cobra.Command, b *batch.Batch, p *perceiver.Perceiver) error {
+	r.tables.Suffix = r.shard.Suffix()
 	if r.conditions != "" {
 		if err := export.ReadConditions(b, &r.tables, r.conditions, console.Warn); err != nil {
 			return err
@@ -112,9 +110,9 @@ func (r *exportRun) exportTables(command *cobra.Command, b *batch.Batch, p *perc
 	return r.run(command, b, add)
 }
 
-func (r *exportRun) exportTimelines(command *cobra.Command, b *batch.Batch, p *perceiver.Perceiver, lexicon []annotation.Verb) (err error) {
+func (r *exportRun) exportTimelines(command *cobra.Command, b *batch.Batch, p *perceiver.Perceiver) (err error) {
 	t := &r.timelines
-	t.Format, t.Lexicon, t.Version = export.Format(r.format.value), lexicon, version()
+	t.Format, t.Version = export.Format(r.format.value), version()
 	if t.Format == export.EAF {
 		if t.Date, err = export.Date(r.date, os.Getenv("SOURCE_DATE_EPOCH")); err != nil {
 			return err

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/console"
@@ -19,9 +18,6 @@ import (
 	"github.com/abigail/abigail/internal/study/score"
 	"github.com/spf13/cobra"
 )
-
-// learnMostShown is how many disagreements are printed beside a definition. JSON has them all.
-const learnMostShown = 10
 
 type learnRun struct {
 	*observeFlags
@@ -74,12 +70,8 @@ func (r *learnRun) learn(command *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	for i, d := range result.Disagreements {
-		if i == learnMostShown {
-			console.Warn(fmt.Sprintf("and %d more disagreements, which --format json lists", len(result.Disagreements)-i))
-			break
-		}
-		console.Warn(d.String())
+	for _, warning := range result.Warnings() {
+		console.Warn(warning)
 	}
 	return writeReport(r.report, result, result.Definition+"\n")
 }

@@ -96,11 +96,8 @@ func (r *mapRun) plot(table naming.Table, space *naming.Space) error {
 	if err != nil {
 		return r.naming.located(err)
 	}
-	switch outlined := len(space.Outlined(words)); {
-	case outlined > naming.MostOutlined:
-		console.Warn(fmt.Sprintf("of %d words, only the %d most used are drawn; choose with --word or --language", outlined, naming.MostOutlined))
-	case outlined < max(len(words), 1):
-		console.Warn(fmt.Sprintf("a word that fewer than %.4g%% of the speakers used for any clip has no extent to draw; lower --share", 100*r.share))
+	if warning := space.OutlineWarning(words, r.share); warning != "" {
+		console.Warn(warning)
 	}
 	chart := space.Chart([2]int(r.axes), words)
 	chart.Width = float64(r.width)

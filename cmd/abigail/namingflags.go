@@ -1,9 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"os"
 
 	"github.com/abigail/abigail/internal/base/console"
 	"github.com/abigail/abigail/internal/base/usage"
@@ -62,8 +60,8 @@ func (f *namingFlags) match(paths []string) (*naming.Matched, error) {
 		return nil, err
 	}
 	for _, file := range files {
-		if _, err := os.Stat(file.Path); file.Err != nil || err != nil {
-			return nil, cmp.Or(file.Err, clips.Located(file.Path, err))
+		if err := file.Check(); err != nil {
+			return nil, err
 		}
 	}
 	matched, err := table.Match(files)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"io"
 	"os"
 
@@ -65,22 +64,16 @@ func (r *perceiveRun) perceive(command *cobra.Command, paths []string) error {
 	if b.Files, err = batchInputs(paths, clips.Options{Skip: r.out}); err != nil {
 		return err
 	}
-	if r.format.value == "text" {
-		b.Extension, b.Label = ".txt", "text"
-		r.layout.AllVerbs, r.layout.Sensitivity = len(r.verbs) > 0, r.sensitivity
-		b.Make = func(ctx context.Context, in *batch.Input) ([]byte, error) {
-			result, err := p.Perceive(ctx, in)
-			if err != nil {
-				return nil, err
-			}
-			return r.layout.Result(result, p.Options.Lexicon)
-		}
-	}
 	if r.out == "" {
 		r.layout.Width, r.layout.Colour = console.Stdout.Width()
 		r.layout.Colour = r.layout.Colour && os.Getenv("NO_COLOR") == ""
 	} else {
 		r.layout.Width, b.Provenance = console.DefaultWidth, batchProvenance(command, p)
+	}
+	if r.format.value == "text" {
+		b.Extension, b.Label = ".txt", "text"
+		r.layout.AllVerbs, r.layout.Sensitivity = len(r.verbs) > 0, r.sensitivity
+		b.Make = r.layout.Maker(p)
 	}
 	gap, screen := "", io.Writer(console.Stdout)
 	if r.layout.Colour && r.layout.Timeline {

@@ -121,7 +121,7 @@ func (f *processFlags) run(command *cobra.Command, args []string) error {
 func processStream(command *cobra.Command, domain *process.Domain) error {
 	var refused error
 	err := domain.Stream(command.Context(), clips.StdinName, command.InOrStdin(), console.Stdout, func(err error) {
-		fmt.Fprintln(console.Stderr, "abigail:", err)
+		console.Complain(err)
 		refused = errReported
 	})
 	if err != nil {
@@ -164,13 +164,13 @@ func (f *processFlags) lexicon(domain *process.Domain, files []events.File) (*ev
 
 func (f *processFlags) watch(command *cobra.Command, domain *process.Domain, path string) error {
 	options, err := f.optionsWith(func(files ...events.File) (*events.Lexicon, error) { return f.lexicon(domain, files) })
-	if err == nil && f.explain != "" {
+	if err != nil {
+		return err
+	}
+	if f.explain != "" {
 		if _, err := options.Lexicon.Select([]string{f.explain}); err != nil {
 			return usage.Errorf("--explain: %v", err)
 		}
-	}
-	if err != nil {
-		return err
 	}
 	m, err := f.movieAt(command, path)
 	if err != nil {

@@ -77,9 +77,7 @@ func (f *stabilityFlags) run(command *cobra.Command, path string) (err error) {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	scene := subject.Scene()
-	assumesHolds := scene.Hypothesised && len(scene.Model.Joints)+len(scene.Model.Grounded) > 0
-	if assumesHolds && len(m.Frames) == 1 {
+	if subject.HeldUpByGuess() {
 		console.Warn(path + ` has no "model", and one frame cannot show anything falling, so joints or unseen supports are assumed to keep it up; give a model to test the scene as drawn`)
 	}
 	if f.program != "" { // first, so that a program that cannot be certified can be taken to another solver

@@ -33,6 +33,15 @@ type File struct {
 	Stray bool
 }
 
+// Check says why the file could not be listed, or is not there.
+func (f File) Check() error {
+	if f.Err != nil {
+		return f.Err
+	}
+	_, err := os.Stat(f.Path)
+	return Located(f.Path, err)
+}
+
 // Options widen or narrow a search.
 type Options struct {
 	// Tree is where the paths are looked up.

@@ -2,10 +2,12 @@ package inspect
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"io"
+	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/console"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/movie"
 )
@@ -18,12 +20,38 @@ type Result struct {
 	Warnings []string `json:"warnings"`
 	Error    string   `json:"error,omitempty"`
 
-	// PassedOver is the warning about a file that proved to be no clip.
-	PassedOver string `json:"-"`
+	// passedOver is the warning about a file that proved to be no clip.
+	passedOver string
 }
 
-// File loads a movie and examines it. The caller decides whether the result is OK.
-func File(ctx context.Context, file clips.File, load func(path string) (*movie.Movie, []movie.Warning, error)) Result {
+// Results has a result for each movie.
+type Results []Result
+
+// Loader reads the movie at a path.
+type Loader func(path string) (*movie.Movie, []movie.Warning, error)
+
+// Files loads the movies and examines them, and prints their errors as they come. With strict, a warning too keeps a movie from being OK.
+func Files(ctx context.Context, files []clips.File, strict bool, load Loader) (results Results, err error) {
+	for _, file := range files {
+		result := examineFile(ctx, file, load)
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		switch {
+		case result.passedOver != "":
+			console.Warn(result.passedOver)
+			continue
+		case result.Error != "":
+			console.Complain(errors.New(result.Error))
+		default:
+			result.OK = !strict || len(result.Warnings) == 0
+		}
+		results = append(results, result)
+	}
+	return results, nil
+}
+
+func examineFile(ctx context.Context, file clips.File, load Loader) Result {
 	result := Result{File: file.Path, Warnings: []string{}}
 	if file.Path == clips.Stdin {
 		result.File = clips.StdinName
@@ -34,7 +62,7 @@ func File(ctx context.Context, file clips.File, load func(path string) (*movie.M
 	}
 	m, warnings, err := load(file.Path)
 	if err != nil {
-		result.Error, result.PassedOver = err.Error(), file.PassedOver(err)
+		result.Error, result.passedOver = err.Error(), file.PassedOver(err)
 		return result
 	}
 	for _, warning := range warnings {
@@ -42,20 +70,33 @@ func File(ctx context.Context, file clips.File, load func(path string) (*movie.M
 	}
 	result.Summary = new(Summarise(m))
 	doubts, err := Examine(ctx, m)
-	if result.Warnings = append(result.Warnings, doubts...); err != nil {
+	result.Warnings = append(result.Warnings, doubts...)
+	if err != nil {
 		result.Error = result.File + ": " + err.Error()
 	}
 	return result
 }
 
-// WriteText prints the summary and the warnings, or nothing if there is an error.
-func (r Result) WriteText(w io.Writer) {
-	if r.Error != "" {
-		return
+// OK reports whether every movie is.
+func (results Results) OK() bool {
+	return !slices.ContainsFunc(results, func(r Result) bool { return !r.OK })
+}
+
+// Text gives the summary and the warnings of each movie that has no error.
+func (results Results) Text() string {
+	var text strings.Builder
+	for _, r := range results {
+		if r.Error != "" {
+			continue
+		}
+		verdict := "ok"
+		if len(r.Warnings) > 0 {
+			verdict = "readable"
+		}
+		fmt.Fprintf(&text, "%s: %s: %s\n", r.File, verdict, r.Summary)
+		for _, warning := range r.Warnings {
+			fmt.Fprintf(&text, "  warning: %s\n", warning)
+		}
 	}
-	verdict := "ok"
-	if len(r.Warnings) > 0 {
-		verdict = "readable"
-	}
-	fmt.Fprintln(w, strings.Join(append([]string{fmt.Sprintf("%s: %s: %s", r.File, verdict, r.Summary)}, r.Warnings...), "\n  warning: "))
+	return text.String()
 }

@@ -137,6 +137,12 @@ func (s *Subject) find(name string) (int, error) {
 
 const namesInHint = 8
 
+// HeldUpByGuess reports whether joints or unseen supports were hypothesised for a single picture, in which nothing could show them.
+func (s *Subject) HeldUpByGuess() bool {
+	assumed := len(s.scene.Model.Joints) + len(s.scene.Model.Grounded)
+	return s.scene.Hypothesised && assumed > 0 && len(s.movie.Frames) == 1
+}
+
 // Scene returns the scene without what was taken away.
 func (s *Subject) Scene() *ontology.Scene { return s.scene }
 

@@ -3,10 +3,12 @@ package text
 import (
 	"bytes"
 	"cmp"
+	"context"
 
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/base/termtext"
 	"github.com/abigail/abigail/internal/draw/bars"
+	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
 	"github.com/abigail/abigail/internal/study/sensitivity"
 )
@@ -21,8 +23,19 @@ type Layout struct {
 	Colour bool
 }
 
-// Result returns the text of one movie's result. All of it is escaped, but for the colours of the bars.
-func (l Layout) Result(result *perceiver.Result, lexicon *events.Lexicon) ([]byte, error) {
+// Maker returns the function with which a batch perceives each input, and lays its result out.
+func (l Layout) Maker(p *perceiver.Perceiver) func(context.Context, *batch.Input) ([]byte, error) {
+	return func(ctx context.Context, in *batch.Input) ([]byte, error) {
+		result, err := p.Perceive(ctx, in)
+		if err != nil {
+			return nil, err
+		}
+		return l.text(result, p.Options.Lexicon)
+	}
+}
+
+// text returns that of one movie's result. All of it is escaped, but for the colours of the bars.
+func (l Layout) text(result *perceiver.Result, lexicon *events.Lexicon) ([]byte, error) {
 	out := new(bytes.Buffer)
 	escaped := termtext.NewWriter(out)
 	err := Events(escaped, result.Analysis, l.AllVerbs, lexicon)

@@ -52,3 +52,13 @@ func (u *Unequal) String() string {
 	return fmt.Sprintf("events that overlap and have the same label count as disagreements where one side marks a much longer stretch (A: %d, B: %d); "+
 		"eval, which goes by key frames or a looser overlap, may count them as hits; --overlap %g links them", u.LongerA, u.LongerB, u.Overlap)
 }
+
+// Warnings tells of each pair of coders whose stretches are [Unequal].
+func (r *PanelReport) Warnings() (warnings []string) {
+	for _, pair := range r.Pairs {
+		if pair.Unequal != nil {
+			warnings = append(warnings, fmt.Sprintf("with %s as A and %s as B, %s", pair.A, pair.B, pair.Unequal))
+		}
+	}
+	return warnings
+}

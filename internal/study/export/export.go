@@ -120,8 +120,14 @@ func (t *Timelines) EncodeClip(file clips.File, sum string, a *timeline.Analysis
 	return eaf.Encode(document, header), warnings, nil
 }
 
-// SetUp makes a batch write a file for each clip into its folder.
+// SetUp makes a batch write a file for each clip into its folder, with tiers for the perceiver's verbs.
 func (t *Timelines) SetUp(b *batch.Batch, p *perceiver.Perceiver) {
+	t.Lexicon = annotation.LexiconVerbs(p.Options.Lexicon)
+	if p.Options.Verbs != nil {
+		for i := range t.Lexicon {
+			t.Lexicon[i].Minor = false // a verb that was asked for always has tiers
+		}
+	}
 	if t.Format == EAF {
 		b.Provenance.Settings["date"] = t.Date.Format(time.RFC3339)
 	}

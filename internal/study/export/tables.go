@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/abigail/abigail/internal/clips"
+	"github.com/abigail/abigail/internal/study/annotation"
 	"github.com/abigail/abigail/internal/study/annotation/tidy"
 	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/perceiver"
@@ -38,9 +39,12 @@ func BeginTables(o *tidy.Options, provenance batch.Provenance, files []io.Writer
 	return writer, encoder.Encode(description{"abigail-tables/1", provenance, o.Tables()})
 }
 
-// Tables sets a batch up to fill tidy tables, and returns the function that takes each of its outcomes.
+// Tables sets a batch and its perceiver up to fill tidy tables, and returns the function that takes each of its outcomes.
 func Tables(b *batch.Batch, p *perceiver.Perceiver, o *tidy.Options, warn func(string)) func(batch.Outcome) error {
-	b.Tables, b.Pieces, b.Extension, b.Make = append(b.Tables, TableFiles(o)...), true, ".piece", p.Encode
+	o.Lexicon, o.Sensitivity = annotation.LexiconVerbs(p.Options.Lexicon), p.Sensitivity
+	p.Verdicts, p.Features = true, true
+	b.Tables = append(b.Tables, TableFiles(o)...)
+	b.Pieces, b.Extension, b.Make = true, ".piece", p.Encode
 	var writer *tidy.Writer
 	b.Begin = func(files []io.Writer) (err error) {
 		writer, err = BeginTables(o, b.Provenance, files, warn)

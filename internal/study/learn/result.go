@@ -55,6 +55,18 @@ func (d Disagreement) String() string {
 	return fmt.Sprintf("%s: frame %d: %s, which %d of %d speakers said", d.Clip, d.Frame, d.Disagreement, d.Usage.Used, d.Usage.Asked)
 }
 
+// Warnings words the first few disagreements, to be printed beside the definition, and counts the rest.
+func (r *Result) Warnings() (warnings []string) {
+	const mostShown = 10
+	for _, d := range r.Disagreements[:min(len(r.Disagreements), mostShown)] {
+		warnings = append(warnings, d.String())
+	}
+	if more := len(r.Disagreements) - mostShown; more > 0 {
+		warnings = append(warnings, fmt.Sprintf("and %d more disagreements, which --format json lists", more))
+	}
+	return warnings
+}
+
 // CrossValidation sums the counts on each fold of the clips, of a definition that was learned afresh from the other folds.
 type CrossValidation struct {
 	Folds int `json:"folds"`

@@ -9,8 +9,8 @@ import (
 	"github.com/abigail/abigail/movie"
 )
 
-// MostOutlined is the number of extents that a map can show and still be read.
-const MostOutlined = 18
+// mostOutlined is the number of extents that a map can show and still be read.
+const mostOutlined = 18
 
 // Chart returns the map of two axes, counted from 1, with the extents of the words, or else of the most used.
 // An axis beyond the last is flat.
@@ -25,10 +25,10 @@ func (s *Space) Chart(axes [2]int, words []Word) *semmap.Map {
 		at := append(slices.Clone(p.Coordinates), make([]float64, max(axes[0], axes[1]))...)
 		m.Clips, indices[p.Clip] = append(m.Clips, semmap.Clip{Name: p.Clip, At: movie.Point{X: at[axes[0]-1], Y: at[axes[1]-1]}}), i
 	}
-	ranges := s.Outlined(words)
+	ranges := s.outlined(words)
 	slices.SortStableFunc(ranges, func(a, b Range) int { return cmp.Compare(b.Uses, a.Uses) })
 	var languages []string
-	for _, r := range ranges[:min(len(ranges), MostOutlined)] {
+	for _, r := range ranges[:min(len(ranges), mostOutlined)] {
 		if !slices.Contains(languages, r.Language) {
 			languages = append(languages, r.Language)
 		}
@@ -41,9 +41,20 @@ func (s *Space) Chart(axes [2]int, words []Word) *semmap.Map {
 	return m
 }
 
-// Outlined returns those of the words, or of all for none, that have an extent.
-func (s *Space) Outlined(words []Word) []Range {
+// outlined returns those of the words, or of all for none, that have an extent.
+func (s *Space) outlined(words []Word) []Range {
 	return slices.DeleteFunc(slices.Clone(s.Words), func(r Range) bool {
 		return len(r.Extent) == 0 || len(words) > 0 && !slices.Contains(words, r.Word)
 	})
+}
+
+// OutlineWarning says why a chart of the words leaves some out, or is "". The share is that with which the space was made.
+func (s *Space) OutlineWarning(words []Word, share float64) string {
+	switch count := len(s.outlined(words)); {
+	case count > mostOutlined:
+		return fmt.Sprintf("of %d words, only the %d most used are drawn; choose with --word or --language", count, mostOutlined)
+	case count < max(len(words), 1):
+		return fmt.Sprintf("a word that fewer than %.4g%% of the speakers used for any clip has no extent to draw; lower --share", 100*share)
+	}
+	return ""
 }
