@@ -221,6 +221,10 @@ func testWorkbenchVerbs(t *testing.T, b *browsertest.Browser) {
 	s.reload()
 	s.Await(`$("#text").value`, second)
 	s.serve("#page=verbs").Await(`$("#text").value`, first)
+	// A button that was made again between the press and the release would lose the click.
+	s.Until(`window.resume = $("#drafts .resume")`)
+	s.Eval(`$("#text").dispatchEvent(new Event("input"))`)
+	s.Expect(`resume.isConnected`, "true")
 	s.Click("#drafts .resume")
 	s.Await(tried("lost"), "drop-high")
 	s.act("#verbs-save", "Saved my-verbs.ev.")

@@ -66,6 +66,16 @@ function arrange(parent, children) {
 }
 
 /**
+ * Gives a parent new children, but keeps each old one that looks just like the new one in its place, as {@link arrange} does.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+function redraw(parent, children) {
+  const old = [...parent.children];
+  arrange(parent, children.map((child, i) => (child.isEqualNode(old[i] ?? null) ? old[i] : child)));
+}
+
+/**
  * @param {number} count
  * @param {string} noun
  */

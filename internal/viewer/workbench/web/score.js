@@ -39,10 +39,11 @@ class ScorePage {
       "Right: labelled and found. Missed: labelled, but not found. False: found, but rejected or not labelled. F1 is 1 when none is missed or false."));
     const listed = clips.filter(({ path }) => this.library.rows.has(path)).slice(0, MOST_SCORED_CLIPS);
     byId("score-clips").hidden = clips.length + unreadable.length === 0;
-    byId("score-clips").replaceChildren(element("h2", "", "Disagreements"),
+    const parts = [element("h2", "", "Disagreements"),
       ...unreadable.flatMap((row) => [this.heading(row), element("p", "fault-text", row.badLabels)]),
-      ...listed.flatMap(({ path, disagreements }) => this.clip(this.library.rows.get(path), disagreements)));
-    if (clips.length > listed.length) byId("score-clips").append(element("p", "quiet", `and those of ${plural(clips.length - listed.length, "other clip")}`));
+      ...listed.flatMap(({ path, disagreements }) => this.clip(this.library.rows.get(path), disagreements))];
+    if (clips.length > listed.length) parts.push(element("p", "quiet", `and those of ${plural(clips.length - listed.length, "other clip")}`));
+    redraw(byId("score-clips"), parts);
   }
 
   /** @param {ClipRow[]} labelled */

@@ -68,7 +68,7 @@ class Trial {
     this.verb = verb;
     this.sweep = verb ? new Sweep(this.library, "verbs/try", { ...this.revision, verb }, () => this.draw()) : null;
     this.sweep?.run();
-    byId("trial-verbs").replaceChildren(...this.verbs.map(({ name, change }) => {
+    redraw(byId("trial-verbs"), this.verbs.map(({ name, change }) => {
       const chip = button(name, "chip", () => this.choose(name));
       chip.setAttribute("aria-pressed", `${name === verb}`);
       if (change) chip.append(element("span", "quiet", ` ${change}`));
@@ -85,8 +85,11 @@ class Trial {
     if (byId("verbs-page").hidden) return;
     const answered = [...this.library.rows.values()].filter((row) => !row.failure && this.sweep?.outcome(row));
     const changed = this.verbs.some(({ name, change }) => name === this.verb && change);
+    /** @type {Map<string, ClipRow[]>} */
+    const members = new Map(this.groups.map(({ key }) => [key, []]));
+    for (const row of answered) members.get(groupOf(this.sweep.outcome(row))).push(row);
     for (const group of this.groups) {
-      const rows = answered.filter((row) => groupOf(this.sweep.outcome(row)) === group.key);
+      const rows = members.get(group.key);
       group.box.hidden = rows.length === 0;
       group.more.hidden = rows.length <= group.most;
       group.heading.textContent = `${group.key === "kept" && changed ? "Still matches" : group.title} ${plural(rows.length, "clip")}`;

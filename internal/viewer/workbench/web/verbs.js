@@ -165,8 +165,16 @@ class VerbsPage {
     byId("verbs-conflict").hidden = !conflict;
     byId("verbs-conflict").querySelector("pre").textContent = this.saved.text;
     const others = unsaved ? [] : this.saved.drafts.filter(({ id }) => id !== this.id);
-    byId("drafts").replaceChildren(...others.map((draft) => element("div", "banner mild",
-      element("p", "", "This was written in another tab or an earlier run, and not saved:"), element("pre", "", draft.text),
-      element("p", "actions", button("Go on with it", "button resume", () => this.settle(draft, true)), button("Discard it", "button", () => this.settle(draft, false))))));
+    redraw(byId("drafts"), others.map((draft) => this.banner(draft)));
+  }
+
+  /** @param {Draft} draft */
+  banner(draft) {
+    const resume = button("Go on with it", "button resume", () => this.settle(draft, true));
+    const discard = button("Discard it", "button", () => this.settle(draft, false));
+    const banner = element("div", "banner mild", element("p", "", "This was written in another tab or an earlier run, and not saved:"),
+      element("pre", "", draft.text), element("p", "actions", resume, discard));
+    Object.assign(banner.dataset, { id: draft.id, version: draft.version }); // or two drafts of one text would look alike
+    return banner;
   }
 }
