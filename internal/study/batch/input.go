@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"hash"
 	"io"
@@ -60,15 +61,25 @@ func Use(file clips.File, stdin io.Reader, use func(*Input) error) (sum string, 
 		source, in.regular = opened, err == nil && info.Mode().IsRegular()
 	}
 	in.Reader = bufio.NewReaderSize(io.TeeReader(source, in.hash), clips.HeadBytes)
+	if err = Recovering(func() error { return use(in) }); errors.Is(err, errPanic) {
+		err = fmt.Errorf("%s: %w", in.Path, err)
+	}
+	if err == nil || in.regular { // a pipe of rubbish may never end
+		sum = in.Sum()
+	}
+	return sum, in.Warnings, err
+}
+
+var errPanic = errors.New("internal error")
+
+// Recovering turns a panic into an error, so that one clip cannot end the work on all.
+func Recovering(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%s: internal error (%v); please report it with this file", in.Path, cause)
-		}
-		if warnings = in.Warnings; err == nil || in.regular { // a pipe of rubbish may never end
-			sum = in.Sum()
+			err = fmt.Errorf("%w (%v); please report it with this file", errPanic, cause)
 		}
 	}()
-	return "", nil, use(in)
+	return work()
 }
 
 // Sum reads what is left of the file and returns its SHA-256, or "" if it cannot be read.

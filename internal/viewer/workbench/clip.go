@@ -128,7 +128,7 @@ func (l *library) observe(ctx context.Context, c *clip, earlier *seen, corrected
 	l.observations.Add(1)
 	stamp := l.filmStamp(c)
 	s := &seen{version: digest([]byte(stamp), corrected)}
-	s.err = recovering(func() (err error) {
+	s.err = batch.Recovering(func() (err error) {
 		file, remarks := new(corrections.File), []movie.Warning(nil)
 		if corrected != nil {
 			if file, remarks, err = corrections.Parse(c.correctionsName(), corrected); err != nil {
@@ -197,7 +197,7 @@ func (l *library) state(ctx context.Context, c *clip) (s *state, err error) {
 	}
 	if s.failure = s.seen.err; s.failure == nil {
 		if s.analysis = c.analysis; s.analysis == nil || c.seen != s.seen || c.analysedBy != s.vocabulary {
-			s.failure = recovering(func() (err error) {
+			s.failure = batch.Recovering(func() (err error) {
 				s.analysis, err = pipeline.Match(s.observed, pipeline.Options{Lexicon: s.vocabulary.lexicon})
 				return err
 			})
@@ -238,7 +238,7 @@ func (s *state) against(name string, labels []byte) (scored score.Scored) {
 	if s.analysis != nil {
 		result = &perceiver.Result{Analysis: s.analysis}
 	}
-	scored.Err = recovering(func() error {
+	scored.Err = batch.Recovering(func() error {
 		scored = s.judge.ScoreData(name, labels, result, func() (*movie.Movie, error) { return s.movie, nil })
 		return scored.Err
 	})

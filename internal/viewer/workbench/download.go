@@ -172,7 +172,7 @@ func (s *Server) eachPiece(ctx context.Context, chosen []*clip, into *archive, f
 		now, err := s.library.state(ctx, c)
 		if err == nil {
 			if p.record, err = now.record(), now.failure; err == nil {
-				err = recovering(func() error { return fill(now, &p) })
+				err = batch.Recovering(func() error { return fill(now, &p) })
 			}
 		}
 		if err != nil {

@@ -111,7 +111,7 @@ func (s *Server) routes() http.Handler {
 		"GET /api/picture":      s.picture,
 	} {
 		mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
-			if err := recovering(func() error { return handle(w, r) }); err != nil {
+			if err := batch.Recovering(func() error { return handle(w, r) }); err != nil {
 				http.Error(w, s.folder.Relative(err.Error()), statusOf(err))
 			}
 		})
@@ -165,16 +165,6 @@ func statusOf(err error) int {
 		return http.StatusNotFound
 	}
 	return http.StatusUnprocessableEntity
-}
-
-// recovering turns a panic into an error, so that one clip cannot end the server.
-func recovering(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error (%v); please report it with this clip", cause)
-		}
-	}()
-	return work()
 }
 
 // digest is short, and changes with any of its parts.

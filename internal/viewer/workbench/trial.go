@@ -32,7 +32,7 @@ func (s *Server) sweep(ctx context.Context, paths []string, ask func(events.Sour
 	err := batch.Each(ctx, paths, s.options.Jobs, func(ctx context.Context, path string) (o outcome) {
 		seen, err := s.library.observed(ctx, path)
 		if err == nil {
-			err = recovering(func() error { return ask(predicates.New(seen.observed), &o) })
+			err = batch.Recovering(func() error { return ask(predicates.New(seen.observed), &o) })
 		}
 		if err != nil {
 			o.Failure = s.folder.Relative(err.Error())
