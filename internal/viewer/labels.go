@@ -7,8 +7,8 @@ import (
 
 	"github.com/abigail/abigail/corpus"
 	"github.com/abigail/abigail/internal/draw/lanes"
+	"github.com/abigail/abigail/internal/report/rename"
 	"github.com/abigail/abigail/timeline"
-	"golang.org/x/text/unicode/norm"
 )
 
 // mostMissesExplained bounds the searches for a nearest miss, each of which goes through the whole movie.
@@ -17,14 +17,7 @@ const mostMissesExplained = 50
 // compare puts the labels into the rows, under our names for the objects, and marks where the two disagree.
 func (t *teller) compare() {
 	t.comparison = corpus.Compare(t.Labels, t.Analysis)
-	t.ours = map[string]string{}
-	for _, object := range t.Analysis.Objects {
-		labelled, ok := t.comparison.Names[object.Name]
-		if !ok {
-			labelled = "?" + object.Name // as a disagreement calls an object that is not labelled
-		}
-		t.ours[labelled] = object.Name
-	}
+	t.ourName = OurNames(t.comparison, t.Analysis)
 	t.labelledEvents()
 	t.labelledRelations()
 	explained := map[corpus.Fault]int{}
@@ -58,38 +51,16 @@ func (t *teller) falseEvent(d corpus.Disagreement, inFull bool) {
 func (t *teller) missedEvent(d corpus.Disagreement, inFull bool) {
 	n, label := Note{Text: []string{"The command abigail explain says why."}}, t.eventLabel(t.Labels.Events[d.Event])
 	if inFull {
-		n = Why(t.Lexicon, t.Source, d.Verb, d.Frame, t.ourRoles(d.Roles))
+		n = Why(t.Lexicon, t.Source, d.Verb, d.Frame, rename.Roles(d.Roles, t.ourName))
 		n.Text = append(t.nearestMismatch(d), n.Text...)
 	}
 	n.Title, n.Text = "missed "+label, append([]string{"Labelled, but not found."}, n.Text...)
 	t.fault(eventGroup, label, d, t.add(n))
 }
 
-func (t *teller) ourRoles(labelled timeline.Roles) timeline.Roles {
-	roles := slices.Clone(labelled)
-	for i := range roles {
-		roles[i].Object = t.ourName(roles[i].Object)
-	}
-	return roles
-}
-
-// ourName translates a labelled name. One that matches no object is kept apart from a found object of the same name.
-func (t *teller) ourName(labelled string) string {
-	if name, ok := t.ours[labelled]; ok {
-		return name
-	}
-	if name, ok := t.ours[norm.NFC.String(labelled)]; ok {
-		return name
-	}
-	if slices.ContainsFunc(t.Analysis.Objects, func(o timeline.Object) bool { return o.Name == labelled }) {
-		return "labelled " + labelled
-	}
-	return labelled
-}
-
 // eventLabel names the row of a labelled event, with the roles in the order of the verb's definition.
 func (t *teller) eventLabel(e timeline.LabelledEvent) string {
-	roles := t.ourRoles(e.Roles)
+	roles := rename.Roles(e.Roles, t.ourName)
 	for _, verb := range t.Lexicon.Verbs() {
 		if verb.Name == e.Verb {
 			slices.SortStableFunc(roles, func(a, b timeline.Role) int {
@@ -153,10 +124,7 @@ func (t *teller) labelledRelations() {
 }
 
 func (t *teller) relationRow(relation string, labelled []string) (group, label string) {
-	args := make([]string, len(labelled))
-	for i, name := range labelled {
-		args[i] = t.ourName(name)
-	}
+	args := rename.Args(labelled, t.ourName)
 	switch relation {
 	case timeline.Supported:
 		return supportGroup, lanes.UnsupportedLabel(args[0])

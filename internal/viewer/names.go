@@ -1,13 +1,30 @@
 package viewer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/abigail/abigail/corpus"
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/timeline"
+	"golang.org/x/text/unicode/norm"
 )
+
+// UnmatchedPrefix goes before a labelled name that matches no object, though one is called so.
+const UnmatchedPrefix = "labelled "
+
+// OurNames returns a function that gives the analysis's name for an object of the labels, or of a disagreement.
+func OurNames(c *corpus.Comparison, analysis *timeline.Analysis) func(labelled string) string {
+	matched, unmatched := map[string]string{}, map[string]string{}
+	for _, o := range analysis.Objects {
+		labelled := cmp.Or(c.Names[o.Name], "?"+o.Name) // as a disagreement calls an object that is not labelled
+		matched[labelled], unmatched[o.Name] = o.Name, UnmatchedPrefix+o.Name
+	}
+	return func(labelled string) string {
+		return cmp.Or(matched[labelled], matched[norm.NFC.String(labelled)], unmatched[labelled], labelled)
+	}
+}
 
 // underLabelledNames returns the clip with its objects called as the scores call them, and the name that each renamed one was found under.
 func (c Clip) underLabelledNames() (_ Clip, foundAs map[string]string) {

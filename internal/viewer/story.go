@@ -82,8 +82,8 @@ type teller struct {
 	// eventNotes has the note of each of the analysis's events.
 	eventNotes []int
 	comparison *corpus.Comparison
-	// ours gives the found name of each labelled object that has one.
-	ours map[string]string
+	// ourName is [OurNames] for the comparison.
+	ourName func(labelled string) string
 	// foundAs gives the found name of each object that is shown under another.
 	foundAs map[string]string
 }

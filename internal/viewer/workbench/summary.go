@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/corpus"
+	"github.com/abigail/abigail/internal/report/rename"
 	"github.com/abigail/abigail/internal/viewer"
 	"github.com/abigail/abigail/internal/viewer/workbench/labelling"
 )
@@ -81,12 +82,9 @@ func (l *library) summarise(s *state) summary {
 		}
 	}
 	if r.Labelled {
-		ours := labelling.OurNames(s.scored.Comparison, shown)
+		ours := viewer.OurNames(s.scored.Comparison, shown)
 		for _, d := range s.scored.Comparison.Disagreements[:min(r.Disagreements, mostListed)] {
-			d.Roles, d.Args = labelling.Renamed(d.Roles, ours), slices.Clone(d.Args)
-			for i, name := range d.Args {
-				d.Args[i] = ours(name)
-			}
+			d.Roles, d.Args = rename.Roles(d.Roles, ours), rename.Args(d.Args, ours)
 			made.disagreements = append(made.disagreements, disagreement{d.String(), d.Frame})
 		}
 	}

@@ -12,6 +12,8 @@ import (
 	"github.com/abigail/abigail/corpus"
 	"github.com/abigail/abigail/internal/base/jsonrows"
 	"github.com/abigail/abigail/internal/base/timebase"
+	"github.com/abigail/abigail/internal/report/rename"
+	"github.com/abigail/abigail/internal/viewer"
 	"github.com/abigail/abigail/timeline"
 )
 
@@ -200,7 +202,7 @@ func (e *editor) mark(m Mark, replace *int, review []Item) error {
 // inFile translates a mark into the file's names and frames, and sees to it that its verb is scored.
 func (e *editor) inFile(m Mark) Mark {
 	e.cover(m.Verb)
-	m.Roles = Renamed(m.Roles, e.labelledName)
+	m.Roles = rename.Roles(m.Roles, e.labelledName)
 	if m.Key != nil {
 		m.Key = new(e.fileFrame(*m.Key))
 	}
@@ -229,7 +231,7 @@ func (e *editor) labelledName(ours string) string {
 	}
 	i := slices.IndexFunc(e.analysis.Objects, func(o timeline.Object) bool { return o.Name == ours })
 	if i < 0 {
-		return strings.TrimPrefix(ours, stranger) // it is theirs already
+		return strings.TrimPrefix(ours, viewer.UnmatchedPrefix) // it is theirs already
 	}
 	added := timeline.LabelledObject{Name: ours, Segments: e.analysis.Objects[i].Segments, Agent: e.analysis.Objects[i].Agent}
 	for n := 2; slices.ContainsFunc(e.labels.Objects, func(o timeline.LabelledObject) bool { return o.Name == added.Name }); n++ {

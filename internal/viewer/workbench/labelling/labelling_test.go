@@ -149,3 +149,17 @@ func TestLabelsThatGoByNameFollowARenaming(t *testing.T) {
 		t.Errorf("an object with segments of its own was renamed: %s", got)
 	}
 }
+
+func TestALabelledNameIsOursHoweverItsLettersAreComposed(t *testing.T) {
+	const composed, decomposed = "caf\u00e9", "cafe\u0301"
+	for _, listed := range []string{composed, decomposed} {
+		labels, err := score(fmt.Appendf(nil, `{"objects": [{"name": %q, "segments": [0, 1]}],
+			"events": [{"verb": "fall", "key": 10, "roles": {"patient": %q}}]}`, listed, decomposed))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if item := Review(labels, analysis)[0]; item.Status != Accepted || item.Label.Roles.Get("patient") != "object-1" {
+			t.Errorf("with the object listed as %+q, the label is %s: %+v", listed, item.Status, item.Label)
+		}
+	}
+}

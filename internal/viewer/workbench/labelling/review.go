@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/corpus"
+	"github.com/abigail/abigail/internal/report/rename"
+	"github.com/abigail/abigail/internal/viewer"
 	"github.com/abigail/abigail/timeline"
 )
 
@@ -54,7 +56,7 @@ func Review(labels *timeline.Labels, analysis *timeline.Analysis) []Item {
 		return items
 	}
 	comparison := corpus.Compare(labels, analysis)
-	ours := OurNames(comparison, analysis)
+	ours := viewer.OurNames(comparison, analysis)
 	paired, missed := map[int]bool{}, map[int]bool{}
 	for _, pair := range comparison.Pairs {
 		item := &items[pair.Found]
@@ -82,33 +84,9 @@ func Review(labels *timeline.Labels, analysis *timeline.Analysis) []Item {
 }
 
 func markOf(e timeline.LabelledEvent, ours func(string) string) *Mark {
-	m := &Mark{Verb: e.Verb, Roles: Renamed(e.Roles, ours), Key: &e.Key}
+	m := &Mark{Verb: e.Verb, Roles: rename.Roles(e.Roles, ours), Key: &e.Key}
 	if e.Period != nil && e.Span != nil {
 		m.Key, m.Span = nil, e.Span
 	}
 	return m
-}
-
-// Renamed returns a copy of some roles with other names for their objects.
-func Renamed(roles timeline.Roles, rename func(string) string) timeline.Roles {
-	renamed := make(timeline.Roles, len(roles))
-	for i, role := range roles {
-		renamed[i] = timeline.Role{Name: role.Name, Object: rename(role.Object)}
-	}
-	return renamed
-}
-
-// stranger goes before a labelled name that matches no object, though one is called so.
-const stranger = "labelled "
-
-// OurNames returns what the analysis calls an object of the labels, or of a disagreement.
-func OurNames(c *corpus.Comparison, analysis *timeline.Analysis) func(labelled string) string {
-	ours := map[string]string{}
-	for _, o := range analysis.Objects {
-		ours[o.Name] = stranger + o.Name
-	}
-	for _, o := range analysis.Objects {
-		ours[cmp.Or(c.Names[o.Name], "?"+o.Name)] = o.Name
-	}
-	return func(labelled string) string { return cmp.Or(ours[labelled], labelled) }
 }
