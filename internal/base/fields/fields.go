@@ -13,7 +13,6 @@ import (
 	"github.com/abigail/abigail/internal/base/jsonfile"
 	"github.com/abigail/abigail/internal/base/jsonscan"
 	"github.com/abigail/abigail/internal/base/suggest"
-	"github.com/abigail/abigail/internal/base/textenc"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -39,7 +38,7 @@ func (p Path) Item(index int) Path { return p.Key(strconv.Itoa(index)) }
 // Checker keeps the first fault that is found in a file.
 type Checker struct {
 	name string
-	data []byte
+	top  jsonscan.Value
 	err  error
 }
 
@@ -48,34 +47,23 @@ type Header struct {
 	Format *string `json:"format"`
 }
 
-func (h Header) stated() *string { return h.Format }
-
-// file is a type that embeds a [Header].
-type file interface{ stated() *string }
-
 // Decode reads a file whose "format" field, if it has one, must have the given value.
-func Decode[T file](name string, data []byte, format string, into *T) (*Checker, error) {
+func Decode[T any](name string, data []byte, format string, into *T) (*Checker, error) {
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("%s: the file is larger than %d MiB; is it in the format %s?", name, MaxBytes>>20, format)
 	}
 	if bytes.HasPrefix(data, []byte(gzipMagic)) {
 		return nil, fmt.Errorf("%s: the file is gzipped, as a movie may be; plain JSON in the format %s is needed here", name, format)
 	}
-	c := &Checker{name: name, data: data}
-	err := jsonfile.Decode(name, data, into)
-	stated := (*into).stated()
-	if err != nil { // a file of another format is better told so than told of its first unknown key
-		var header Header
-		if err := jsonfile.DecodeOpen(name, data, &header); err != nil {
-			return nil, err
-		}
-		stated = header.Format
+	c := &Checker{name: name}
+	if err := jsonfile.Decode(name, data, &c.top); err != nil {
+		return nil, err
 	}
-	if stated != nil && *stated != format {
-		c.Failf(Path{"format"}, "the format is %q, where %q is needed", *stated, format)
-		return nil, c.err
+	// A file of another format is better told so than told of its first unknown key.
+	if stated := c.top.Member("format"); stated.Kind == jsonscan.String && stated.Text != format {
+		return nil, c.Errorf(Path{"format"}, "the format is %q, where %q is needed", stated.Text, format)
 	}
-	return c, err
+	return c, jsonfile.DecodeValue(name, c.top, into)
 }
 
 // Err returns the first fault.
@@ -93,19 +81,16 @@ func (c *Checker) Failf(at Path, format string, args ...any) {
 
 // Errorf returns an error at a value, or at the nearest one around it if the file leaves it out.
 func (c *Checker) Errorf(at Path, format string, args ...any) error {
-	text, _ := textenc.UTF8(c.data) // Decode has read the same bytes without fault
-	scanner := jsonscan.New(bytes.NewReader(text))
-	defer scanner.Release()
-	value, _ := scanner.Value()
+	value := c.top
 	for _, step := range at {
-		index := slices.IndexFunc(value.Items, func(v jsonscan.Value) bool { return v.Key == step })
-		if number, err := strconv.Atoi(step); err == nil && value.Kind == jsonscan.List {
-			index = number
+		inner := value.Member(step)
+		if index, err := strconv.Atoi(step); err == nil && value.Kind == jsonscan.List && index < len(value.Items) {
+			inner = value.Items[index]
 		}
-		if index < 0 || index >= len(value.Items) {
+		if inner.Line == 0 {
 			break
 		}
-		value = value.Items[index]
+		value = inner
 	}
 	return jsonscan.InFile(c.name, value.Errorf(format, args...))
 }

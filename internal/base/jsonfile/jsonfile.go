@@ -1,18 +1,12 @@
 // Package jsonfile decodes the JSON files that users write, and saved analyses, with errors that give the line, the column and the cause.
 //
-// A file is first checked as a stream against the Go type that is to hold it. That takes no memory, and
-// measures how much decoding will take. A whole number may be written as 12.0 or 1.2e1.
+// The JSON library parses a file once, and each value is checked and stored as it comes. A whole number may be written as 12.0 or 1.2e1.
 package jsonfile
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"reflect"
 
 	"github.com/abigail/abigail/internal/base/jsonscan"
-	"github.com/abigail/abigail/internal/base/textenc"
 )
 
 // The limits of a file. An analysis reaches them at over a million relations.
@@ -34,15 +28,24 @@ const (
 	passOver
 )
 
-// Decode reads the content of the file called name into a value, as encoding/json does.
+// Decode reads the content of the file called name into an empty value, whose fields are tagged as for encoding/json.
 // It takes a byte order mark and UTF-16. It refuses unknown and repeated keys, and lists of the wrong length for an array.
+// A [jsonscan.Value] takes whatever is written, with its positions.
 func Decode[T any](name string, data []byte, into *T) error {
-	return decode(name, data, into, &checker{unknown: refuse})
+	return decodeFile(name, data, into, newDecoder[T](refuse, nil))
+}
+
+// DecodeValue is [Decode] for what has been parsed already. T must hold no type that decodes itself, since there is no text to give it.
+func DecodeValue[T any](name string, v jsonscan.Value, into *T) error {
+	if err := newDecoder[T](refuse, nil).decode(v, reflect.ValueOf(into).Elem(), site{}); err != nil {
+		return jsonscan.InFile(name, err)
+	}
+	return nil
 }
 
 // DecodeOpen is [Decode] for what programs write, and for a look at part of a file: unknown keys are passed over.
 func DecodeOpen[T any](name string, data []byte, into *T) error {
-	return decode(name, data, into, &checker{unknown: passOver})
+	return decodeFile(name, data, into, newDecoder[T](passOver, nil))
 }
 
 // Unread lists the keys that a format has beyond those of its Go type, by the key of the
@@ -51,35 +54,16 @@ type Unread map[string][]string
 
 // DecodeWarning is [Decode] with a warning, and no error, for each unknown key that is not a remark.
 func DecodeWarning[T any](name string, data []byte, into *T, unread Unread) (warnings []string, err error) {
-	c := &checker{unknown: warn, unread: unread}
-	err = decode(name, data, into, c)
-	return c.warnings, err
+	d := newDecoder[T](warn, unread)
+	err = decodeFile(name, data, into, d)
+	return d.warnings, err
 }
 
-func decode[T any](name string, data []byte, into *T, c *checker) error {
-	data, err := textenc.UTF8(data)
-	if err == nil {
-		data, err = c.checkFile(data, reflect.TypeFor[T]())
-	}
-	if err == nil {
-		err = reword(json.Unmarshal(data, into), data)
-	}
-	if err != nil {
+func decodeFile[T any](name string, data []byte, into *T, d *decoder) error {
+	value := *into
+	if err := d.parse(data, reflect.ValueOf(&value).Elem()); err != nil {
 		return jsonscan.InFile(name, err)
 	}
+	*into = value
 	return nil
-}
-
-// reword puts what only encoding/json could find into the user's terms.
-func reword(err error, data []byte) error {
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && syntax.Offset <= int64(len(data)) {
-		before := data[:max(syntax.Offset-1, 0)]
-		line := before[bytes.LastIndexByte(before, '\n')+1:]
-		at := jsonscan.Position{Line: bytes.Count(before, []byte("\n")) + 1, Column: len(bytes.Runes(line)) + 1}
-		return at.Errorf("%v", err)
-	}
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%q cannot take this %s", wrong.Field, wrong.Value)
-	}
-	return err
 }

@@ -2,34 +2,46 @@ package jsonfile
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/jsonscan"
 	"github.com/abigail/abigail/internal/base/suggest"
 )
 
-// shape is how encoding/json sees a type. For a struct it has the keys, in lower case and in order, and their types.
-type shape struct {
-	decodesItself bool
-	keys          []string
-	types         []reflect.Type
-	index         map[string]int
+// site is where a value stands: under a key, or in a list that does. The file itself has no key.
+type site struct {
+	key    string
+	inList bool
 }
 
-func (c *checker) shapeOf(t reflect.Type) *shape {
-	if s, ok := c.shapes[t]; ok {
-		return s
+func (s site) String() string {
+	name := "the file"
+	if s.key != "" {
+		name = strconv.Quote(s.key)
 	}
-	s := &shape{decodesItself: decodesItself(t)}
-	c.shapes[t] = s
-	if t.Kind() != reflect.Struct || s.decodesItself {
-		return s
+	if s.inList {
+		return "an item of " + name
 	}
-	fields := map[string]reflect.StructField{}
+	return name
+}
+
+// fieldsByKey has the fields of a struct under their keys in lower case.
+type fieldsByKey map[string]reflect.StructField
+
+func (f fieldsByKey) keys() []string { return slices.Sorted(maps.Keys(f)) }
+
+func (d *decoder) fieldsOf(t reflect.Type) fieldsByKey {
+	fields, known := d.fields[t]
+	if known || decodesItself(t) {
+		return fields
+	}
+	fields = fieldsByKey{}
 	for _, field := range reflect.VisibleFields(t) {
 		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if key == "-" || !field.IsExported() || field.Anonymous && key == "" {
@@ -40,32 +52,33 @@ func (c *checker) shapeOf(t reflect.Type) *shape {
 			fields[key] = field
 		}
 	}
-	s.keys, s.index = slices.Sorted(maps.Keys(fields)), map[string]int{}
-	for i, key := range s.keys {
-		s.types, s.index[key] = append(s.types, fields[key].Type), i
-	}
-	return s
+	d.fields[t] = fields
+	return fields
 }
 
-// skipUnknown passes over the value of a key that the object does not have, if the policy lets it.
-func (c *checker) skipUnknown(key string, at jsonscan.Position, s *shape, object site) error {
-	if c.unknown == passOver || len(c.warnings) == suggest.MaxKeyWarnings {
-		return c.Skip()
-	}
-	here := c.place(s, object)
-	if c.unknown == refuse {
-		hint := cmp.Or(here.KeyHint(key, c.places(s)), "; the keys here are "+strings.Join(s.keys, ", "))
-		return at.Errorf("unknown key %.60q%s", key, hint)
-	}
-	if !slices.Contains(here.Keys, strings.ToLower(key)) && !here.IsRemark(key) && !c.warned[[2]string{here.Name, key}] {
-		c.warned[[2]string{here.Name, key}] = true
-		c.warnings = append(c.warnings, fmt.Sprintf("line %d: %s", at.Line, here.Ignored(key, c.places(s))))
-	}
-	return c.Skip()
+func decodesItself(t reflect.Type) bool {
+	return t == reflect.TypeFor[jsonscan.Value]() || reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]())
 }
 
-func (c *checker) place(s *shape, at site) suggest.Place {
-	place := suggest.Place{Name: at.String(), Keys: slices.Concat(s.keys, c.unread[strings.ToLower(at.key)])}
+// skipUnknown passes over a member that a struct of type t does not have, if the policy lets it.
+func (d *decoder) skipUnknown(member jsonscan.Value, t reflect.Type, object site) error {
+	if d.unknown == passOver || len(d.warnings) == suggest.MaxKeyWarnings {
+		return d.skip(member)
+	}
+	key, here := member.Key, d.place(t, object)
+	if d.unknown == refuse {
+		hint := cmp.Or(here.KeyHint(key, d.places(t)), "; the keys here are "+strings.Join(here.Keys, ", "))
+		return member.KeyAt.Errorf("unknown key %.60q%s", key, hint)
+	}
+	if !slices.Contains(here.Keys, strings.ToLower(key)) && !here.IsRemark(key) && !d.warned[[2]string{here.Name, key}] {
+		d.warned[[2]string{here.Name, key}] = true
+		d.warnings = append(d.warnings, fmt.Sprintf("line %d: %s", member.KeyAt.Line, here.Ignored(key, d.places(t))))
+	}
+	return d.skip(member)
+}
+
+func (d *decoder) place(t reflect.Type, at site) suggest.Place {
+	place := suggest.Place{Name: at.String(), Keys: append(d.fieldsOf(t).keys(), d.unread[strings.ToLower(at.key)]...)}
 	if at == (site{}) {
 		place.Name = suggest.TopLevel
 	}
@@ -73,20 +86,20 @@ func (c *checker) place(s *shape, at site) suggest.Place {
 }
 
 // places lists the kinds of object in the format but one, each under the first key that leads to it.
-func (c *checker) places(but *shape) []suggest.Place {
+func (d *decoder) places(but reflect.Type) []suggest.Place {
 	var all []suggest.Place
 	visited := map[reflect.Type]bool{}
 	var visit func(t reflect.Type, at site)
 	visit = func(t reflect.Type, at site) {
-		s := c.shapeOf(t)
 		switch kind := t.Kind(); {
 		case visited[t]:
-		case kind == reflect.Struct || s.decodesItself:
-			if visited[t] = true; s != but {
-				all = append(all, c.place(s, at))
+		case kind == reflect.Struct || decodesItself(t):
+			if visited[t] = true; t != but {
+				all = append(all, d.place(t, at))
 			}
-			for i, key := range s.keys {
-				visit(s.types[i], site{key: key})
+			fields := d.fieldsOf(t)
+			for _, key := range fields.keys() {
+				visit(fields[key].Type, site{key: key})
 			}
 		case kind == reflect.Pointer:
 			visit(t.Elem(), at)
@@ -94,6 +107,6 @@ func (c *checker) places(but *shape) []suggest.Place {
 			visit(t.Elem(), site{at.key, true})
 		}
 	}
-	visit(c.root, site{})
+	visit(d.root, site{})
 	return all
 }

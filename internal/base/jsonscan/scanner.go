@@ -135,9 +135,6 @@ func (s *Scanner) Position() Position {
 	return s.here()
 }
 
-// Offset returns the number of bytes that have been read.
-func (s *Scanner) Offset() int64 { return s.dropped + int64(s.at) }
-
 func (s *Scanner) here() Position {
 	return Position{s.line, int(s.dropped+int64(s.at)-s.lineStart) + 1}
 }

@@ -50,6 +50,16 @@ func (v Value) Describe() string {
 	return v.Kind.String()
 }
 
+// Member returns what an object has under a key, in that letter case or else in any, or the zero Value.
+func (v Value) Member(key string) (found Value) {
+	for _, item := range v.Items {
+		if item.Key == key || found.Key == "" && strings.EqualFold(item.Key, key) {
+			found = item
+		}
+	}
+	return found
+}
+
 // Head reads the next value, unless that is a list or an object: then it gives the kind and place, and reads nothing.
 func (s *Scanner) Head() (v Value, err error) {
 	v.Position = s.Position()

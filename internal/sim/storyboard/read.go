@@ -17,13 +17,14 @@ import (
 
 	"github.com/abigail/abigail/internal/base/jsonfile"
 	"github.com/abigail/abigail/internal/base/jsonscan"
-	"github.com/abigail/abigail/internal/base/textenc"
 )
 
 // The limits of a file.
 const (
 	maxBytes      = 1 << 20
 	maxConditions = 1000
+	// maxSubstitutedBytes bounds a storyboard with the cells of one condition put in.
+	maxSubstitutedBytes = 2 * maxBytes
 	// maxVariantBytes bounds the storyboards of all conditions together, as compact JSON.
 	maxVariantBytes = 32 << 20
 )
@@ -80,23 +81,13 @@ func Read(name string, data []byte, table []Condition) ([]Variant, error) {
 	if len(data) > maxBytes {
 		return nil, fmt.Errorf("%s: a storyboard may have at most %d MiB", name, maxBytes>>20)
 	}
-	data, err := textenc.UTF8(data)
+	board, ownTable, err := parse(name, data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	var head struct {
-		Format     string      `json:"format"`
-		Conditions []Condition `json:"conditions"`
-	}
-	if err := jsonfile.DecodeOpen(name, data, &head); err != nil {
 		return nil, err
 	}
-	if head.Format != Format && head.Format != "" {
-		return nil, fmt.Errorf(`%s: "format" is %q, and this version of abigail reads storyboards of %q`, name, head.Format, Format)
-	}
-	var rows []jsonscan.Value // where the conditions stand, if they are the file's own
-	if table == nil && head.Conditions != nil {
-		table, rows = head.Conditions, member(scan(data), "conditions").Items
+	inFile := table == nil
+	if inFile {
+		table = ownTable
 	}
 	names, err := rowNames(table)
 	if err != nil {
@@ -108,11 +99,7 @@ func Read(name string, data []byte, table []Condition) ([]Variant, error) {
 	variants, size := make([]Variant, len(table)), 0
 	for i, row := range table {
 		variants[i] = Variant{new(Storyboard), names[i]}
-		var written jsonscan.Value
-		if rows != nil {
-			written = rows[i]
-		}
-		if err := variants[i].read(name, data, row, written); err != nil {
+		if err := variants[i].read(board, substitution{file: name, row: row, inFile: inFile, size: len(data)}); err != nil {
 			return nil, err
 		}
 		compact, _ := json.Marshal(variants[i].Storyboard) // what was decoded encodes
@@ -123,10 +110,27 @@ func Read(name string, data []byte, table []Condition) ([]Variant, error) {
 	return variants, nil
 }
 
-func (v Variant) read(file string, data []byte, row Condition, written jsonscan.Value) error {
-	text, err := substitute(file, data, row, written)
+// parse returns a storyboard as it is written, and apart from it its table of conditions.
+func parse(file string, data []byte) (board jsonscan.Value, table []Condition, err error) {
+	if err := jsonfile.Decode(file, data, &board); err != nil {
+		return board, nil, err
+	}
+	if stated := board.Member("format"); stated.Kind == jsonscan.String && stated.Text != Format && stated.Text != "" {
+		return board, nil, fmt.Errorf(`%s: "format" is %q, and this version of abigail reads storyboards of %q`, file, stated.Text, Format)
+	}
+	isTable := func(member jsonscan.Value) bool { return strings.EqualFold(member.Key, "conditions") }
+	tableOnly := board
+	tableOnly.Items = slices.DeleteFunc(slices.Clone(board.Items), func(member jsonscan.Value) bool { return !isTable(member) })
+	board.Items = slices.DeleteFunc(board.Items, isTable)
+	var b Storyboard
+	err = jsonfile.DecodeValue(file, tableOnly, &b)
+	return board, b.Conditions, err
+}
+
+func (v Variant) read(board jsonscan.Value, s substitution) error {
+	board, err := s.apply(board)
 	if err == nil {
-		err = text.decode(file, v.Storyboard)
+		err = jsonfile.DecodeValue(s.file, board, v.Storyboard)
 	}
 	switch {
 	case err != nil && v.Condition != "":
@@ -134,12 +138,13 @@ func (v Variant) read(file string, data []byte, row Condition, written jsonscan.
 	case err != nil:
 		return err
 	}
+	v.setLines(board)
 	if err := v.Check(); err != nil {
-		return v.Locate(file, err)
+		return v.Locate(s.file, err)
 	}
-	v.Format, v.Conditions = Format, nil
-	for _, column := range slices.Sorted(maps.Keys(row)) {
-		if value := row.text(column); !isName(column) && value != "" && !strings.ContainsAny(value, "[{") {
+	v.Format = Format
+	for _, column := range slices.Sorted(maps.Keys(s.row)) {
+		if value := s.row.text(column); !isName(column) && value != "" && !strings.ContainsAny(value, "[{") {
 			v.Tags = append(v.Tags, column+"="+value)
 		}
 	}
@@ -147,7 +152,7 @@ func (v Variant) read(file string, data []byte, row Condition, written jsonscan.
 }
 
 // cell returns the value in a column, whose name may be in another letter case.
-func (c Condition) cell(column string) (json.RawMessage, bool) {
+func (c Condition) cell(column string) (jsonscan.Value, bool) {
 	if value, known := c[column]; known {
 		return value, true
 	}
@@ -156,16 +161,17 @@ func (c Condition) cell(column string) (json.RawMessage, bool) {
 			return c[other], true
 		}
 	}
-	return nil, false
+	return jsonscan.Value{}, false
 }
 
-// text returns a cell as it would stand in a table.
+// text returns a cell as it would stand in a table, or "" if it holds no word or number.
 func (c Condition) text(column string) string {
-	var text string
-	if value, _ := c.cell(column); json.Unmarshal(value, &text) != nil {
-		return string(value)
+	switch value, _ := c.cell(column); value.Kind {
+	case jsonscan.Null, jsonscan.List, jsonscan.Object:
+		return ""
+	default:
+		return value.Text
 	}
-	return text
 }
 
 // rowNames returns the name of each condition, which becomes part of a file's name.

@@ -85,6 +85,23 @@ func TestConditionsFillInAnyValue(t *testing.T) {
 	}
 }
 
+func TestCellsOfASpreadsheetStandWhereTheirPlaceholdersDo(t *testing.T) {
+	board := []byte(withStep("\n" + `{"do": "walk", "$way": 1},` + "\n" + `"$last"`))
+	for row, want := range map[string]string{
+		"dx\t" + `{"doo": "jump"}`: `b.json:3:1: unknown key "doo"`,
+		"dx\t" + `{"do": "turn"}`:  `b.json:3: condition "1": step 3 (turn)`,
+		"7\t" + `{"do": "jump"}`:   `b.json:2:16: "$way" stands for a key, so it must be text, not 7`,
+	} {
+		table, err := ReadTable("t.csv", []byte("way\tlast\n"+row))
+		if err == nil {
+			_, err = Read("b.json", board, table)
+		}
+		if err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%s\n got %v\nwant %s", row, err, want)
+		}
+	}
+}
+
 func TestTablesAsSpreadsheetsSaveThem(t *testing.T) {
 	for _, text := range []string{
 		"name,kind,height,keep\n01,cup,0.5,true\n",
@@ -95,16 +112,16 @@ func TestTablesAsSpreadsheetsSaveThem(t *testing.T) {
 	} {
 		table, err := ReadTable("t.csv", []byte(text))
 		if err != nil || len(table) != 1 {
-			t.Errorf("%q gives %s, %v", text, table, err)
+			t.Errorf("%q gives %v, %v", text, table, err)
 			continue
 		}
 		row := table[0]
-		if got := []string{row.text("name"), string(row["kind"]), string(row["height"]), string(row["keep"])}; !slices.Equal(got, []string{"01", `"cup"`, "0.5", "true"}) {
+		if got := []string{row.text("name"), row["kind"].Describe(), row["height"].Describe(), row["keep"].Describe()}; !slices.Equal(got, []string{"01", `"cup"`, "0.5", "true"}) {
 			t.Errorf("%q gives %q", text, got)
 		}
 	}
-	if table, err := ReadTable("t.csv", []byte("a;b\n1.250;1.250\n0,5;0.5\n")); err != nil || string(table[0]["a"]) != "1250" || string(table[0]["b"]) != "1.25" {
-		t.Errorf("thousands give %s, %v", table, err)
+	if table, err := ReadTable("t.csv", []byte("a;b\n1.250;1.250\n0,5;0.5\n")); err != nil || table[0]["a"].Describe() != "1250" || table[0]["b"].Describe() != "1.25" {
+		t.Errorf("thousands give %v, %v", table, err)
 	}
 	for text, want := range map[string]string{"a\tb\n1,250\t2\n": "fraction or over a thousand", "a,b\n1,2,3\n4,5\n": "t.csv:2: cell 3", "a,a\n1,2\n": "twice", "a,b\n": "needs 1 to", "a\n\"1\n": "t.csv"} {
 		if _, err := ReadTable("t.csv", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
@@ -126,6 +143,13 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("%d variants, and the error %v", len(variants), err)
 		}
 	})
+}
+
+func TestPlaceholdersCannotMultiplyACellWithoutBound(t *testing.T) {
+	text := `{"tags": ["$a", "$a", "$a", "$a"], "conditions": [{"a": "` + strings.Repeat("a", maxBytes/2) + `"}]}`
+	if _, err := Read("b.json", []byte(text), nil); err == nil || !strings.Contains(err.Error(), "with its conditions put in") {
+		t.Errorf("got %.200v", err)
+	}
 }
 
 func TestConditionsCannotMultiplyAStoryboardWithoutBound(t *testing.T) {

@@ -1,12 +1,36 @@
 package storyboard
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/abigail/abigail/internal/base/jsonscan"
+)
 
 // Site is a thing, an agent or a step, as a message names it.
 type Site struct {
 	Name string
 	// Line is where it is written, or 0 if that is not known.
 	Line int
+}
+
+// setLines gives each thing, agent and step its line in what the storyboard was decoded from.
+func (b *Storyboard) setLines(written jsonscan.Value) {
+	for i, thing := range written.Member("things").Items {
+		b.Things[i].Line = thing.Line
+	}
+	for i, agent := range written.Member("agents").Items {
+		b.Agents[i].Line = agent.Line
+	}
+	setStepLines(b.Steps, written.Member("steps"))
+}
+
+func setStepLines(steps []Step, written jsonscan.Value) {
+	for i, step := range written.Items {
+		steps[i].Line = step.Line
+		for j, track := range step.Member("tracks").Items {
+			setStepLines(steps[i].Tracks[j], track)
+		}
+	}
 }
 
 // Site returns the site of the thing at an index.

@@ -3,7 +3,7 @@
 package storyboard
 
 import (
-	"encoding/json"
+	"github.com/abigail/abigail/internal/base/jsonscan"
 )
 
 // Format is the value of a storyboard file's "format" field.
@@ -32,7 +32,7 @@ type Storyboard struct {
 }
 
 // Condition is one row of a table: a value for each "$column" of the storyboard.
-type Condition map[string]json.RawMessage
+type Condition map[string]jsonscan.Value
 
 // Kind is a sort of thing or agent.
 type Kind string

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/delimited"
+	"github.com/abigail/abigail/internal/base/jsonfile"
+	"github.com/abigail/abigail/internal/base/jsonscan"
 	"github.com/abigail/abigail/internal/base/textenc"
 )
 
@@ -62,7 +64,7 @@ func readRecords(data []byte) (*delimited.Table, []delimited.Row, error) {
 func readRow(sheet *delimited.Table, marks map[int]delimited.Marks, header, r delimited.Row) (Condition, error) {
 	row := Condition{}
 	for i := range max(len(header.Cells), len(r.Cells)) {
-		column, value := "name", quoted(r.Cell(i))
+		column, value := "name", textValue(r.Cell(i))
 		if !isName(header.Cell(i)) {
 			plain, err := sheet.Plain(r.Cell(i), func() delimited.Marks { return marks[i] })
 			if err != nil {
@@ -83,24 +85,22 @@ func readRow(sheet *delimited.Table, marks map[int]delimited.Marks, header, r de
 }
 
 // cellValue takes a cell as a number if its plain form is one, as other JSON if it is that, and otherwise as text.
-func cellValue(cell, plain string) json.RawMessage {
+func cellValue(cell, plain string) jsonscan.Value {
 	if cell == "" {
-		return json.RawMessage("null")
+		return jsonscan.Value{Kind: jsonscan.Null}
 	}
 	if number, err := strconv.ParseFloat(plain, 64); err == nil {
 		if text, err := json.Marshal(number); err == nil {
-			return text
+			return jsonscan.Value{Kind: jsonscan.Number, Text: string(text)}
 		}
 	}
 	for _, form := range []string{cell, strings.ToLower(cell)} {
-		if json.Valid([]byte(form)) {
-			return json.RawMessage(form)
+		var v jsonscan.Value
+		if jsonfile.Decode("the cell", []byte(form), &v) == nil {
+			return v
 		}
 	}
-	return quoted(cell)
+	return textValue(cell)
 }
 
-func quoted(text string) json.RawMessage {
-	data, _ := json.Marshal(text) // a string always encodes
-	return data
-}
+func textValue(text string) jsonscan.Value { return jsonscan.Value{Kind: jsonscan.String, Text: text} }
