@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/jsonrows"
 	"github.com/abigail/abigail/internal/base/jsonscan"
 	"github.com/abigail/abigail/internal/base/lenient"
 	"github.com/abigail/abigail/internal/base/suggest"
@@ -158,7 +159,7 @@ func (d *directory) hint(name string, ids []string) string {
 // segmentName returns how a file refers to a segment: by its quoted id, or else by its index.
 func (m *Movie) segmentName(i int) string {
 	if i >= 0 && i < len(m.SegmentIDs) {
-		return quote(m.SegmentIDs[i])
+		return jsonrows.Quote(m.SegmentIDs[i])
 	}
 	return strconv.Itoa(i)
 }

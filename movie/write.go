@@ -2,7 +2,6 @@ package movie
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/atomicfile"
+	"github.com/abigail/abigail/internal/base/jsonrows"
 )
 
 // WriteFile writes a movie to path, whole or not at all, and gzipped if the path ends in .gz.
@@ -99,60 +99,40 @@ func appendNumber(text []byte, v float64) []byte {
 
 func formatNumber(v float64) string { return string(appendNumber(nil, v)) }
 
-func quote(text string) string {
-	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted)
-	encoder.SetEscapeHTML(false)
-	encoder.Encode(text) // a string always encodes
-	return strings.TrimSuffix(quoted.String(), "\n")
-}
-
-// joined formats each item, between the two brackets.
-func joined[T any](brackets string, items []T, format func(T) string) string {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i] = format(item)
-	}
-	return brackets[:1] + strings.Join(texts, ", ") + brackets[1:]
-}
-
 func (m *Movie) headerLines() []string {
-	var lines []string
-	add := func(wanted bool, key, value string) {
-		if wanted {
-			lines = append(lines, `"`+key+`": `+value)
-		}
-	}
+	var lines jsonrows.Members
 	objects := m.named()
 	tagged := slices.DeleteFunc(slices.Clone(objects), func(o Object) bool { return len(o.Tags) == 0 })
-	add(true, "format", quote(Format))
-	add(m.Name != "", "name", quote(m.Name))
-	add(m.FPS != 0, "fps", formatNumber(m.FPS))
-	add(!m.YDown, "y_axis", `"up"`)
-	add(m.YDown, "y_axis", `"down"`)
-	add(m.Ground.Absent, "ground", "null")
-	add(!m.Ground.Absent, "ground", formatNumber(m.FilePoint(Point{Y: m.Ground.Level}).Y))
-	add(m.Tolerance != 0, "tolerance", formatNumber(m.Tolerance))
-	add(len(m.SegmentIDs) > 0, "segments", joined("[]", m.SegmentIDs, quote))
-	add(len(objects) > 0, "objects", joined("{}", objects, func(o Object) string {
-		return quote(o.Name) + ": " + joined("[]", o.Segments, m.segmentName)
+	lines.Add(true, "format", jsonrows.Quote(Format))
+	lines.Add(m.Name != "", "name", jsonrows.Quote(m.Name))
+	lines.Add(m.FPS != 0, "fps", formatNumber(m.FPS))
+	lines.Add(!m.YDown, "y_axis", `"up"`)
+	lines.Add(m.YDown, "y_axis", `"down"`)
+	lines.Add(m.Ground.Absent, "ground", "null")
+	lines.Add(!m.Ground.Absent, "ground", formatNumber(m.FilePoint(Point{Y: m.Ground.Level}).Y))
+	lines.Add(m.Tolerance != 0, "tolerance", formatNumber(m.Tolerance))
+	lines.Add(len(m.SegmentIDs) > 0, "segments", jsonrows.Inline("[]", m.SegmentIDs, jsonrows.Quote))
+	lines.Add(len(objects) > 0, "objects", jsonrows.Inline("{}", objects, func(o Object) string {
+		return jsonrows.Member(o.Name, jsonrows.Inline("[]", o.Segments, m.segmentName))
 	}))
-	add(len(tagged) > 0, "tags", joined("{}", tagged, func(o Object) string { return quote(o.Name) + ": " + joined("[]", o.Tags, quote) }))
-	add(m.Agents != nil, "agents", joined("[]", m.Agents, quote))
-	add(len(m.Fixed) > 0, "fixed", joined("[]", m.Fixed, quote))
-	add(len(m.Mass) > 0, "mass", joined("{}", slices.Sorted(maps.Keys(m.Mass)), func(name string) string {
-		return quote(name) + ": " + formatNumber(m.Mass[name])
+	lines.Add(len(tagged) > 0, "tags", jsonrows.Inline("{}", tagged, func(o Object) string {
+		return jsonrows.Member(o.Name, jsonrows.Inline("[]", o.Tags, jsonrows.Quote))
+	}))
+	lines.Add(m.Agents != nil, "agents", jsonrows.Inline("[]", m.Agents, jsonrows.Quote))
+	lines.Add(len(m.Fixed) > 0, "fixed", jsonrows.Inline("[]", m.Fixed, jsonrows.Quote))
+	lines.Add(len(m.Mass) > 0, "mass", jsonrows.Inline("{}", slices.Sorted(maps.Keys(m.Mass)), func(name string) string {
+		return jsonrows.Member(name, formatNumber(m.Mass[name]))
 	}))
 	if m.Model != nil {
-		add(true, "model", m.modelText())
+		lines.Add(true, "model", m.modelText())
 	}
-	add(len(m.Declared) > 0, "declared", joined("[]", m.Declared, func(d Declaration) string {
+	lines.Add(len(m.Declared) > 0, "declared", jsonrows.Inline("[]", m.Declared, func(d Declaration) string {
 		kind := ""
 		if d.Kind != "" {
-			kind = `, "kind": ` + quote(d.Kind)
+			kind = `, "kind": ` + jsonrows.Quote(d.Kind)
 		}
 		return fmt.Sprintf(`{"relation": %s, "args": %s%s, "holds": %t, "start": %d, "end": %d}`,
-			quote(string(d.Assumption)), joined("[]", d.Objects[:], quote), kind, d.Holds, d.Start, d.End)
+			jsonrows.Quote(string(d.Assumption)), jsonrows.Inline("[]", d.Objects[:], jsonrows.Quote), kind, d.Holds, d.Start, d.End)
 	}))
 	return lines
 }
@@ -170,7 +150,7 @@ func (m *Movie) modelText() string {
 		for len(group) > 0 {
 			text, n := strconv.Itoa(group[0]), 1
 			if o, ok := startsWith[group[0]]; ok && len(o.Segments) <= len(group) && slices.Equal(group[:len(o.Segments)], o.Segments) {
-				text, n = quote(o.Name), len(o.Segments)
+				text, n = jsonrows.Quote(o.Name), len(o.Segments)
 			}
 			texts, group = append(texts, text), group[n:]
 		}
@@ -178,13 +158,13 @@ func (m *Movie) modelText() string {
 	}
 	body := func(group []int) string {
 		if len(group) > 0 && slices.Equal(startsWith[group[0]].Segments, group) {
-			return quote(startsWith[group[0]].Name)
+			return jsonrows.Quote(startsWith[group[0]].Name)
 		}
 		return names(group)
 	}
 	model := m.Model
-	return fmt.Sprintf(`{"rigid": %s, "layers": %s, "joints": %s, "grounded": %s, "friction": %s}`, joined("[]", model.Rigid, body),
-		joined("[]", model.Layers, names), joined("[]", model.Joints, m.jointText), names(model.Grounded), formatNumber(model.Friction))
+	return fmt.Sprintf(`{"rigid": %s, "layers": %s, "joints": %s, "grounded": %s, "friction": %s}`, jsonrows.Inline("[]", model.Rigid, body),
+		jsonrows.Inline("[]", model.Layers, names), jsonrows.Inline("[]", model.Joints, m.jointText), names(model.Grounded), formatNumber(model.Friction))
 }
 
 func (m *Movie) jointText(j Joint) string {
@@ -195,5 +175,5 @@ func (m *Movie) jointText(j Joint) string {
 	if j.SlidesB {
 		slides = append(slides, j.B)
 	}
-	return fmt.Sprintf(`{"between": %s, "turns": %t, "slides": %s}`, joined("[]", []int{j.A, j.B}, m.segmentName), j.Turns, joined("[]", slides, m.segmentName))
+	return fmt.Sprintf(`{"between": %s, "turns": %t, "slides": %s}`, jsonrows.Inline("[]", []int{j.A, j.B}, m.segmentName), j.Turns, jsonrows.Inline("[]", slides, m.segmentName))
 }

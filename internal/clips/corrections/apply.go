@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/jsonscan"
+	"github.com/abigail/abigail/internal/base/lists"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -258,7 +259,7 @@ func (a *application) remodel(before roster) error {
 // markObjects lists the objects that the file names, tags or weighs, and those that its lists make other than they were.
 func (a *application) markObjects(uncorrected *movie.Movie, before roster) {
 	c := a.movie.Corrected
-	names := slices.Concat(each(a.Objects, func(o Object) string { return o.Name }), slices.Collect(maps.Keys(a.Tags)), slices.Collect(maps.Keys(a.Mass)))
+	names := slices.Concat(lists.Map(a.Objects, func(o Object) string { return o.Name }), slices.Collect(maps.Keys(a.Tags)), slices.Collect(maps.Keys(a.Mass)))
 	for _, t := range before {
 		now := a.current(t.Name)
 		recast := slices.Contains(c.Keys, "agents") && t.agent != slices.Contains(a.movie.Agents, now)
@@ -267,5 +268,5 @@ func (a *application) markObjects(uncorrected *movie.Movie, before roster) {
 			names = append(names, now)
 		}
 	}
-	c.Objects = slices.Compact(slices.Sorted(slices.Values(each(names, a.current))))
+	c.Objects = slices.Compact(slices.Sorted(slices.Values(lists.Map(names, a.current))))
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/internal/base/lenient"
+	"github.com/abigail/abigail/internal/base/lists"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -58,7 +59,7 @@ func (f *File) Group(name string, segments []int, current []timeline.Object) err
 func (f *File) rename(to func(string) string) {
 	for _, list := range []*[]string{&f.Agents, &f.Fixed} {
 		if *list != nil {
-			*list = distinct(each(*list, to))
+			*list = distinct(lists.Map(*list, to))
 		}
 	}
 	masses, tags := map[string]float64{}, map[string][]string{}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/abigail/abigail/internal/base/lists"
 	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/perception/observation"
 	"github.com/abigail/abigail/movie"
@@ -50,7 +51,7 @@ func rosterOf(ctx context.Context, m *movie.Movie, withAgents bool) (roster, err
 	return all, nil
 }
 
-func (r roster) names() []string { return each(r, func(t thing) string { return t.Name }) }
+func (r roster) names() []string { return lists.Map(r, func(t thing) string { return t.Name }) }
 
 func (r roster) byName() map[string]*thing {
 	things := make(map[string]*thing, len(r))
@@ -177,7 +178,7 @@ func (f *File) claims(m *movie.Movie, before roster) (map[int]string, error) {
 		if len(o.Members)+len(o.Segments) == 0 && things[o.Name] == nil {
 			return nil, f.errorAt(place{"objects", o.Name, ""}, "the movie has no object %.40q to undo%s", o.Name, before.help(o.Name))
 		}
-		for n, item := range append(each(o.Segments, strconv.Itoa), o.Members...) {
+		for n, item := range append(lists.Map(o.Segments, strconv.Itoa), o.Members...) {
 			at, isIndex := place{"objects", o.Name, item}, n < len(o.Segments)
 			index, err := strconv.Atoi(item)
 			inRange := err == nil && index >= 0 && index < len(m.Frames[0])

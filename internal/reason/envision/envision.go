@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/lists"
 	"github.com/abigail/abigail/internal/base/suggest"
 )
 
@@ -59,7 +60,7 @@ func (b *budget) spend(steps int) bool {
 
 // Scenarios lists the names of the device's scenarios.
 func (d *Device) Scenarios() []string {
-	return namesOf(d.scenarios, func(s scenario) string { return s.name })
+	return lists.Map(d.scenarios, func(s scenario) string { return s.name })
 }
 
 // Envision builds the graph of all states that the device can reach, breadth first. State 0 is the start.
@@ -182,12 +183,4 @@ func (d *Device) switches(before, after []int) []Event {
 		}
 	}
 	return events
-}
-
-func namesOf[T any](items []T, name func(T) string) []string {
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = name(item)
-	}
-	return names
 }

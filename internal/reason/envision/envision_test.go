@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/abigail/abigail/internal/base/fields"
+	"github.com/abigail/abigail/internal/base/lists"
 	"github.com/abigail/abigail/internal/testenv"
 )
 
@@ -64,7 +65,7 @@ func same[T any](t *testing.T, what string, got, want T) {
 }
 
 func (e *Envisionment) places(ids []int) []string {
-	return slices.Sorted(slices.Values(namesOf(ids, func(id int) string { return join(e.States[id].Positions, ", ") })))
+	return slices.Sorted(slices.Values(lists.Map(ids, func(id int) string { return join(e.States[id].Positions, ", ") })))
 }
 
 func (e *Envisionment) finals() []string {
@@ -78,7 +79,7 @@ func (e *Envisionment) finals() []string {
 }
 
 func (s State) directions() []string {
-	return slices.Sorted(slices.Values(namesOf(s.Motions, func(m Motion) string { return join(m.Bodies, ", ") })))
+	return slices.Sorted(slices.Values(lists.Map(s.Motions, func(m Motion) string { return join(m.Bodies, ", ") })))
 }
 
 func TestCircuitBreakerLatches(t *testing.T) {
@@ -87,9 +88,9 @@ func TestCircuitBreakerLatches(t *testing.T) {
 	m := e.States[0].Motions[0]
 	same(t, "smallest chain", m.Planes[0].Chain, []string{"lever-stop", "hook=cold"})
 	where := func(ending Ending) string { return join(ending.Where[0], ", ") }
-	same(t, "lever-hook events", namesOf(m.Planes[0].Endings, where), []string{
+	same(t, "lever-hook events", lists.Map(m.Planes[0].Endings, where), []string{
 		"L0 < lever < A, H0 < hook < C", "lever = A, H0 < hook < C", "L0 < lever < A, hook = C", "lever = A, hook = C"})
-	same(t, "lever-pushrod events", namesOf(m.Planes[1].Endings, where), []string{"L0 < lever < B, pushrod = S", "lever = B, pushrod = S"})
+	same(t, "lever-pushrod events", lists.Map(m.Planes[1].Endings, where), []string{"L0 < lever < B, pushrod = S", "lever = B, pushrod = S"})
 	same(t, "candidate sets", m.Candidates, 7)
 	same(t, "next states", e.places(m.Next), []string{
 		"L0 < lever < A, hook = C, pushrod = S", "lever = A, H0 < hook < C, pushrod = S", "lever = A, hook = C, pushrod = S"})

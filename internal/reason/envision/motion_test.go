@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/abigail/abigail/internal/base/lists"
 )
 
 // everyAssignment is the oracle: it tries all 3ⁿ motions.
@@ -60,7 +62,7 @@ func TestPropagationFindsWhatTryingEverythingFinds(t *testing.T) {
 	for seed := range uint64(5000) {
 		n := randomNetwork(rand.New(rand.NewPCG(seed, 0)))
 		solutions, conflict := n.solve(&budget{ctx: t.Context(), left: 1 << 40})
-		got := slices.Sorted(slices.Values(namesOf(solutions, func(s solution) string { return fmt.Sprint(s.motion) })))
+		got := slices.Sorted(slices.Values(lists.Map(solutions, func(s solution) string { return fmt.Sprint(s.motion) })))
 		if want := everyAssignment(n); !slices.Equal(got, want) {
 			t.Fatalf("seed %d: propagation gives %v, every assignment %v", seed, got, want)
 		}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/abigail/abigail/internal/base/fields"
+	"github.com/abigail/abigail/internal/base/lists"
 )
 
 // octagon is a closed obstacle in the plane of two bodies with landmarks 0 to 9, listed counterclockwise.
@@ -15,7 +16,7 @@ var octagon = [][2]int{{4, 2}, {5, 2}, {7, 4}, {7, 5}, {5, 7}, {4, 7}, {2, 5}, {
 
 // aroundAnObstacle starts two bodies outside the octagon, and drives each by a spring or an actuator through three stages.
 func aroundAnObstacle(random *rand.Rand) deviceFile {
-	marks := namesOf([]int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, strconv.Itoa)
+	marks := lists.Map([]int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, strconv.Itoa)
 	file := deviceFile{Header: fields.Header{Format: new(Format)}, Bodies: []bodyFile{{entry{Name: "x"}, marks}, {entry{Name: "y"}, marks}}}
 	for i, from := range octagon {
 		to := octagon[(i+1)%len(octagon)]

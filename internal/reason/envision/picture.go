@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/lists"
 	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/movie"
@@ -199,7 +200,7 @@ func (p panel) graph(e *Envisionment) {
 			p.Circle(dot, stateRadius+3, draw.Style{Stroke: colour, Width: 1.2})
 		}
 		font := draw.Font{Size: 11, Bold: true, Colour: colour, Halo: true}
-		ids := strings.Join(namesOf(at[dot], func(s State) string { return strconv.Itoa(s.ID) }), ",")
+		ids := strings.Join(lists.Map(at[dot], func(s State) string { return strconv.Itoa(s.ID) }), ",")
 		p.Text(dot.Add(draw.Pt(8, 17)), font.Shorten(ids, marginLeft), font)
 	}
 }

@@ -1,6 +1,10 @@
 package envision
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/abigail/abigail/internal/base/lists"
+)
 
 // ResultFormat is the value of an envisionment's "format" field.
 const ResultFormat = "abigail-envisionment/1"
@@ -149,7 +153,7 @@ func (b body) position(s span) Position {
 
 func (d *Device) describeState(id int, s state, drives []int) State {
 	out := State{ID: id, Stage: s.stage, Contacts: []string{}, Motions: []Motion{},
-		Drives: namesOf(drives, func(i int) string { return d.drives[i].name })}
+		Drives: lists.Map(drives, func(i int) string { return d.drives[i].name })}
 	for i, b := range d.bodies[:d.frame()] {
 		out.Positions = append(out.Positions, b.position(s.positions[i]))
 	}
@@ -190,7 +194,7 @@ func (d *Device) describeMotion(c course) Motion {
 
 func (d *Device) describePlane(f *flood) Plane {
 	bodies := slices.DeleteFunc(slices.Clone(f.plane.bodies[:]), func(b int) bool { return b == d.frame() })
-	out := Plane{Bodies: namesOf(bodies, func(b int) string { return d.bodies[b].name }), Chain: []string{}}
+	out := Plane{Bodies: lists.Map(bodies, func(b int) string { return d.bodies[b].name }), Chain: []string{}}
 	for _, o := range f.outcomes {
 		ending := Ending{Events: append([]Event{}, o.events...)}
 		for _, r := range o.regions {

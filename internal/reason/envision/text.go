@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/lists"
 	"github.com/abigail/abigail/internal/base/suggest"
 )
 
@@ -47,7 +48,7 @@ func (f Force) String() string {
 }
 
 func join[T fmt.Stringer](items []T, separator string) string {
-	return strings.Join(namesOf(items, T.String), separator)
+	return strings.Join(lists.Map(items, T.String), separator)
 }
 
 func (m Motion) atRest() bool { return len(m.Planes) == 0 }
@@ -126,7 +127,7 @@ func (m Motion) writeReasons(out *strings.Builder) {
 	for _, f := range m.Forces {
 		fmt.Fprintf(out, "    force of %s\n", f)
 	}
-	rows := namesOf(m.Bodies, func(b BodyMotion) string { return fmt.Sprintf("%s by row %d", b, b.Row) })
+	rows := lists.Map(m.Bodies, func(b BodyMotion) string { return fmt.Sprintf("%s by row %d", b, b.Row) })
 	fmt.Fprintf(out, "    %s\n", strings.Join(rows, ", "))
 	for _, p := range m.Planes {
 		fmt.Fprintf(out, "    plane of %s:\n", strings.Join(p.Bodies, " and "))
@@ -135,7 +136,7 @@ func (m Motion) writeReasons(out *strings.Builder) {
 			if what == "" {
 				what = "null event"
 			}
-			where := namesOf(ending.Where, func(region []Position) string { return join(region, ", ") })
+			where := lists.Map(ending.Where, func(region []Position) string { return join(region, ", ") })
 			fmt.Fprintf(out, "      %s: %s\n", what, strings.Join(where, "; or "))
 		}
 	}
@@ -163,7 +164,7 @@ func (e *Envisionment) WriteDOT(w io.Writer) error {
 		fmt.Fprintf(&out, "  s%d [label=%s%s];\n", s.ID, dotLabel(lines...), style)
 	}
 	for _, t := range e.Transitions {
-		fmt.Fprintf(&out, "  s%d -> s%d [label=%s];\n", t.From, t.To, dotLabel(namesOf(t.Events, Event.String)...))
+		fmt.Fprintf(&out, "  s%d -> s%d [label=%s];\n", t.From, t.To, dotLabel(lists.Map(t.Events, Event.String)...))
 	}
 	out.WriteString("}\n")
 	_, err := io.WriteString(w, out.String())
@@ -173,5 +174,5 @@ func (e *Envisionment) WriteDOT(w io.Writer) error {
 // dotLabel quotes lines of text. Graphviz reads entities as well as backslashes in a label.
 func dotLabel(lines ...string) string {
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
-	return `"` + strings.Join(namesOf(lines, escape.Replace), `\n`) + `"`
+	return `"` + strings.Join(lists.Map(lines, escape.Replace), `\n`) + `"`
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/lists"
 	"github.com/abigail/abigail/timeline"
 )
 
@@ -91,7 +92,7 @@ func (in *instance) participants() timeline.Roles {
 func (in *instance) label() string { return instanceLabel(in.name, in.participants()) }
 
 func instanceLabel(process string, roles timeline.Roles) string {
-	return process + "(" + strings.Join(namesOf(roles, func(r timeline.Role) string { return r.Object }), ", ") + ")"
+	return process + "(" + strings.Join(lists.Map(roles, func(r timeline.Role) string { return r.Object }), ", ") + ")"
 }
 
 // Amount is the value with its unit.

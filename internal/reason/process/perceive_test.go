@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/internal/base/lists"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/lanes"
 	"github.com/abigail/abigail/internal/perception/pipeline"
@@ -57,7 +58,7 @@ func (r *Result) since(t *testing.T, text string) (story []string, frame int) {
 
 // keys lists the events as "FRAMES LABEL", with their key frames counted from a given one.
 func (r *Result) keys(from int) []string {
-	return namesOf(r.Events, func(e timeline.Event) string { return fmt.Sprint(e.Key-from, " ", lanes.EventLabel(e.Verb, e.Roles)) })
+	return lists.Map(r.Events, func(e timeline.Event) string { return fmt.Sprint(e.Key-from, " ", lanes.EventLabel(e.Verb, e.Roles)) })
 }
 
 func (r *Result) tier(predicate string, words ...string) Tier {
@@ -90,7 +91,7 @@ func TestFromMovieToMeaning(t *testing.T) {
 			t.Errorf("%+v, want %v", c.got, c.want)
 		}
 	}
-	labels := namesOf(r.Picture(r.Events).Labels(), func(l draw.Label) string { return l.Text })
+	labels := lists.Map(r.Picture(r.Events).Labels(), func(l draw.Label) string { return l.Text })
 	expect(t, labels, "filling(glass, tap)", "fill(ann, glass, tap)", "glass.amount (ml)", "full", "!tap.flow")
 }
 
@@ -121,7 +122,7 @@ func TestABottleSlidesOrRollsAndNeverBoth(t *testing.T) {
 	if sliding.Len() < 20 || rolling.Len() < 20 || sliding[len(sliding)-1].End >= rolling[0].Start {
 		t.Errorf("it slides in %v, and rolls in %v", sliding, rolling)
 	}
-	expect(t, namesOf(r.Events, func(e timeline.Event) string { return e.Verb }), "set-sliding", "set-rolling")
+	expect(t, lists.Map(r.Events, func(e timeline.Event) string { return e.Verb }), "set-sliding", "set-rolling")
 }
 
 func TestTagsGiveClasses(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/abigail/abigail/internal/base/fields"
+	"github.com/abigail/abigail/internal/base/lists"
 )
 
 // Format is the value of a domain file's "format" field.
@@ -209,7 +210,7 @@ func (r *reader) checkDependencies() {
 	visit = func(path []*quantity) {
 		q := path[len(path)-1]
 		if state[q] == visiting {
-			cycle := namesOf(path[slices.Index(path, q):], func(q *quantity) string { return q.name })
+			cycle := lists.Map(path[slices.Index(path, q):], func(q *quantity) string { return q.name })
 			r.Failf(q.at, "proportionalities may not form a cycle: %s", strings.Join(cycle, " follows "))
 		}
 		if state[q] != 0 {
@@ -245,12 +246,4 @@ func (r *reader) checkCauses(q *quantity) {
 	case ratio >= 0:
 		r.Failf(q.at, "%s follows the ratio %s; a ratio can be tested and have landmarks, but nothing can follow it", q.name, q.sources[ratio].name)
 	}
-}
-
-func namesOf[T any](items []T, name func(T) string) []string {
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = name(item)
-	}
-	return names
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/abigail/abigail/internal/base/fields"
+	"github.com/abigail/abigail/internal/base/lists"
 )
 
 type processFile struct {
@@ -80,7 +81,7 @@ func (r *processReader) participant(at fields.Path, file participantFile) {
 func (r *reader) fact(at fields.Path, text string) fact {
 	predicate, rest, opened := strings.Cut(strings.TrimSpace(text), "(")
 	list, closed := strings.CutSuffix(rest, ")")
-	f := fact{strings.TrimSpace(predicate), namesOf(strings.Split(list, ","), strings.TrimSpace)}
+	f := fact{strings.TrimSpace(predicate), lists.Map(strings.Split(list, ","), strings.TrimSpace)}
 	if !opened || !closed || !isWord(f.predicate) || len(f.objects) > maxRoles {
 		r.Failf(at, `%q is not of the form "contacts(a, b)"`, text)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/base/fields"
+	"github.com/abigail/abigail/internal/base/lists"
 	"github.com/abigail/abigail/timeline"
 )
 
@@ -126,7 +127,7 @@ func (h *History) activities() []activity {
 		if c.Process == "" {
 			continue
 		}
-		key := c.Process + "\n" + strings.Join(namesOf(c.Participants, func(r timeline.Role) string { return r.Object }), "\n")
+		key := c.Process + "\n" + strings.Join(lists.Map(c.Participants, func(r timeline.Role) string { return r.Object }), "\n")
 		if i, active := open[key]; active {
 			all[i].to = c.Time
 			delete(open, key)
