@@ -185,7 +185,7 @@ func TestFlagsGoBeforeCorrectionsAndThoseBeforeTheMovie(t *testing.T) {
 func TestWhatOnlyTheMovieShowsIsLocated(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"fixed": ["object-9"]}`:                                                             `1:12: "fixed" names "object-9", but the movie has no such object; did you mean`,
-		`{"agents": ["object-1", "hand"]}`:                                                    `1:25: "agents" names "hand", but the movie has no such object; its objects are ["object-1"`,
+		`{"agents": ["object-1", "hand"]}`:                                                    `1:25: "agents" names "hand", but the movie has no such object; its objects are "object-1"`,
 		`{"agents": "object-1", "fixed": "object-1"}`:                                         `1:33: "object-1" is named both`,
 		`{"tags": {"cup": ["a"]}}`:                                                            `1:11: "tags" names "cup"`,
 		`{"mass": {"object-1": 1, "object-2": 1e9}}`:                                          "1:10: the masses run from",

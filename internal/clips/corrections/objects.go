@@ -3,7 +3,6 @@ package corrections
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -86,11 +85,7 @@ func (r roster) objects(grouped bool) (objects []movie.Object) {
 func (r roster) help(name string) string {
 	const mostListed = 8 // so that the message stays a line or two
 	names := r.names()
-	listed := fmt.Sprintf("; its objects are %.40q", names[:min(len(names), mostListed)])
-	if more := len(names) - mostListed; more > 0 {
-		listed += fmt.Sprintf(" and %d more", more)
-	}
-	return cmp.Or(suggest.Hint(name, names), listed)
+	return cmp.Or(suggest.Hint(name, names), "; its objects are "+suggest.Some("%.40q", names, mostListed))
 }
 
 // ChiefOwner returns the name that most of some segments go by, or "" if none has one.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/base/fields"
+	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/timeline"
 	"golang.org/x/text/unicode/norm"
 )
@@ -162,8 +163,9 @@ func (h *History) cast() error {
 		}
 	}
 	if !classed && unseen == len(entities) {
+		const mostListed = 12
 		return fmt.Errorf(`nothing in the movie is of a class of the domain %s: list some of %s in its "objects", or tag them with %s`,
-			d.name, strings.Join(shown[:min(len(shown), 12)], ", "), strings.Join(d.classNames.List, ", "))
+			d.name, suggest.Some("%s", shown, mostListed), strings.Join(d.classNames.List, ", "))
 	}
 	return nil
 }
