@@ -95,7 +95,8 @@ func compareFacts(a, b fact) int {
 
 func (c *Comparison) compareFact(f fact, s *factSpans, frames int) {
 	unscored := frameSet(s.unscored, frames)
-	labelled, found := frameSet(s.labelled, frames).Subtract(unscored), frameSet(s.found, frames).Subtract(unscored)
+	labelled := frameSet(s.labelled, frames).Subtract(unscored)
+	found := frameSet(s.found, frames).Subtract(unscored)
 	missed, extra := labelled.Subtract(found), found.Subtract(labelled)
 	c.Relations[f.relation] = c.Relations[f.relation].Add(Counts{labelled.Len() - missed.Len(), missed.Len(), extra.Len()})
 	args := []string{f.first, f.last}

@@ -42,7 +42,10 @@ or a saved analysis, which stands for the tool; or a folder of these, paired by 
 		Args: cobra.MinimumNArgs(2),
 		RunE: run.agree,
 	}
-	run.perceptionFlags, run.coder, run.format, run.jobs = addPerceptionFlags(command), addCoderFlags(command), addFormat(command), addJobsFlag(command)
+	run.perceptionFlags = addPerceptionFlags(command)
+	run.coder = addCoderFlags(command)
+	run.format = addFormat(command)
+	run.jobs = addJobsFlag(command)
 	command.Flags().StringVar(&run.out, "out", "", "write the report to this `file`")
 	command.Flags().Float64Var(&run.overlap, "overlap", 0.6, "link two annotations if they overlap by this `share` of the longer")
 	command.Flags().StringArrayVar(&run.tiers[0], "tier-a", nil, "like --tier, for A alone (`name`)")
@@ -68,7 +71,8 @@ func (r *agreeRun) agree(command *cobra.Command, paths []string) error {
 	loader := &agreement.Loader{Perceiver: &perceiver.Perceiver{Overrides: r.overrides(), Options: options, Saved: true}, Stdin: command.InOrStdin()}
 	inputs := append(slices.Clone(r.lexicons), r.coder.MappingPath)
 	for i, path := range paths {
-		if scheme.Tiers = r.coder.Tiers; i < len(r.tiers) {
+		scheme.Tiers = r.coder.Tiers
+		if i < len(r.tiers) {
 			scheme.Tiers = slices.Concat(r.coder.Tiers, r.tiers[i])
 		}
 		side, err := agreement.OpenSide(path, scheme)
@@ -76,7 +80,8 @@ func (r *agreeRun) agree(command *cobra.Command, paths []string) error {
 			return err
 		}
 		warnOfStale(side.Paths())
-		loader.Sides, inputs = append(loader.Sides, side), append(inputs, side.Paths()...)
+		loader.Sides = append(loader.Sides, side)
+		inputs = append(inputs, side.Paths()...)
 	}
 	if err := output.Spare(r.out, inputs...); err != nil {
 		return err

@@ -41,7 +41,8 @@ clips together: clips.csv, intervals.csv, events.csv, verdicts.csv and features.
 		Args: cobra.MinimumNArgs(1),
 		RunE: run.export,
 	}
-	run.batchFlags, run.format = addBatchFlags(command), addChoice(command, "format", "form of the output", "eaf", "textgrid", "vtt", "csv")
+	run.batchFlags = addBatchFlags(command)
+	run.format = addChoice(command, "format", "form of the output", "eaf", "textgrid", "vtt", "csv")
 	flags := command.Flags()
 	flags.StringVar(&run.out, "out", "", "write into this `folder`")
 	flags.BoolVar(&run.timelines.Blank, "blank", false, "eaf, textgrid: write a coder's template, with tiers and vocabulary but no answers")

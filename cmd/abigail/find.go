@@ -34,7 +34,9 @@ func newFindCommand() *cobra.Command {
 		Args: cobra.MinimumNArgs(2),
 		RunE: run.find,
 	}
-	run.observeFlags, run.report, run.jobs = addObserveFlags(command), addReportFlags(command), addJobsFlag(command)
+	run.observeFlags = addObserveFlags(command)
+	run.report = addReportFlags(command)
+	run.jobs = addJobsFlag(command)
 	addLexiconFlag(command, &run.lexicons)
 	command.Flags().StringVar(&run.page, "html", "", "also write this `file`, a web page with pictures of each match")
 	return command

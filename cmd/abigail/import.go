@@ -157,7 +157,8 @@ func (f *importFlags) placeInputs(inputs []importer.Input) error {
 	}
 	for i, text := range f.shifts {
 		shift, ok := importPair(text, ",")
-		if inputs[i].Shift = &shift; !ok {
+		inputs[i].Shift = &shift
+		if !ok {
 			return fmt.Errorf("--shift takes X,Y, not %q", text)
 		}
 	}

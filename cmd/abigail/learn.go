@@ -43,7 +43,10 @@ func newLearnCommand() *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 		RunE: run.learn,
 	}
-	run.observeFlags, run.report, run.jobs, run.coder = addObserveFlags(command), addReportFlags(command), addJobsFlag(command), addCoderFlags(command)
+	run.observeFlags = addObserveFlags(command)
+	run.report = addReportFlags(command)
+	run.jobs = addJobsFlag(command)
+	run.coder = addCoderFlags(command)
 	addLabelsFlag(command, &run.labels)
 	flags := command.Flags()
 	flags.StringVar(&run.task.Verb, "verb", "", "the verb's `name` in the labels or the table")

@@ -61,7 +61,8 @@ func (f *samplingFlags) check(command *cobra.Command) error {
 	}
 	dependants := []string{"seed", "figure"}
 	for _, noise := range f.noises() {
-		if dependants = append(dependants, noise.name); !(*noise.value >= 0 && *noise.value <= noise.greatest) {
+		dependants = append(dependants, noise.name)
+		if !(*noise.value >= 0 && *noise.value <= noise.greatest) {
 			return usage.Errorf("--%s must be from 0 to %g", noise.name, noise.greatest)
 		}
 	}

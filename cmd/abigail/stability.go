@@ -44,7 +44,9 @@ and that it falls, as people judge it. The exit status is 0 for stable and unsta
 		},
 		RunE: func(command *cobra.Command, args []string) error { return f.run(command, args[0]) },
 	}
-	f.observeFlags, f.reportFlags, f.sampling = addObserveFlags(command), addReportFlags(command), addSamplingFlags(command)
+	f.observeFlags = addObserveFlags(command)
+	f.reportFlags = addReportFlags(command)
+	f.sampling = addSamplingFlags(command)
 	f.solver = addChoice(command, "solver", "who decides the verdict; lpsolve needs a build with that tag", "embedded", "lpsolve")
 	f.support = addChoice(command, "support", "test of support: by the initial acceleration, or the paper's own", "acceleration", stability.PaperTest)
 	set := command.Flags()

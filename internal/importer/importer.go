@@ -225,7 +225,8 @@ func (in *input) readText(ctx context.Context, text []byte, rateGiven bool) erro
 		return bvh.Read(text, bvh.Options{Plane: in.Plane, Up: in.Up, RateGiven: rateGiven || in.FPS != 0}, &in.drawing)
 	case in.Format == formatCVAT || in.Format == "" && starts("<"):
 		root, err := source.ParseXML(text, &in.drawing.Allowance)
-		if in.Format = formatCVAT; err == nil {
+		in.Format = formatCVAT
+		if err == nil {
 			in.recording, err = cvat.Read(ctx, root, string(in.Task), &in.drawing)
 		}
 		return err
@@ -236,7 +237,8 @@ func (in *input) readText(ctx context.Context, text []byte, rateGiven bool) erro
 	if err != nil {
 		return err
 	}
-	switch in.Format = string(table.Kind); table.Kind {
+	in.Format = string(table.Kind)
+	switch table.Kind {
 	case sheet.DeepLabCut:
 		in.recording, err = table.ReadDeepLabCut(ctx)
 	case sheet.SLEAP:

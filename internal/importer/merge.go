@@ -21,7 +21,8 @@ func merge(m Mapping, inputs []*input, notes *drawing.Drawing) (*movie.Movie, er
 	first := inputs[0]
 	stem, _, _ := strings.Cut(filepath.Base(first.name()), ".")
 	result := &movie.Movie{Name: printable(cmp.Or(m.Name, stem)), FPS: m.FPS, Tolerance: m.Tolerance}
-	if result.YDown = m.YAxis == "down"; m.YAxis == "" {
+	result.YDown = m.YAxis == "down"
+	if m.YAxis == "" {
 		result.YDown = first.yDown()
 	}
 	for _, in := range inputs {

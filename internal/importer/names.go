@@ -72,7 +72,8 @@ func name(result *movie.Movie, m Mapping, inputs []*input, notes *drawing.Drawin
 					notes.Warnf("the name %.60q is taken or reserved, so that object is called %q", line.Object, renamed[line.Object])
 				}
 			}
-			result.SegmentIDs, owners = append(result.SegmentIDs, ids.unique(line.ID)), append(owners, renamed[line.Object])
+			result.SegmentIDs = append(result.SegmentIDs, ids.unique(line.ID))
+			owners = append(owners, renamed[line.Object])
 		}
 	}
 	if err := regroup(owners, result.SegmentIDs, m.Objects, chosen); err != nil {

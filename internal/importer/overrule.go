@@ -13,7 +13,8 @@ func (m *Mapping) AddPaths(paths []string) error {
 	for _, path := range paths {
 		i := slices.IndexFunc(m.Inputs, func(in Input) bool { return in.Path == "" })
 		if i < 0 {
-			i, m.Inputs = len(m.Inputs), append(m.Inputs, Input{})
+			i = len(m.Inputs)
+			m.Inputs = append(m.Inputs, Input{})
 		}
 		m.Inputs[i].Path = path
 	}
@@ -25,7 +26,9 @@ func (m *Mapping) AddPaths(paths []string) error {
 
 // OverruleSettings puts the rate, tolerance, floor and y axis that o has in place of the mapping's.
 func (m *Mapping) OverruleSettings(o movie.Overrides) {
-	m.FPS, m.Tolerance, m.Ground.Ground = cmp.Or(o.FPS, m.FPS), cmp.Or(o.Tolerance, m.Tolerance), cmp.Or(o.Ground, m.Ground.Ground)
+	m.FPS = cmp.Or(o.FPS, m.FPS)
+	m.Tolerance = cmp.Or(o.Tolerance, m.Tolerance)
+	m.Ground.Ground = cmp.Or(o.Ground, m.Ground.Ground)
 	m.Overrule(Options{YAxis: o.YAxis})
 }
 
@@ -52,8 +55,12 @@ func (m *Mapping) Overrule(given Options) {
 
 // fillFrom takes from other the settings that o lacks. What is drawn from keypoints is handed out by [share].
 func (o *Options) fillFrom(other Options) {
-	o.Format, o.YAxis, o.Skeleton = cmp.Or(o.Format, other.Format), cmp.Or(o.YAxis, other.YAxis), cmp.Or(o.Skeleton, other.Skeleton)
-	o.Offset, o.Scale, o.Shift = cmp.Or(o.Offset, other.Offset), cmp.Or(o.Scale, other.Scale), cmp.Or(o.Shift, other.Shift)
+	o.Format = cmp.Or(o.Format, other.Format)
+	o.YAxis = cmp.Or(o.YAxis, other.YAxis)
+	o.Skeleton = cmp.Or(o.Skeleton, other.Skeleton)
+	o.Offset = cmp.Or(o.Offset, other.Offset)
+	o.Scale = cmp.Or(o.Scale, other.Scale)
+	o.Shift = cmp.Or(o.Shift, other.Shift)
 	o.MinConfidence, o.Picture = cmp.Or(o.MinConfidence, other.MinConfidence), cmp.Or(o.Picture, other.Picture)
 	o.Task, o.Plane, o.Up = cmp.Or(o.Task, other.Task), cmp.Or(o.Plane, other.Plane), cmp.Or(o.Up, other.Up)
 	if o.Classes == nil {

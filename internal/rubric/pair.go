@@ -13,7 +13,8 @@ import (
 // Pair pairs as many labelled and found events as can be, among those whose times match and that alike accepts.
 // It asks only about events that are near in time.
 func Pair(labelled []timeline.LabelledEvent, found []timeline.Event, fps float64, alike func(labelled, found int) bool) (ofLabelled, ofFound []int) {
-	byKey, byStart := indexOf(len(found), func(j int) int { return found[j].Key }), indexOf(len(found), func(j int) int { return found[j].Start })
+	byKey := indexOf(len(found), func(j int) int { return found[j].Key })
+	byStart := indexOf(len(found), func(j int) int { return found[j].Start })
 	candidates := make([][]int, len(labelled))
 	for i, e := range labelled {
 		if p := e.Period; p != nil {

@@ -112,7 +112,8 @@ func (o Options) axes(places [][]vector, d *drawing.Drawing) (across, up int, er
 		path[frame] = places[frame][0]
 	}
 	travel, first, second := extent(path), min((up+1)%3, (up+2)%3), max((up+1)%3, (up+2)%3)
-	if across = first; travel[second] > travel[first] {
+	across = first
+	if travel[second] > travel[first] {
 		across = second
 	}
 	d.Notef("projected on the plane %c%c, in which the body travels most; --plane chooses another", axisNames[across], axisNames[up])

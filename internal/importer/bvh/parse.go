@@ -119,7 +119,8 @@ func (p *parser) name() string {
 func parse(text string, allowance *drawing.Allowance) (*capture, error) {
 	number := 0
 	for line := range strings.Lines(text) {
-		if number++; len(line) > maxLine {
+		number++
+		if len(line) > maxLine {
 			return nil, source.LineError(number, "longer than the limit of %d MiB", maxLine>>20)
 		}
 	}

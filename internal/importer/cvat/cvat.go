@@ -109,7 +109,8 @@ func (r *reader) record(t *track) error {
 	indices := make([]int, len(t.labels))
 	for i, label := range t.labels {
 		if indices[i] = slices.Index(*keypoints, label); indices[i] < 0 {
-			indices[i], *keypoints = len(*keypoints), append(*keypoints, label)
+			indices[i] = len(*keypoints)
+			*keypoints = append(*keypoints, label)
 		}
 		if len(*keypoints) > pose.MaxKeypoints {
 			return fmt.Errorf("more than the limit of %d keypoints", pose.MaxKeypoints)

@@ -20,7 +20,8 @@ func skeletonEdges(meta, description *source.Element, d *drawing.Drawing) map[st
 				continue
 			}
 			root, err := source.ParseXML([]byte("<svg>"+picture+"</svg>"), &d.Allowance)
-			if edges[name] = nil; err != nil {
+			edges[name] = nil
+			if err != nil {
 				d.Warnf("line %d: the edges of the skeleton %.40q cannot be read", label.Line, name)
 				continue
 			}

@@ -46,7 +46,9 @@ func chooseTask(root *source.Element, wanted string) (task, error) {
 	var choices []string
 	offsets := map[string]int{} // by subset, each of which is numbered from 0
 	for _, description := range tasks {
-		id, name, subset := description.Child("id").Text, description.Child("name").Text, description.Child("subset").Text
+		id := description.Child("id").Text
+		name := description.Child("name").Text
+		subset := description.Child("subset").Text
 		if wanted != "" && (wanted == id || wanted == name) {
 			tracks = slices.DeleteFunc(tracks, func(e *source.Element) bool { return len(tasks) > 1 && e.Get("task_id") != id })
 			return task{description, tracks, offsets[subset]}, nil
@@ -86,7 +88,8 @@ func tasksNamedBy(tracks []*source.Element) []*source.Element {
 	seen := map[string]bool{"": true}
 	for _, e := range tracks {
 		if id := e.Get("task_id"); !seen[id] {
-			seen[id], tasks = true, append(tasks, &source.Element{Children: []*source.Element{{Name: "id", Text: id}}})
+			seen[id] = true
+			tasks = append(tasks, &source.Element{Children: []*source.Element{{Name: "id", Text: id}}})
 		}
 	}
 	return tasks

@@ -141,7 +141,8 @@ func (t *track) readSkeleton(e *source.Element) ([]movie.Point, error) {
 		}
 		i := slices.Index(t.labels, child.Get("label"))
 		if i < 0 {
-			i, t.labels = len(t.labels), append(t.labels, child.Get("label"))
+			i = len(t.labels)
+			t.labels = append(t.labels, child.Get("label"))
 		}
 		if i == pose.MaxKeypoints {
 			return nil, child.Errorf("more than the limit of %d keypoints", pose.MaxKeypoints)
@@ -178,7 +179,8 @@ func (t *track) frames(last int) iter.Seq2[int, shape] {
 	return func(yield func(int, shape) bool) {
 		for i, s := range t.shapes {
 			next := s
-			if next.frame = last + 1; i+1 < len(t.shapes) {
+			next.frame = last + 1
+			if i+1 < len(t.shapes) {
 				next = t.shapes[i+1]
 			}
 			for frame := s.frame; frame < next.frame && !s.outside; frame++ {

@@ -131,7 +131,9 @@ func gather(boxes []Box, byClass bool) (tracks []track, twice *Box) {
 		}
 		i, known := places[k]
 		if !known {
-			i, places[k], tracks = len(tracks), len(tracks), append(tracks, track{id: b.Track})
+			i = len(tracks)
+			places[k] = len(tracks)
+			tracks = append(tracks, track{id: b.Track})
 		} else if t := tracks[i].boxes; t[len(t)-1].Frame == b.Frame {
 			return nil, &b
 		}

@@ -33,7 +33,8 @@ func (a *Allowance) ReservePose(n int) error { return a.ReserveCells(int64(n) + 
 // ReserveCells accounts for n values in a list of known length, such as the joints or the segments of a frame.
 func (a *Allowance) ReserveCells(n int64) error {
 	most := freeSegments + segmentsPerByte*a.Stored
-	if a.reserved += n; a.reserved > most*cellsPerSegment {
+	a.reserved += n
+	if a.reserved > most*cellsPerSegment {
 		return fmt.Errorf("%d bytes of input ask for more memory than their limit, that of %d segments over all frames; check the frame numbers and rates, or import fewer tracks", a.Stored, most)
 	}
 	return nil

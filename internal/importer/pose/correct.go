@@ -41,7 +41,8 @@ func Supersede(all []Instance) ([]Instance, error) {
 			}
 			frame = supersedeInFrame(frame, usual)
 		}
-		kept, all = append(kept, frame...), all[n:]
+		kept = append(kept, frame...)
+		all = all[n:]
 	}
 	return kept, nil
 }

@@ -140,7 +140,9 @@ func (a artist) indices(names []string) (indices []int, owner *Individual, err e
 		if err != nil {
 			return nil, nil, err
 		}
-		if indices, a.used[k] = append(indices, k), true; who != nil {
+		indices = append(indices, k)
+		a.used[k] = true
+		if who != nil {
 			owner = who
 		}
 	}

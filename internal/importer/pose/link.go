@@ -53,7 +53,8 @@ func link(ctx context.Context, poses []Pose) ([]*Individual, error) {
 		for _, p := range assign(active, poses[:n]) {
 			t := &track{last: NewPose(frame, len(p.Points))}
 			t.add(p)
-			all, active = append(all, t), append(active, t)
+			all = append(all, t)
+			active = append(active, t)
 		}
 		poses = poses[n:]
 	}

@@ -105,7 +105,8 @@ func (r *Recording) OrderNumbered() {
 	order := make([]numberedKeypoint, len(r.Keypoints))
 	for k, name := range r.Keypoints {
 		n, err := strconv.Atoi(name)
-		if order[k] = (numberedKeypoint{k, n}); err != nil {
+		order[k] = (numberedKeypoint{k, n})
+		if err != nil {
 			return
 		}
 	}

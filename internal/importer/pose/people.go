@@ -40,7 +40,8 @@ func (r *Recording) Prepare(ctx context.Context, cutoff float64, skeleton string
 	for i, who := range linked {
 		who.Name, who.Classes = fmt.Sprintf("%s-%d", r.Noun, i+1), r.Classes
 	}
-	r.Individuals, r.Unlinked = append(r.Individuals, linked...), nil
+	r.Individuals = append(r.Individuals, linked...)
+	r.Unlinked = nil
 	return nil
 }
 
@@ -135,7 +136,8 @@ func (r *Recording) pick(picks []Pick, d *drawing.Drawing) ([]*Individual, error
 			}
 			joined.Classes = append(joined.Classes, who.Classes...)
 			joined.Edges = append(joined.Edges, who.Edges...)
-			used[who], joined.Poses = true, append(joined.Poses, who.Poses...)
+			used[who] = true
+			joined.Poses = append(joined.Poses, who.Poses...)
 		}
 		slices.SortStableFunc(joined.Poses, byFrame)
 		for i := 1; i < len(joined.Poses); i++ {

@@ -111,7 +111,8 @@ func (r *Recording) applyCutoff(cutoff float64, d *drawing.Drawing) error {
 				if !drawing.Seen(k.Point) {
 					continue
 				}
-				if placed++; k.Score < cutoff {
+				placed++
+				if k.Score < cutoff {
 					p.Points[i].Point = drawing.Unseen()
 					dropped++
 				}

@@ -136,7 +136,8 @@ func nearestNeighbours(poses []Pose, keypoints []int) [][2]int {
 			}
 		}
 		next := waiting[best]
-		if waiting = slices.Delete(waiting, best, best+1); !math.IsInf(next.length, 1) {
+		waiting = slices.Delete(waiting, best, best+1)
+		if !math.IsInf(next.length, 1) {
 			tree = append(tree, [2]int{next.from, next.to})
 		}
 		for i, c := range waiting {

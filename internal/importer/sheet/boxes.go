@@ -52,7 +52,9 @@ type boxColumns struct {
 }
 
 func findBoxColumns(header []string) (c boxColumns, ok bool) {
-	c.frame, c.track, c.score = column(header, frameHeadings...), column(header, slices.Concat(trackHeadings, []string{"id", "objectid"})...), column(header, confidenceHeadings...)
+	c.frame = column(header, frameHeadings...)
+	c.track = column(header, slices.Concat(trackHeadings, []string{"id", "objectid"})...)
+	c.score = column(header, confidenceHeadings...)
 	c.class = column(header, "classname", "label", "name", "class", "cls", "classid", "category")
 	for _, h := range boxHeadings {
 		for i, names := range h.columns {
@@ -60,7 +62,8 @@ func findBoxColumns(header []string) (c boxColumns, ok bool) {
 		}
 		// Without a track or a class, x1 to y2 are a segment's ends.
 		isSegment := h.form == twoCorners && c.sides[0] == column(header, "x1") && c.track < 0 && c.class < 0
-		if c.form = h.form; c.frame >= 0 && !slices.Contains(c.sides[:], -1) && !isSegment {
+		c.form = h.form
+		if c.frame >= 0 && !slices.Contains(c.sides[:], -1) && !isSegment {
 			return c, true
 		}
 	}
@@ -92,7 +95,8 @@ func (s *Sheet) ReadBoxes(ctx context.Context, o detection.Options, picture movi
 	t := &boxTable{Sheet: s}
 	err := s.each(ctx, func(r row) error {
 		if t.header == nil {
-			if t.header, t.isMOT = slices.Clone(r.cells), isMOTRow(r.cells); t.isMOT {
+			t.header, t.isMOT = slices.Clone(r.cells), isMOTRow(r.cells)
+			if t.isMOT {
 				t.header = motHeader[:len(filled(r.cells))]
 			}
 			t.boxColumns, _ = findBoxColumns(t.header)
@@ -152,7 +156,8 @@ func (t *boxTable) applyMOT(cutoff float64) {
 	first := t.drawing.FirstFrame(slices.MinFunc(t.boxes, func(a, b detection.Box) int { return cmp.Compare(a.Frame, b.Frame) }).Frame)
 	inWorld := slices.ContainsFunc(t.boxes, func(b detection.Box) bool { return t.isMOT && strings.ContainsAny(b.Class, ".,-") })
 	for i := range t.boxes {
-		if t.boxes[i].Frame -= first; inWorld {
+		t.boxes[i].Frame -= first
+		if inWorld {
 			t.boxes[i].Class = ""
 		}
 	}

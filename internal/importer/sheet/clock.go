@@ -52,7 +52,8 @@ func (c *clock) read(s *Sheet, r row, header []string) (moment float64, err erro
 	switch {
 	case c.frameColumn >= 0:
 		frame, err := s.frame(r, c.frameColumn, header)
-		if moment = float64(frame); err != nil {
+		moment = float64(frame)
+		if err != nil {
 			return 0, err
 		}
 	case c.timeColumn < 0:

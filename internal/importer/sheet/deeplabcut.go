@@ -44,7 +44,8 @@ func (s *Sheet) ReadDeepLabCut(ctx context.Context) (*pose.Recording, error) {
 		isHeader := slices.Contains([]string{"scorer", "individuals", "bodyparts", "coords"}, name)
 		switch {
 		case isHeader && t.header == nil:
-			if t.headers[name] = slices.Clone(r.cells); name == "coords" {
+			t.headers[name] = slices.Clone(r.cells)
+			if name == "coords" {
 				t.first = first
 			}
 			return nil
@@ -85,7 +86,8 @@ func (t *deepLabCut) readHeader(data row) error {
 			continue // a column that someone added
 		}
 		// A spreadsheet writes a merged cell once, and leaves the cells after it empty.
-		if part = cmp.Or(parts[i], part); individuals != nil {
+		part = cmp.Or(parts[i], part)
+		if individuals != nil {
 			who = cmp.Or(individuals[i], who)
 		}
 		t.header[i] = part + " " + coords[i]

@@ -59,7 +59,8 @@ func widePoints(header []string) (n int) {
 	has := map[[2]string]bool{}
 	for _, cell := range header {
 		if keypoint, value, ok := splitHeading(cell); ok && value != "score" && !has[[2]string{keypoint, value}] {
-			if has[[2]string{keypoint, value}] = true; has[[2]string{keypoint, "x"}] && has[[2]string{keypoint, "y"}] {
+			has[[2]string{keypoint, value}] = true
+			if has[[2]string{keypoint, "x"}] && has[[2]string{keypoint, "y"}] {
 				n++
 			}
 		}
@@ -120,7 +121,8 @@ func (s *Sheet) ReadKeypoints(ctx context.Context, picture movie.Point, hasSkele
 	if err != nil {
 		return nil, err
 	}
-	if r.OrderNumbered(); !hasSkeleton {
+	r.OrderNumbered()
+	if !hasSkeleton {
 		r.NameNumbered(s.drawing)
 	}
 	hands := r.SplitHands()
@@ -146,13 +148,15 @@ func (t *landmarks) readHeader(r row) error {
 	t.clock, t.trackColumn = newClock(t.header), column(t.header, trackHeadings...)
 	if isLong(t.header) {
 		t.long = keypointColumns{column(t.header, "x"), column(t.header, "y"), column(t.header, append([]string{"visibility"}, confidenceHeadings...)...)}
-		t.keypointColumn, t.seriesColumn = column(t.header, keypointHeadings...), column(t.header, "type", "landmarktype", "part")
+		t.keypointColumn = column(t.header, keypointHeadings...)
+		t.seriesColumn = column(t.header, "type", "landmarktype", "part")
 		if id := column(t.header, "id"); t.trackColumn < 0 && id != t.keypointColumn {
 			t.trackColumn = id
 		}
 		return nil
 	}
-	t.wide, t.trackColumn = layout{}, column(t.header, append(slices.Clip(trackHeadings), "id")...)
+	t.wide = layout{}
+	t.trackColumn = column(t.header, append(slices.Clip(trackHeadings), "id")...)
 	placed, repeats := map[string]bool{}, map[[2]string]int{}
 	for _, cell := range t.header {
 		if keypoint, value, _ := splitHeading(cell); value == "x" || value == "y" {
@@ -164,11 +168,13 @@ func (t *landmarks) readHeader(r row) error {
 		if !placed[keypoint] {
 			continue
 		}
-		if repeats[[2]string{keypoint, value}]++; repeats[[2]string{keypoint, value}] > 1 {
+		repeats[[2]string{keypoint, value}]++
+		if repeats[[2]string{keypoint, value}] > 1 {
 			if value == "score" && repeats[[2]string{keypoint, "x"}] == 1 {
 				continue // a second measure of one point
 			}
-			if keypoint += " again"; value == "x" {
+			keypoint += " again"
+			if value == "x" {
 				t.drawing.Warnf("the header has %.40q twice, so the second keypoint is called %.50q", cell, keypoint)
 			}
 		}
@@ -211,7 +217,8 @@ func (t *landmarks) readWide(r row) error {
 	} else if t.poses[s] != nil {
 		return r.errorf("%.40q has a second row for this frame; remove one", s.track)
 	}
-	t.sightings, t.poses[s] = append(t.sightings, s), &p
+	t.sightings = append(t.sightings, s)
+	t.poses[s] = &p
 	return err
 }
 
@@ -230,7 +237,8 @@ func (t *landmarks) readLong(r row) error {
 		if err := t.drawing.ReservePose(0); err != nil {
 			return r.errorf("%w", err)
 		}
-		t.sightings, t.poses[s] = append(t.sightings, s), &pose.Pose{}
+		t.sightings = append(t.sightings, s)
+		t.poses[s] = &pose.Pose{}
 	}
 	if !drawing.Seen(point) {
 		return nil
@@ -246,7 +254,8 @@ func (t *landmarks) readLong(r row) error {
 		if k = len(t.keypoints); k == pose.MaxKeypoints {
 			return r.errorf("more than the limit of %d keypoints", pose.MaxKeypoints)
 		}
-		t.keypoints[name], t.recording.Keypoints = k, append(t.recording.Keypoints, name)
+		t.keypoints[name] = k
+		t.recording.Keypoints = append(t.recording.Keypoints, name)
 	}
 	p := t.poses[s]
 	if err := t.lengthen(p, k+1); err != nil {

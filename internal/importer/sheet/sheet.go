@@ -66,7 +66,8 @@ func Open(text []byte, kind Kind, d *drawing.Drawing) (*Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.table = table; !table.HasHeader {
+	s.table = table
+	if !table.HasHeader {
 		return nil, noHeader(text, kind)
 	}
 	return s, nil

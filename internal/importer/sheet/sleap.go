@@ -70,7 +70,9 @@ func (s *Sheet) ReadSLEAP(ctx context.Context) (*pose.Recording, error) {
 
 func (t *sleap) readHeader(r row) error {
 	t.header = slices.Clone(r.cells)
-	t.frameColumn, t.trackColumn, t.videoColumn = column(t.header, "frameidx"), column(t.header, "track"), column(t.header, "video", "videopath", "videoidx")
+	t.frameColumn = column(t.header, "frameidx")
+	t.trackColumn = column(t.header, "track")
+	t.videoColumn = column(t.header, "video", "videopath", "videoidx")
 	for i, cell := range t.header {
 		dot := strings.LastIndexByte(cell, '.')
 		if dot < 0 || heading(cell) == "instancescore" || heading(cell) == "trackscore" {

@@ -68,7 +68,8 @@ func Frames(path, extension string) (files []FrameFile, skipped []string, err er
 		case len(files) > 0 && prefix != series:
 			return nil, nil, fmt.Errorf("%s: %q and %q belong to different recordings; give each recording a folder of its own", path, filepath.Base(files[0].Path), name)
 		}
-		series, files = prefix, append(files, FrameFile{filepath.Join(path, name), frame})
+		series = prefix
+		files = append(files, FrameFile{filepath.Join(path, name), frame})
 	}
 	if len(files) == 0 {
 		return nil, nil, fmt.Errorf("%s: no %s file here has a frame number in its name, as in frame-001%s", path, extension, extension)

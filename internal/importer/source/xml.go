@@ -94,12 +94,14 @@ func ParseXML(text []byte, allowance *drawing.Allowance) (*Element, error) {
 		last := len(open) - 1
 		switch token := token.(type) {
 		case xml.StartElement:
-			if count++; count > MaxElements || len(open) > MaxDepth {
+			count++
+			if count > MaxElements || len(open) > MaxDepth {
 				return nil, LineError(line, "over the limit of %d elements, or of %d levels of nesting", MaxElements, MaxDepth)
 			}
 			child := &Element{Name: token.Name.Local, Line: line, Attributes: token.Attr}
 			open[last].Children = append(open[last].Children, child)
-			open, contents = append(open, child), append(contents, nil)
+			open = append(open, child)
+			contents = append(contents, nil)
 		case xml.EndElement:
 			open[last].Text = string(bytes.TrimSpace(contents[last]))
 			open, contents = open[:last], contents[:last]

@@ -151,7 +151,8 @@ func (c *cascade) addRules(list []css.Token, declarations []declaration) {
 			if selector, err := cascadia.Parse(text(list[start:i])); err != nil {
 				c.unread = append(c.unread, text(list[start:i]))
 			} else {
-				c.rules[key], c.count = append(c.rules[key], rule{selector, declarations, c.count}), c.count+1
+				c.rules[key] = append(c.rules[key], rule{selector, declarations, c.count})
+				c.count = c.count + 1
 			}
 			start, key = i+1, ""
 		}
@@ -186,7 +187,8 @@ func (c *cascade) matching(e *source.Element) (rules []rule) {
 	}
 	for _, key := range keys {
 		for _, r := range c.rules[key] {
-			if c.tried++; c.tried <= maxTries && r.selector.Match(c.nodes[e]) {
+			c.tried++
+			if c.tried <= maxTries && r.selector.Match(c.nodes[e]) {
 				rules = append(rules, r)
 			}
 		}

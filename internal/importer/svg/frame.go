@@ -92,7 +92,11 @@ func (p *page) index(e *source.Element, sheets []string) []string {
 
 // read returns the file's shapes. The leaves of a flip book are all taken to be shown.
 func (p *page) read(root *source.Element, leaves []leaf) ([]shape, error) {
-	p.shapes, p.visits, p.points, p.unstroked, p.leaves = nil, 0, 0, map[int]*source.Element{}, map[*source.Element]int{}
+	p.shapes = nil
+	p.visits = 0
+	p.points = 0
+	p.unstroked = map[int]*source.Element{}
+	p.leaves = map[*source.Element]int{}
 	for i, l := range leaves {
 		p.leaves[l.element] = i + 1
 	}
@@ -119,7 +123,8 @@ func (p *page) visit(e *source.Element, s scope) error {
 		return e.Errorf("over the limit of %d style rules times elements", maxTries)
 	}
 	above := s.look
-	if s.look = above.of(a.style); p.leaves[e] > 0 {
+	s.look = above.of(a.style)
+	if p.leaves[e] > 0 {
 		s.leaf, s.removed, s.visibility = p.leaves[e], above.removed, above.visibility
 	} else {
 		s.name(e)
@@ -188,14 +193,16 @@ func (s *scope) name(e *source.Element) {
 	if s.reused {
 		return
 	}
-	if s.serial = ""; serialID().MatchString(e.Get("id")) {
+	s.serial = ""
+	if serialID().MatchString(e.Get("id")) {
 		s.serial = e.Get("id")
 	}
 	if name := userName(e); name != "" {
 		if s.owner == "" && e.Name == "g" {
 			s.wrapper = name
 		}
-		if s.owner = name; e.Name == "use" || e.Name == "g" && e.Get("groupmode") != "layer" {
+		s.owner = name
+		if e.Name == "use" || e.Name == "g" && e.Get("groupmode") != "layer" {
 			s.groups = append(slices.Clip(s.groups), name)
 		}
 	}
@@ -207,7 +214,8 @@ func (p *page) enterViewport(a, sized *attributes, s *scope) {
 	if err == nil && len(box) > 0 && (len(box) != 4 || box[2] <= 0 || box[3] <= 0) {
 		box, err = nil, errors.New("it must be four numbers, the last two above 0")
 	}
-	if a.blame("viewBox", err); err != nil {
+	a.blame("viewBox", err)
+	if err != nil {
 		return
 	}
 	size := sized.point("width", "height")
@@ -216,11 +224,13 @@ func (p *page) enterViewport(a, sized *attributes, s *scope) {
 		size = movie.Point{X: cmp.Or(size.X, own.X, s.viewport.X), Y: cmp.Or(size.Y, own.Y, s.viewport.Y)}
 		s.toPage = s.toPage.times(translation(a.point("x", "y")))
 	}
-	if s.viewport = size; box != nil {
+	s.viewport = size
+	if box != nil {
 		// A side that is not given keeps the viewBox's proportions.
 		zoom := cmp.Or(size.X/box[2], size.Y/box[3], 1)
 		size = movie.Point{X: cmp.Or(size.X, zoom*box[2]), Y: cmp.Or(size.Y, zoom*box[3])}
-		s.toPage, s.viewport = s.toPage.times(fit(box, size, a.Get("preserveAspectRatio"))), movie.Point{X: box[2], Y: box[3]}
+		s.toPage = s.toPage.times(fit(box, size, a.Get("preserveAspectRatio")))
+		s.viewport = movie.Point{X: box[2], Y: box[3]}
 	}
 	if s.depth == 1 {
 		p.size = size
@@ -249,7 +259,8 @@ func (p *page) draw(a *attributes, s scope) error {
 		return nil
 	}
 	paths, err := place(a.outlines(), s.toPage)
-	if a.blame("position", err); a.err != nil {
+	a.blame("position", err)
+	if a.err != nil {
 		return a.err
 	}
 	if s.measuring {

@@ -48,7 +48,8 @@ func (l look) of(s style) look {
 	inherit(&l.stroke, "stroke")
 	inherit(&l.strokeOpacity, "stroke-opacity")
 	above := l.width
-	if inherit(&l.width, "stroke-width"); l.width != above {
+	inherit(&l.width, "stroke-width")
+	if l.width != above {
 		if n, err := length(l.width, 1); err != nil || n < 0 {
 			l.width = above // a browser passes over it
 		}

@@ -97,10 +97,12 @@ func (p *pen) obey(command byte) {
 
 func (p *pen) lineTo(to movie.Point) {
 	if !p.down {
-		p.outlines, p.down = append(p.outlines, drawing.Outline{Points: []movie.Point{p.at}}), true
+		p.outlines = append(p.outlines, drawing.Outline{Points: []movie.Point{p.at}})
+		p.down = true
 	}
 	last := &p.outlines[len(p.outlines)-1]
-	last.Points, p.at = append(last.Points, to), to
+	last.Points = append(last.Points, to)
+	p.at = to
 }
 
 // curve draws a Bézier curve through de Casteljau's construction.

@@ -64,13 +64,15 @@ func (g *gauge) widestGap(things []*thing, now, later int) float64 {
 	var whole []movie.Segment
 	for _, t := range things {
 		k := &inked{object: t.object, now: t.segments(now), spread: t.first.stroke/2 + t.first.sag}
-		if k.later = k.now; later != now {
+		k.later = k.now
+		if later != now {
 			k.later = t.segments(later)
 		}
 		if len(k.now) > 0 && len(k.later) > 0 {
 			box, margin := movie.Bounds(k.now), movie.Point{X: k.spread, Y: k.spread}
 			k.box = movie.Box{Min: box.Min.Sub(margin), Max: box.Max.Add(margin)}
-			all, whole = append(all, k), append(whole, movie.Segment{A: box.Min, B: box.Max})
+			all = append(all, k)
+			whole = append(whole, movie.Segment{A: box.Min, B: box.Max})
 		}
 	}
 	picture := movie.Bounds(whole)
@@ -102,7 +104,8 @@ func (g *gauge) nearPairs(all []*inked, gap float64) iter.Seq2[*inked, *inked] {
 		for i, box := range boxes {
 			right, top, bottom := box.Max.X+gap, box.Min.Y-gap, box.Max.Y+gap
 			for j := i + 1; j < len(boxes) && boxes[j].Min.X <= right; j++ {
-				if g.budget--; g.budget < 0 || max(boxes[j].Min.Y-bottom, top-boxes[j].Max.Y) <= 0 && !yield(all[i], all[j]) {
+				g.budget--
+				if g.budget < 0 || max(boxes[j].Min.Y-bottom, top-boxes[j].Max.Y) <= 0 && !yield(all[i], all[j]) {
 					return
 				}
 			}
@@ -115,7 +118,8 @@ func (g *gauge) gaps(a, b []movie.Segment, reach float64) (least, furthest float
 	least = reach
 	for _, pair := range [2][2][]movie.Segment{{a, b}, {b, a}} {
 		for _, s := range pair[0] {
-			if g.budget -= 2 * len(pair[1]); g.budget < 0 {
+			g.budget -= 2 * len(pair[1])
+			if g.budget < 0 {
 				return 0, 0
 			}
 			for _, corner := range [2]movie.Point{s.A, s.B} {

@@ -118,7 +118,8 @@ func arguments(name, list string, size movie.Point) (values []float64, ok bool) 
 		n := c.number()
 		after := strings.TrimLeft(c.rest, "abcdefghijklmnopqrstuvwxyz%")
 		unit := c.rest[:len(c.rest)-len(after)]
-		switch c.rest = after; {
+		c.rest = after
+		switch {
 		case unit == "%" && strings.HasPrefix(name, "scale"):
 			n /= 100
 		case unit == "%" && (name == "translatey" || len(values) == 1):

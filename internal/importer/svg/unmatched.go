@@ -35,7 +35,8 @@ func shuffled(list []holding) bool {
 		before, after := centres(list[t-1]), centres(list[t])
 		for i := 0; i < len(before); i += 1 + len(before)/mostSampled {
 			step := after[i].Sub(before[i]).Len()
-			if steps++; slices.ContainsFunc(after, func(p movie.Point) bool { return farther*p.Sub(before[i]).Len() < step }) {
+			steps++
+			if slices.ContainsFunc(after, func(p movie.Point) bool { return farther*p.Sub(before[i]).Len() < step }) {
 				jumps++
 			}
 		}

@@ -134,7 +134,8 @@ func (l layout) fit(rows []row) float64 {
 		inside, seen := 0.0, 0.0
 		for _, k := range l.keypoints(r) {
 			if off := k.Sub(middle); drawing.Seen(k.Point) && !(k.Score < keypointCutoff) {
-				if seen, sum = seen+1, sum.Add(off); math.Abs(off.X) <= reach*size.X && math.Abs(off.Y) <= reach*size.Y {
+				seen, sum = seen+1, sum.Add(off)
+				if math.Abs(off.X) <= reach*size.X && math.Abs(off.Y) <= reach*size.Y {
 					inside++
 				}
 			}
@@ -146,7 +147,8 @@ func (l layout) fit(rows []row) float64 {
 		const neighbours = 0.02
 		isMask := size.Sub(middle).Len() < neighbours
 		centred := math.Abs(sum.X) <= offCentre*size.X*seen && math.Abs(sum.Y) <= offCentre*size.Y*seen
-		if judged++; !isMask && inside >= nearlyAll*seen && centred {
+		judged++
+		if !isMask && inside >= nearlyAll*seen && centred {
 			fitting++
 		}
 	}

@@ -158,7 +158,9 @@ func record(rows []row, l layout, o Options, d *drawing.Drawing) (*pose.Recordin
 			continue
 		case who == nil:
 			who = &pose.Individual{Name: next.track}
-			tracks[next.track], classes[next.track], r.Individuals = who, next.class, append(r.Individuals, who)
+			tracks[next.track] = who
+			classes[next.track] = next.class
+			r.Individuals = append(r.Individuals, who)
 		case who.Poses[len(who.Poses)-1].Frame == p.Frame:
 			return nil, next.errorf("track %s is in this frame twice; the results of two runs may have been written to one folder", next.track)
 		}

@@ -82,7 +82,8 @@ func (q *inquiry) origin(a Assumption) Origin {
 	case !q.scene.Hypothesised:
 		return Given
 	}
-	about, objects := map[Kind]movie.Assumption{Joint: movie.Attached, Grounded: movie.Attached, Layer: movie.SameLayer}[a.Kind], a.Objects
+	about := map[Kind]movie.Assumption{Joint: movie.Attached, Grounded: movie.Attached, Layer: movie.SameLayer}[a.Kind]
+	objects := a.Objects
 	if a.Kind == Grounded {
 		objects = []string{a.Objects[0], movie.GroundName}
 	}
@@ -156,7 +157,8 @@ func (q *inquiry) layers() (found []Assumption) {
 			if meeting[p] == nil {
 				pairs = append(pairs, p)
 			}
-			if meeting[p] = append(meeting[p], f, g); !slices.Contains(touching[n], p) {
+			meeting[p] = append(meeting[p], f, g)
+			if !slices.Contains(touching[n], p) {
 				touching[n] = append(touching[n], p)
 			}
 		})

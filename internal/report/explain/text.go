@@ -109,7 +109,8 @@ func (h *Holding) writeSupporters(out *strings.Builder) {
 	direct := false
 	for _, s := range h.Supporters {
 		manner := "indirectly"
-		if direct = direct || !s.Indirect; !s.Indirect {
+		direct = direct || !s.Indirect
+		if !s.Indirect {
 			manner = fmt.Sprintf("%s, from %s", s.Kind, strings.Replace(string(s.Direction), "side", "the side", 1))
 		}
 		fmt.Fprintf(out, "  %s (%s); without it, %s would fall\n", s.Name, manner, brief(s.WouldFall))

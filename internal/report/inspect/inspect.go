@@ -61,7 +61,8 @@ func (s Summary) String() string {
 	if s.Ground != nil {
 		floor = fmt.Sprintf("floor at %.6g", *s.Ground)
 	}
-	if text += ", y " + s.YAxis + ", " + floor; s.Corrections != nil {
+	text += ", y " + s.YAxis + ", " + floor
+	if s.Corrections != nil {
 		text += "; " + s.Corrections.String()
 	}
 	return text

@@ -144,7 +144,9 @@ func (s *Subject) cases(found []ontology.Case) (cases []Case) {
 
 func (s *Subject) forces(found []ontology.Force) []Force {
 	unit, weight := s.unit(), s.weight()
-	place, force, torque := newRounder(unit, motionDigits), newRounder(weight, forceDigits), newRounder(weight*unit, forceDigits)
+	place := newRounder(unit, motionDigits)
+	force := newRounder(weight, forceDigits)
+	torque := newRounder(weight*unit, forceDigits)
 	forces := make([]Force, len(found))
 	for k, f := range found {
 		forces[k] = Force{Kind: "contact", On: f.On, At: s.inFile(s.view.Point(f.At), place), Force: s.vector(f.Vector, force), Torque: s.turn(f.Torque, torque)}

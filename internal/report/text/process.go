@@ -16,7 +16,8 @@ func Process(w io.Writer, result *process.Result, all bool, lexicon *events.Lexi
 	for i, change := range result.Changes {
 		row := []string{"", "", change.String()}
 		if i == 0 || change.Time != result.Changes[i-1].Time {
-			if row[0] = fmt.Sprintf("%.2f s", change.Time); change.Frame != nil {
+			row[0] = fmt.Sprintf("%.2f s", change.Time)
+			if change.Frame != nil {
 				row[1] = strconv.Itoa(*change.Frame)
 			}
 		}

@@ -15,7 +15,8 @@ func Space(w io.Writer, s *naming.Space) {
 	inertia, shares := []string{"inertia"}, []string{"share"}
 	for i, axis := range s.Axes {
 		axes = append(axes, fmt.Sprint("axis ", i+1))
-		inertia, shares = append(inertia, fmt.Sprintf("%.3f", axis.Inertia)), append(shares, fmt.Sprintf("%.1f%%", 100*axis.Share))
+		inertia = append(inertia, fmt.Sprintf("%.3f", axis.Inertia))
+		shares = append(shares, fmt.Sprintf("%.1f%%", 100*axis.Share))
 	}
 	cells := func(coordinates []float64) (cells []string) {
 		for _, c := range coordinates {

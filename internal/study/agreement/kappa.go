@@ -65,7 +65,8 @@ func (t Table) measure() Measures {
 	for pair, count := range t {
 		rows[index(pair[0])] += float64(count)
 		columns[index(pair[1])] += float64(count)
-		if total += count; pair[0] == pair[1] {
+		total += count
+		if pair[0] == pair[1] {
 			m.Agreed += count
 		}
 	}

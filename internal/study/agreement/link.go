@@ -59,10 +59,12 @@ func neighbours(sides [2][]item) ([][]int, error) {
 		}
 		for _, group := range groups {
 			still := slices.DeleteFunc(others[group], func(k int) bool { return sides[1-p.side][k].end+momentMillis < it.start })
-			if others[group] = still; len(still) == 0 {
+			others[group] = still
+			if len(still) == 0 {
 				delete(others, group)
 			}
-			if found += len(still); found > maxNeighbours {
+			found += len(still)
+			if found > maxNeighbours {
 				return nil, fmt.Errorf("more than the limit of %d pairs of annotations are at the same time; pick tiers with --tier", maxNeighbours)
 			}
 			for _, k := range still {
@@ -116,12 +118,14 @@ func (r *Report) link(s *Section, clip string, a, b []item) error {
 			s.scopes = append(s.scopes, m.scope)
 		}
 		if ofA != nil && ofB != nil {
-			if m.cost, _ = r.distance(*ofA, *ofB); labelA != labelB {
+			m.cost, _ = r.distance(*ofA, *ofB)
+			if labelA != labelB {
 				m.cost++ // equal labels are joined first
 			}
 		}
 		s.meetings = append(s.meetings, m)
-		if s.Table[[2]string{labelA, labelB}]++; labelA != labelB {
+		s.Table[[2]string{labelA, labelB}]++
+		if labelA != labelB {
 			r.Disagreements = append(r.Disagreements, Disagreement{clip, s.Name, at.object, score.Figure(at.start) / 1000, score.Figure(at.end) / 1000, labelA, labelB})
 		}
 	}

@@ -65,7 +65,8 @@ func (l *Loader) load(ctx context.Context, clip string) (c Clip, warnings []stri
 		default:
 			c.Codings[i], notes, err = side.read(from, !slices.Contains(c.Tool, true))
 		}
-		if warnings = append(warnings, notes...); err != nil {
+		warnings = append(warnings, notes...)
+		if err != nil {
 			break
 		}
 	}

@@ -142,7 +142,8 @@ func (p *panel) add(s Section, coders [2]int) {
 			}
 			own := mark{m.clip, coders[side], *it}
 			own.group = "" // it depends on the other side
-			if l.ends[side] = own; p.units[own] == nil {
+			l.ends[side] = own
+			if p.units[own] == nil {
 				p.units[own] = &unit{m.scope, []mark{own}}
 				p.order = append(p.order, p.units[own])
 			}
@@ -164,7 +165,8 @@ func (p *panel) measure() PanelMeasures {
 		for _, m := range from.marks {
 			p.units[m] = into
 		}
-		into.marks, from.marks = append(into.marks, from.marks...), nil
+		into.marks = append(into.marks, from.marks...)
+		from.marks = nil
 	}
 	var units [][]string
 	for _, u := range p.order {

@@ -87,7 +87,8 @@ func (s *Side) search(folder string) error {
 	if hasMovies { // stray footage may prove to be no clip
 		files = slices.DeleteFunc(files, func(file clips.File) bool { return file.Stray })
 	}
-	if s.tool = true; len(files) == 0 || files[0].Err != nil {
+	s.tool = true
+	if len(files) == 0 || files[0].Err != nil {
 		return fmt.Errorf("%s: this folder holds no coders' files, labels, movies or analyses", folder)
 	}
 	for _, file := range files {

@@ -41,7 +41,8 @@ func (b *Builder) Add(file, name string, annotations ...Annotation) (int, error)
 		return 0, err
 	}
 	if !known {
-		b.index[[2]string{file, name}], b.Tiers = i, append(b.Tiers, Tier{Name: name, File: file})
+		b.index[[2]string{file, name}] = i
+		b.Tiers = append(b.Tiers, Tier{Name: name, File: file})
 	}
 	for _, a := range annotations {
 		b.Tiers[i].Add(a)

@@ -165,7 +165,8 @@ func findTier(d *Document, wanted string) (int, error) {
 	found := -1
 	for i, t := range d.Tiers {
 		if Clean(t.Name) == Clean(wanted) {
-			found, numbers = i, append(numbers, strconv.Itoa(i+1))
+			found = i
+			numbers = append(numbers, strconv.Itoa(i+1))
 		}
 	}
 	if len(numbers) > 1 {

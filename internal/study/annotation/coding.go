@@ -76,7 +76,8 @@ func FromAnalysis(a *timeline.Analysis, lexicon []Verb) (*Coding, error) {
 	}
 	c := &Coding{Duration: rate.Millis(a.Frames)}
 	for _, o := range a.Objects {
-		if c.Objects = append(c.Objects, o.Name); o.Agent {
+		c.Objects = append(c.Objects, o.Name)
+		if o.Agent {
 			c.Agents = append(c.Agents, o.Name)
 		}
 		for _, relation := range Relations() {

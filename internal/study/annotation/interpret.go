@@ -61,7 +61,8 @@ type reading struct {
 
 func (r *reading) addObject(name string) {
 	if !r.objects[name] {
-		r.coding.Objects, r.objects[name] = append(r.coding.Objects, name), true
+		r.coding.Objects = append(r.coding.Objects, name)
+		r.objects[name] = true
 	}
 }
 

@@ -125,7 +125,8 @@ func (l *labeller) addTimelines(lines []Timeline) {
 	}
 	for _, figure := range l.names {
 		coded := slices.ContainsFunc(lines, func(t Timeline) bool { return Clean(t.Figure) == Clean(figure) })
-		if l.Objects = append(l.Objects, timeline.LabelledObject{Name: figure, Movable: coded}); !coded {
+		l.Objects = append(l.Objects, timeline.LabelledObject{Name: figure, Movable: coded})
+		if !coded {
 			continue
 		}
 		support := decided[figureIn{timeline.Supported, figure}]
@@ -149,11 +150,13 @@ func (l *labeller) addStates(t Timeline, figure string) timeline.Spans {
 	l.Relations = append([]timeline.Relation{}, l.Relations...)
 	for _, s := range t.States {
 		span, relation := l.span(s.Start, s.End), t.Relation
-		if complete = complete.Append(span); s.Unknown {
+		complete = complete.Append(span)
+		if s.Unknown {
 			unknown = unknown.Append(span)
 		}
 		if relation == timeline.Supported {
-			if relation = timeline.Supports; s.Holds {
+			relation = timeline.Supports
+			if s.Holds {
 				l.Relations = append(l.Relations, timeline.Relation{Relation: timeline.Supported, Args: []string{figure}, Span: span})
 			}
 		}

@@ -100,7 +100,8 @@ func lanes(events []Event) [][]Event {
 	for _, e := range events {
 		free := slices.IndexFunc(all, func(lane []Event) bool { return len(lane) == 0 || lane[len(lane)-1].End <= e.Start })
 		if free < 0 {
-			free, all = len(all), append(all, nil)
+			free = len(all)
+			all = append(all, nil)
 		}
 		all[free] = append(all[free], e)
 	}

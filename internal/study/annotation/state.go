@@ -57,10 +57,12 @@ func parseState(label string, rename func(string) string) State {
 		var name string
 		var quoted bool
 		name, quoted, label = cutName(label)
-		switch name = rename(name); {
+		name = rename(name)
+		switch {
 		case name == "":
 		case quoted || !isWord(name):
-			s.Holds, s.Partners = true, append(s.Partners, name)
+			s.Holds = true
+			s.Partners = append(s.Partners, name)
 		case strings.EqualFold(name, wordSupported):
 			s.Holds = true
 		case strings.EqualFold(name, wordUnknown):
@@ -93,7 +95,8 @@ func CutQuoted(text string) (content, rest string) {
 			end = len(text)
 			break
 		}
-		if end += next; !strings.HasPrefix(text[end:], `""`) {
+		end += next
+		if !strings.HasPrefix(text[end:], `""`) {
 			break
 		}
 		end += 2

@@ -94,7 +94,8 @@ func (b *Batch) Run(ctx context.Context) error {
 	}
 	err = Each(ctx, files, b.Jobs, r.handle, b.unlessPassedOver(func(o Outcome) error {
 		tail.Inputs++
-		if jsonrows.Row(manifest, o.Record); o.Err != nil {
+		jsonrows.Row(manifest, o.Record)
+		if o.Err != nil {
 			tail.Failures++
 		}
 		return b.Done(o)

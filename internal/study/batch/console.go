@@ -21,7 +21,8 @@ func (b *Batch) RunOnConsole(ctx context.Context, done func(Outcome) error) (fai
 		for _, warning := range o.Warnings {
 			console.Warn(warning)
 		}
-		if total++; o.Err != nil {
+		total++
+		if o.Err != nil {
 			failed++
 			console.Complain(o.Err)
 		} else if o.Reused {

@@ -41,7 +41,8 @@ type Run struct {
 // Choose keeps the clips that have labels: at the path labels, or beside them if that is empty. It names
 // place in the error if none has any. If every clip is a failure, it keeps none and returns no error.
 func (r *Run) Choose(all []clips.File, labels, place string) (err error) {
-	if r.Judge.Sources = new(score.Sources); labels != "" {
+	r.Judge.Sources = new(score.Sources)
+	if labels != "" {
 		if r.Judge.Sources, err = score.SourcesAt(labels, all, r.Judge.Scheme.Mapping.Columns); err != nil {
 			return err
 		}

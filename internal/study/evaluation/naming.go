@@ -102,7 +102,8 @@ func (n *Naming) pair(r *NamingReport) (pairings []pairing, verbs []*judged, err
 		verb, used := &judged{c, map[string]naming.Verdict{}}, false
 		for _, w := range words {
 			if n.defines(c, w, words) {
-				rivals[w], used = append(rivals[w], verb), true
+				rivals[w] = append(rivals[w], verb)
+				used = true
 			}
 		}
 		if used {
@@ -118,7 +119,8 @@ func (n *Naming) pair(r *NamingReport) (pairings []pairing, verbs []*judged, err
 			pairings = append(pairings, pairing{w, rivals[w]})
 			continue
 		}
-		r.NoDefinition, undefined = append(r.NoDefinition, w), append(undefined, w.String())
+		r.NoDefinition = append(r.NoDefinition, w)
+		undefined = append(undefined, w.String())
 		if near, ok := suggest.Closest(w.Text, names); ok && hint == "" {
 			hint = fmt.Sprintf("; is %q the verb %q?", w.Text, near)
 		}

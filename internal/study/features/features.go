@@ -97,7 +97,8 @@ var All = sync.OnceValue(func() (all []Feature) {
 			f.Kind = Quantity
 		}
 		for _, cast := range casts {
-			if f.Of = cast; len(cast) == len(things) && !slices.ContainsFunc(things, func(p events.Param) bool { return p.Sort&events.Object == 0 }) {
+			f.Of = cast
+			if len(cast) == len(things) && !slices.ContainsFunc(things, func(p events.Param) bool { return p.Sort&events.Object == 0 }) {
 				all = append(all, f)
 			}
 		}

@@ -143,7 +143,8 @@ func (l *bagLearner) withSenses(d draft, weights []float64) draft {
 		if !ok {
 			break
 		}
-		d.senses, d.price = append(slices.Clip(d.senses), s), d.price+price
+		d.senses = append(slices.Clip(d.senses), s)
+		d.price = d.price + price
 	}
 	return d
 }
@@ -162,7 +163,8 @@ func (l *bagLearner) withExceptions(d draft, weights []float64) draft {
 		if !ok {
 			break
 		}
-		d.exceptions, d.price = append(slices.Clip(d.exceptions), s), d.price+price
+		d.exceptions = append(slices.Clip(d.exceptions), s)
+		d.price = d.price + price
 	}
 	return d
 }

@@ -87,7 +87,8 @@ func (b *beam) search(ctx context.Context, surveys []*survey) []*conjunction {
 	for length := 0; len(level) > 0 && ctx.Err() == nil; length++ {
 		for _, c := range level {
 			if c.unlinked() == 0 && c.right > 0 && (c.change != noChange || length > 0) {
-				b.finalists, b.best = append(b.finalists, c), max(b.best, c.worth())
+				b.finalists = append(b.finalists, c)
+				b.best = max(b.best, c.worth())
 			}
 		}
 		if length == mostConditions {
@@ -180,7 +181,8 @@ func (b *beam) narrow(level []*conjunction) (kept []*conjunction) {
 			key.hash = (key.hash ^ uint64(m)) * fnvPrime
 		}
 		if !seen[key] {
-			seen[key], kept = true, append(kept, c)
+			seen[key] = true
+			kept = append(kept, c)
 		}
 		if len(kept) == beamWidth {
 			break
@@ -214,7 +216,10 @@ func (b *beam) children(c *conjunction) (children []*conjunction) {
 	}
 	for i := range c.prices {
 		child := *c
-		child.right, child.wrong, child.price, child.linked = right[i], wrong[i], c.price+c.prices[i]+b.each+lengthPrice*float64(max(0, len(c.added)-1)), c.linked|c.links[i]
+		child.right = right[i]
+		child.wrong = wrong[i]
+		child.price = c.price + c.prices[i] + b.each + lengthPrice*float64(max(0, len(c.added)-1))
+		child.linked = c.linked | c.links[i]
 		isIdle := everywhere.has(i) && child.linked == c.linked
 		if child.right == 0 || isIdle || b.best > 0 && child.atBest() < b.best-leeway {
 			continue

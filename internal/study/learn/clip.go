@@ -27,7 +27,8 @@ type Clip struct {
 func (t Task) label(c *Clip, labels *timeline.Labels) {
 	own := *labels
 	own.Verbs, own.Events, own.Relations = []string{syntax.Normal(t.Verb)}, eventsOf(labels, t.Verb), nil
-	if c.labels = &own; t.Against != "" {
+	c.labels = &own
+	if t.Against != "" {
 		c.rivals = eventsOf(labels, t.Against)
 	}
 }

@@ -122,7 +122,8 @@ func (s sense) phase(names []string, side int) string {
 	text, width := pieces[0], len(pieces[0])
 	for _, piece := range pieces[1:] {
 		separator := " "
-		if width += 1 + len(piece); width > lineWidth {
+		width += 1 + len(piece)
+		if width > lineWidth {
 			separator, width = "\n  ", len(piece)
 		}
 		text += separator + piece

@@ -34,7 +34,8 @@ func commonRoles(verb string, clips []*Clip) ([]string, error) {
 			total++
 			for place, role := range label.Roles {
 				places[role.Name] += place
-				if counts[role.Name]++; counts[role.Name] == 1 {
+				counts[role.Name]++
+				if counts[role.Name] == 1 {
 					roles = append(roles, role.Name)
 				}
 			}

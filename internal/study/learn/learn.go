@@ -38,7 +38,8 @@ type learner struct {
 
 // Learn induces a definition from labelled events. Whatever a clip's labels do not mark counts as a case in which the verb does not apply.
 func (t Task) Learn(ctx context.Context, clips []*Clip) (*Result, error) {
-	if t.Verb = syntax.Normal(t.Verb); t.Against != "" {
+	t.Verb = syntax.Normal(t.Verb)
+	if t.Against != "" {
 		return t.separateLabels(ctx, clips)
 	}
 	clips, err := t.castUnnamed(ctx, clips)

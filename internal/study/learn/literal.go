@@ -65,7 +65,8 @@ func symmetric(predicate string, clips []*Clip) bool {
 				continue
 			}
 			mirror := c.Facts(predicate, []events.Term{fact.Args[1], fact.Args[0]})
-			if seen = true; len(mirror) == 0 || !slices.Equal(mirror[0].True, fact.True) {
+			seen = true
+			if len(mirror) == 0 || !slices.Equal(mirror[0].True, fact.True) {
 				return false
 			}
 		}

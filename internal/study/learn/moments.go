@@ -148,7 +148,8 @@ func newSurvey(t terms, timing timing) *survey {
 		if t.roles[0] == agentRole && c.side == after && c.sometime {
 			links &^= 1 // an agent that only comes to the patient later has not brought the change about
 		}
-		s.prices, s.links = append(s.prices, t.price(c)), append(s.links, links)
+		s.prices = append(s.prices, t.price(c))
+		s.links = append(s.links, links)
 	}
 	for i, lit := range t.literals {
 		if lit.predicate != agentPredicate {

@@ -20,7 +20,8 @@ func (t Task) Answers(table naming.Table) (a Answers, err error) {
 	if err != nil {
 		return a, err
 	}
-	if a.verb = table.Usage(word); t.Against == "" {
+	a.verb = table.Usage(word)
+	if t.Against == "" {
 		return a, checkName(t.Verb)
 	}
 	rival, err := table.Word(t.Against)
@@ -111,7 +112,8 @@ func (l *bagLearner) report(unit Unit, origin, cases string) (*Result, error) {
 		return nil, err
 	}
 	r, clips := &Result{Verb: l.Verb, Against: l.Against, Unit: unit}, map[*Clip]bool{}
-	if r.Counts, r.Disagreements = l.judge(d, l.every()); r.Hit == 0 {
+	r.Counts, r.Disagreements = l.judge(d, l.every())
+	if r.Hit == 0 {
 		return nil, fmt.Errorf(`nothing was found in the clips of %s to tell them by; "abigail view" shows what is seen in a clip`, l.Verb)
 	}
 	for _, b := range l.bags {

@@ -106,7 +106,9 @@ func crossValidate[T any](items []T, folds int, about func(T) (*Clip, bool), lea
 
 // describe writes the definition into a result that has its counts. cases says what a hit is.
 func (r *Result) describe(d definition, origin, cases string) {
-	r.Roles, r.Senses, r.Disagreements = d.roles(), len(d.senses), append([]Disagreement{}, r.Disagreements...)
+	r.Roles = d.roles()
+	r.Senses = len(d.senses)
+	r.Disagreements = append([]Disagreement{}, r.Disagreements...)
 	r.Definition = fmt.Sprintf("# %s Clips: %d. %s found: %d of %d. Other matches: %d.\n", origin, r.Clips, cases, r.Hit, r.Hit+r.Missed, r.False)
 	if v := r.CrossValidation; v != nil {
 		r.Definition += fmt.Sprintf("# Cross-validated in %d folds: F1 %.2f, with %d found, %d missed and %d false.\n", v.Folds, v.F1(), v.Hit, v.Missed, v.False)

@@ -57,7 +57,8 @@ func (t Task) run(d definition, clips []*Clip) (s scored) {
 			if d.Verb == "" {
 				continue
 			}
-			if s.disagreements = append(s.disagreements, Disagreement{Clip: c.name, Disagreement: d}); d.Fault == corpus.False {
+			s.disagreements = append(s.disagreements, Disagreement{Clip: c.name, Disagreement: d})
+			if d.Fault == corpus.False {
 				s.wrong = append(s.wrong, sighting{c, found[d.Event]})
 			}
 		}

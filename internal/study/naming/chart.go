@@ -17,13 +17,15 @@ const mostOutlined = 18
 func (s *Space) Chart(axes [2]int, words []Word) *semmap.Map {
 	m, indices := &semmap.Map{}, map[string]int{}
 	for i, axis := range axes {
-		if m.Axes[i] = "nothing"; axis <= len(s.Axes) {
+		m.Axes[i] = "nothing"
+		if axis <= len(s.Axes) {
 			m.Axes[i] = fmt.Sprintf("axis %d, %.0f%% of the inertia", axis, 100*s.Axes[axis-1].Share)
 		}
 	}
 	for i, p := range s.Clips {
 		at := append(slices.Clone(p.Coordinates), make([]float64, max(axes[0], axes[1]))...)
-		m.Clips, indices[p.Clip] = append(m.Clips, semmap.Clip{Name: p.Clip, At: movie.Point{X: at[axes[0]-1], Y: at[axes[1]-1]}}), i
+		m.Clips = append(m.Clips, semmap.Clip{Name: p.Clip, At: movie.Point{X: at[axes[0]-1], Y: at[axes[1]-1]}})
+		indices[p.Clip] = i
 	}
 	ranges := s.outlined(words)
 	slices.SortStableFunc(ranges, func(a, b Range) int { return cmp.Compare(b.Uses, a.Uses) })

@@ -33,7 +33,8 @@ func Evidence(usage []Usage) []float64 {
 	clipsWith := map[Usage]float64{}
 	var kinds []Usage
 	for _, u := range usage {
-		if clipsWith[u]++; clipsWith[u] == 1 {
+		clipsWith[u]++
+		if clipsWith[u] == 1 {
 			kinds = append(kinds, u)
 		}
 	}
@@ -55,7 +56,8 @@ func Evidence(usage []Usage) []float64 {
 	evidence := make([]float64, len(usage))
 	for i, u := range usage {
 		slip, use := best.chances(u)
-		switch evidence[i] = (use - slip) / (use + slip); {
+		evidence[i] = (use - slip) / (use + slip)
+		switch {
 		case u.Used == 0:
 			evidence[i] = min(evidence[i], 0)
 		case evidence[i] > 0:

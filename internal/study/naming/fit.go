@@ -93,7 +93,10 @@ func (t Table) Fit(w Word, definitions []Definition, bootstrap score.Bootstrap) 
 	f := WordFit{Word: w, Clips: len(usage)}
 	for _, clip := range t.Clips() {
 		if u := usage[clip]; u.Asked > 0 {
-			s.clips, s.usage, s.shares, f.Uses = append(s.clips, clip), append(s.usage, u), append(s.shares, u.Share()), f.Uses+u.Used
+			s.clips = append(s.clips, clip)
+			s.usage = append(s.usage, u)
+			s.shares = append(s.shares, u.Share())
+			f.Uses = f.Uses + u.Used
 		}
 	}
 	commonest := t.commonest(w.Language)
@@ -147,7 +150,8 @@ func (m Misfit) dissent() float64 {
 func rank(fits []Fit) {
 	slices.SortStableFunc(fits, func(a, b Fit) int { return cmp.Compare(b.R, a.R) })
 	for i := range fits {
-		if fits[i].Rank, fits[i].Behind = i+1, fits[0].R-fits[i].R; i > 0 && cmp.Compare(fits[i].R, fits[i-1].R) == 0 {
+		fits[i].Rank, fits[i].Behind = i+1, fits[0].R-fits[i].R
+		if i > 0 && cmp.Compare(fits[i].R, fits[i-1].R) == 0 {
 			fits[i].Rank = fits[i-1].Rank
 		}
 	}
@@ -232,7 +236,8 @@ func (t Table) commonest(language string) map[string]string {
 	for _, r := range t.Responses {
 		for i := 0; r.Language == language && i < len(r.Words); i++ {
 			this, best := use{r.Clip, r.Words[i]}, use{r.Clip, words[r.Clip]}
-			if counts[this]++; cmp.Or(counts[this]-counts[best], cmp.Compare(best.word, this.word)) > 0 {
+			counts[this]++
+			if cmp.Or(counts[this]-counts[best], cmp.Compare(best.word, this.word)) > 0 {
 				words[r.Clip] = this.word
 			}
 		}

@@ -22,7 +22,8 @@ type Matched struct {
 func (t Table) Match(files []clips.File) (*Matched, error) {
 	nameOf, names := map[string]string{}, []string{}
 	for _, file := range files {
-		nameOf[fold(file.Name)], names = file.Name, append(names, file.Name)
+		nameOf[fold(file.Name)] = file.Name
+		names = append(names, file.Name)
 	}
 	m := &Matched{Table: t.where(func(r Response) bool { return nameOf[fold(r.Clip)] != "" }), NoAnswers: []string{}}
 	m.NoMovie = slices.DeleteFunc(t.Clips(), func(clip string) bool { return nameOf[fold(clip)] != "" })

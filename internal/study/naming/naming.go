@@ -107,7 +107,8 @@ func (t Table) Spelt(texts ...string) (found []Word, err error) {
 		var known []string
 		before := len(found)
 		for _, w := range words {
-			if known = append(known, w.Text); Key(w.Text) == Key(text) {
+			known = append(known, w.Text)
+			if Key(w.Text) == Key(text) {
 				found = append(found, w)
 			}
 		}
@@ -151,7 +152,8 @@ func (t Table) Usage(w Word) map[string]Usage {
 			continue
 		}
 		u := usage[r.Clip]
-		if u.Asked++; slices.Contains(r.Words, w.Text) {
+		u.Asked++
+		if slices.Contains(r.Words, w.Text) {
 			u.Used++
 		}
 		usage[r.Clip] = u

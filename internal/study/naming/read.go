@@ -116,7 +116,9 @@ func (r *reader) read(row delimited.Row) error {
 			return fmt.Errorf("this row has %d cells and the header %d; put quotes around a value that holds the separator", len(row.Cells), len(r.header))
 		}
 	}
-	clip, speaker, language := row.Cell(r.at[clipColumn]), row.Cell(r.at[speakerColumn]), row.Cell(r.at[languageColumn])
+	clip := row.Cell(r.at[clipColumn])
+	speaker := row.Cell(r.at[speakerColumn])
+	language := row.Cell(r.at[languageColumn])
 	if r.spread == nil {
 		return r.add(language, clip, speaker, row.Cell(r.at[wordColumn]))
 	}

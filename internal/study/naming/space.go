@@ -67,7 +67,8 @@ func (t Table) Space(share float64) (*Space, error) {
 		r := Range{Word: word, Extent: []string{}}
 		for i, clip := range clips {
 			used := counts.At(i, j)
-			if r.Uses += int(used); used > 0 && used/asked[[2]string{word.Language, clip}] >= share {
+			r.Uses += int(used)
+			if used > 0 && used/asked[[2]string{word.Language, clip}] >= share {
 				r.Extent = append(r.Extent, clip)
 			}
 		}

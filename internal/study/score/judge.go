@@ -76,7 +76,8 @@ func (j *Judge) read(file clips.File) (g given, err error) {
 
 // parse is read for a file that is already in memory.
 func (j *Judge) parse(path string, data []byte) (g given, err error) {
-	if g.path = path; isOurs(path) {
+	g.path = path
+	if isOurs(path) {
 		g.labels, err = timeline.ParseLabels(path, data)
 		return g, err
 	}
@@ -146,7 +147,8 @@ func (j *Judge) ScoreData(path string, data []byte, result *perceiver.Result, fi
 func (j *Judge) score(file clips.File, g given, result *perceiver.Result, film func() (*movie.Movie, error)) Scored {
 	s := Scored{File: file, LabelsPath: g.path}
 	var analysis *timeline.Analysis
-	if s.Result = result; result != nil {
+	s.Result = result
+	if result != nil {
 		analysis = result.Analysis
 	}
 	if g.labels != nil {
@@ -161,7 +163,8 @@ func (j *Judge) score(file clips.File, g given, result *perceiver.Result, film f
 			g.labels = corpus.Locate(g.labels, m, analysis.Objects)
 		}
 	}
-	if s.Labels = g.labels; g.coding != nil {
+	s.Labels = g.labels
+	if g.coding != nil {
 		s.Labels = j.fromCoding(&g, analysis)
 	} else if s.Labels.Verbs == nil {
 		s.Labels.Verbs, s.VerbsAssumed = slices.Concat(rubric.StandardVerbs(), j.used), true
@@ -250,6 +253,7 @@ func (j *Judge) fromCoding(g *given, analysis *timeline.Analysis) *timeline.Labe
 		g.coding = g.coding.WithoutRoles()
 	}
 	labels, notes := g.coding.Labels(analysis, j.Snap)
-	g.notes, labels.Verbs = append(g.notes, notes...), g.coding.LookedFor(j.Scheme.Mapping, j.used)
+	g.notes = append(g.notes, notes...)
+	labels.Verbs = g.coding.LookedFor(j.Scheme.Mapping, j.used)
 	return labels
 }

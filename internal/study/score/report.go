@@ -154,7 +154,8 @@ func (r *Report) addRows(drawn []totals) {
 		case ofKind:
 			r.Kinds = append(r.Kinds, KindRow{k.name, c.Hit, c.Missed, row.Recall, row.RecallInterval})
 		default:
-			r.Verbs, r.MeanVerbF1 = append(r.Verbs, row), r.MeanVerbF1+row.F1
+			r.Verbs = append(r.Verbs, row)
+			r.MeanVerbF1 = r.MeanVerbF1 + row.F1
 		}
 	}
 	r.MeanVerbF1 /= Figure(len(r.Verbs))

@@ -118,12 +118,14 @@ func (s *Sources) Labelled(files []clips.File) (labelled []clips.File, failures 
 		if path == "" && err == nil && file.Path != clips.Stdin {
 			_, err = os.Stat(file.Path)
 		}
-		switch err = cmp.Or(file.Err, clips.Located(file.Path, err)); {
+		err = cmp.Or(file.Err, clips.Located(file.Path, err))
+		switch {
 		case err != nil:
 			failures = append(failures, err)
 		case path == last && s.elsewhere == nil: // NAME.json.gz after NAME.json is the same clip again
 		case path != "":
-			labelled, last = append(labelled, file), path
+			labelled = append(labelled, file)
+			last = path
 		}
 	}
 	return labelled, failures

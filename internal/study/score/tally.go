@@ -99,7 +99,8 @@ func (t *Tally) Add(s Scored, inputSum string, failure error) error {
 		t.addConfusion(s)
 	}
 	if s.Result != nil {
-		if clip.Sensitivity, clip.Corrections = s.Result.Sensitivity, s.Result.Corrections; clip.Corrections != nil {
+		clip.Sensitivity, clip.Corrections = s.Result.Sensitivity, s.Result.Corrections
+		if clip.Corrections != nil {
 			t.corrected++
 		}
 		t.addVariations(clip.Sensitivity)
@@ -210,7 +211,8 @@ func (t *Tally) addVariations(variations []sensitivity.Variation) {
 	for _, v := range variations {
 		i := slices.IndexFunc(t.variations, func(row VariationRow) bool { return row.Variation == v.Title() })
 		if i < 0 {
-			i, t.variations = len(t.variations), append(t.variations, VariationRow{Variation: v.Title()})
+			i = len(t.variations)
+			t.variations = append(t.variations, VariationRow{Variation: v.Title()})
 		}
 		row := &t.variations[i]
 		if len(v.Changes) > 0 || v.Failure != "" {

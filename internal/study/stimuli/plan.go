@@ -73,7 +73,8 @@ func (r *Request) PlayFolder(ctx context.Context, folder string) error {
 		if err != nil {
 			return err
 		}
-		paths, simulations = append(paths, path), append(simulations, more...)
+		paths = append(paths, path)
+		simulations = append(simulations, more...)
 	}
 	if paths == nil {
 		return fmt.Errorf("%s: no storyboards (NAME.json) in this folder", folder)

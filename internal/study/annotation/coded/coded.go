@@ -87,7 +87,8 @@ func Parse(path string, data []byte, columns *annotation.Columns) (d *annotation
 	has := func(marks ...string) bool {
 		return slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(head, []byte(mark)) })
 	}
-	isXML, isPraat := has("<?xml", "<ANNOTATION_DOCUMENT"), has("ooTextFile", "ooBinaryFile", "Praat chronological")
+	isXML := has("<?xml", "<ANNOTATION_DOCUMENT")
+	isPraat := has("ooTextFile", "ooBinaryFile", "Praat chronological")
 	switch extension := strings.ToLower(filepath.Ext(path)); {
 	case isPraat, !isXML && extension == ".textgrid":
 		d, err = textgrid.Decode(data)

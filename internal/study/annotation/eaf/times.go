@@ -41,7 +41,8 @@ func newResolver(f *file) *resolver {
 		s := &slot{}
 		if value := strings.TrimSpace(given.Value); value != "" {
 			time, err := strconv.ParseUint(value, 10, 32)
-			if s.time, s.timed = int64(time), true; err != nil {
+			s.time, s.timed = int64(time), true
+			if err != nil {
 				s.err = fmt.Errorf("time slot %q has the value %q, which is not a whole number of milliseconds", given.ID, given.Value)
 			}
 		}
@@ -57,7 +58,8 @@ func newResolver(f *file) *resolver {
 			if r.nodes[it.ID] != nil {
 				n.done, n.err = true, fmt.Errorf("two annotations are called %q", it.ID)
 			}
-			r.nodes[it.ID], r.ofTier[i] = n, append(r.ofTier[i], n)
+			r.nodes[it.ID] = n
+			r.ofTier[i] = append(r.ofTier[i], n)
 		}
 		orderSiblings(r.ofTier[i][len(f.Tiers[i].Aligned):])
 	}
@@ -126,7 +128,8 @@ func orderSiblings(nodes []*node) {
 		}
 		for _, n := range family {
 			if placed < len(family) {
-				n.done, n.err = true, fmt.Errorf("PREVIOUS_ANNOTATION does not put the annotations that refer to %q in one order", parent)
+				n.done = true
+				n.err = fmt.Errorf("PREVIOUS_ANNOTATION does not put the annotations that refer to %q in one order", parent)
 			}
 		}
 	}
@@ -155,7 +158,8 @@ func (r *resolver) fromParent(n *node) error {
 	if err := r.resolve(parent); err != nil {
 		return err
 	}
-	n.start, n.end = partWay(parent.start, parent.end, n.place, n.parts), partWay(parent.start, parent.end, n.place+1, n.parts)
+	n.start = partWay(parent.start, parent.end, n.place, n.parts)
+	n.end = partWay(parent.start, parent.end, n.place+1, n.parts)
 	n.estimated = parent.estimated || n.parts > 1
 	return nil
 }

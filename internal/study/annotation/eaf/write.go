@@ -147,7 +147,8 @@ func (w *writer) tier(t annotation.Tier) {
 	if t.Participant != "" {
 		attributes = append(attributes, "PARTICIPANT", t.Participant)
 	}
-	if attributes = append(attributes, "TIER_ID", t.Name); len(t.Annotations) == 0 {
+	attributes = append(attributes, "TIER_ID", t.Name)
+	if len(t.Annotations) == 0 {
 		w.empty("TIER", attributes...)
 		return
 	}
@@ -163,7 +164,8 @@ func (w *writer) annotation(t annotation.Tier, a annotation.Annotation) {
 	w.ids[start{t.Name, a.Start}] = w.count
 	element, attributes := "ALIGNABLE_ANNOTATION", []string{"ANNOTATION_ID", fmt.Sprint("a", w.count)}
 	if t.Parent != "" {
-		element, attributes = "REF_ANNOTATION", append(attributes, "ANNOTATION_REF", fmt.Sprint("a", w.ids[start{t.Parent, a.Start}]))
+		element = "REF_ANNOTATION"
+		attributes = append(attributes, "ANNOTATION_REF", fmt.Sprint("a", w.ids[start{t.Parent, a.Start}]))
 	}
 	if slices.Contains(w.document.Vocabularies[t.Use], a.Label) {
 		attributes = append(attributes, "CVE_REF", entryID(a.Label))

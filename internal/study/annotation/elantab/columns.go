@@ -91,7 +91,8 @@ func (c *tierColumns) add(b *annotation.Builder, file string, r row, at span) er
 			return fmt.Errorf("the header names no tier for %q in column %d", cell, c.first+i)
 		}
 	}
-	c.rows[file], b.Duration = append(c.rows[file], at), max(b.Duration, at.end)
+	c.rows[file] = append(c.rows[file], at)
+	b.Duration = max(b.Duration, at.end)
 	hash := fnv.New64a()
 	hash.Write([]byte(strings.TrimRight(strings.Join(c.labels(r), "\t"), "\t")))
 	for i, cell := range c.labels(r) {

@@ -102,7 +102,8 @@ func takeSample(table *delimited.Table) (s sample, err error) {
 		switch {
 		case isRemark || slices.Equal(r.Cells, s.header.Cells):
 		case s.rows != nil || r.hasTime() && !titlesTimes(r):
-			s.rows, cells = append(s.rows, r), cells+len(r.Cells)
+			s.rows = append(s.rows, r)
+			cells = cells + len(r.Cells)
 		case len(r.Cells) > 2 && r.Cells[1]+r.Cells[2] != "": // anything less is a title
 			s.header = r
 		}
@@ -152,7 +153,8 @@ func (r *reader) name(file string) {
 	if last := len(r.named) - 1; r.justNamed && r.named[last] == file[strings.LastIndexAny(file, `/\`)+1:] {
 		r.named = r.named[:last]
 	}
-	r.named, r.justNamed = append(r.named, file), true
+	r.named = append(r.named, file)
+	r.justNamed = true
 }
 
 func (r *reader) add(next row) error {

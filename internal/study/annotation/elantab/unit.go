@@ -69,7 +69,8 @@ func (s sample) unitByValues(l layout) (notation, error) {
 			case value != math.Trunc(value):
 				return seconds, nil
 			default:
-				if largestWhole = max(largestWhole, value); notationOf(cell) == seconds {
+				largestWhole = max(largestWhole, value)
+				if notationOf(cell) == seconds {
 					pointed = cell
 				}
 			}
@@ -108,7 +109,8 @@ func (s sample) try(l layout, unit notation) (t trial) {
 		if err != nil || begin < lastBegin[r.cell(l.Tier)] {
 			t.faults++
 		}
-		lengths, lastBegin[r.cell(l.Tier)] = append(lengths, end-begin), begin
+		lengths = append(lengths, end-begin)
+		lastBegin[r.cell(l.Tier)] = begin
 	}
 	t.usualLength = median.High(lengths)
 	return t

@@ -90,7 +90,8 @@ func readTier(s *scanner, d *annotation.Document, place int) (tier annotation.Ti
 	count := s.count("the size of " + which)
 	for i := 0; i < count && s.err == nil; i++ {
 		a := annotation.Annotation{Start: s.time(aTime)}
-		if a.End = a.Start; !tier.Points {
+		a.End = a.Start
+		if !tier.Points {
 			a.End = s.time(aTime)
 		}
 		if a.Label = strings.TrimSpace(s.expect(text, aLabel)); a.Label != "" || tier.Points {

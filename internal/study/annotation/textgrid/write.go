@@ -52,7 +52,8 @@ func withoutGaps(annotations []annotation.Annotation, duration int64) []annotati
 		if a.Start > now {
 			filled = append(filled, annotation.Annotation{Start: now, End: a.Start})
 		}
-		filled, now = append(filled, a), a.End
+		filled = append(filled, a)
+		now = a.End
 	}
 	if now < duration {
 		filled = append(filled, annotation.Annotation{Start: now, End: duration})

@@ -74,7 +74,8 @@ func (c *Conditions) readHeader(cells []string) (int, error) {
 		case hasColumn(clipColumns(), name) || taken[name]:
 			return id, fmt.Errorf("the table of clips already has a column %q; rename this one", name)
 		default:
-			c.names, taken[name] = append(c.names, name), true
+			c.names = append(c.names, name)
+			taken[name] = true
 		}
 	}
 	return id, nil

@@ -75,7 +75,8 @@ func (w *Writer) row(name string, cells ...string) {
 
 func (w *Writer) flush() error {
 	for _, t := range w.tables {
-		if t.out.Flush(); t.out.Error() != nil {
+		t.out.Flush()
+		if t.out.Error() != nil {
 			return t.out.Error()
 		}
 	}
@@ -88,7 +89,8 @@ func (w *Writer) warnOnce(format string, args ...any) {
 	if w.warned[message] || len(w.warned) > most {
 		return
 	}
-	if w.warned[message] = true; len(w.warned) > most {
+	w.warned[message] = true
+	if len(w.warned) > most {
 		message = "further warnings about the tables are left out"
 	}
 	w.warn(message)
