@@ -152,7 +152,7 @@ func (c *cascade) addRules(list []css.Token, declarations []declaration) {
 				c.unread = append(c.unread, text(list[start:i]))
 			} else {
 				c.rules[key] = append(c.rules[key], rule{selector, declarations, c.count})
-				c.count = c.count + 1
+				c.count++
 			}
 			start, key = i+1, ""
 		}

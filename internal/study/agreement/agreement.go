@@ -56,13 +56,13 @@ type Section struct {
 	Measures
 	Cells []Cell `json:"table"`
 	Table Table  `json:"-"`
-	// scopes lists what both sides watched, and meetings every annotation there with its partner.
-	scopes   []scope
-	meetings []meeting
+	// scopes lists what both sides watched, and matches every annotation there with its partner.
+	scopes  []scope
+	matches []match
 }
 
-// meeting is two linked items, with the cost of their link, or one item that has no partner.
-type meeting struct {
+// match is two linked items, with the cost of their link, or one item that has no partner.
+type match struct {
 	scope
 	items [2]*item
 	cost  float64

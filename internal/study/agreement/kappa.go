@@ -73,13 +73,16 @@ func (t Table) measure() Measures {
 	m.A, m.B = total-int(rows[last]), total-int(columns[last])
 	m.Linked = m.A + m.B - total
 	byRow, byColumn := fit(rows, columns)
-	expected, most := 0/float64(total), 0.0 // NaN for an empty table
+	var expected, most float64
 	for i := range last {
 		expected += byRow[i] * byColumn[i] / float64(total)
 		most += min(rows[i], columns[i]) / float64(total)
 	}
-	if m.Linked == 0 {
-		expected *= 0 // the limit, which the fit only creeps toward
+	switch {
+	case total == 0:
+		expected = math.NaN()
+	case m.Linked == 0:
+		expected = 0 // the limit, which the fit only creeps toward
 	}
 	m.Observed, m.Expected = score.Figure(m.Agreed)/score.Figure(total), score.Figure(expected)
 	beyondChance := func(share float64) score.Figure {
@@ -110,7 +113,8 @@ func fit(rows, columns []float64) (byRow, byColumn []float64) {
 				across += others[last]
 			}
 			factor := margin / cmp.Or(across, 1)
-			change, factors[i] = max(change, math.Abs(factor-factors[i])/cmp.Or(factor, 1)), factor
+			change = max(change, math.Abs(factor-factors[i])/cmp.Or(factor, 1))
+			factors[i] = factor
 		}
 		return change
 	}

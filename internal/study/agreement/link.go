@@ -112,7 +112,7 @@ func (r *Report) link(s *Section, clip string, a, b []item) error {
 	before := len(r.Disagreements)
 	count := func(ofA, ofB *item) {
 		at, labelA, labelB := cmp.Or(ofA, ofB), ofA.category(), ofB.category()
-		m := meeting{scope: scope{clip: clip}, items: [2]*item{ofA, ofB}}
+		m := match{scope: scope{clip: clip}, items: [2]*item{ofA, ofB}}
 		if s.Name != eventsName {
 			m.figure = at.object
 			s.scopes = append(s.scopes, m.scope)
@@ -123,7 +123,7 @@ func (r *Report) link(s *Section, clip string, a, b []item) error {
 				m.cost++ // equal labels are joined first
 			}
 		}
-		s.meetings = append(s.meetings, m)
+		s.matches = append(s.matches, m)
 		s.Table[[2]string{labelA, labelB}]++
 		if labelA != labelB {
 			r.Disagreements = append(r.Disagreements, Disagreement{clip, s.Name, at.object, score.Figure(at.start) / 1000, score.Figure(at.end) / 1000, labelA, labelB})

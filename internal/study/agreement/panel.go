@@ -10,8 +10,8 @@ import (
 	"github.com/abigail/abigail/internal/study/score"
 )
 
-// PanelFormat is the value of the "format" field of a report on more than two coders.
-const PanelFormat = "abigail-panel/1"
+// panelFormat is the value of the "format" field of a report on more than two coders.
+const panelFormat = "abigail-panel/1"
 
 // Clip is every side's coding of one clip. That of a side which lacks the clip is nil.
 type Clip struct {
@@ -64,7 +64,7 @@ type PairReport struct {
 
 // ComparePanel compares every two coders, and then all of them.
 func ComparePanel(coders []string, clips []Clip, o Options) (*PanelReport, error) {
-	r := &PanelReport{Format: PanelFormat, Coders: coders, Overlap: o.Overlap, Clips: len(clips)}
+	r := &PanelReport{Format: panelFormat, Coders: coders, Overlap: o.Overlap, Clips: len(clips)}
 	sections := map[string]*panel{}
 	for a := range coders {
 		for b := a + 1; b < len(coders); b++ {
@@ -134,7 +134,7 @@ func (p *panel) add(s Section, coders [2]int) {
 			}
 		}
 	}
-	for _, m := range s.meetings {
+	for _, m := range s.matches {
 		l := link{cost: m.cost}
 		for side, it := range m.items {
 			if it == nil {

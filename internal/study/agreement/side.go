@@ -83,7 +83,12 @@ func (s *Side) search(folder string) error {
 	if len(s.clips) > 0 {
 		return nil
 	}
-	files = clips.Find([]string{folder}, clips.Options{Analyses: true})
+	return s.searchForMovies(folder, hasMovies)
+}
+
+// searchForMovies makes the side the tool's. hasMovies says that the folder holds more than footage.
+func (s *Side) searchForMovies(folder string, hasMovies bool) error {
+	files := clips.Find([]string{folder}, clips.Options{Analyses: true})
 	if hasMovies { // stray footage may prove to be no clip
 		files = slices.DeleteFunc(files, func(file clips.File) bool { return file.Stray })
 	}

@@ -24,7 +24,7 @@ func (c *Coding) Compact(template bool) *Document {
 			roles = addOnce(roles, role)
 		}
 	}
-	all, players := lanes(c.Events), append(slices.Clone(c.Objects), movie.GroundName)
+	all, participants := lanes(c.Events), append(slices.Clone(c.Objects), movie.GroundName)
 	if template {
 		all = make([][]Event, templateLanes)
 	}
@@ -34,7 +34,7 @@ func (c *Coding) Compact(template bool) *Document {
 		for _, role := range roles {
 			child := roleTier(role, tier, lane)
 			for _, a := range child.Annotations {
-				players = addOnce(players, a.Label)
+				participants = addOnce(participants, a.Label)
 			}
 			if template || len(child.Annotations) > 0 {
 				d.Tiers = append(d.Tiers, child)
@@ -46,6 +46,6 @@ func (c *Coding) Compact(template bool) *Document {
 			d.Tiers = append(d.Tiers, t.tier())
 		}
 	}
-	d.Vocabularies = map[Use][]string{ForEvents: verbs, ForRoles: players}
+	d.Vocabularies = map[Use][]string{ForEvents: verbs, ForRoles: participants}
 	return d
 }

@@ -28,7 +28,7 @@ func (s *Scheme) Interpret(d *Document) (*Coding, []string, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	r := reading{Scheme: s, coding: &Coding{Duration: d.Duration}, notes: slices.Clone(d.Notes), objects: map[string]bool{}}
+	r := interpreter{Scheme: s, coding: &Coding{Duration: d.Duration}, notes: slices.Clone(d.Notes), objects: map[string]bool{}}
 	roles := slices.DeleteFunc(slices.Clone(tiers), func(t chosen) bool { return t.use != ForRoles })
 	for _, t := range tiers {
 		if t.Err != nil {
@@ -51,7 +51,7 @@ func (s *Scheme) Interpret(d *Document) (*Coding, []string, error) {
 	return r.coding, r.notes, nil
 }
 
-type reading struct {
+type interpreter struct {
 	*Scheme
 	coding *Coding
 	notes  []string
@@ -59,18 +59,18 @@ type reading struct {
 	objects map[string]bool
 }
 
-func (r *reading) addObject(name string) {
+func (r *interpreter) addObject(name string) {
 	if !r.objects[name] {
 		r.coding.Objects = append(r.coding.Objects, name)
 		r.objects[name] = true
 	}
 }
 
-func (r *reading) notef(t *Tier, format string, args ...any) {
+func (r *interpreter) notef(t *Tier, format string, args ...any) {
 	r.notes = append(r.notes, fmt.Sprintf("tier %q: ", t.Name)+fmt.Sprintf(format, args...))
 }
 
-func (r *reading) noteDoubts(t chosen) {
+func (r *interpreter) noteDoubts(t chosen) {
 	blank, estimated := 0, 0
 	for _, a := range t.Annotations {
 		if Clean(a.Label) == "" {
@@ -88,7 +88,7 @@ func (r *reading) noteDoubts(t chosen) {
 }
 
 // noteUnread points out tiers that hold verbs and were passed over without the user's asking.
-func (r *reading) noteUnread(d *Document, read []chosen) {
+func (r *interpreter) noteUnread(d *Document, read []chosen) {
 	wasRead := map[*Tier]bool{}
 	for _, t := range read {
 		wasRead[t.Tier] = true
@@ -102,7 +102,7 @@ func (r *reading) noteUnread(d *Document, read []chosen) {
 	}
 }
 
-func (r *reading) readStates(t chosen) {
+func (r *interpreter) readStates(t chosen) {
 	line := Timeline{Relation: t.kind, Figure: t.object}
 	for _, a := range t.Annotations {
 		label := translate(r.Mapping.Labels, a.Label)
@@ -116,7 +116,7 @@ func (r *reading) readStates(t chosen) {
 	r.coding.Timelines = append(r.coding.Timelines, line)
 }
 
-func (r *reading) readEvents(t chosen, roles []chosen) {
+func (r *interpreter) readEvents(t chosen, roles []chosen) {
 	own := indexOfVerb(r.Lexicon, t.kind)
 	if own < 0 {
 		r.coding.Open = true
@@ -158,7 +158,7 @@ func isMark(label string) bool {
 	return slices.Contains([]string{"x", "1", "+", "y", "yes", "✓"}, strings.ToLower(label))
 }
 
-func (r *reading) hint(label string) string {
+func (r *interpreter) hint(label string) string {
 	if hint := suggest.Hint(label, r.verbNames()); hint != "" {
 		return hint
 	}
@@ -166,12 +166,13 @@ func (r *reading) hint(label string) string {
 }
 
 // rolesAt gathers an event's roles from the annotations that lie at its middle, in the order of the verb's roles.
-func (r *reading) rolesAt(event Annotation, verb Verb, subject string, tiers []chosen) timeline.Roles {
+func (r *interpreter) rolesAt(event Annotation, verb Verb, subject string, tiers []chosen) timeline.Roles {
 	var roles timeline.Roles
 	middle := (event.Start + event.End) / 2
 	for _, t := range tiers {
 		i := sort.Search(len(t.Annotations), func(i int) bool { return t.Annotations[i].Start > middle }) - 1
-		if i < 0 || t.Annotations[i].End <= middle && t.Annotations[i].Start != middle || roles.Get(t.kind) != "" {
+		liesThere := i >= 0 && (t.Annotations[i].End > middle || t.Annotations[i].Start == middle) // a point has no length
+		if !liesThere || roles.Get(t.kind) != "" {
 			continue
 		}
 		if object := translate(r.Mapping.Objects, t.Annotations[i].Label); object != "" {

@@ -22,12 +22,12 @@ func (c *Coding) Layout() *Document {
 	}
 	type place struct{ verb, subject string }
 	placed := map[place][]Event{}
-	subjects, players := slices.Clone(c.Objects), append(slices.Clone(c.Objects), movie.GroundName)
+	subjects, participants := slices.Clone(c.Objects), append(slices.Clone(c.Objects), movie.GroundName)
 	for _, e := range c.Events {
 		placed[place{e.Verb, e.Subject}] = append(placed[place{e.Verb, e.Subject}], e)
 		subjects = addOnce(subjects, e.Subject)
 		for _, role := range e.Roles {
-			players = addOnce(players, role.Object)
+			participants = addOnce(participants, role.Object)
 		}
 	}
 	var verbs []string
@@ -44,7 +44,7 @@ func (c *Coding) Layout() *Document {
 			}
 		}
 	}
-	d.Vocabularies = map[Use][]string{ForEvents: verbs, ForRoles: players}
+	d.Vocabularies = map[Use][]string{ForEvents: verbs, ForRoles: participants}
 	return d
 }
 

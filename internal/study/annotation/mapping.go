@@ -51,11 +51,13 @@ func ReadMapping(path string) (Mapping, error) {
 		return m, err
 	}
 	if c := m.Columns; c != nil {
+		unitAlone := c.Unit != "" && *c == Columns{Unit: c.Unit}
+		hasTimes := c.Begin > 0 && (c.End > 0 || c.Duration > 0)
 		switch {
 		case !slices.Contains([]string{"", "s", "ms", "pal", "pal50", "ntsc"}, c.Unit):
 			return m, fmt.Errorf(`%s: the "unit" of "columns" is %q; choose "s" or "ms", or for time codes "pal", "pal50" or "ntsc"`, path, c.Unit)
-		case c.Unit != "" && *c == Columns{Unit: c.Unit}:
-		case min(c.Tier, c.Begin, c.End, c.Duration, c.Label, c.File) < 0 || c.Begin == 0 || c.End == 0 && c.Duration == 0:
+		case unitAlone:
+		case !hasTimes || min(c.Tier, c.End, c.Duration, c.Label, c.File) < 0:
 			return m, fmt.Errorf(`%s: "columns" needs "begin", and "end" or "duration", counting from 1`, path)
 		}
 	}

@@ -22,3 +22,11 @@ func (r Reading) Scheme(lexicon *events.Lexicon) (scheme Scheme, err error) {
 	}
 	return scheme, err
 }
+
+// LexiconVerbs lists the verbs of a lexicon.
+func LexiconVerbs(lexicon *events.Lexicon) (verbs []Verb) {
+	for _, v := range lexicon.Verbs() {
+		verbs = append(verbs, Verb{Name: v.Name, Roles: v.Roles, Minor: v.Minor})
+	}
+	return verbs
+}

@@ -80,8 +80,8 @@ func (b *Batch) Run(ctx context.Context) error {
 		return err
 	}
 	defer r.close()
-	manifest, tail := jsonrows.NewStream(r.drafts[len(b.Tables)]), manifestTail{}
-	jsonrows.Fields(manifest, manifestHead{ManifestFormat, b.Provenance, b.Shard.String()})
+	manifest, tail := jsonrows.NewStream(r.manifestDraft()), manifestTail{}
+	jsonrows.Fields(manifest, manifestHead{manifestFormat, b.Provenance, b.Shard.String()})
 	manifest.StartList("clips")
 	tables := make([]io.Writer, len(b.Tables))
 	for i := range tables {

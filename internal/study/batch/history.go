@@ -40,7 +40,8 @@ func (b *Batch) readHistory() history {
 			return
 		}
 		r.Earlier = true
-		if rival, listed := earlier[r.Output]; !listed || rival != r && SumOf(path) == r.OutputSHA256 {
+		// Of two records of one file, that counts which has its present content.
+		if other, listed := earlier[r.Output]; !listed || other != r && SumOf(path) == r.OutputSHA256 {
 			earlier[r.Output] = r
 		}
 	})

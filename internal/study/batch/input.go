@@ -10,15 +10,11 @@ import (
 	"hash"
 	"io"
 	"os"
-	"path/filepath"
-	"strings"
 
-	"github.com/abigail/abigail/internal/base/atomicfile"
 	"github.com/abigail/abigail/internal/base/filetree"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/clips/corrections"
 	"github.com/abigail/abigail/internal/trace"
-	"github.com/abigail/abigail/internal/trace/footage"
 )
 
 // Input is an open file that is hashed as it is read.
@@ -88,55 +84,4 @@ func (in *Input) Sum() string {
 		return ""
 	}
 	return hex.EncodeToString(in.hash.Sum(nil))
-}
-
-// listing has a line for each frame in a folder of pictures, as sha256sum prints it. It stands for the folder's content.
-func listing(tree filetree.Tree, folder string) (lines []byte) {
-	frames, _, _ := footage.Frames(tree, folder) // opening the folder gives the cause
-	for _, path := range frames {
-		lines = fmt.Appendf(lines, "%s  %s\n", atomicfile.SumIn(tree, path), filepath.Base(path))
-	}
-	return lines
-}
-
-// SumOf returns the SHA-256 of a regular file or of a folder's [listing], or "" for anything that cannot be read twice.
-func SumOf(path string) string {
-	if path == clips.Stdin {
-		return ""
-	}
-	return SumIn(filetree.Tree{}, path)
-}
-
-// SumIn is [SumOf] for a path in a tree.
-func SumIn(tree filetree.Tree, path string) string {
-	if tree.IsFolder(path) && footage.IsIn(tree, path) {
-		return SumOfData(listing(tree, path))
-	}
-	return atomicfile.SumIn(tree, path)
-}
-
-// SumOfData returns the SHA-256 of data.
-func SumOfData(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
-}
-
-// Portable shortens an absolute path to its last folder and name, since a result holds nobody's home directory.
-func Portable(path string) string {
-	if filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Base(filepath.Dir(path)), filepath.Base(path))
-	}
-	return filepath.ToSlash(path)
-}
-
-// PortableError words an error with the [Portable] form of the paths in it. It gives "" for nil.
-func PortableError(err error, paths ...string) string {
-	if err == nil {
-		return ""
-	}
-	message := err.Error()
-	for _, path := range paths {
-		message = strings.ReplaceAll(message, path, Portable(path))
-	}
-	return message
 }

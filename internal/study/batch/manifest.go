@@ -4,8 +4,8 @@ import (
 	"github.com/abigail/abigail/internal/base/jsonrows"
 )
 
-// ManifestFormat is the value of a manifest's "format" field.
-const ManifestFormat = "abigail-manifest/1"
+// manifestFormat is the value of a manifest's "format" field.
+const manifestFormat = "abigail-manifest/1"
 
 // Provenance is everything but the input on which a result depends.
 type Provenance struct {

@@ -33,18 +33,23 @@ func (b *Batch) start(files []clips.File) (*run, error) {
 		return nil, err
 	}
 	r := &run{Batch: b, history: b.readHistory(), provenance: string(provenance), inputsBySize: sync.OnceValue(b.sizes)}
-	names := append(slices.Clone(b.Tables), b.manifestName())
+	manifest := b.manifestName()
+	names := append(slices.Clone(b.Tables), manifest)
 	if err := r.checkOutputs(files, names); err != nil {
 		return nil, err
 	}
 	r.remarkOnEarlier(b.Dir, b.Warn)
 	// The same command gets the same workspace, and so clears up after its killed self.
-	identity := digestOf(names[len(b.Tables)])
+	identity := digestOf(manifest)
 	for _, file := range b.Files {
 		identity = digestOf(string(identity[:]), file.Name)
 	}
-	return r, r.open(b.Dir, workPrefix+hex.EncodeToString(identity[:6]), names)
+	const identityBytes = 6
+	return r, r.open(b.Dir, workPrefix+hex.EncodeToString(identity[:identityBytes]), names)
 }
+
+// manifestDraft follows the drafts of the tables.
+func (r *run) manifestDraft() draft { return r.drafts[len(r.Tables)] }
 
 func (r *run) handle(ctx context.Context, file clips.File) Outcome {
 	name := file.Name + r.Extension
@@ -119,7 +124,7 @@ func (r *run) finish(manifest *jsonrows.Stream, tail manifestTail) error {
 	if err := manifest.Close(); err != nil {
 		return atomicfile.Failure(r.Dir, err)
 	}
-	if _, err := r.publish(r.drafts[len(r.Tables)]); err != nil {
+	if _, err := r.publish(r.manifestDraft()); err != nil {
 		return err
 	}
 	r.close()

@@ -42,7 +42,7 @@ func (s *Shard) Suffix() string {
 	return fmt.Sprintf("-%d-of-%d", s.Index, s.Count)
 }
 
-// Pick deals the files out in turn and returns this shard's hand.
+// Pick gives the files to the shards in turn, and returns this shard's.
 func (s *Shard) Pick(files []clips.File) []clips.File {
 	if s.Count == 0 {
 		return files

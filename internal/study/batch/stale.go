@@ -79,7 +79,7 @@ func (s *results) doubtOf(name string) doubt {
 		records = current
 	}
 	for _, r := range records {
-		input, folder := findInput(s.dir, r), filepath.Dir(filepath.FromSlash(r.Input))
+		input := findInput(s.dir, r)
 		switch {
 		case r.Input == clips.Stdin:
 			return noDoubt
@@ -90,11 +90,20 @@ func (s *results) doubtOf(name string) doubt {
 			found = corrected
 		case input != "":
 			found = changed
-		case r.Earlier, s.inputsAtHand, folder != "." && find(s.dir, folder) != "":
+		case s.expectsInput(r):
 			found = removed
 		}
 	}
 	return found
+}
+
+// expectsInput reports whether a record's input would have been found, had it not been removed.
+func (s *results) expectsInput(r Record) bool {
+	if r.Earlier || s.inputsAtHand {
+		return true
+	}
+	folder := filepath.Dir(filepath.FromSlash(r.Input))
+	return folder != "." && find(s.dir, folder) != ""
 }
 
 // findInput returns the path at which a record's input is, or "".

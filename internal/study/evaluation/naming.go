@@ -14,8 +14,8 @@ import (
 	"github.com/abigail/abigail/internal/study/score"
 )
 
-// NamingFormat is the value of a naming report's "format" field.
-const NamingFormat = "abigail-naming/1"
+// namingFormat is the value of a naming report's "format" field.
+const namingFormat = "abigail-naming/1"
 
 // Naming is an evaluation against speakers' words, in place of labels.
 type Naming struct {
@@ -63,7 +63,7 @@ type pairing struct {
 // Report perceives the clips, and fits each word that has a definition. The caller adds the provenance.
 func (n *Naming) Report(ctx context.Context) (*NamingReport, error) {
 	r := &NamingReport{
-		Format: NamingFormat, Bootstrap: n.Bootstrap, Clips: len(n.Table.Files), Agreement: n.Table.Agreement(),
+		Format: namingFormat, Bootstrap: n.Bootstrap, Clips: len(n.Table.Files), Agreement: n.Table.Agreement(),
 		NoDefinition: []naming.Word{}, NoWord: []string{}, NoMovie: n.Table.NoMovie, NoAnswers: n.Table.NoAnswers,
 	}
 	pairings, verbs, err := n.pair(r)
@@ -97,7 +97,8 @@ func (n *Naming) pair(r *NamingReport) (pairings []pairing, verbs []*judged, err
 		verb, listed := n.translations[naming.Key(w.Text)]
 		return listed && verb == ""
 	})
-	rivals, names := map[naming.Word][]*judged{}, []string{}
+	rivals := map[naming.Word][]*judged{}
+	var unusedNames []string
 	for _, c := range candidates {
 		verb, used := &judged{c, map[string]naming.Verdict{}}, false
 		for _, w := range words {
@@ -108,7 +109,10 @@ func (n *Naming) pair(r *NamingReport) (pairings []pairing, verbs []*judged, err
 		}
 		if used {
 			verbs = append(verbs, verb)
-		} else if names = append(names, c.Name); c.file != "" && !slices.Contains(r.NoWord, c.Name) {
+			continue
+		}
+		unusedNames = append(unusedNames, c.Name)
+		if isUsers := c.file != ""; isUsers && !slices.Contains(r.NoWord, c.Name) {
 			r.NoWord = append(r.NoWord, c.Name)
 		}
 	}
@@ -121,7 +125,7 @@ func (n *Naming) pair(r *NamingReport) (pairings []pairing, verbs []*judged, err
 		}
 		r.NoDefinition = append(r.NoDefinition, w)
 		undefined = append(undefined, w.String())
-		if near, ok := suggest.Closest(w.Text, names); ok && hint == "" {
+		if near, ok := suggest.Closest(w.Text, unusedNames); ok && hint == "" {
 			hint = fmt.Sprintf("; is %q the verb %q?", w.Text, near)
 		}
 	}
@@ -150,12 +154,15 @@ func (n *Naming) judge(ctx context.Context, verbs []*judged) error {
 		}
 		return verdicts, nil
 	})
-	for clip := 0; err == nil && clip < len(byClip); clip++ {
+	if err != nil {
+		return err
+	}
+	for clip, file := range n.Corpus.Files {
 		for i, verb := range verbs {
-			verb.verdicts[n.Corpus.Files[clip].Name] = byClip[clip][i]
+			verb.verdicts[file.Name] = byClip[clip][i]
 		}
 	}
-	return err
+	return nil
 }
 
 func (c candidate) verdictOn(source events.Source) (naming.Verdict, error) {

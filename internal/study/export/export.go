@@ -113,7 +113,8 @@ func (t *Timelines) EncodeClip(file clips.File, sum string, a *timeline.Analysis
 	case isGIF && !t.Video:
 		warnings = append(warnings, file.Path+": ELAN may not play a GIF; convert it to NAME.mp4 beside the .eaf file, and link that with --video")
 	case t.Video && (isGIF || header.Video == ""):
-		if header.Video = annotation.ASCII(file.Name) + ".mp4"; header.Video != file.Name+".mp4" {
+		header.Video = annotation.ASCII(file.Name) + ".mp4"
+		if header.Video != file.Name+".mp4" {
 			warnings = append(warnings, fmt.Sprintf("%s: ELAN may not find a video with such a name, so call it %s", file.Path, header.Video))
 		}
 	}
@@ -145,7 +146,8 @@ func (t *Timelines) SetUp(b *batch.Batch, p *perceiver.Perceiver) {
 // Date reads the --date flag, or else the value of SOURCE_DATE_EPOCH. It never looks at the clock, so that a rerun gives the same bytes.
 func Date(flag, epoch string) (time.Time, error) {
 	if flag == "" {
-		seconds, err := strconv.ParseUint(cmp.Or(epoch, "0"), 10, 37) // four-digit years
+		const epochBits = 37 // which keeps the year to four digits
+		seconds, err := strconv.ParseUint(cmp.Or(epoch, "0"), 10, epochBits)
 		if err != nil {
 			return time.Time{}, fmt.Errorf("SOURCE_DATE_EPOCH is %q, which is not a number of seconds since 1970", epoch)
 		}

@@ -96,9 +96,12 @@ var All = sync.OnceValue(func() (all []Feature) {
 		} else if s.Unit != "" {
 			f.Kind = Quantity
 		}
+		if slices.ContainsFunc(things, func(p events.Param) bool { return p.Sort&events.Object == 0 }) {
+			continue
+		}
 		for _, cast := range casts {
-			f.Of = cast
-			if len(cast) == len(things) && !slices.ContainsFunc(things, func(p events.Param) bool { return p.Sort&events.Object == 0 }) {
+			if len(cast) == len(things) {
+				f.Of = cast
 				all = append(all, f)
 			}
 		}
@@ -139,7 +142,7 @@ type describer struct {
 	indices  map[string]int
 	// tags are the words of a predicate that takes any.
 	tags []string
-	// known has the answers so far. Each is worked out for the whole movie, and serves all its events.
+	// known has the answers so far. The source measures each over the whole movie whenever it is asked, and one serves all the events.
 	known map[question][]events.Fact
 }
 

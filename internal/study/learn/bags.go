@@ -85,12 +85,14 @@ const (
 	// mostSenses and mostExceptions keep a definition readable.
 	mostSenses     = 2
 	mostExceptions = 2
-	// excusedWeight is what a wrong bag weighs for a sense that may leave it to an exception.
-	excusedWeight = 0.15
-	// exactingWeight is what it weighs for a first sense that may leave right bags to a second.
-	exactingWeight = 3
-	// loneClip is what a further sense or exception must gain beyond its conditions' price. One clip alone may be misnamed.
-	loneClip = 1
+	// lenientWeight is what a wrong bag weighs for a sense that may leave it to an exception.
+	lenientWeight = 0.15
+	// strictWeight is what it weighs for a first sense that may leave right bags to a second.
+	strictWeight = 3
+	// leastFurtherGain is what a further sense or exception must gain beyond its conditions' price. One clip alone may be misnamed.
+	leastFurtherGain = 1
+	// leastPriceOfTwoClauses is that of two clauses of two conditions each.
+	leastPriceOfTwoClauses = clausePrice + 4*forcePrice
 )
 
 // induce returns the definition that is worth most, of one sense, of two, or of one with exceptions.
@@ -107,12 +109,12 @@ func (l *bagLearner) induce(weights []float64) definition {
 	best := plain
 	for _, rival := range []func() draft{
 		func() draft { return l.withSenses(plain, weights) },
-		func() draft { return l.withSenses(l.first(weights, exactingWeight, tersePrice), weights) },
+		func() draft { return l.withSenses(l.first(weights, strictWeight, tersePrice), weights) },
 		func() draft {
-			return l.refitted(l.withExceptions(l.first(weights, excusedWeight, 0), weights), weights)
+			return l.refitted(l.withExceptions(l.first(weights, lenientWeight, 0), weights), weights)
 		},
 	} {
-		if worth(best) >= ceiling-clausePrice-4*forcePrice { // no two clauses cost less
+		if worth(best) >= ceiling-leastPriceOfTwoClauses {
 			break
 		}
 		if d := rival(); d.senses != nil && compareWorth(worth(d), worth(best)) > 0 {
@@ -122,15 +124,15 @@ func (l *bagLearner) induce(weights []float64) definition {
 	return best.definition
 }
 
-// first returns a definition of one sense, for which each wrong bag counts so many times, and each condition costs so much more.
-func (l *bagLearner) first(weights []float64, times, each float64) draft {
+// first returns a definition of one sense, for which each wrong bag counts so many times, and each condition costs a surcharge more.
+func (l *bagLearner) first(weights []float64, times, surcharge float64) draft {
 	weights = slices.Clone(weights)
 	for i := range weights {
 		if weights[i] < 0 {
 			weights[i] *= times
 		}
 	}
-	if s, price, found := l.best(weights, each); found {
+	if s, price, found := l.best(weights, surcharge); found {
 		return draft{definition{senses: []sense{s}}, price}
 	}
 	return draft{}
@@ -144,13 +146,13 @@ func (l *bagLearner) withSenses(d draft, weights []float64) draft {
 			break
 		}
 		d.senses = append(slices.Clip(d.senses), s)
-		d.price = d.price + price
+		d.price += price
 	}
 	return d
 }
 
 // withExceptions adds exceptions for the wrong bags in which the definition applies. Speakers who have a more
-// telling word for a clip, as "throw" is beside "lift", do not use the plainer one that also fits.
+// distinguishing word for a clip, as "throw" is beside "lift", do not use the plainer one that also fits.
 func (l *bagLearner) withExceptions(d draft, weights []float64) draft {
 	for d.senses != nil && d.senses[0].change != noChange && len(d.exceptions) < mostExceptions {
 		reversed := make([]float64, len(weights))
@@ -164,7 +166,7 @@ func (l *bagLearner) withExceptions(d draft, weights []float64) draft {
 			break
 		}
 		d.exceptions = append(slices.Clip(d.exceptions), s)
-		d.price = d.price + price
+		d.price += price
 	}
 	return d
 }
@@ -175,7 +177,7 @@ func (l *bagLearner) refitted(d draft, weights []float64) draft {
 		return d
 	}
 	rest := l.outside(definition{senses: d.exceptions}, weights)
-	again := l.withExceptions(l.first(rest, excusedWeight, 0), weights)
+	again := l.withExceptions(l.first(rest, lenientWeight, 0), weights)
 	if again.senses == nil || l.worth(again, weights) < l.worth(d, weights) {
 		return d
 	}
@@ -200,5 +202,5 @@ func (l *bagLearner) worth(d draft, weights []float64) float64 {
 // clause returns a further sense or exception, and whether it is worth its price.
 func (l *bagLearner) clause(weights []float64) (sense, float64, bool) {
 	s, price, found := l.best(weights, 0)
-	return s, price + clausePrice, found && l.gainOf(s, weights) > price+loneClip
+	return s, price + clausePrice, found && l.gainOf(s, weights) > price+leastFurtherGain
 }

@@ -17,8 +17,8 @@ const (
 	mostFinalists = 40
 	// leeway, in clips, is how far below the best a conjunction is still kept, since running it may change the order.
 	leeway = 0.25
-	// hope is the share of its wrong bags that a conjunction is expected to shed as it grows.
-	hope = 0.6
+	// shedShare is the share of its wrong bags that a conjunction is expected to shed as it grows.
+	shedShare = 0.6
 )
 
 // conjunction is a hypothesis in the making, with the moments that meet it.
@@ -38,9 +38,13 @@ type conjunction struct {
 func (c *conjunction) unlinked() int  { return len(c.roles) - 1 - bits.OnesCount8(uint8(c.linked)) }
 func (c *conjunction) worth() float64 { return c.right + c.wrong - c.price }
 
-// atBest bounds the worth of all that it can grow into.
-func (c *conjunction) atBest() float64  { return c.right - c.price - forcePrice*float64(c.unlinked()) }
-func (c *conjunction) promise() float64 { return c.atBest() + (1-hope)*c.wrong }
+// upperBound bounds the worth of all that it can grow into.
+func (c *conjunction) upperBound() float64 {
+	return c.right - c.price - forcePrice*float64(c.unlinked())
+}
+
+// estimatedWorth is what it is expected to grow into.
+func (c *conjunction) estimatedWorth() float64 { return c.upperBound() + (1-shedShare)*c.wrong }
 
 // length counts its conditions, of which a change is two.
 func (c *conjunction) length() int {
@@ -53,7 +57,7 @@ func (c *conjunction) length() int {
 func (c *conjunction) sense() sense {
 	h := hypothesis{timing: c.timing, change: c.change, conditions: slices.Clone(c.sorts)}
 	if c.change != noChange {
-		h = h.with(condition{negation(c.change), before, false}).with(condition{c.change, after, false})
+		h = h.with(throughout(negation(c.change), before)).with(throughout(c.change, after))
 	}
 	first := len(h.conditions)
 	if c.change != noChange && !c.common {
@@ -68,8 +72,8 @@ func (c *conjunction) sense() sense {
 // beam searches for the conjunctions that hold in the bags of positive weight and in no others.
 type beam struct {
 	weights []float64
-	// each is added to the price of every condition, to ask for the fewest.
-	each float64
+	// surcharge is added to the price of every condition, to ask for the fewest.
+	surcharge float64
 	// contrast says that the wrong bags are those of one other word. A change of force that most of them
 	// have too then costs nothing more: words are best told apart at the moment that they have in common.
 	contrast bool
@@ -86,7 +90,8 @@ func (b *beam) search(ctx context.Context, surveys []*survey) []*conjunction {
 	}
 	for length := 0; len(level) > 0 && ctx.Err() == nil; length++ {
 		for _, c := range level {
-			if c.unlinked() == 0 && c.right > 0 && (c.change != noChange || length > 0) {
+			saysSomething := c.change != noChange || length > 0
+			if c.unlinked() == 0 && c.right > 0 && saysSomething {
 				b.finalists = append(b.finalists, c)
 				b.best = max(b.best, c.worth())
 			}
@@ -103,6 +108,9 @@ func (b *beam) search(ctx context.Context, surveys []*survey) []*conjunction {
 	slices.SortStableFunc(b.finalists, func(x, y *conjunction) int { return compareWorth(y.worth(), x.worth()) })
 	return b.finalists[:min(len(b.finalists), mostFinalists)]
 }
+
+// isOutOfReach reports whether a conjunction that can be worth so much at most is too far behind the best finalist.
+func (b *beam) isOutOfReach(bound float64) bool { return b.best > 0 && bound < b.best-leeway }
 
 // compareWorth takes sums that differ only by rounding for equal, so that the order of the vocabulary decides.
 func compareWorth(a, b float64) int {
@@ -134,18 +142,22 @@ func (b *beam) roots(s *survey) (roots []*conjunction) {
 				c.moments = append(c.moments, m)
 			}
 			if bag != last {
-				c.right, c.wrong, last = c.right+max(b.weights[bag], 0), c.wrong+min(b.weights[bag], 0), bag
+				c.right += max(b.weights[bag], 0)
+				c.wrong += min(b.weights[bag], 0)
+				last = bag
 			}
 		}
-		if b.contrast && change != noChange && s.literals[change].basic && 2*c.wrong < allWrong {
-			c.common, c.price = true, c.price-2*b.each
+		isOfForce := change != noChange && s.literals[change].basic
+		inMostWrongBags := 2*c.wrong < allWrong // both are negative
+		if b.contrast && isOfForce && inMostWrongBags {
+			c.common, c.price = true, c.price-2*b.surcharge
 		}
 		if c.right > 0 {
 			roots = append(roots, c)
 		}
 	}
 	for literal, moments := range s.onsets {
-		root(literal, moments, s.prices[literal&^1]+2*b.each, s.links[literal]|s.links[negation(literal)])
+		root(literal, moments, s.prices[positive(literal)]+2*b.surcharge, s.links[literal]|s.links[negation(literal)])
 	}
 	if s.isState() {
 		all := make([]int32, len(s.moments))
@@ -166,9 +178,9 @@ func (b *beam) narrow(level []*conjunction) (kept []*conjunction) {
 	}
 	level = slices.DeleteFunc(level, func(c *conjunction) bool {
 		isDone := c.wrong == 0 && c.unlinked() == 0 && len(c.added) > 0
-		return isDone || b.best > 0 && c.atBest()-forcePrice-b.each < b.best-leeway
+		return isDone || b.isOutOfReach(c.upperBound()-forcePrice-b.surcharge)
 	})
-	slices.SortStableFunc(level, func(x, y *conjunction) int { return compareWorth(y.promise(), x.promise()) })
+	slices.SortStableFunc(level, func(x, y *conjunction) int { return compareWorth(y.estimatedWorth(), x.estimatedWorth()) })
 	seen := map[extent]bool{}
 	for _, c := range level {
 		if len(c.added) > 0 { // until now it has had its parent's moments
@@ -218,14 +230,14 @@ func (b *beam) children(c *conjunction) (children []*conjunction) {
 		child := *c
 		child.right = right[i]
 		child.wrong = wrong[i]
-		child.price = c.price + c.prices[i] + b.each + lengthPrice*float64(max(0, len(c.added)-1))
+		child.price = c.price + c.prices[i] + b.surcharge + lengthPrice*float64(max(0, len(c.added)-1))
 		child.linked = c.linked | c.links[i]
 		isIdle := everywhere.has(i) && child.linked == c.linked
-		if child.right == 0 || isIdle || b.best > 0 && child.atBest() < b.best-leeway {
+		if child.right == 0 || isIdle || b.isOutOfReach(child.upperBound()) {
 			continue
 		}
 		at := len(children)
-		for at > 0 && compareWorth(child.promise(), children[at-1].promise()) > 0 {
+		for at > 0 && compareWorth(child.estimatedWorth(), children[at-1].estimatedWorth()) > 0 {
 			at--
 		}
 		if at < mostChildren {

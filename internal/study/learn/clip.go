@@ -48,18 +48,6 @@ func eventsOf(labels *timeline.Labels, verb string) (found []timeline.LabelledEv
 	return found
 }
 
-// Task says what is to be learned, and from which predicates.
-type Task struct {
-	Verb       string
-	Predicates []events.Signature
-	// Specific asks for every condition that the examples share, and not only those that matter.
-	Specific bool
-	// Against, if set, asks only for the fewest conditions that tell the verb from this one.
-	Against string
-	// Folds is into how many parts the clips are divided for cross-validation. Below 2 there is none.
-	Folds int
-}
-
 // record asks the source for all its facts. Objects are the ones that were found in the movie.
 func (t Task) record(name string, source events.Source, objects []timeline.Object) *Clip {
 	c := &Clip{name: name, frames: source.Frames(), fps: source.FPS(), entities: source.Entities(), objects: objects, facts: map[string][]events.Fact{}}

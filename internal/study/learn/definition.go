@@ -12,13 +12,13 @@ import (
 type sense struct {
 	terms
 	hypothesis
-	// telling lists the conditions that were chosen to rule out wrong bags.
-	telling []condition
+	// distinguishing lists the conditions that were chosen to rule out wrong bags.
+	distinguishing []condition
 }
 
-// differences puts the telling conditions into words.
+// differences puts the distinguishing conditions into words.
 func (s sense) differences() (texts []string) {
-	for _, c := range s.telling {
+	for _, c := range s.distinguishing {
 		text := s.literals[c.literal].format(s.roles)
 		if c.sometime {
 			text = "sometime " + text
@@ -95,7 +95,7 @@ func (s sense) formula(names []string, key string) string {
 	if s.change == noChange {
 		return s.phase(names, after)
 	}
-	return fmt.Sprintf("%s\n;[%.3g s]\n%s%s", s.phase(names, before), 2*s.blur+spare, key, s.phase(names, after))
+	return fmt.Sprintf("%s\n;[%.3g s]\n%s%s", s.phase(names, before), 2*s.blur+gapAllowance, key, s.phase(names, after))
 }
 
 func (s sense) phase(names []string, side int) string {

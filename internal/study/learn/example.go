@@ -81,7 +81,7 @@ func (l *learner) examplesIn(c *Clip) (examples []example) {
 }
 
 // counterexample returns a false match in the form of an example, and its key.
-func (l *learner) counterexample(s sighting) (*example, int) {
+func (l *learner) counterexample(s falseMatch) (*example, int) {
 	cast := make([]int, len(s.Roles))
 	for i, role := range s.Roles {
 		cast[i] = slices.IndexFunc(s.clip.entities, func(e events.Entity) bool { return e.Name == role.Object })

@@ -4,18 +4,18 @@ import (
 	"slices"
 )
 
-// best returns the sense that is worth most when it is run, and its price. It chooses as if each condition cost so much more.
-func (l *bagLearner) best(weights []float64, each float64) (best sense, price float64, found bool) {
-	search := beam{weights: weights, each: each, contrast: l.Against != ""}
+// best returns the sense that is worth most when it is run, and its price. It chooses as if each condition cost a surcharge more.
+func (l *bagLearner) best(weights []float64, surcharge float64) (best sense, price float64, found bool) {
+	search := beam{weights: weights, surcharge: surcharge, contrast: l.Against != ""}
 	var winner *conjunction
 	most := 0.0
 	for _, c := range search.search(l.ctx, l.surveys) {
 		if winner != nil && compareWorth(c.worth(), most) <= 0 {
 			break // running a conjunction seldom makes it better
 		}
-		worth := l.steadyGain(c.sense(), weights) - c.price
+		worth := l.robustGain(c.sense(), weights) - c.price
 		if search.contrast && slices.ContainsFunc(c.sense().conditions, func(k condition) bool { return k.sometime }) {
-			worth -= each // it stands for a sequence of states, and so is more than one condition
+			worth -= surcharge // it stands for a sequence of states, and so is more than one condition
 		}
 		if winner == nil || compareWorth(worth, most) > 0 {
 			winner, most = c, worth
@@ -24,26 +24,26 @@ func (l *bagLearner) best(weights []float64, each float64) (best sense, price fl
 	if winner == nil {
 		return sense{}, 0, false
 	}
-	return l.polish(winner, weights), winner.price - each*float64(winner.length()), true
+	return l.polish(winner, weights), winner.price - surcharge*float64(winner.length()), true
 }
 
-// strainShare is how much of a sense's gain is taken under each of two other timings.
-const strainShare = 0.1
+// retimedShare is how much of a sense's gain is taken under each of two other timings.
+const retimedShare = 0.1
 
-// steadyGain is the gain of a sense, less a part of what it loses when its durations are cut to a third, or made half as long again.
+// robustGain is the gain of a sense, less a part of what it loses when its durations are cut to a third, or made half as long again.
 // Of two that fit the clips, that which does not hang on a frame or two will fit other clips better.
-func (l *bagLearner) steadyGain(s sense, weights []float64) float64 {
+func (l *bagLearner) robustGain(s sense, weights []float64) float64 {
 	gain := l.gainOf(s, weights)
-	steady := gain
+	robust := gain
 	for _, factor := range []float64{0.33, 1.5} {
-		strained := s
-		for side := range strained.shortest {
-			strained.shortest[side] *= factor
-			strained.longest[side] = horizon / factor
+		retimed := s
+		for side := range retimed.shortest {
+			retimed.shortest[side] *= factor
+			retimed.longest[side] = horizon / factor
 		}
-		steady -= strainShare * max(0, gain-l.gainOf(strained, weights))
+		robust -= retimedShare * max(0, gain-l.gainOf(retimed, weights))
 	}
-	return steady
+	return robust
 }
 
 func (l *bagLearner) gainOf(s sense, weights []float64) float64 {
@@ -63,7 +63,7 @@ func (l *bagLearner) polish(c *conjunction, weights []float64) sense {
 				s.hypothesis = h
 			}
 		}
-		if h := s.unhurried(s.hypothesis); asGood(h) {
+		if h := s.withLateRelease(s.hypothesis); asGood(h) {
 			s.hypothesis = h
 		}
 	}
@@ -85,6 +85,7 @@ func (c *conjunction) sharedChanges(weights []float64) (shared []condition) {
 		if !lit.basic {
 			continue
 		}
+		is := throughout(literal, after)
 		holds, changes := map[int]bool{}, map[int]bool{}
 		for _, index := range c.moments {
 			m := c.survey.moments[index]
@@ -92,12 +93,11 @@ func (c *conjunction) sharedChanges(weights []float64) (shared []condition) {
 				continue
 			}
 			holds[m.bag] = true
-			if is := (condition{literal, after, false}); m.meets.has(c.indexOf(is)) && m.meets.has(c.indexOf(is.reversed())) {
+			if m.meets.has(c.indexOf(is)) && m.meets.has(c.indexOf(is.reversed())) {
 				changes[m.bag] = true
 			}
 		}
 		if len(changes) == len(holds) {
-			is := condition{literal, after, false}
 			shared = append(shared, is, is.reversed())
 		}
 	}
@@ -107,15 +107,17 @@ func (c *conjunction) sharedChanges(weights []float64) (shared []condition) {
 // tellsMore reports whether some moment meets all that the hypothesis says of a side, and not the condition.
 func (s *survey) tellsMore(h hypothesis, c condition) bool {
 	return slices.ContainsFunc(s.moments, func(m moment) bool {
-		return !m.meets.has(s.indexOf(c)) && m.meets.has(s.indexOf(condition{negation(c.literal), c.side, false})) &&
-			!slices.ContainsFunc(h.conditions, func(other condition) bool { return other.side == c.side && !m.meets.has(s.indexOf(other)) })
+		meets := func(c condition) bool { return m.meets.has(s.indexOf(c)) }
+		failsOnThisSide := func(other condition) bool { return other.side == c.side && !meets(other) }
+		return !meets(c) && meets(throughout(negation(c.literal), c.side)) && !slices.ContainsFunc(h.conditions, failsOnThisSide)
 	})
 }
 
 // withThirdRoleNamed calls a third thing the source, unless the patient is linked to it after the key.
 func (s sense) withThirdRoleNamed() sense {
 	third := slices.Index(s.roles, thirdRole)
-	if third >= 0 && !slices.ContainsFunc(s.conditions, func(c condition) bool { return c.side == after && s.literals[c.literal].links()>>(third-1) != 0 }) {
+	linksItAfter := func(c condition) bool { return c.side == after && s.literals[c.literal].links().has(third-1) }
+	if third >= 0 && !slices.ContainsFunc(s.conditions, linksItAfter) {
 		s.roles = append(slices.Clone(s.roles[:third]), "source")
 	}
 	return s

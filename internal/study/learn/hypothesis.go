@@ -20,6 +20,9 @@ type condition struct {
 	sometime bool
 }
 
+// throughout returns the condition that a literal is true in all of a side.
+func throughout(literal, side int) condition { return condition{literal: literal, side: side} }
+
 // reversed returns the opposite of c, on the other side of the key.
 func (c condition) reversed() condition {
 	return condition{negation(c.literal), sides - 1 - c.side, c.sometime}
@@ -36,8 +39,8 @@ type timing struct {
 // horizon is how far from its key an event can depend on anything, in seconds, where the labels do not say.
 const horizon = 0.5
 
-// spare is added to the gap between the sides, in seconds: one frame of a slow movie, for changes that fall out of step there.
-const spare = 0.05
+// gapAllowance is added to the gap between the sides, in seconds: one frame of a slow movie, for changes that fall out of step there.
+const gapAllowance = 0.05
 
 // hypothesis is a candidate definition.
 type hypothesis struct {
@@ -91,7 +94,7 @@ func (h hypothesis) align(e *example) (aligned, bool) {
 	}
 	onset, ok := e.onset(h.change)
 	a := h.alignAt(e, onset)
-	return a, ok && a.meets(condition{negation(h.change), before, false}) && a.meets(condition{h.change, after, false})
+	return a, ok && a.meets(throughout(negation(h.change), before)) && a.meets(throughout(h.change, after))
 }
 
 func (h hypothesis) alignAt(e *example, onset int) aligned {

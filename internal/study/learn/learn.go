@@ -21,10 +21,24 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/corpus"
+	"github.com/abigail/abigail/events"
 	"github.com/abigail/abigail/internal/language/syntax"
 	"github.com/abigail/abigail/timeline"
 )
 
+// Task says what is to be learned, and from which predicates.
+type Task struct {
+	Verb       string
+	Predicates []events.Signature
+	// Specific asks for every condition that the examples share, and not only those that matter.
+	Specific bool
+	// Against, if set, asks only for the fewest conditions that tell the verb from this one.
+	Against string
+	// Folds is into how many parts the clips are divided for cross-validation. Below 2 there is none.
+	Folds int
+}
+
+// learner learns from examples.
 type learner struct {
 	Task
 	terms

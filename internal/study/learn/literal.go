@@ -91,11 +91,14 @@ var basicPredicates = []string{timeline.Supported, timeline.Supports, timeline.C
 
 func negation(literal int) int { return literal ^ 1 }
 
+// positive returns the literal itself, or the one of which it is the negation.
+func positive(literal int) int { return literal &^ 1 }
+
 func (l *literal) mentions(role int) bool { return slices.Contains(l.args, argument{role: role}) }
 
 // vocabulary lists the literals that can be said of the roles, the plainest first.
 func vocabulary(predicates []events.Signature, roles []string, clips []*Clip) []literal {
-	var plain, roundabout []literal
+	var plain, indirect []literal
 	for _, predicate := range withoutQuantities(predicates) {
 		choices := make([][]argument, len(predicate.Params))
 		for i, param := range predicate.Params {
@@ -112,11 +115,11 @@ func vocabulary(predicates []events.Signature, roles []string, clips []*Clip) []
 			if others == 0 {
 				plain = append(plain, yes, no)
 			} else {
-				roundabout = append(roundabout, yes, no)
+				indirect = append(indirect, yes, no)
 			}
 		}
 	}
-	return append(plain, roundabout...)
+	return append(plain, indirect...)
 }
 
 func argumentsFor(param events.Param, roles []string, clips []*Clip) (options []argument) {
@@ -191,7 +194,8 @@ func (l *literal) frames(c *Clip, cast []int) (yes, no timeline.Spans) {
 		case something:
 			pattern[i].Entity = events.Free
 		case theGround:
-			if pattern[i].Entity = slices.IndexFunc(c.entities, func(e events.Entity) bool { return e.Sort == events.Ground }); pattern[i].Entity < 0 {
+			pattern[i].Entity = slices.IndexFunc(c.entities, func(e events.Entity) bool { return e.Sort == events.Ground })
+			if pattern[i].Entity < 0 {
 				pattern[i].Entity = len(c.entities) // of which nothing holds
 			}
 		default:

@@ -8,12 +8,12 @@ import (
 
 // These are in seconds.
 const (
-	// someBlur allows for changes that coincide in clean movies and fall a few frames apart in tracked ones.
-	someBlur = 0.05
+	// leastBlur allows for changes that coincide in clean movies and fall a few frames apart in tracked ones.
+	leastBlur = 0.05
 	// briefest is the shortest side that is asked for: two or three frames, which a flicker does not fill.
 	briefest = 0.05
-	// dawdle is how long an agent may take to follow up a change.
-	dawdle = 1.0
+	// releaseDelay is how long an agent may take to follow up a change.
+	releaseDelay = 1.0
 )
 
 // loosen drops the demands on timing for which the clips show no need: a few clips that were made in one way
@@ -22,7 +22,7 @@ func (t terms) loosen(h hypothesis, asGood func(hypothesis) bool) hypothesis {
 	if h.change == noChange {
 		return h
 	}
-	for _, step := range []func(hypothesis) hypothesis{t.blurred, t.shortened, t.unhurried} {
+	for _, step := range []func(hypothesis) hypothesis{t.blurred, t.shortened, t.withLateRelease} {
 		if loose := step(h); asGood(loose) {
 			h = loose
 		}
@@ -34,7 +34,7 @@ func (t terms) loosen(h hypothesis, asGood func(hypothesis) bool) hypothesis {
 // for a hand that was moving a moment before it let go has not thrown.
 func (t terms) blurred(h hypothesis) hypothesis {
 	if !slices.ContainsFunc(h.conditions, func(c condition) bool { return !t.literals[c.literal].basic }) {
-		h.blur = max(h.blur, someBlur)
+		h.blur = max(h.blur, leastBlur)
 	}
 	return h
 }
@@ -50,9 +50,9 @@ func (t terms) shortened(h hypothesis) hypothesis {
 	return h
 }
 
-// unhurried lets an agent's release come later than a meeting of two other things. A hand that has
+// withLateRelease lets an agent's release come later than a meeting of two other things. A hand that has
 // set something down lets go when it likes, and only then is the other thing needed as a support.
-func (t terms) unhurried(h hypothesis) hypothesis {
+func (t terms) withLateRelease(h hypothesis) hypothesis {
 	ofAgent := func(c condition) bool {
 		return slices.ContainsFunc(t.literals[c.literal].args, func(a argument) bool { return a.role >= 0 && t.acts(h, a.role) })
 	}
@@ -77,13 +77,13 @@ func (t terms) unhurried(h hypothesis) hypothesis {
 	// What the thing meets is no agent, or the release would be a handing over.
 	release := &t.literals[h.conditions[slices.IndexFunc(h.conditions, isRelease)].literal]
 	for i, lit := range t.literals {
-		isInert := condition{literal: i, side: before}
-		if lit.predicate == agentPredicate && lit.negated && !release.mentions(lit.args[0].role) && !slices.Contains(h.conditions, isInert) {
-			late = late.with(isInert)
+		isNoAgent := condition{literal: i, side: before}
+		if lit.predicate == agentPredicate && lit.negated && !release.mentions(lit.args[0].role) && !slices.Contains(h.conditions, isNoAgent) {
+			late = late.with(isNoAgent)
 		}
 	}
 	if late.longest[after] == 0 {
-		late.longest[after] = dawdle
+		late.longest[after] = releaseDelay
 	}
 	return late
 }

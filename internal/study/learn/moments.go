@@ -16,8 +16,8 @@ const (
 	thirdRole   = "goal"
 )
 
-// frames lists the sets of roles that are tried. Each role is linked to the next by a touch, a hold or the like.
-var frames = [][]string{{agentRole, patientRole}, {patientRole}, {agentRole, patientRole, thirdRole}, {patientRole, thirdRole}, {agentRole}}
+// roleSets lists the sets of roles that are tried. Each role is linked to the next by a touch, a hold or the like.
+var roleSets = [][]string{{agentRole, patientRole}, {patientRole}, {agentRole, patientRole, thirdRole}, {patientRole, thirdRole}, {agentRole}}
 
 // linkPredicates hold only of things that have to do with each other.
 var linkPredicates = []string{
@@ -77,6 +77,8 @@ type survey struct {
 // linkSet has bit i set where role i is linked to role i+1.
 type linkSet uint8
 
+func (s linkSet) has(role int) bool { return s>>role&1 == 1 }
+
 // momentTimings are tried for a change. Those without a first side are tried for a state.
 var momentTimings = []timing{
 	{shortest: [sides]float64{0.1, 0.1}},
@@ -94,15 +96,15 @@ func (t Task) surveys(bags []bag) (all []*survey) {
 		clips = append(clips, b.clip)
 	}
 	clips = slices.Compact(clips)
-	for _, roles := range frames {
-		speech, first := termsFor(t.Predicates, roles, clips), len(all)
+	for _, roles := range roleSets {
+		sayable, first := termsFor(t.Predicates, roles, clips), len(all)
 		for _, timing := range momentTimings {
-			all = append(all, newSurvey(speech, timing))
+			all = append(all, newSurvey(sayable, timing))
 		}
 		var histories []history
 		for i, b := range bags {
 			if i == 0 || b.clip != bags[i-1].clip {
-				histories = speech.histories(b.clip)
+				histories = sayable.histories(b.clip)
 			}
 			for _, h := range histories {
 				for _, s := range all[first:] {
@@ -155,7 +157,9 @@ func newSurvey(t terms, timing timing) *survey {
 		if lit.predicate != agentPredicate {
 			continue
 		}
-		if role := t.roles[lit.args[0].role]; role == agentRole && !lit.negated || role == patientRole && lit.negated {
+		role := t.roles[lit.args[0].role]
+		agentIsOne, patientIsNone := role == agentRole && !lit.negated, role == patientRole && lit.negated
+		if agentIsOne || patientIsNone {
 			s.sorts = append(s.sorts, condition{literal: i, side: side})
 		}
 	}
@@ -188,10 +192,10 @@ func (s *survey) add(bag int, within timeline.Spans, h history) {
 			anyLasts := false
 			for _, literal := range changes {
 				switch {
-				case !a.meets(condition{literal, after, false}):
+				case !a.meets(throughout(literal, after)):
 				case s.isState():
 					anyLasts = true
-				case a.meets(condition{negation(literal), before, false}):
+				case a.meets(throughout(negation(literal), before)):
 					anyLasts = true
 					s.onsets[literal] = append(s.onsets[literal], int32(len(s.moments)))
 				}

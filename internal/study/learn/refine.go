@@ -27,7 +27,7 @@ func (l *learner) sharedConditions(h hypothesis) (found []shared) {
 	}
 	tried := []condition{{side: before}, {side: after}, {side: after, sometime: true}, {side: before, sometime: true}}
 	if h.change == noChange {
-		tried = tried[1:2]
+		tried = []condition{{side: after}}
 	}
 	for _, c := range tried {
 		for c.literal = range l.literals {
@@ -37,7 +37,7 @@ func (l *learner) sharedConditions(h hypothesis) (found []shared) {
 					s.exceptions++
 				}
 			}
-			implied := slices.Contains(found, shared{condition{c.literal, c.side, false}, s.exceptions})
+			implied := slices.Contains(found, shared{throughout(c.literal, c.side), s.exceptions})
 			if len(examples) > 0 && float64(s.exceptions) <= exceptionShare*float64(len(examples)) && !implied {
 				found = append(found, s)
 			}
@@ -64,13 +64,19 @@ func (l *learner) leastGeneral(h hypothesis) hypothesis {
 
 // essential reports whether all examples share the condition, and it is either positive or the loss of something.
 func (l *learner) essential(s shared, common []shared) bool {
-	return s.exceptions == 0 && (!l.literals[s.literal].negated || !s.sometime && slices.Contains(common, shared{s.reversed(), 0}))
+	if s.exceptions > 0 {
+		return false
+	}
+	if !l.literals[s.literal].negated {
+		return true
+	}
+	return !s.sometime && slices.Contains(common, shared{condition: s.reversed()})
 }
 
 // core returns the start with its change, and the relations of force that all its examples have or that all of them lose.
 func (l *learner) core(h hypothesis, common []shared) hypothesis {
 	if h.change != noChange {
-		h = h.with(condition{negation(h.change), before, false}).with(condition{h.change, after, false})
+		h = h.with(throughout(negation(h.change), before)).with(throughout(h.change, after))
 	}
 	for _, s := range common {
 		if l.essential(s, common) && !s.sometime && l.literals[s.literal].basic && !slices.Contains(h.conditions, s.condition) {
@@ -117,7 +123,7 @@ func (l *learner) refine(start hypothesis, rival scored) scored {
 	}
 	best := l.score(l.core(start, common), l.clips)
 	for range maxAdded {
-		atBest := scored{Counts: corpus.Counts{Hit: best.Hit, Missed: best.Missed}, patches: best.patches + 1}
+		atBest := scored{Counts: corpus.Counts{Hit: best.Hit, Missed: best.Missed}, additions: best.additions + 1}
 		if best.False == 0 || !atBest.beats(rival) || l.ctx.Err() != nil {
 			break
 		}
@@ -125,7 +131,7 @@ func (l *learner) refine(start hypothesis, rival scored) scored {
 		for _, c := range l.finalists(current, common) {
 			if candidate := l.score(current.with(c), l.clips); candidate.better(best) {
 				best = candidate
-				best.patches = current.patches + 1 + l.indirection(c)
+				best.additions = current.additions + 1 + l.indirection(c)
 			}
 		}
 		if !best.better(current) {
@@ -197,7 +203,7 @@ func (l *learner) intricacy(c condition) int {
 // simplify drops each condition that says nothing new about the examples, if the score does not suffer.
 func (l *learner) simplify(s scored) scored {
 	for _, c := range slices.Backward(slices.Clone(s.conditions)) {
-		if rest := s.without(c); l.idle(rest, c) {
+		if rest := s.without(c); l.mayBeRedundant(rest, c) {
 			if shorter := l.score(rest, l.clips); !s.better(shorter) {
 				s = shorter
 			}
@@ -206,15 +212,15 @@ func (l *learner) simplify(s scored) scored {
 	return s
 }
 
-// idle reports whether c is worth trying to drop from a hypothesis with the other conditions: it was added only to rule out
+// mayBeRedundant reports whether c is worth trying to drop from a hypothesis with the other conditions: it was added only to rule out
 // false matches, or in the examples' whole clips it holds wherever the rest of its side does.
-func (l *learner) idle(rest hypothesis, c condition) bool {
+func (l *learner) mayBeRedundant(rest hypothesis, c condition) bool {
 	lit := &l.literals[c.literal]
 	switch {
-	case c.literal/2 == rest.change/2 && rest.change != noChange:
+	case rest.change != noChange && positive(c.literal) == positive(rest.change):
 		return false
 	case lit.predicate == agentPredicate && !lit.negated:
-		return slices.Contains(rest.conditions, condition{c.literal, before, false})
+		return slices.Contains(rest.conditions, throughout(c.literal, before))
 	case !lit.basic || c.sometime:
 		return true
 	case l.tellsOfRole(rest, c):

@@ -12,12 +12,12 @@ type scored struct {
 	corpus.Counts
 	disagreements []Disagreement
 	// wrong lists the events that it finds and that are not labelled.
-	wrong []sighting
-	// patches counts the conditions that were added to its core, and their indirections.
-	patches int
+	wrong []falseMatch
+	// additions counts the conditions that were added to its core, and their indirections.
+	additions int
 }
 
-type sighting struct {
+type falseMatch struct {
 	clip *Clip
 	timeline.Event
 }
@@ -28,12 +28,12 @@ func (s scored) better(other scored) bool {
 
 // beats is better, with the plainer of two equal hypotheses winning.
 func (s scored) beats(other scored) bool {
-	return s.better(other) || s.Hit > 0 && !other.better(s) && s.patches < other.patches
+	return s.better(other) || s.Hit > 0 && !other.better(s) && s.additions < other.additions
 }
 
 // ideal reports whether s agrees with every label that it is meant to, and is too plain to be worth improving on.
 func (l *learner) ideal(s scored) bool {
-	return s.Hit > 0 && s.Missed <= l.otherSenses && s.False == 0 && s.patches <= 1
+	return s.Hit > 0 && s.Missed <= l.otherSenses && s.False == 0 && s.additions <= 1
 }
 
 // score runs the hypothesis on each clip.
@@ -59,7 +59,7 @@ func (t Task) run(d definition, clips []*Clip) (s scored) {
 			}
 			s.disagreements = append(s.disagreements, Disagreement{Clip: c.name, Disagreement: d})
 			if d.Fault == corpus.False {
-				s.wrong = append(s.wrong, sighting{c, found[d.Event]})
+				s.wrong = append(s.wrong, falseMatch{c, found[d.Event]})
 			}
 		}
 	}

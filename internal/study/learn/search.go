@@ -52,13 +52,15 @@ func (l *learner) changes() []int {
 		c := change{literal: i}
 		for _, e := range l.examples {
 			if onset, ok := e.onset(i); ok {
-				c.examples, c.offset = c.examples+1, c.offset+math.Abs(float64(onset-e.label.Key))/e.clip.fps
+				c.examples++
+				c.offset += math.Abs(float64(onset-e.label.Key)) / e.clip.fps
 			}
 		}
 		if 2*c.examples >= len(l.examples) {
 			changes = append(changes, c)
 		}
 	}
+	// Of changes that are in equally many examples, those of force come first.
 	rank := func(c change) int {
 		if l.literals[c.literal].basic {
 			return 2*c.examples + 1

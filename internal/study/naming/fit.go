@@ -96,7 +96,7 @@ func (t Table) Fit(w Word, definitions []Definition, bootstrap score.Bootstrap) 
 			s.clips = append(s.clips, clip)
 			s.usage = append(s.usage, u)
 			s.shares = append(s.shares, u.Share())
-			f.Uses = f.Uses + u.Used
+			f.Uses += u.Used
 		}
 	}
 	commonest := t.commonest(w.Language)
@@ -125,9 +125,13 @@ func (s sample) fit(d Definition, commonest map[string]string) Fit {
 	for i, clip := range s.clips {
 		v := d.Verdicts[clip]
 		if v.Applies {
-			f.Applies, f.Inside = f.Applies+1, f.Inside+score.Figure(s.shares[i])
-		} else if f.Outside += score.Figure(s.shares[i]); v.Unknown {
-			f.Undecided++
+			f.Applies++
+			f.Inside += score.Figure(s.shares[i])
+		} else {
+			f.Outside += score.Figure(s.shares[i])
+			if v.Unknown {
+				f.Undecided++
+			}
 		}
 		if m := (Misfit{clip, s.usage[i], v, commonest[clip]}); m.dissent() > 0.5 {
 			f.Misfits = append(f.Misfits, m)
@@ -176,12 +180,12 @@ func (s sample) telling(fits []Fit) []TellingClip {
 	return clips
 }
 
-// flat is the variance below which shares are all the same but for rounding.
-const flat = 1e-20
+// leastVariance is the variance below which shares are all the same but for rounding.
+const leastVariance = 1e-20
 
 // correlation is Pearson's, and NaN if either side never varies.
 func correlation(x, y, weights []float64) float64 {
-	if !(min(stat.Variance(x, weights), stat.Variance(y, weights)) > flat) {
+	if !(min(stat.Variance(x, weights), stat.Variance(y, weights)) > leastVariance) {
 		return math.NaN()
 	}
 	return max(-1, min(stat.Correlation(x, y, weights), 1))
@@ -193,17 +197,19 @@ func (s sample) ceiling(weights []float64) float64 {
 	var squares, freedom, reciprocals, clips float64
 	for i, u := range s.usage {
 		w, n := weights[i], float64(u.Asked)
-		squares, freedom = squares+w*n*s.shares[i]*(1-s.shares[i]), freedom+w*(n-1)
-		reciprocals, clips = reciprocals+w/n, clips+w
+		squares += w * n * s.shares[i] * (1 - s.shares[i])
+		freedom += w * (n - 1)
+		reciprocals += w / n
+		clips += w
 	}
 	noise, variance := squares/freedom*reciprocals/clips, stat.Variance(s.shares, weights)
-	if !(variance > flat) {
+	if !(variance > leastVariance) {
 		return math.NaN()
 	}
 	return math.Sqrt(max(0, 1-noise/variance))
 }
 
-// addIntervals draws the clips with replacement.
+// addIntervals draws the clips with replacement. A correlation needs a whole draw at once, where [score.Tally] can sum one clip by clip.
 func (s sample) addIntervals(f *WordFit, b score.Bootstrap) {
 	predicted := make([][]float64, len(f.Definitions))
 	for i, fit := range f.Definitions {
@@ -234,8 +240,11 @@ func (t Table) commonest(language string) map[string]string {
 	type use struct{ clip, word string }
 	counts, words := map[use]int{}, map[string]string{}
 	for _, r := range t.Responses {
-		for i := 0; r.Language == language && i < len(r.Words); i++ {
-			this, best := use{r.Clip, r.Words[i]}, use{r.Clip, words[r.Clip]}
+		if r.Language != language {
+			continue
+		}
+		for _, word := range r.Words {
+			this, best := use{r.Clip, word}, use{r.Clip, words[r.Clip]}
 			counts[this]++
 			if cmp.Or(counts[this]-counts[best], cmp.Compare(best.word, this.word)) > 0 {
 				words[r.Clip] = this.word

@@ -64,7 +64,7 @@ func Parse(data []byte) (t Table, notes []string, err error) {
 	if err != nil {
 		return t, nil, err
 	}
-	r := reader{words: map[respondent][]string{}, spellings: map[spelt]string{}}
+	r := reader{words: map[respondent][]string{}, spellings: map[spellingKey]string{}}
 	if r.layout, err = layoutOf(rows[0].Cells); err != nil {
 		return t, nil, rows[0].Errorf("%w", err)
 	}
@@ -91,8 +91,8 @@ func Parse(data []byte) (t Table, notes []string, err error) {
 // respondent is a speaker before a clip. Its names are folded.
 type respondent struct{ language, clip, speaker string }
 
-// spelt identifies a name of some kind, however it is written.
-type spelt struct {
+// spellingKey identifies a name of some kind, however it is written.
+type spellingKey struct {
 	kind          column
 	language, key string
 }
@@ -103,7 +103,7 @@ type reader struct {
 	languages delimited.Row
 	// words holds the keys of what each respondent said.
 	words     map[respondent][]string
-	spellings map[spelt]string
+	spellings map[spellingKey]string
 	blanks    int
 }
 
@@ -162,18 +162,18 @@ func (r *reader) add(language, clip, speaker, answer string) error {
 	}
 	clip = clips.Stem(strings.ReplaceAll(clip, `\`, "/"))
 	who := respondent{fold(language), fold(clip), fold(speaker)}
-	r.spell(spelt{languageColumn, "", who.language}, language)
-	r.spell(spelt{clipColumn, "", who.clip}, clip)
-	r.spell(spelt{speakerColumn, who.language, who.speaker}, speaker)
+	r.spell(spellingKey{languageColumn, "", who.language}, language)
+	r.spell(spellingKey{clipColumn, "", who.clip}, clip)
+	r.spell(spellingKey{speakerColumn, who.language, who.speaker}, speaker)
 	for _, word := range words {
-		r.spell(spelt{wordColumn, who.language, Key(word)}, strings.TrimRight(strings.Join(strings.Fields(word), " "), sentenceEnds))
+		r.spell(spellingKey{wordColumn, who.language, Key(word)}, strings.TrimRight(strings.Join(strings.Fields(word), " "), sentenceEnds))
 		r.words[who] = append(r.words[who], Key(word))
 	}
 	return nil
 }
 
 // spell keeps the spelling that sorts last. That has the small letters, and does not depend on the order of the rows.
-func (r *reader) spell(name spelt, spelling string) {
+func (r *reader) spell(name spellingKey, spelling string) {
 	r.spellings[name] = max(r.spellings[name], width.Fold.String(norm.NFC.String(spelling)))
 }
 
@@ -183,11 +183,11 @@ func (r *reader) table() (t Table) {
 	}
 	for _, who := range slices.SortedFunc(maps.Keys(r.words), order) {
 		response := Response{
-			Clip: r.spellings[spelt{clipColumn, "", who.clip}], Language: r.spellings[spelt{languageColumn, "", who.language}],
-			Speaker: r.spellings[spelt{speakerColumn, who.language, who.speaker}],
+			Clip: r.spellings[spellingKey{clipColumn, "", who.clip}], Language: r.spellings[spellingKey{languageColumn, "", who.language}],
+			Speaker: r.spellings[spellingKey{speakerColumn, who.language, who.speaker}],
 		}
 		for _, key := range slices.Compact(slices.Sorted(slices.Values(r.words[who]))) {
-			response.Words = append(response.Words, r.spellings[spelt{wordColumn, who.language, key}])
+			response.Words = append(response.Words, r.spellings[spellingKey{wordColumn, who.language, key}])
 		}
 		t.Responses = append(t.Responses, response)
 	}

@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// SpaceFormat is the value of a semantic map's "format" field.
-const SpaceFormat = "abigail-map/1"
+// spaceFormat is the value of a semantic map's "format" field.
+const spaceFormat = "abigail-map/1"
 
 const (
 	// mostAxes is the number of axes for which coordinates are kept.
@@ -55,7 +55,7 @@ func (t Table) Space(share float64) (*Space, error) {
 	if len(clips)*len(words) > maxSpaceCells {
 		return nil, fmt.Errorf("%d clips times %d words are past the limit of %d for a map; choose a --language, or leave out rare words", len(clips), len(words), maxSpaceCells)
 	}
-	s, counts := &Space{Format: SpaceFormat}, t.counts(clips, words)
+	s, counts := &Space{Format: spaceFormat}, t.counts(clips, words)
 	for _, clip := range clips {
 		s.Clips = append(s.Clips, Place{Clip: clip})
 	}
@@ -137,7 +137,7 @@ func (s *Space) decompose(counts *mat.Dense) error {
 	return nil
 }
 
-// rounded keeps the digits that are the same on every processor.
+// rounded keeps the digits that are the same on every processor. Adding 0 takes the sign off a zero.
 func rounded(v float64) float64 { return math.Round(v*1e9)/1e9 + 0 }
 
 // Uneven lists the clips that the speakers of some language did not name. Their places are partly due to that.

@@ -57,6 +57,13 @@ func (r *Result) Write(w io.Writer) error {
 	return jsonrows.Write(w, Result{Analysis: &a, Sensitivity: r.Sensitivity, Verdicts: r.Verdicts, Features: r.Features})
 }
 
+// Encode returns what [Result.Write] writes.
+func (r *Result) Encode() ([]byte, error) {
+	var out bytes.Buffer
+	err := r.Write(&out)
+	return out.Bytes(), err
+}
+
 // Perceive reads the input and perceives it. Errors begin with the input's path.
 func (p *Perceiver) Perceive(ctx context.Context, in *batch.Input) (*Result, error) {
 	head, _ := in.Peek(in.Size()) // a failure shows again when the file is read
@@ -103,9 +110,7 @@ func (p *Perceiver) Encode(ctx context.Context, in *batch.Input) ([]byte, error)
 	if err != nil {
 		return nil, err
 	}
-	var out bytes.Buffer
-	err = result.Write(&out)
-	return out.Bytes(), err
+	return result.Encode()
 }
 
 func (p *Perceiver) perceive(ctx context.Context, in *batch.Input, m *movie.Movie) (*Result, error) {

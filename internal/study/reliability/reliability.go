@@ -37,7 +37,9 @@ func Measure(units [][]string) Measures {
 			shares[label] += 1 / n
 		}
 		m.Units++
-		agreeing, coinciding, labels = agreeing+pairs/(n*(n-1)), coinciding+pairs/(n-1), labels+n
+		agreeing += pairs / (n * (n - 1))
+		coinciding += pairs / (n - 1)
+		labels += n
 	}
 	var drawnTwice, drawnInTurn float64 // the chance of two equal labels, with replacement and without
 	for _, label := range slices.Sorted(maps.Keys(totals)) {

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/abigail/abigail/corpus"
-	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/base/timebase"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/rubric"
@@ -61,7 +60,7 @@ func (j *Judge) read(file clips.File) (g given, err error) {
 	if g.path, err = j.Sources.Path(file); err != nil {
 		return g, err
 	}
-	if isOurs(g.path) {
+	if isLabelsFile(g.path) {
 		g.labels, err = timeline.ReadLabels(g.path)
 		return g, err
 	}
@@ -77,7 +76,7 @@ func (j *Judge) read(file clips.File) (g given, err error) {
 // parse is read for a file that is already in memory.
 func (j *Judge) parse(path string, data []byte) (g given, err error) {
 	g.path = path
-	if isOurs(path) {
+	if isLabelsFile(path) {
 		g.labels, err = timeline.ParseLabels(path, data)
 		return g, err
 	}
@@ -172,14 +171,16 @@ func (j *Judge) score(file clips.File, g given, result *perceiver.Result, film f
 	if j.Verbs != nil {
 		s.Labels.Verbs = slices.DeleteFunc(s.Labels.Verbs, func(verb string) bool { return !slices.Contains(j.Verbs, verb) })
 	}
-	for i := 0; j.IgnoreRoles && i < len(s.Labels.Events); i++ {
-		s.Labels.Events[i].Roles = nil
+	if j.IgnoreRoles {
+		for i := range s.Labels.Events {
+			s.Labels.Events[i].Roles = nil
+		}
 	}
 	if analysis != nil && analysis.Frames > 0 && analysis.Frames != s.Labels.Frames {
 		g.notes = append(g.notes, fmt.Sprintf("the labels are for %d frames, but the movie has %d", s.Labels.Frames, analysis.Frames))
 	}
-	if strangers := unlistedObjects(s.Labels); len(strangers) > 0 {
-		g.notes = append(g.notes, fmt.Sprintf(`nothing can match %q, since "objects" has no such name`, strangers))
+	if unlisted := unlistedObjects(s.Labels); len(unlisted) > 0 {
+		g.notes = append(g.notes, fmt.Sprintf(`nothing can match %q, since "objects" has no such name`, unlisted))
 	}
 	for _, note := range g.notes {
 		s.Warnings = append(s.Warnings, g.path+": "+note)
@@ -194,7 +195,7 @@ func hasBoxes(labels *timeline.Labels) bool {
 
 // Expect returns the rate that a clip's labels state, or 0, and whether scoring will ask for its movie.
 func (j *Judge) Expect(file clips.File) (fps float64, needsMovie bool) {
-	if path, _ := j.Sources.Path(file); !isOurs(path) {
+	if path, _ := j.Sources.Path(file); !isLabelsFile(path) {
 		return 0, false
 	}
 	g, err := j.read(file)
@@ -202,47 +203,6 @@ func (j *Judge) Expect(file clips.File) (fps float64, needsMovie bool) {
 		return 0, false
 	}
 	return g.labels.FPS, hasBoxes(g.labels)
-}
-
-// strayRoles returns a warning for each labelled role that its verb, wherever it was found, does not have.
-func strayRoles(labels *timeline.Labels, analysis *timeline.Analysis) (warnings []string) {
-	roles := map[string][]string{}
-	for _, e := range analysis.Events {
-		for _, role := range e.Roles {
-			if !slices.Contains(roles[e.Verb], role.Name) {
-				roles[e.Verb] = append(roles[e.Verb], role.Name)
-			}
-		}
-	}
-	for _, e := range labels.Events {
-		for _, role := range e.Roles {
-			if known := roles[e.Verb]; known != nil && !slices.Contains(known, role.Name) {
-				warnings = append(warnings, fmt.Sprintf("no %s that was found has the role %.60q%s", e.Verb, role.Name, suggest.Hint(role.Name, known)))
-			}
-		}
-	}
-	slices.Sort(warnings)
-	return slices.Compact(warnings)
-}
-
-// unlistedObjects returns the names that events and relations use but the labels' list of objects lacks.
-func unlistedObjects(labels *timeline.Labels) []string {
-	if len(labels.Objects) == 0 {
-		return nil // then names are those of the analysis
-	}
-	var names []string
-	for _, e := range labels.Events {
-		for _, role := range e.Roles {
-			names = append(names, role.Object)
-		}
-	}
-	for _, r := range labels.Relations {
-		names = append(names, r.Args...)
-	}
-	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
-		return name == movie.GroundName || slices.ContainsFunc(labels.Objects, func(o timeline.LabelledObject) bool { return annotation.Clean(o.Name) == annotation.Clean(name) })
-	})
 }
 
 func (j *Judge) fromCoding(g *given, analysis *timeline.Analysis) *timeline.Labels {

@@ -16,8 +16,8 @@ import (
 // Format is the value of a report's "format" field.
 const Format = "abigail-evaluation/1"
 
-// Nothing stands in the confusion table for the absence of an event.
-const Nothing = "(none)"
+// noEvent stands in the confusion table for the absence of an event.
+const noEvent = "(none)"
 
 // Report is the scores of a corpus. It is good until its tally is closed.
 type Report struct {
@@ -76,7 +76,7 @@ type TagRow struct {
 	Summary[Figure]
 }
 
-// Confusion counts the events that are labelled as one verb and were found as another, as the same, or as [Nothing].
+// Confusion counts the events that are labelled as one verb and were found as another, as the same, or as [noEvent].
 type Confusion struct {
 	Labelled string `json:"labelled"`
 	Found    string `json:"found"`
@@ -155,7 +155,7 @@ func (r *Report) addRows(drawn []totals) {
 			r.Kinds = append(r.Kinds, KindRow{k.name, c.Hit, c.Missed, row.Recall, row.RecallInterval})
 		default:
 			r.Verbs = append(r.Verbs, row)
-			r.MeanVerbF1 = r.MeanVerbF1 + row.F1
+			r.MeanVerbF1 += row.F1
 		}
 	}
 	r.MeanVerbF1 /= Figure(len(r.Verbs))
@@ -167,7 +167,7 @@ func (r *Report) ConfusionNames() []string {
 	for _, row := range r.Verbs {
 		names = append(names, row.Name)
 	}
-	return append(names, Nothing)
+	return append(names, noEvent)
 }
 
 func timingOf(verb string, offsets map[int]int) Timing {
@@ -176,10 +176,12 @@ func timingOf(verb string, offsets map[int]int) Timing {
 	for offset, count := range offsets {
 		size := max(offset, -offset)
 		sizes[size] += count
-		t.Matches, t.MaxSize = t.Matches+count, max(t.MaxSize, size)
-		sum, sumOfSizes = sum+offset*count, sumOfSizes+size*count
+		t.Matches += count
+		t.MaxSize = max(t.MaxSize, size)
+		sum += offset * count
+		sumOfSizes += size * count
 	}
-	tenths := func(sum int) float64 { return math.Round(10*float64(sum)/float64(t.Matches))/10 + 0 }
+	tenths := func(sum int) float64 { return math.Round(10*float64(sum)/float64(t.Matches))/10 + 0 } // adding 0 takes the sign off a zero
 	t.Mean, t.MeanSize = tenths(sum), tenths(sumOfSizes)
 	seen := 0
 	for _, size := range slices.Sorted(maps.Keys(sizes)) {

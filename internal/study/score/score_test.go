@@ -51,7 +51,7 @@ func TestReport(t *testing.T) {
 		add("hard", "drop", 40)
 		add("hard", "", 0)
 	})
-	confusion := []Confusion{{"lift", "lift", 3}, {"lift", "push", 1}, {"lift", Nothing, 2}, {Nothing, "drop", 1}}
+	confusion := []Confusion{{"lift", "lift", 3}, {"lift", "push", 1}, {"lift", noEvent, 2}, {noEvent, "drop", 1}}
 	if !reflect.DeepEqual(r.Confusion, confusion) || r.Timing[0] != (Timing{"lift", 3, 33.3, 100, 100, 200}) {
 		t.Errorf("confusion %v, timing %v", r.Confusion, r.Timing)
 	}

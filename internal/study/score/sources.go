@@ -36,7 +36,7 @@ func SourcesAt(path string, files []clips.File, columns *annotation.Columns) (*S
 	if len(files) == 1 {
 		clip = annotation.Clean(files[0].Name)
 	}
-	if isOurs(path) {
+	if isLabelsFile(path) {
 		s.elsewhere[clip] = path
 		return s, nil
 	}
@@ -51,7 +51,7 @@ func SourcesAt(path string, files []clips.File, columns *annotation.Columns) (*S
 	return s, nil
 }
 
-func isOurs(path string) bool { return strings.EqualFold(filepath.Ext(path), ".json") }
+func isLabelsFile(path string) bool { return strings.EqualFold(filepath.Ext(path), ".json") }
 
 func (s *Sources) search(folder string) error {
 	found, err := coded.Below(folder)

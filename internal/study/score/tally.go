@@ -178,7 +178,7 @@ func (t *Tally) addConfusion(s Scored) {
 		return missed[i].Verb != extra[j].Verb && samePatient(missed[i].Roles, extra[j].Roles)
 	})
 	for i, j := range ofMissed {
-		cell := [2]string{missed[i].Verb, Nothing}
+		cell := [2]string{missed[i].Verb, noEvent}
 		if j != pairing.Unpaired {
 			cell[1] = extra[j].Verb
 		}
@@ -186,7 +186,7 @@ func (t *Tally) addConfusion(s Scored) {
 	}
 	for j, i := range ofExtra {
 		if i == pairing.Unpaired {
-			t.confusion[[2]string{Nothing, extra[j].Verb}]++
+			t.confusion[[2]string{noEvent, extra[j].Verb}]++
 		}
 	}
 }

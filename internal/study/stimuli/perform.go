@@ -71,7 +71,7 @@ func (r *Request) perform(ctx context.Context, sources []string, simulations []s
 			return done(s, o.clip)
 		})
 	}
-	if len(simulations) > 1 { // a rehearsal, so that a fault in a late row leaves no part of the set behind
+	if len(simulations) > 1 { // a dry run, so that a fault in a late row leaves no part of the set behind
 		if err := each(func(simulation, *stage.Clip) error { return nil }); err != nil {
 			return err
 		}

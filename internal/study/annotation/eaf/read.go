@@ -16,6 +16,9 @@ import (
 // maxTags bounds what the XML parser holds. ELAN needs over 64 MiB to write as many.
 const maxTags = 2_500_000
 
+// timeBits is the size of a time in the format, without a sign.
+const timeBits = 32
+
 // file is the part of the format that is read. Nothing that it points to is ever opened.
 type file struct {
 	XMLName xml.Name
@@ -64,7 +67,7 @@ func Decode(data []byte) (*annotation.Document, error) {
 	}
 	var origin int64
 	if media := f.Header.Media; len(media) > 0 && media[0].Origin != "" {
-		if origin, err = strconv.ParseInt(strings.TrimSpace(media[0].Origin), 10, 33); err != nil {
+		if origin, err = strconv.ParseInt(strings.TrimSpace(media[0].Origin), 10, timeBits+1); err != nil {
 			return nil, fmt.Errorf("the media offset TIME_ORIGIN=%q is not a whole number of milliseconds", media[0].Origin)
 		}
 	}

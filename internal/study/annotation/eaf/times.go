@@ -40,7 +40,7 @@ func newResolver(f *file) *resolver {
 	for _, given := range f.Slots {
 		s := &slot{}
 		if value := strings.TrimSpace(given.Value); value != "" {
-			time, err := strconv.ParseUint(value, 10, 32)
+			time, err := strconv.ParseUint(value, 10, timeBits)
 			s.time, s.timed = int64(time), true
 			if err != nil {
 				s.err = fmt.Errorf("time slot %q has the value %q, which is not a whole number of milliseconds", given.ID, given.Value)
@@ -102,8 +102,11 @@ func (r *resolver) spread(aligned []item) {
 			delete(next, to) // so that a ring ends
 			to = following
 		}
-		for k := 0; to != nil && k < len(between); k++ {
-			*between[k] = slot{partWay(from.time, to.time, k+1, len(between)+1), true, true, cmp.Or(between[k].err, from.err, to.err)}
+		if to == nil {
+			continue
+		}
+		for k, s := range between {
+			*s = slot{time: partWay(from.time, to.time, k+1, len(between)+1), timed: true, estimated: true, err: cmp.Or(s.err, from.err, to.err)}
 		}
 	}
 }

@@ -67,7 +67,7 @@ func Decode(data []byte, columns *annotation.Columns) (*annotation.Document, err
 		return nil, err
 	}
 	if told.Begin == 0 {
-		d.Notes = append(d.Notes, "the columns were taken to be "+l.String()+override)
+		d.Notes = append(d.Notes, "the columns were taken to be "+l.String()+overrideHint)
 	}
 	r := reader{Builder: annotation.NewBuilder(d), sample: s, layout: l}
 	if l.Label == 0 {
@@ -103,7 +103,7 @@ func takeSample(table *delimited.Table) (s sample, err error) {
 		case isRemark || slices.Equal(r.Cells, s.header.Cells):
 		case s.rows != nil || r.hasTime() && !titlesTimes(r):
 			s.rows = append(s.rows, r)
-			cells = cells + len(r.Cells)
+			cells += len(r.Cells)
 		case len(r.Cells) > 2 && r.Cells[1]+r.Cells[2] != "": // anything less is a title
 			s.header = r
 		}

@@ -30,8 +30,11 @@ func (s sample) guess(unit string) (layout, error) {
 				s.placeText(&l)
 				if times == 2 {
 					s.placeDuration(&l, kinds[first])
-				} else if l.Duration = first + 2*width; !s.addsUp(l) || s.hasLabelsAsDurations(l) {
-					continue
+				} else {
+					l.Duration = first + 2*width
+					if !s.addsUp(l) || s.hasLabelsAsDurations(l) {
+						continue
+					}
 				}
 				return l, s.settleUnit(&l, kinds[first])
 			}
@@ -78,8 +81,12 @@ func (s sample) timeColumns() []notation {
 			pairs = append(pairs, column)
 		}
 	}
-	for i := 0; len(pairs) > 1 && i < len(pairs); i++ { // a single pair may be a begin of 1 and an end of 1000
-		if column := pairs[i]; i == 0 || kinds[column-1] != millis || pairs[i-1] != column-1 {
+	if len(pairs) < 2 { // a single pair may be a begin of 1 and an end of 1000
+		return kinds
+	}
+	for i, column := range pairs {
+		overlapsLast := i > 0 && pairs[i-1] == column-1 && kinds[column-1] == millis
+		if !overlapsLast {
 			kinds[column-1], kinds[column] = seconds, millis
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/abigail/abigail/internal/study/annotation"
 )
 
-const override = `; if that is wrong, give "columns" in a --map file`
+const overrideHint = `; if that is wrong, give "columns" in a --map file`
 
 // layout says where things stand. Columns count from 1, and 0 is none.
 type layout struct {
@@ -45,7 +45,7 @@ func (s sample) layout(told annotation.Columns) (l layout, err error) {
 	case l.Label == 0 && s.header.Cells == nil:
 		err = errors.New(`there is no header to name the tiers; give "label" among the "columns"`)
 	case !slices.ContainsFunc(s.rows, func(r row) bool { return len(r.Cells) >= l.Label }):
-		err = fmt.Errorf("no line reaches column %d, where the labels should be%s", l.Label, override)
+		err = fmt.Errorf("no line reaches column %d, where the labels should be%s", l.Label, overrideHint)
 	}
 	return l, err
 }

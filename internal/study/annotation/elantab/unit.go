@@ -10,17 +10,18 @@ import (
 	"github.com/abigail/abigail/internal/geom/median"
 )
 
-// doubtful is the size from which a whole number could as well count milliseconds as seconds:
+// leastAmbiguous is the size from which a whole number could as well count milliseconds as seconds:
 // few annotations last 100 s, and few less than 100 ms.
-const doubtful = 100
+const leastAmbiguous = 100
 
-const giveUnit = `give {"columns": {"unit": "ms"}}, or "s", in a --map file`
+const unitHint = `give {"columns": {"unit": "ms"}}, or "s", in a --map file`
 
 // settleUnit sets the notation of a layout whose columns are known, by the user's word, the header's, or else the values.
 func (s sample) settleUnit(l *layout, looks notation) (err error) {
 	l.notation, l.marks = looks, s.marks(*l)
 	for _, named := range []notation{units[l.Unit], unitOf(s.header.cell(l.firstTime()))} {
-		if looks.isPlain() && named.isPlain() || looks == timecode && named > timecode {
+		namesPlainUnit, namesFrameRate := looks.isPlain() && named.isPlain(), looks == timecode && named > timecode
+		if namesPlainUnit || namesFrameRate {
 			l.notation, l.isUnitNamed = named, true
 			return nil
 		}
@@ -84,12 +85,12 @@ func (s sample) unitByValues(l layout) (notation, error) {
 	switch {
 	case grouped != "" && asMillis.faults < asSeconds.faults:
 		return millis, nil
-	case grouped != "" && (asSeconds.faults < asMillis.faults || largestWhole < doubtful):
+	case grouped != "" && (asSeconds.faults < asMillis.faults || largestWhole < leastAmbiguous):
 		return seconds, nil
 	case grouped != "":
-		return 0, fmt.Errorf("beside whole numbers, the time %q could be seconds, or milliseconds with a mark between the thousands; %s", grouped, giveUnit)
-	case asMillis.usualLength >= doubtful:
-		return 0, fmt.Errorf("every time is whole, so %q could be seconds or milliseconds; %s", pointed, giveUnit)
+		return 0, fmt.Errorf("beside whole numbers, the time %q could be seconds, or milliseconds with a mark between the thousands; %s", grouped, unitHint)
+	case asMillis.usualLength >= leastAmbiguous:
+		return 0, fmt.Errorf("every time is whole, so %q could be seconds or milliseconds; %s", pointed, unitHint)
 	}
 	return seconds, nil
 }

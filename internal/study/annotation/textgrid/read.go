@@ -58,7 +58,8 @@ func readTiers(s *scanner, d *annotation.Document) {
 	for read := 0; s.err == nil; read++ {
 		next, class := s.peek()
 		tierFollows := next == text && (class == pointClass || class == intervalClass)
-		if read >= count && !tierFollows || next == end && isBORIS {
+		allRead, endsEarly := read >= count && !tierFollows, next == end && isBORIS
+		if allRead || endsEarly {
 			break
 		}
 		tier, hasFillers := readTier(s, d, read+1)
@@ -70,8 +71,10 @@ func readTiers(s *scanner, d *annotation.Document) {
 			d.Tiers = append(d.Tiers, tier)
 		}
 	}
-	for i := 0; isBORIS && i < len(d.Tiers); i++ {
-		d.Tiers[i].Use = annotation.ForEvents
+	if isBORIS {
+		for i := range d.Tiers {
+			d.Tiers[i].Use = annotation.ForEvents
+		}
 	}
 }
 

@@ -94,14 +94,14 @@ func (c clip) intervals() {
 
 func (c clip) events() {
 	for i, e := range c.Events {
-		players := func(roles []string) (cells []string) {
+		objectsIn := func(roles []string) (cells []string) {
 			for _, role := range roles {
 				cells = append(cells, e.Roles.Get(role))
 			}
 			return cells
 		}
-		c.row(eventsTable, slices.Concat([]string{c.id, eventID(i), e.Verb}, players(usualRoles()),
-			[]string{strconv.Itoa(e.Key), c.seconds(e.Key)}, c.times(e.Span), players(c.further))...)
+		c.row(eventsTable, slices.Concat([]string{c.id, eventID(i), e.Verb}, objectsIn(usualRoles()),
+			[]string{strconv.Itoa(e.Key), c.seconds(e.Key)}, c.times(e.Span), objectsIn(c.further))...)
 		for _, role := range e.Roles {
 			if !slices.Contains(usualRoles(), role.Name) && !slices.Contains(c.further, role.Name) {
 				c.warnOnce("the role %q of %s has no column; give the --lexicon with which the analysis was made", role.Name, e.Verb)

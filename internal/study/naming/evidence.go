@@ -43,10 +43,10 @@ func Evidence(usage []Usage) []float64 {
 	for _, slip := range slipRates {
 		for _, use := range useRates {
 			for _, concentration := range concentrations {
-				m := mixture{slip: slip, use: use, concentration: concentration}
 				if use < leastContrast*slip {
 					continue
 				}
+				m := mixture{slip: slip, use: use, concentration: concentration}
 				if fit := m.fit(kinds, clipsWith); fit > bestFit {
 					best, bestFit = m, fit
 				}
@@ -92,7 +92,8 @@ func (m mixture) fit(kinds []Usage, clipsWith map[Usage]float64) (logLikelihood 
 		logLikelihood = 0
 		for i, u := range kinds {
 			chance := proportion*uses[i] + (1-proportion)*slips[i]
-			applying, all = applying+clipsWith[u]*proportion*uses[i]/chance, all+clipsWith[u]
+			applying += clipsWith[u] * proportion * uses[i] / chance
+			all += clipsWith[u]
 			logLikelihood += clipsWith[u] * math.Log(chance)
 		}
 		proportion = applying / all

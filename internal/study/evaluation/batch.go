@@ -1,7 +1,6 @@
 package evaluation
 
 import (
-	"bytes"
 	"context"
 	"strconv"
 
@@ -34,9 +33,7 @@ func (r *Run) Batch(p *perceiver.Perceiver, dir string) *batch.Batch {
 		if _, needsMovie := r.Judge.Expect(in.File); needsMovie {
 			r.traced.Store(in.Name, result.Film)
 		}
-		var out bytes.Buffer
-		err = result.Write(&out)
-		return out.Bytes(), err
+		return result.Encode()
 	}
 	return b
 }
