@@ -13,6 +13,8 @@ const (
 	boxMargin = 4
 	// leastOverlap is the mean intersection over union above which a found object may be a labelled one.
 	leastOverlap = 0.4
+	// noSegment is one that no movie has.
+	noSegment = -1
 )
 
 // Locate prepares labels that have boxes for [Compare]. It fits them to the movie, and gives each object that has boxes and
@@ -35,7 +37,7 @@ func Locate(labels *timeline.Labels, m *movie.Movie, found []timeline.Object) *t
 		if !unlocated(labelled) {
 			continue
 		}
-		labels.Objects[i].Segments = []int{-1}
+		labels.Objects[i].Segments = []int{noSegment}
 		for j := range found {
 			if overlap := meanOverlap(labelled.Boxes, m, found[j].Segments); overlap > leastOverlap {
 				fits = append(fits, fit{overlap, &found[j], &labels.Objects[i]})
@@ -58,7 +60,8 @@ func Locate(labels *timeline.Labels, m *movie.Movie, found []timeline.Object) *t
 func meanOverlap(boxes []timeline.Box, m *movie.Movie, segments []int) (mean float64) {
 	area := func(x0, y0, x1, y1 float64) float64 { return max(0, x1-x0+2*boxMargin) * max(0, y1-y0+2*boxMargin) }
 	for _, box := range boxes {
-		frame := m.Frames[int(max(0, min(box[0], float64(len(m.Frames)-1))))]
+		at, x0, y0, x1, y1 := box[0], box[1], box[2], box[3], box[4]
+		frame := m.Frames[int(max(0, min(at, float64(len(m.Frames)-1))))]
 		var seen []movie.Segment
 		for _, i := range segments {
 			if i >= 0 && i < len(frame) && frame[i].Seen() {
@@ -67,8 +70,8 @@ func meanOverlap(boxes []timeline.Box, m *movie.Movie, segments []int) (mean flo
 		}
 		if len(seen) > 0 {
 			b := movie.Bounds(seen)
-			both := area(max(box[1], b.Min.X), max(box[2], b.Min.Y), min(box[3], b.Max.X), min(box[4], b.Max.Y))
-			mean += both / (area(box[1], box[2], box[3], box[4]) + area(b.Min.X, b.Min.Y, b.Max.X, b.Max.Y) - both)
+			both := area(max(x0, b.Min.X), max(y0, b.Min.Y), min(x1, b.Max.X), min(y1, b.Max.Y))
+			mean += both / (area(x0, y0, x1, y1) + area(b.Min.X, b.Min.Y, b.Max.X, b.Max.Y) - both)
 		}
 	}
 	return mean / float64(len(boxes))

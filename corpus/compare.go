@@ -136,7 +136,9 @@ func (c *Comparison) compareObjects(labels *timeline.Labels, analysis *timeline.
 		segments, exact := segmentSet(labelled.Segments), false
 		for i, found := range analysis.Objects {
 			shared := countShared(segments, shapes[i])
-			if 2*shared > len(segments)+len(shapes[i])-shared || len(segments) == 0 && (sameName(found.Name, labelled.Name) || renamed(analysis, labelled.Name) == found.Name) {
+			sharesMost := 2*shared > len(segments)+len(shapes[i])-shared
+			goesByName := len(segments) == 0 && (sameName(found.Name, labelled.Name) || renamed(analysis, labelled.Name) == found.Name)
+			if sharesMost || goesByName {
 				c.Names[found.Name] = labelled.Name
 			}
 			exact = exact || slices.Equal(segments, shapes[i])

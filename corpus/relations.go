@@ -112,7 +112,7 @@ func (c *Comparison) compareFact(f fact, s *factSpans, frames int) {
 	report(False, extra)
 }
 
-// frameSet sorts spans, and returns the frames that they cover before the movie ends.
+// frameSet sorts spans in place, and returns the frames that they cover before the movie ends.
 func frameSet(spans []timeline.Span, frames int) timeline.Spans {
 	slices.SortFunc(spans, func(a, b timeline.Span) int { return cmp.Compare(a.Start, b.Start) })
 	var set timeline.Spans

@@ -43,8 +43,8 @@ func (n namer) unique(wanted string) string {
 	return name
 }
 
-// name gives the movie its segments' ids, and its objects with their tags.
-func name(result *movie.Movie, m Mapping, inputs []*input, notes *drawing.Drawing) error {
+// nameSegments gives the movie its segments' ids, and its objects with their tags.
+func nameSegments(result *movie.Movie, m Mapping, inputs []*input, notes *drawing.Drawing) error {
 	var groups [][]*drawing.Line
 	for _, in := range inputs {
 		groups = append(groups, in.drawing.Lines)
@@ -62,15 +62,21 @@ func name(result *movie.Movie, m Mapping, inputs []*input, notes *drawing.Drawin
 	for _, object := range slices.Sorted(maps.Keys(m.Objects)) {
 		chosen[object] = objects.unique(object)
 	}
+	objectName := func(wanted string) string {
+		if chosen[wanted] != "" {
+			return chosen[wanted]
+		}
+		name := objects.unique(wanted)
+		if name != printable(wanted) {
+			notes.Warnf("the name %.60q is taken or reserved, so that object is called %q", wanted, name)
+		}
+		return name
+	}
 	for _, lines := range groups {
 		renamed := map[string]string{"": ""}
 		for _, line := range lines {
-			if _, known := renamed[line.Object]; !known && chosen[line.Object] != "" {
-				renamed[line.Object] = chosen[line.Object]
-			} else if !known {
-				if renamed[line.Object] = objects.unique(line.Object); renamed[line.Object] != printable(line.Object) {
-					notes.Warnf("the name %.60q is taken or reserved, so that object is called %q", line.Object, renamed[line.Object])
-				}
+			if _, known := renamed[line.Object]; !known {
+				renamed[line.Object] = objectName(line.Object)
 			}
 			result.SegmentIDs = append(result.SegmentIDs, ids.unique(line.ID))
 			owners = append(owners, renamed[line.Object])
@@ -109,14 +115,15 @@ func regroup(owners, ids []string, patterns map[string][]string, names map[strin
 func gather(result *movie.Movie, owners []string, tags map[string][]string) error {
 	places := map[string]int{}
 	for i, owner := range owners {
-		if _, known := places[owner]; !known && owner != "" {
+		if owner == "" {
+			continue
+		}
+		if _, known := places[owner]; !known {
 			places[owner] = len(result.Objects)
 			result.Objects = append(result.Objects, movie.Object{Name: owner})
 		}
-		if owner != "" {
-			object := &result.Objects[places[owner]]
-			object.Segments = append(object.Segments, i)
-		}
+		object := &result.Objects[places[owner]]
+		object.Segments = append(object.Segments, i)
 	}
 	for _, object := range slices.Sorted(maps.Keys(tags)) {
 		i, known := places[printable(object)]
@@ -141,7 +148,10 @@ func recast(result *movie.Movie, m Mapping, inputs []*input) error {
 		}
 	}
 	expand := func(given []Name) []string {
-		names := texts(given)[:0:0]
+		if given == nil {
+			return nil // which leaves the movie's list as it is
+		}
+		names := []string{}
 		for _, name := range texts(given) {
 			var members []string
 			for _, object := range result.Objects {

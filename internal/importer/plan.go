@@ -99,7 +99,7 @@ func share(all pose.Plan, inputs []*input) error {
 		in.plan.People = append(in.plan.People, pick)
 	}
 	for _, in := range tracked {
-		if in.plan.Limbs == nil && all.Limbs != nil && len(all.Limbs) == 0 {
+		if noneWanted := all.Limbs != nil && len(all.Limbs) == 0; noneWanted && in.plan.Limbs == nil {
 			in.plan.Limbs = all.Limbs
 		}
 	}

@@ -70,7 +70,7 @@ func (in *input) readTraced(ctx context.Context) error {
 func tracedFloor(result *movie.Movie, inputs []*input) *movie.Ground {
 	for _, in := range inputs {
 		if floor := in.drawing.Floor; floor != nil {
-			level := result.FilePoint(movie.Point{Y: floor.Level}).Y**cmp.Or(in.Scale, new(1.0)) + cmp.Or(in.Shift, new([2]float64))[1]
+			level := result.FilePoint(movie.Point{Y: floor.Level}).Y*in.scale() + in.shift()[1]
 			return &movie.Ground{Level: level, Absent: floor.Absent}
 		}
 	}

@@ -18,6 +18,7 @@ func Pair(labelled []timeline.LabelledEvent, found []timeline.Event, fps float64
 	candidates := make([][]int, len(labelled))
 	for i, e := range labelled {
 		if p := e.Period; p != nil {
+			// An event that starts before this would be too long to overlap the period enough.
 			earliest := float64(p.End) - float64(p.End-p.Start)/LeastOverlap
 			candidates[i] = byStart(int(earliest/1000*fps)-1, int(float64(p.End)/1000*fps)+1)
 		} else {

@@ -47,12 +47,16 @@ func Read(text []byte, o Options, d *drawing.Drawing) error {
 	}
 	roots, objects := 0, make([]string, len(c.joints))
 	for i, j := range c.joints {
-		if j.parent >= 0 {
-			objects[i] = objects[j.parent]
-		} else if roots, objects[i] = roots+1, "person"; roots > 1 {
-			objects[i] += "-" + strconv.Itoa(roots)
+		if j.parent < 0 {
+			roots++
+			objects[i] = "person"
+			if roots > 1 {
+				objects[i] += "-" + strconv.Itoa(roots)
+			}
+			continue
 		}
-		if j.parent < 0 || !slices.ContainsFunc(places, func(at []vector) bool { return distance(at[i], at[j.parent]) > 0 }) {
+		objects[i] = objects[j.parent]
+		if hasLength := slices.ContainsFunc(places, func(at []vector) bool { return distance(at[i], at[j.parent]) > 0 }); !hasLength {
 			continue
 		}
 		line, err := d.NewLine(c.joints[j.parent].name+"-"+j.name, objects[i])

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -185,8 +186,8 @@ func (p *parser) channels() ([]channel, error) {
 	channels := make([]channel, count)
 	for i := range channels {
 		word := p.peek() + " "
-		channels[i] = channel{strings.IndexByte("xyz", word[0]), strings.TrimSpace(word[1:])}
-		if c := channels[i]; c.axis < 0 || c.kind != "position" && c.kind != "rotation" && c.kind != "scale" {
+		channels[i] = channel{strings.IndexByte(axisNames, word[0]), strings.TrimSpace(word[1:])}
+		if c := channels[i]; c.axis < 0 || !slices.Contains([]string{"position", "rotation", "scale"}, c.kind) {
 			return nil, p.unexpected("a channel, such as Xposition or Zrotation,")
 		}
 		p.next()

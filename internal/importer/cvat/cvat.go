@@ -91,29 +91,26 @@ func (r *reader) draw(t *track) error {
 		return err
 	}
 	if changed {
-		r.drawing.Warnf("the number of points in %q changes, so points are added along its outline where it has fewer", t.name)
+		r.drawing.WarnOfRefit(t.name)
 	}
 	lines, err := r.drawing.NewLines(t.name, t.name, len(t.outline(t.shapes[0]))-1)
-	for frame, s := range t.frames(r.last) {
-		if err != nil {
-			break
-		}
-		err = r.drawing.ShowPath(lines, frame, t.outline(s))
+	if err != nil {
+		return err
 	}
-	return err
+	for frame, s := range t.frames(r.last) {
+		if err := r.drawing.ShowPath(lines, frame, t.outline(s)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // record makes a track of points an individual, for a mapping to draw.
-func (r *reader) record(t *track) error {
-	keypoints := &r.recording.Keypoints
+func (r *reader) record(t *track) (err error) {
 	indices := make([]int, len(t.labels))
 	for i, label := range t.labels {
-		if indices[i] = slices.Index(*keypoints, label); indices[i] < 0 {
-			indices[i] = len(*keypoints)
-			*keypoints = append(*keypoints, label)
-		}
-		if len(*keypoints) > pose.MaxKeypoints {
-			return fmt.Errorf("more than the limit of %d keypoints", pose.MaxKeypoints)
+		if indices[i], err = r.recording.AddKeypoint(label); err != nil {
+			return err
 		}
 	}
 	who := &pose.Individual{Name: t.name, Loose: t.kind == "points"}
@@ -124,10 +121,10 @@ func (r *reader) record(t *track) error {
 	}
 	r.recording.Individuals = append(r.recording.Individuals, who)
 	for frame, s := range t.frames(r.last) {
-		if err := r.drawing.ReservePose(len(*keypoints)); err != nil {
+		if err := r.drawing.ReservePose(len(r.recording.Keypoints)); err != nil {
 			return err
 		}
-		p := pose.NewPose(frame, len(*keypoints))
+		p := pose.NewPose(frame, len(r.recording.Keypoints))
 		for i, point := range s.points {
 			p.Points[indices[i]].Point = point
 		}

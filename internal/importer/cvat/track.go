@@ -38,7 +38,9 @@ func (r *reader) readTrack(e *source.Element) (*track, error) {
 	t := &track{element: e, name: strings.TrimSuffix(label+"-"+e.Get("id"), "-")}
 	for _, child := range e.Children {
 		if !slices.Contains([]string{"box", "ellipse", "polygon", "polyline", "points", "skeleton"}, child.Name) {
-			if what := t.name + " (" + child.Name + ")"; child.Name != "attribute" && (len(r.skipped) == 0 || r.skipped[len(r.skipped)-1] != what) {
+			what := t.name + " (" + child.Name + ")"
+			isRepeat := len(r.skipped) > 0 && r.skipped[len(r.skipped)-1] == what
+			if child.Name != "attribute" && !isRepeat {
 				r.skipped = append(r.skipped, what)
 			}
 			continue
@@ -76,9 +78,9 @@ func (t *track) readShape(e *source.Element, label string) (s shape, err error) 
 	s.outside = isOutside(e)
 	switch t.kind {
 	case "box":
-		err = s.readFrame(e, "xtl", "ytl", "xbr", "ybr")
+		err = s.readFourNumbers(e, "xtl", "ytl", "xbr", "ybr")
 	case "ellipse":
-		err = s.readFrame(e, "cx", "cy", "rx", "ry")
+		err = s.readFourNumbers(e, "cx", "cy", "rx", "ry")
 	case "skeleton":
 		s.points, err = t.readSkeleton(e)
 	default:
@@ -96,12 +98,15 @@ func (t *track) readShape(e *source.Element, label string) (s shape, err error) 
 	return s, err
 }
 
-// readFrame reads the four numbers and the rotation of a box or an ellipse.
-func (s *shape) readFrame(e *source.Element, names ...string) error {
+// readFourNumbers reads the four numbers and the rotation of a box or an ellipse.
+func (s *shape) readFourNumbers(e *source.Element, names ...string) error {
 	var values [5]float64
 	for i, name := range append(names, "rotation") {
+		if name == "rotation" && e.Get(name) == "" {
+			continue
+		}
 		var err error
-		if values[i], err = drawing.Number(e.Get(name)); err != nil && (name != "rotation" || e.Get(name) != "") {
+		if values[i], err = drawing.Number(e.Get(name)); err != nil {
 			return e.Errorf("the %s of <%s>: %w", name, e.Name, err)
 		}
 	}
@@ -145,7 +150,7 @@ func (t *track) readSkeleton(e *source.Element) ([]movie.Point, error) {
 			t.labels = append(t.labels, child.Get("label"))
 		}
 		if i == pose.MaxKeypoints {
-			return nil, child.Errorf("more than the limit of %d keypoints", pose.MaxKeypoints)
+			return nil, child.Errorf("%w", pose.ErrTooManyKeypoints)
 		}
 		for len(points) < len(t.labels) {
 			points = append(points, drawing.Unseen())

@@ -25,6 +25,14 @@ type Box struct {
 	Score float64
 }
 
+// InPixels converts a box whose corners are shares of a picture's width and height.
+func (b Box) InPixels(picture movie.Point) Box {
+	for i, c := range b.Corners {
+		b.Corners[i] = movie.Point{X: c.X * picture.X, Y: c.Y * picture.Y}
+	}
+	return b
+}
+
 // Upright returns the corners of the box between two opposite ones.
 func Upright(a, b movie.Point) [4]movie.Point {
 	return [4]movie.Point(drawing.Rectangle(movie.Point{X: min(a.X, b.X), Y: min(a.Y, b.Y)}, movie.Point{X: max(a.X, b.X), Y: max(a.Y, b.Y)}).Points)
@@ -154,7 +162,7 @@ func linkedTracks(ctx context.Context, boxes []Box, d *drawing.Drawing) (tracks 
 	}
 	for _, class := range slices.Sorted(maps.Keys(classes)) {
 		r := pose.Recording{Unlinked: classes[class]}
-		r.ClaimIfAlone()
+		r.AssignIfAlone()
 		if err := r.Prepare(ctx, 0, "", d); err != nil {
 			return nil, err
 		}

@@ -3,12 +3,10 @@ package drawing
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"strings"
 
-	"github.com/abigail/abigail/internal/base/jsonscan"
 	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/movie"
 )
@@ -29,8 +27,9 @@ type Drawing struct {
 	// Classes has, for each object that a tracker gave a class, all that the class is called.
 	Classes map[string][]string
 	Allowance
-	// lead is how far the earliest frame shown so far lies before the limit of frames.
-	lead int
+	// start is the first frame in which any line is seen, if isSeen.
+	start  int
+	isSeen bool
 }
 
 // Line is one segment over time.
@@ -62,6 +61,11 @@ func (d *Drawing) Notef(format string, args ...any) {
 // Warnf records a guess or a loss.
 func (d *Drawing) Warnf(format string, args ...any) {
 	d.Notes = append(d.Notes, Note{fmt.Sprintf(format, args...), true})
+}
+
+// WarnOfRefit says that a shape's paths were given to [Refit].
+func (d *Drawing) WarnOfRefit(name string) {
+	d.Warnf("the number of points in %q changes, so points are added along its outline where it has fewer", name)
 }
 
 // Classify records the names of an object's class.
@@ -130,7 +134,9 @@ func (d *Drawing) Show(line *Line, frame int, a, b movie.Point) error {
 	if !Seen(a) || !Seen(b) {
 		return nil
 	}
-	d.lead = max(d.lead, movie.MaxFrames-frame)
+	if !d.isSeen || frame < d.start {
+		d.start, d.isSeen = frame, true
+	}
 	if err := cmp.Or(CheckSize(d.Frames-d.Start(), len(d.Lines)), d.Reserve(1)); err != nil {
 		return err
 	}
@@ -138,8 +144,8 @@ func (d *Drawing) Show(line *Line, frame int, a, b movie.Point) error {
 	return nil
 }
 
-// Start returns the first frame in which any line is seen.
-func (d *Drawing) Start() int { return movie.MaxFrames - d.lead }
+// Start returns the first frame in which any line is seen, or 0 if none is.
+func (d *Drawing) Start() int { return d.start }
 
 // ShowPath shows each line between two neighbouring points. With as many lines as points, the path is closed.
 func (d *Drawing) ShowPath(lines []*Line, frame int, points []movie.Point) error {
@@ -156,39 +162,6 @@ func Unseen() movie.Point { return movie.Missing().A }
 
 // Seen reports whether p has both of its coordinates.
 func Seen(p movie.Point) bool { return !math.IsNaN(p.X) && !math.IsNaN(p.Y) }
-
-// Number reads a number that must be there, and be of a size that a movie can hold.
-func Number(text string) (float64, error) {
-	n, ok := jsonscan.ParseNumber(text)
-	if !ok || math.IsNaN(n) {
-		return 0, fmt.Errorf("%.40q is not a number", text)
-	}
-	return n, CheckCoordinate(n)
-}
-
-// CheckCoordinate refuses an infinite or absurd value. NaN passes, as a value not seen.
-func CheckCoordinate(v float64) error {
-	if math.IsInf(v, 0) {
-		return errors.New("the number is infinite")
-	}
-	if math.Abs(v) > movie.MaxCoordinate {
-		return fmt.Errorf("%g is beyond the limit of ±%g", v, movie.MaxCoordinate)
-	}
-	return nil
-}
-
-// FrameNumber checks that n can number a frame.
-func FrameNumber(n float64) (int, error) {
-	switch {
-	case math.IsNaN(n):
-		return 0, errors.New("the frame number is missing")
-	case n < 0 || n != math.Trunc(n):
-		return 0, fmt.Errorf("the frame number must be a whole number from 0 up, not %g", n)
-	case n >= movie.MaxFrames:
-		return 0, fmt.Errorf("frame %.0f is beyond the limit of %d frames", n, movie.MaxFrames)
-	}
-	return int(n), nil
-}
 
 // List quotes names for a message, up to a number that can still be read.
 func List(names []string) string {

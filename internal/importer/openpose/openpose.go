@@ -31,12 +31,9 @@ type Options struct {
 
 // Read reads the folder at path. Its errors start with the path of the file at fault.
 func Read(ctx context.Context, path string, o Options, d *drawing.Drawing) (*pose.Recording, error) {
-	files, skipped, err := source.Frames(path, ".json")
+	files, err := source.Frames(path, ".json", d)
 	if err != nil {
 		return nil, err
-	}
-	if len(skipped) > 0 {
-		d.Warnf("skipped files with no frame number: %s", drawing.List(skipped))
 	}
 	r := &pose.Recording{Noun: "person", Cutoff: cutoff}
 	for _, file := range files {

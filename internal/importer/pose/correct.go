@@ -2,7 +2,6 @@ package pose
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 )
 
@@ -36,8 +35,8 @@ func Supersede(all []Instance) ([]Instance, error) {
 		}
 		frame := all[:n]
 		if predictions := predicted[all[0].Frame]; predictions > 0 && predictions < n {
-			if n > MaxPerFrame {
-				return nil, fmt.Errorf("frame %d has %d bodies, more than the limit of %d", all[0].Frame, n, MaxPerFrame)
+			if err := checkBodies(all[0].Frame, n); err != nil {
+				return nil, err
 			}
 			frame = supersedeInFrame(frame, usual)
 		}

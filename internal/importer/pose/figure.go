@@ -60,8 +60,8 @@ func (r *Recording) locate(name string) (int, *Individual, error) {
 	return 0, nil, fmt.Errorf("no keypoint is called %q%s", name, hint)
 }
 
-// artist draws one recording.
-type artist struct {
+// drawer draws one recording.
+type drawer struct {
 	*Recording
 	drawing *drawing.Drawing
 	used    map[int]bool
@@ -69,7 +69,7 @@ type artist struct {
 
 // Draw adds the plan's lines to d. The recording must have been prepared.
 func (r *Recording) Draw(plan Plan, d *drawing.Drawing) error {
-	a := artist{r, d, map[int]bool{}}
+	a := drawer{r, d, map[int]bool{}}
 	figure, midpoints, isHuman := human(r.Keypoints)
 	if !isHuman {
 		figure, isHuman = hand(r.Keypoints)
@@ -134,7 +134,7 @@ func (r *Recording) adopt(skeleton string) error {
 	return nil
 }
 
-func (a artist) indices(names []string) (indices []int, owner *Individual, err error) {
+func (a drawer) indices(names []string) (indices []int, owner *Individual, err error) {
 	for _, name := range names {
 		k, who, err := a.locate(name)
 		if err != nil {
@@ -149,7 +149,7 @@ func (a artist) indices(names []string) (indices []int, owner *Individual, err e
 	return indices, owner, nil
 }
 
-func (a artist) addMidpoint(m Midpoint) error {
+func (a drawer) addMidpoint(m Midpoint) error {
 	of, _, err := a.indices(m.Of)
 	if err != nil || slices.Contains(a.Keypoints, m.Name) {
 		return err
@@ -174,7 +174,7 @@ func (a artist) addMidpoint(m Midpoint) error {
 }
 
 // drawProp draws a prop for each individual that shows its keypoints, looking beyond the cast only if none in it does.
-func (a artist) drawProp(prop Prop, cast []*Individual) error {
+func (a drawer) drawProp(prop Prop, cast []*Individual) error {
 	indices, owner, err := a.indices(prop.Keypoints)
 	if err != nil {
 		return err
@@ -205,7 +205,7 @@ func (a artist) drawProp(prop Prop, cast []*Individual) error {
 	return nil
 }
 
-func (a artist) drawOutline(name string, prop Prop, who *Individual, indices []int) error {
+func (a drawer) drawOutline(name string, prop Prop, who *Individual, indices []int) error {
 	points := make([]movie.Point, len(indices))
 	lines, err := a.drawing.NewLines(name, name, prop.Outline(points).Sides())
 	for _, p := range who.Poses {
@@ -223,7 +223,7 @@ func (a artist) drawOutline(name string, prop Prop, who *Individual, indices []i
 const maxGuessed = 200
 
 // guessLimbs joins the keypoints that no prop has taken, and tells the user how to say better.
-func (a artist) guessLimbs(cast []*Individual) [][]string {
+func (a drawer) guessLimbs(cast []*Individual) [][]string {
 	body := &Individual{}
 	for _, who := range cast {
 		if !who.Loose && who.Edges == nil {
@@ -252,7 +252,7 @@ func (a artist) guessLimbs(cast []*Individual) [][]string {
 }
 
 // chains returns edges as limbs.
-func (a artist) chains(edges [][2]int) [][]string {
+func (a drawer) chains(edges [][2]int) [][]string {
 	limbs := make([][]string, len(edges))
 	for i, edge := range edges {
 		limbs[i] = []string{a.Keypoints[edge[0]], a.Keypoints[edge[1]]}
@@ -261,7 +261,7 @@ func (a artist) chains(edges [][2]int) [][]string {
 }
 
 // drawLimbs draws the limbs whose two ends an individual ever shows.
-func (a artist) drawLimbs(limbs [][]string, who *Individual) error {
+func (a drawer) drawLimbs(limbs [][]string, who *Individual) error {
 	drawn := map[[2]int]bool{}
 	for _, chain := range limbs {
 		indices, owner, err := a.indices(chain)
@@ -281,7 +281,7 @@ func (a artist) drawLimbs(limbs [][]string, who *Individual) error {
 	return nil
 }
 
-func (a artist) drawLimb(who *Individual, from, to int) error {
+func (a drawer) drawLimb(who *Individual, from, to int) error {
 	object := who.Name
 	if who.Loose {
 		object = "" // loose points may be of several things, which perception tells apart
@@ -296,7 +296,7 @@ func (a artist) drawLimb(who *Individual, from, to int) error {
 }
 
 // reportUnused names the keypoints that draw nothing. A body's are no surprise if its limbs were chosen.
-func (a artist) reportUnused(cast []*Individual, limbsChosen bool) {
+func (a drawer) reportUnused(cast []*Individual, limbsChosen bool) {
 	var unused []string
 	for k, name := range a.Keypoints {
 		matters := func(who *Individual) bool { return (who.Loose || !limbsChosen) && who.shows(k) }

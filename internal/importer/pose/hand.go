@@ -50,7 +50,7 @@ func (r *Recording) SplitHands() bool {
 	if left == nil || right == nil || len(r.Keypoints) != 2*handKeypoints {
 		return false
 	}
-	r.Unclaim()
+	r.Unlink()
 	var hands []Pose
 	for _, both := range r.Unlinked {
 		for _, side := range [][]int{left, right} {

@@ -12,19 +12,26 @@ import (
 )
 
 const (
-	// MaxPerFrame bounds the poses in one frame that have to be linked.
-	MaxPerFrame = 200
+	// maxPerFrame bounds the poses in one frame that have to be linked.
+	maxPerFrame = 200
 	// stepGate is how far a body's points may move between two frames, in sizes of the body: a sprint at 10 fps.
 	stepGate = 0.5
 	// gateGrowth widens the gate for each frame in which the body was not seen, up to widestGate.
 	gateGrowth, widestGate = 0.05, 1.5
-	// patience is for how many frames a body that is not seen is still expected back.
-	patience = 90
+	// maxUnseenFrames is for how many frames a body that is not seen is still expected back.
+	maxUnseenFrames = 90
 	// fragmentGate is how close, in sizes of the body, a second piece of it must be to where those points were.
 	fragmentGate = 0.2
 	// briefFrames is the length under which a track beside much longer ones is a false detection.
 	briefFrames = 3
 )
+
+func checkBodies(frame, count int) error {
+	if count > maxPerFrame {
+		return fmt.Errorf("frame %d has %d bodies, more than the limit of %d", frame, count, maxPerFrame)
+	}
+	return nil
+}
 
 // track is an individual that is being followed.
 type track struct {
@@ -43,13 +50,10 @@ func link(ctx context.Context, poses []Pose) ([]*Individual, error) {
 		for n < len(poses) && poses[n].Frame == frame {
 			n++
 		}
-		if n > MaxPerFrame {
-			return nil, fmt.Errorf("frame %d has %d bodies, more than the limit of %d", frame, n, MaxPerFrame)
-		}
-		if err := ctx.Err(); err != nil {
+		if err := cmp.Or(checkBodies(frame, n), ctx.Err()); err != nil {
 			return nil, err
 		}
-		active = slices.DeleteFunc(active, func(t *track) bool { return frame-t.last.Frame > patience })
+		active = slices.DeleteFunc(active, func(t *track) bool { return frame-t.last.Frame > maxUnseenFrames })
 		for _, p := range assign(active, poses[:n]) {
 			t := &track{last: NewPose(frame, len(p.Points))}
 			t.add(p)
@@ -91,7 +95,11 @@ func assign(tracks []*track, poses []Pose) []Pose {
 	placed := make([]bool, len(poses))
 	for _, pair := range pairings {
 		t, p := pair.track, poses[pair.pose]
-		if !placed[pair.pose] && (t.last.Frame < p.Frame || pair.distance <= fragmentGate && complement(t.Poses[len(t.Poses)-1], p)) {
+		if placed[pair.pose] {
+			continue
+		}
+		isFree := t.last.Frame < p.Frame
+		if isFree || pair.distance <= fragmentGate && areFragments(t.Poses[len(t.Poses)-1], p) {
 			t.add(p)
 			placed[pair.pose] = true
 		}
@@ -107,7 +115,7 @@ func assign(tracks []*track, poses []Pose) []Pose {
 
 // distance returns how far the keypoints of two poses typically lie apart, or, with none in common, how far their middles do.
 func (p Pose) distance(q Pose) float64 {
-	var room [32]float64
+	var room [32]float64 // enough for most skeletons, and so spares an allocation
 	distances := room[:0]
 	for k := range p.Points {
 		if a, b := p.at(k), q.at(k); drawing.Seen(a) && drawing.Seen(b) {
@@ -121,8 +129,8 @@ func (p Pose) distance(q Pose) float64 {
 	return a.Min.Add(a.Max).Sub(b.Min.Add(b.Max)).Len() / 2
 }
 
-// complement reports whether two poses can be pieces of one body: hardly a keypoint is in both.
-func complement(a, b Pose) bool {
+// areFragments reports whether two poses can be pieces of one body: hardly a keypoint is in both.
+func areFragments(a, b Pose) bool {
 	const sharedOneIn = 5
 	shared := 0
 	for k := range a.Points {
@@ -140,7 +148,8 @@ func (t *track) add(p Pose) {
 	}
 	now := t.Poses[len(t.Poses)-1]
 	for k, point := range p.Points {
-		if drawing.Seen(point.Point) && (!drawing.Seen(now.at(k)) || !(point.Score < now.Points[k].Score)) {
+		hasBetter := drawing.Seen(now.at(k)) && point.Score < now.Points[k].Score
+		if drawing.Seen(point.Point) && !hasBetter {
 			now.Points[k], t.last.Points[k] = point, point
 		}
 	}

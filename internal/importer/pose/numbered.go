@@ -58,7 +58,9 @@ func (r *Recording) NameNumbered(d *drawing.Drawing) {
 			skeleton = handSkeleton
 		}
 		names, err := Skeleton(skeleton)
-		if err != nil || points[0].number > 1 || points[len(points)-1].number-points[0].number != len(points)-1 {
+		first, last := points[0].number, points[len(points)-1].number
+		countsFromStart := first <= 1 && last-first == len(points)-1
+		if err != nil || !countsFromStart {
 			continue
 		}
 		if side := sideOf(stem); skeleton == handSkeleton && side != "" {

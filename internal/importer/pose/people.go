@@ -45,8 +45,8 @@ func (r *Recording) Prepare(ctx context.Context, cutoff float64, skeleton string
 	return nil
 }
 
-// ClaimIfAlone gives all poses to one individual, if the tracker named none and no frame has two.
-func (r *Recording) ClaimIfAlone() {
+// AssignIfAlone gives all poses to one individual, if the tracker named none and no frame has two.
+func (r *Recording) AssignIfAlone() {
 	slices.SortStableFunc(r.Unlinked, byFrame)
 	for i := 1; i < len(r.Unlinked); i++ {
 		if r.Unlinked[i].Frame == r.Unlinked[i-1].Frame {
@@ -58,8 +58,8 @@ func (r *Recording) ClaimIfAlone() {
 	}
 }
 
-// Unclaim takes the poses from their individuals, to be linked by position.
-func (r *Recording) Unclaim() {
+// Unlink takes the poses from their individuals, to be linked by position.
+func (r *Recording) Unlink() {
 	for _, who := range r.Individuals {
 		r.Unlinked = append(r.Unlinked, who.Poses...)
 	}
@@ -76,7 +76,7 @@ func (r *Recording) TradePlaces() bool {
 	frames := map[int][]occupant{}
 	for _, who := range r.Individuals {
 		for _, p := range who.Poses {
-			if p.seen() > 1 && len(frames[p.Frame]) < MaxPerFrame {
+			if p.seen() > 1 && len(frames[p.Frame]) < maxPerFrame {
 				frames[p.Frame] = append(frames[p.Frame], occupant{who, p})
 			}
 		}
@@ -85,8 +85,9 @@ func (r *Recording) TradePlaces() bool {
 		before := frames[frame-1]
 		for _, now := range occupants {
 			own := slices.IndexFunc(before, func(o occupant) bool { return o.who == now.who })
-			if own >= 0 && before[own].distance(now.Pose) > stepGate*now.size() &&
-				slices.ContainsFunc(before, func(o occupant) bool { return o.distance(now.Pose) < fragmentGate*now.size() }) {
+			leaps := own >= 0 && before[own].distance(now.Pose) > stepGate*now.size()
+			wasHere := func(o occupant) bool { return o.distance(now.Pose) < fragmentGate*now.size() }
+			if leaps && slices.ContainsFunc(before, wasHere) {
 				return true
 			}
 		}
@@ -115,7 +116,7 @@ func (r *Recording) pick(picks []Pick, d *drawing.Drawing) ([]*Individual, error
 	bodies := r.bodies()
 	if len(picks) == 0 {
 		if len(bodies) > 1 {
-			d.Notef("kept all %d individuals; --people picks some:%s", len(bodies), roster(bodies))
+			d.Notef("kept all %d individuals; --people picks some:%s", len(bodies), describeIndividuals(bodies))
 		}
 		return bodies, nil
 	}
@@ -126,7 +127,7 @@ func (r *Recording) pick(picks []Pick, d *drawing.Drawing) ([]*Individual, error
 		for _, track := range pick.Tracks {
 			who := r.find(track)
 			if who == nil {
-				return nil, fmt.Errorf("nobody is called %q%s; the individuals are:%s", track, suggest.Hint(track, names(bodies)), roster(bodies))
+				return nil, fmt.Errorf("nobody is called %q%s; the individuals are:%s", track, suggest.Hint(track, names(bodies)), describeIndividuals(bodies))
 			}
 			if used[who] {
 				return nil, fmt.Errorf("%q is picked twice", who.Name)
@@ -158,8 +159,8 @@ func names(individuals []*Individual) []string {
 	return all
 }
 
-// roster describes individuals, a line each, well enough to tell who is who in the video.
-func roster(individuals []*Individual) string {
+// describeIndividuals describes individuals, a line each, well enough to tell who is who in the video.
+func describeIndividuals(individuals []*Individual) string {
 	const most = 20
 	var text strings.Builder
 	for i, who := range individuals[:min(len(individuals), most)] {

@@ -15,6 +15,9 @@ import (
 // MaxKeypoints bounds the keypoints of one pose. Whole-body models with a face mesh have about 550.
 const MaxKeypoints = 2000
 
+// ErrTooManyKeypoints refuses more than [MaxKeypoints].
+var ErrTooManyKeypoints = fmt.Errorf("more than the limit of %d keypoints", MaxKeypoints)
+
 // Recording is a tracker's output.
 type Recording struct {
 	// Keypoints names the points of every pose, in order.
@@ -29,6 +32,18 @@ type Recording struct {
 	Classes []string
 	// Cutoff is the usual least confidence for this tracker.
 	Cutoff float64
+}
+
+// AddKeypoint returns the index of a keypoint, which it adds if it is new.
+func (r *Recording) AddKeypoint(name string) (int, error) {
+	if k := slices.Index(r.Keypoints, name); k >= 0 {
+		return k, nil
+	}
+	if len(r.Keypoints) == MaxKeypoints {
+		return 0, ErrTooManyKeypoints
+	}
+	r.Keypoints = append(r.Keypoints, name)
+	return len(r.Keypoints) - 1, nil
 }
 
 // Individual is a person or an animal over time.
@@ -104,7 +119,7 @@ func byFrame(a, b Pose) int { return cmp.Compare(a.Frame, b.Frame) }
 // applyCutoff makes points of low confidence unseen, and drops the poses and individuals of which nothing is left.
 func (r *Recording) applyCutoff(cutoff float64, d *drawing.Drawing) error {
 	placed, dropped := 0, 0
-	sift := func(poses []Pose) []Pose {
+	filter := func(poses []Pose) []Pose {
 		for _, p := range poses {
 			d.Frames = max(d.Frames, p.Frame+1)
 			for i, k := range p.Points {
@@ -121,9 +136,9 @@ func (r *Recording) applyCutoff(cutoff float64, d *drawing.Drawing) error {
 		slices.SortStableFunc(poses, byFrame)
 		return slices.DeleteFunc(poses, func(p Pose) bool { return p.seen() == 0 })
 	}
-	r.Unlinked = sift(r.Unlinked)
+	r.Unlinked = filter(r.Unlinked)
 	for _, who := range r.Individuals {
-		who.Poses = sift(who.Poses)
+		who.Poses = filter(who.Poses)
 	}
 	r.Individuals = slices.DeleteFunc(r.Individuals, func(who *Individual) bool { return len(who.Poses) == 0 })
 	if placed > 0 && dropped == placed {

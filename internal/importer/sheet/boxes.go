@@ -143,7 +143,7 @@ func (t *boxTable) readRow(r row) error {
 	case middleAndSize:
 		a, b = a.Sub(b.Scale(0.5)), a.Add(b.Scale(0.5))
 	}
-	if score == -1 {
+	if score == -1 { // which MOTChallenge writes for none
 		score = math.NaN()
 	}
 	t.boxes = append(t.boxes, detection.Box{Frame: frame, Track: t.identifier(r, t.track), Class: t.identifier(r, t.class), Corners: detection.Upright(a, b), Score: score})
@@ -183,9 +183,7 @@ func (t *boxTable) unscale(picture movie.Point) error {
 		return errNoPicture
 	}
 	for i, b := range t.boxes {
-		for k, c := range b.Corners {
-			t.boxes[i].Corners[k] = movie.Point{X: c.X * picture.X, Y: c.Y * picture.Y}
-		}
+		t.boxes[i] = b.InPixels(picture)
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package sheet
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/abigail/abigail/internal/importer/pose"
 )
@@ -16,12 +15,9 @@ type layout map[int]*keypointColumns
 
 // enter records that a column holds the x, y or score of a keypoint, which is added to the recording if new.
 func (l layout) enter(r *pose.Recording, keypoint, value string, column int) error {
-	k := slices.Index(r.Keypoints, keypoint)
-	if k < 0 {
-		if k = len(r.Keypoints); k == pose.MaxKeypoints {
-			return fmt.Errorf("more than the limit of %d keypoints", pose.MaxKeypoints)
-		}
-		r.Keypoints = append(r.Keypoints, keypoint)
+	k, err := r.AddKeypoint(keypoint)
+	if err != nil {
+		return err
 	}
 	if l[k] == nil {
 		l[k] = &keypointColumns{-1, -1, -1}

@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/abigail/abigail/internal/importer/drawing"
 	"github.com/abigail/abigail/internal/importer/pose"
@@ -17,59 +15,8 @@ import (
 // landmarkCutoff is the visibility under which MediaPipe itself draws no landmark.
 const landmarkCutoff = 0.5
 
-var (
-	frameHeadings      = tableColumns[0]
-	trackHeadings      = []string{"trackid", "trackerid", "track", "personid", "person", "personidx", "personindex", "individual", "subject", "handedness", "hand", "handid", "handindex"}
-	confidenceHeadings = []string{"confidence", "conf", "score", "likelihood"}
-	keypointHeadings   = []string{"landmarkname", "keypointname", "jointname", "keypoint", "landmark", "joint", "bodypart", "node", "marker", "point", "name",
-		"landmarkid", "landmarkindex", "landmarkidx", "keypointid", "keypointindex", "jointid", "index", "id"}
-)
-
-const valueWords = `x|y|visibility|vis|v|confidence|conf|c|score|likelihood`
-
-// wideHeadings match the column of one value of one keypoint, as in nose_x, X_NOSE, noseX, x12 and 12x.
-var wideHeadings = []*regexp.Regexp{
-	regexp.MustCompile(`(?i)^(?P<keypoint>.+?)[ _.:-]+(?P<value>` + valueWords + `)(?: ?[(\[].*)?$`),
-	regexp.MustCompile(`(?i)^(?P<value>` + valueWords + `)[ _.:-]+(?P<keypoint>.+)$`),
-	regexp.MustCompile(`(?i)^(?P<value>` + valueWords + `)(?P<keypoint>\d+)$`),
-	regexp.MustCompile(`(?i)^(?P<keypoint>.*\d)(?P<value>` + valueWords + `)$`),
-	regexp.MustCompile(`^(?P<keypoint>.*[a-z])(?P<value>X|Y|Visibility|Confidence|Score)$`),
-}
-
-// splitHeading returns the keypoint of a column in a wide table, and x, y or score.
-func splitHeading(cell string) (keypoint, value string, ok bool) {
-	for _, pattern := range wideHeadings {
-		if m := pattern.FindStringSubmatch(cell); m != nil {
-			if value = strings.ToLower(m[pattern.SubexpIndex("value")]); value != "x" && value != "y" {
-				value = "score"
-			}
-			return m[pattern.SubexpIndex("keypoint")], value, true
-		}
-	}
-	return "", "", false
-}
-
-// isLong recognises a table with a row for each keypoint.
-func isLong(header []string) bool {
-	return column(header, "x") >= 0 && column(header, "y") >= 0 && column(header, keypointHeadings...) >= 0 && newClock(header).isGiven()
-}
-
-// widePoints counts the keypoints that have a column for x and one for y.
-func widePoints(header []string) (n int) {
-	has := map[[2]string]bool{}
-	for _, cell := range header {
-		if keypoint, value, ok := splitHeading(cell); ok && value != "score" && !has[[2]string{keypoint, value}] {
-			has[[2]string{keypoint, value}] = true
-			if has[[2]string{keypoint, "x"}] && has[[2]string{keypoint, "y"}] {
-				n++
-			}
-		}
-	}
-	return n
-}
-
-// sighting names one individual at one moment, which is a frame or a time.
-type sighting struct {
+// instance names one individual at one moment, which is a frame or a time.
+type instance struct {
 	track  string
 	moment float64
 	// line tells apart the rows of a wide table that have no track.
@@ -90,8 +37,8 @@ type landmarks struct {
 	keypointColumn, seriesColumn int
 	keypoints                    map[string]int
 
-	sightings []sighting
-	poses     map[sighting]*pose.Pose
+	instances []instance
+	poses     map[instance]*pose.Pose
 	// short is the first row of a wide table that stops after some keypoints, and shortCounts has how many each such row gives.
 	short       error
 	shortCounts map[int]bool
@@ -100,19 +47,14 @@ type landmarks struct {
 // ReadKeypoints reads a table with columns for each keypoint, or with a row for each. Numbered keypoints are named unless a skeleton will be.
 func (s *Sheet) ReadKeypoints(ctx context.Context, picture movie.Point, hasSkeleton bool) (*pose.Recording, error) {
 	r := &pose.Recording{Cutoff: landmarkCutoff}
-	t := &landmarks{Sheet: s, recording: r, keypoints: map[string]int{}, poses: map[sighting]*pose.Pose{}, shortCounts: map[int]bool{}}
-	err := s.each(ctx, func(next row) error {
-		switch {
-		case t.header == nil:
-			return t.readHeader(next)
-		case next.isHeading(t.header, s.table.FirstLine):
-			return nil
-		case t.wide != nil:
+	t := &landmarks{Sheet: s, recording: r, keypoints: map[string]int{}, poses: map[instance]*pose.Pose{}, shortCounts: map[int]bool{}}
+	err := s.eachUnderHeader(ctx, t.readHeader, func(next row) error {
+		if t.wide != nil {
 			return t.readWide(next)
 		}
 		return t.readLong(next)
 	})
-	if err == nil && len(t.sightings) == 0 {
+	if err == nil && len(t.instances) == 0 {
 		err = errors.New("the table has a header but no rows")
 	}
 	if err == nil {
@@ -126,20 +68,21 @@ func (s *Sheet) ReadKeypoints(ctx context.Context, picture movie.Point, hasSkele
 		r.NameNumbered(s.drawing)
 	}
 	hands := r.SplitHands()
-	if t.short != nil && !(hands && len(t.shortCounts) == 1 && t.shortCounts[len(r.Keypoints)]) {
+	shortRowsHoldOneHand := hands && len(t.shortCounts) == 1 && t.shortCounts[len(r.Keypoints)]
+	if t.short != nil && !shortRowsHoldOneHand {
 		return nil, t.short
 	}
 	r.Noun = r.Kind("body")
 	if r.TradePlaces() {
 		s.drawing.Warnf("the individuals of the column %q trade places between frames, so they are linked by position instead", t.header[t.trackColumn])
-		r.Unclaim()
+		r.Unlink()
 	}
 	for _, who := range r.Individuals {
 		if _, err := drawing.Number(who.Name); err == nil {
 			who.Name = r.Noun + "-" + who.Name
 		}
 	}
-	r.ClaimIfAlone()
+	r.AssignIfAlone()
 	return r, t.unscale(picture)
 }
 
@@ -188,9 +131,9 @@ func (t *landmarks) readHeader(r row) error {
 	return nil
 }
 
-func (t *landmarks) sightingOf(r row) (sighting, error) {
+func (t *landmarks) instanceOf(r row) (instance, error) {
 	moment, err := t.clock.read(t.Sheet, r, t.header)
-	return sighting{track: t.identifier(r, t.trackColumn), moment: moment}, err
+	return instance{track: t.identifier(r, t.trackColumn), moment: moment}, err
 }
 
 // readWide takes a row that ends before its first keypoint for a frame in which nobody was found.
@@ -207,7 +150,7 @@ func (t *landmarks) readWide(r row) error {
 		}
 		r.cells = append(slices.Clone(r.cells), make([]string, len(t.header)-len(r.cells))...)
 	}
-	s, err := t.sightingOf(r)
+	s, err := t.instanceOf(r)
 	if err = cmp.Or(r.fits(t.header), err); err != nil {
 		return err
 	}
@@ -217,7 +160,7 @@ func (t *landmarks) readWide(r row) error {
 	} else if t.poses[s] != nil {
 		return r.errorf("%.40q has a second row for this frame; remove one", s.track)
 	}
-	t.sightings = append(t.sightings, s)
+	t.instances = append(t.instances, s)
 	t.poses[s] = &p
 	return err
 }
@@ -226,18 +169,18 @@ func (t *landmarks) readLong(r row) error {
 	if err := r.fits(t.header); err != nil {
 		return err
 	}
-	s, errSighting := t.sightingOf(r)
+	s, errInstance := t.instanceOf(r)
 	point, errPoint := t.point(r, t.long.x, t.long.y, t.header)
 	score, errScore := t.optional(r, t.long.score, t.header)
 	name := t.identifier(r, t.keypointColumn)
-	if err := cmp.Or(errSighting, errPoint, errScore); err != nil {
+	if err := cmp.Or(errInstance, errPoint, errScore); err != nil {
 		return err
 	}
 	if t.poses[s] == nil {
 		if err := t.drawing.ReservePose(0); err != nil {
 			return r.errorf("%w", err)
 		}
-		t.sightings = append(t.sightings, s)
+		t.instances = append(t.instances, s)
 		t.poses[s] = &pose.Pose{}
 	}
 	if !drawing.Seen(point) {
@@ -251,11 +194,11 @@ func (t *landmarks) readLong(r row) error {
 	}
 	k, known := t.keypoints[name]
 	if !known {
-		if k = len(t.keypoints); k == pose.MaxKeypoints {
-			return r.errorf("more than the limit of %d keypoints", pose.MaxKeypoints)
+		var err error
+		if k, err = t.recording.AddKeypoint(name); err != nil {
+			return r.errorf("%w", err)
 		}
 		t.keypoints[name] = k
-		t.recording.Keypoints = append(t.recording.Keypoints, name)
 	}
 	p := t.poses[s]
 	if err := t.lengthen(p, k+1); err != nil {
@@ -284,7 +227,7 @@ func (t *landmarks) gather() error {
 		return err
 	}
 	r, tracks := t.recording, map[string]*pose.Individual{}
-	for _, s := range t.sightings {
+	for _, s := range t.instances {
 		p := t.poses[s]
 		if err := t.lengthen(p, len(r.Keypoints)); err != nil {
 			return err

@@ -73,34 +73,11 @@ func Open(text []byte, kind Kind, d *drawing.Drawing) (*Sheet, error) {
 	return s, nil
 }
 
-// heading drops what varies between spellings of a column's name: case, separators, a comment sign and a unit in brackets.
-func heading(cell string) string {
-	if i := strings.IndexAny(cell, "(["); i > 0 {
-		cell = cell[:i]
-	}
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune(" _-.#*:\u00a0", r) {
-			return -1
-		}
-		return r
-	}, strings.ToLower(cell))
-}
-
-// column returns the index of the first of these headings that the header has, or -1.
-func column(header []string, headings ...string) int {
-	for _, wanted := range headings {
-		if i := slices.IndexFunc(header, func(cell string) bool { return heading(cell) == wanted }); i >= 0 {
-			return i
-		}
-	}
-	return -1
-}
-
 // recognise returns the first kind that has this header, or none. If a kind is wanted, only that one is tried.
 func recognise(cells []string, wanted Kind) Kind {
 	first := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
 	may := func(kind Kind) bool { return wanted == "" || wanted == kind }
-	if first < 0 || len(cells) < 3 || len(cells) > maxColumns {
+	if first < 0 || len(cells) < minColumns || len(cells) > maxColumns {
 		return ""
 	}
 	_, hasBoxes := findBoxColumns(cells)
@@ -116,7 +93,7 @@ func recognise(cells []string, wanted Kind) Kind {
 		return Keypoints
 	case may(Boxes) && hasBoxes:
 		return Boxes
-	case may(Segments) && missing <= 2:
+	case may(Segments) && missing <= mostMisspelt:
 		return Segments
 	case may(Keypoints) && (isLong(cells) || points > 0 && (wanted == Keypoints || newClock(cells).isGiven())):
 		return Keypoints
@@ -125,16 +102,22 @@ func recognise(cells []string, wanted Kind) Kind {
 }
 
 const (
-	// maxColumns bounds a header.
-	maxColumns = 1 << 16
+	// minColumns and maxColumns bound a header.
+	minColumns, maxColumns = 3, 1 << 16
+	// mostMisspelt is how many of its columns a header of segments may lack, and still be told what is wrong with it.
+	mostMisspelt = 2
 	// boxPoints is how many pairs of x and y a table of boxes or segments may have, such as corners, a middle and a speed.
 	boxPoints = 4
 )
 
 // hasHeadings reports whether the line above a table has as many words as a header of it would.
 func hasHeadings(text []byte, table *delimited.Table) bool {
+	if table.FirstLine <= 1 || table.Separator == ' ' {
+		return false
+	}
 	above := bytes.SplitN(text, []byte("\n"), table.FirstLine)
-	return table.FirstLine > 1 && len(filled(strings.Split(string(above[table.FirstLine-2]), string(table.Separator)))) >= motLeast && table.Separator != ' '
+	cells := strings.Split(string(above[table.FirstLine-2]), string(table.Separator))
+	return len(filled(cells)) >= motLeast
 }
 
 func noHeader(text []byte, kind Kind) error {
@@ -175,6 +158,21 @@ func (s *Sheet) each(ctx context.Context, visit func(row) error) error {
 	return ctx.Err()
 }
 
+// eachUnderHeader hands the first row to readHeader, and each row of data to readRow.
+func (s *Sheet) eachUnderHeader(ctx context.Context, readHeader, readRow func(row) error) error {
+	var header []string
+	return s.each(ctx, func(r row) error {
+		switch {
+		case header == nil:
+			header = slices.Clone(r.cells)
+			return readHeader(r)
+		case r.isHeading(header, s.table.FirstLine):
+			return nil
+		}
+		return readRow(r)
+	})
+}
+
 // isComment tells a remark from a row whose first cell is a name such as #1.
 func isComment(cells []string) bool {
 	return cells[0] == "#" || strings.HasPrefix(cells[0], "# ") || strings.HasPrefix(cells[0], "#") && len(cells) == 1
@@ -182,7 +180,8 @@ func isComment(cells []string) bool {
 
 // isSummary recognises the rows that a spreadsheet adds under a table, whose numbers could pass for data.
 func isSummary(first string) bool {
-	return first != "" && first[0] > '9' && slices.Contains([]string{"total", "sum", "mean", "average"}, strings.ToLower(first))
+	mayBeWord := first != "" && first[0] > '9' // which spares the rows of data the rest
+	return mayBeWord && slices.Contains([]string{"total", "sum", "mean", "average"}, strings.ToLower(first))
 }
 
 // isHeading reports a row that holds no data: the header again, or a row of units under it.

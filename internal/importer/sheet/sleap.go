@@ -38,16 +38,7 @@ type trackFrame struct {
 func (s *Sheet) ReadSLEAP(ctx context.Context) (*pose.Recording, error) {
 	r := &pose.Recording{Noun: "animal", Cutoff: sleapCutoff}
 	t := &sleap{Sheet: s, recording: r, layout: layout{}, tracks: map[string]*pose.Individual{}, lines: map[trackFrame]int{}}
-	err := s.each(ctx, func(row row) error {
-		switch {
-		case t.header == nil:
-			return t.readHeader(row)
-		case row.isHeading(t.header, s.table.FirstLine):
-			return nil
-		}
-		return t.readRow(row)
-	})
-	if err != nil {
+	if err := s.eachUnderHeader(ctx, t.readHeader, t.readRow); err != nil {
 		return nil, err
 	}
 	if len(t.instances) == 0 {
@@ -64,7 +55,7 @@ func (s *Sheet) ReadSLEAP(ctx context.Context) (*pose.Recording, error) {
 			in.Track.Poses = append(in.Track.Poses, in.Pose)
 		}
 	}
-	r.ClaimIfAlone()
+	r.AssignIfAlone()
 	return r, err
 }
 

@@ -51,15 +51,7 @@ type tableLine struct {
 func (s *Sheet) ReadSegments(ctx context.Context, cutoff float64) error {
 	d := s.drawing
 	t := &table{Sheet: s, cutoff: cutoff, lines: map[[2]string]*tableLine{}}
-	err := s.each(ctx, func(r row) error {
-		switch {
-		case t.header == nil:
-			return t.readHeader(r)
-		case r.isHeading(t.header, s.table.FirstLine):
-			return nil
-		}
-		return t.readRow(r)
-	})
+	err := s.eachUnderHeader(ctx, t.readHeader, t.readRow)
 	if err == nil && len(d.Lines) == 0 {
 		err = errors.New("the table has a header but no rows")
 	}

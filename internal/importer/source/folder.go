@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/abigail/abigail/internal/importer/drawing"
 	"github.com/abigail/abigail/movie"
 )
 
@@ -46,16 +47,17 @@ func Size(path string) (size int64) {
 }
 
 // Frames returns a folder's files in order of frame, which is the last run of digits in a name.
-// Files without a number are returned as skipped. A lone file is frame 0.
-func Frames(path, extension string) (files []FrameFile, skipped []string, err error) {
+// It warns of the files that have no number. A lone file is frame 0.
+func Frames(path, extension string, d *drawing.Drawing) (files []FrameFile, err error) {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return []FrameFile{{path, 0}}, nil, Failure(path, err)
+		return []FrameFile{{path, 0}}, Failure(path, err)
 	}
 	names, err := List(path, extension)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	series := ""
+	var series string
+	var skipped []string
 	for _, name := range names {
 		prefix, digits := splitNumber(name)
 		frame, err := strconv.Atoi(digits)
@@ -64,23 +66,26 @@ func Frames(path, extension string) (files []FrameFile, skipped []string, err er
 			skipped = append(skipped, name)
 			continue
 		case err != nil || frame >= movie.MaxFrames:
-			return nil, nil, fmt.Errorf("%s: frame %s is beyond the limit of %d frames", filepath.Join(path, name), digits, movie.MaxFrames)
+			return nil, fmt.Errorf("%s: frame %s is beyond the limit of %d frames", filepath.Join(path, name), digits, movie.MaxFrames)
 		case len(files) > 0 && prefix != series:
-			return nil, nil, fmt.Errorf("%s: %q and %q belong to different recordings; give each recording a folder of its own", path, filepath.Base(files[0].Path), name)
+			return nil, fmt.Errorf("%s: %q and %q belong to different recordings; give each recording a folder of its own", path, filepath.Base(files[0].Path), name)
 		}
 		series = prefix
 		files = append(files, FrameFile{filepath.Join(path, name), frame})
 	}
 	if len(files) == 0 {
-		return nil, nil, fmt.Errorf("%s: no %s file here has a frame number in its name, as in frame-001%s", path, extension, extension)
+		return nil, fmt.Errorf("%s: no %s file here has a frame number in its name, as in frame-001%s", path, extension, extension)
 	}
 	slices.SortStableFunc(files, func(a, b FrameFile) int { return cmp.Compare(a.Frame, b.Frame) })
 	for i := 1; i < len(files); i++ {
 		if a, b := files[i-1], files[i]; a.Frame == b.Frame {
-			return nil, nil, fmt.Errorf("%s: %q and %q are both frame %d; remove one", path, filepath.Base(a.Path), filepath.Base(b.Path), a.Frame)
+			return nil, fmt.Errorf("%s: %q and %q are both frame %d; remove one", path, filepath.Base(a.Path), filepath.Base(b.Path), a.Frame)
 		}
 	}
-	return files, skipped, nil
+	if len(skipped) > 0 {
+		d.Warnf("skipped files with no frame number: %s", drawing.List(skipped))
+	}
+	return files, nil
 }
 
 // splitNumber returns a name's last run of digits, and what comes before it.

@@ -17,8 +17,8 @@ import (
 const (
 	// MaxDepth is how deeply elements may nest.
 	MaxDepth = 256
-	// MaxElements bounds the elements of one file.
-	MaxElements = 10_000_000
+	// maxElements bounds the elements of one file.
+	maxElements = 10_000_000
 	// maxEntityLength bounds an entity that a file declares. They hold namespaces and styles.
 	maxEntityLength = 1000
 	// maxEntityGrowth bounds the bytes that entities add to a file.
@@ -95,8 +95,8 @@ func ParseXML(text []byte, allowance *drawing.Allowance) (*Element, error) {
 		switch token := token.(type) {
 		case xml.StartElement:
 			count++
-			if count > MaxElements || len(open) > MaxDepth {
-				return nil, LineError(line, "over the limit of %d elements, or of %d levels of nesting", MaxElements, MaxDepth)
+			if count > maxElements || len(open) > MaxDepth {
+				return nil, LineError(line, "over the limit of %d elements, or of %d levels of nesting", maxElements, MaxDepth)
 			}
 			child := &Element{Name: token.Name.Local, Line: line, Attributes: token.Attr}
 			open[last].Children = append(open[last].Children, child)

@@ -10,8 +10,8 @@ import (
 	"github.com/abigail/abigail/internal/importer/source"
 )
 
-// leaf is a layer that holds one frame of a flip book.
-type leaf struct {
+// frameLayer holds one frame of a flip book.
+type frameLayer struct {
 	element *source.Element
 	number  int
 	shown   bool
@@ -22,19 +22,19 @@ func unnumbered(name string) string { return strings.TrimRight(name, digits+" _-
 
 // readFlipBook returns a frame for each layer, or nil if the picture is no flip book.
 func (p *page) readFlipBook(file source.FrameFile, root *source.Element) ([]frame, error) {
-	leaves := p.findLeaves(root)
-	if leaves == nil {
+	frameLayers := p.findFrameLayers(root)
+	if frameLayers == nil {
 		return nil, nil
 	}
-	shapes, err := p.read(root, leaves)
+	shapes, err := p.read(root, frameLayers)
 	if err != nil {
 		return nil, err
 	}
-	frames, err := p.turnLeaves(frame{file, shapes}, len(leaves))
+	frames, err := p.splitLayers(frame{file, shapes}, len(frameLayers))
 	if err != nil {
 		return nil, err
 	}
-	first, last := leaves[0].element, leaves[len(leaves)-1].element
+	first, last := frameLayers[0].element, frameLayers[len(frameLayers)-1].element
 	if hasDefaultNames := userName(first) == ""; hasDefaultNames && !alike(frames) {
 		return nil, nil
 	}
@@ -42,14 +42,14 @@ func (p *page) readFlipBook(file source.FrameFile, root *source.Element) ([]fram
 		p.drawing.Warnf("the layers %s to %s look like a flip book, but their shapes differ and have no names to match them by, so only what shows is drawn", describe(first), describe(last))
 		return nil, nil
 	}
-	p.drawing.Notef("the %d layers %s to %s are taken as the frames of a flip book, from frame 0; --include with a layer's name draws that one", len(leaves), describe(first), describe(last))
+	p.drawing.Notef("the %d layers %s to %s are taken as the frames of a flip book, from frame 0; --include with a layer's name draws that one", len(frameLayers), describe(first), describe(last))
 	return frames, nil
 }
 
-// findLeaves returns the layers that are a flip book's frames, in order, or nil if the picture is none.
+// findFrameLayers returns the layers that are a flip book's frames, in order, or nil if the picture is none.
 // They are the outermost groups that have one name and different numbers. Unless that name is "frame", there are
 // at least three, and just one is shown: an ordinary drawing too may have an "arm 1" and an "arm 2".
-func (p *page) findLeaves(root *source.Element) []leaf {
+func (p *page) findFrameLayers(root *source.Element) []frameLayer {
 	groups := func(e *source.Element) []*source.Element {
 		return slices.DeleteFunc(slices.Clone(e.Children), func(child *source.Element) bool { return child.Name != "g" })
 	}
@@ -57,7 +57,7 @@ func (p *page) findLeaves(root *source.Element) []leaf {
 	for len(layers) == 1 {
 		layers = groups(layers[0])
 	}
-	series, names := map[string][]leaf{}, []string{}
+	series, names := map[string][]frameLayer{}, []string{}
 	for _, e := range layers {
 		title := cmp.Or(e.Get("label"), e.Get("data-name"), e.Get("id"))
 		name := strings.TrimRight(title, digits)
@@ -70,30 +70,30 @@ func (p *page) findLeaves(root *source.Element) []leaf {
 		if name = strings.ToLower(unnumbered(name)); series[name] == nil {
 			names = append(names, name)
 		}
-		series[name] = append(series[name], leaf{e, number, !look{}.of(p.styles.styleOf(e)).hidden()})
+		series[name] = append(series[name], frameLayer{e, number, !look{}.of(p.styles.styleOf(e)).hidden()})
 	}
 	for _, name := range names {
-		leaves := series[name]
-		slices.SortStableFunc(leaves, func(a, b leaf) int { return cmp.Compare(a.number, b.number) })
-		shown := len(slices.DeleteFunc(slices.Clone(leaves), func(l leaf) bool { return !l.shown }))
-		distinct := len(slices.CompactFunc(slices.Clone(leaves), func(a, b leaf) bool { return a.number == b.number }))
+		frameLayers := series[name]
+		slices.SortStableFunc(frameLayers, func(a, b frameLayer) int { return cmp.Compare(a.number, b.number) })
+		shown := len(slices.DeleteFunc(slices.Clone(frameLayers), func(l frameLayer) bool { return !l.shown }))
+		distinct := len(slices.CompactFunc(slices.Clone(frameLayers), func(a, b frameLayer) bool { return a.number == b.number }))
 		calledFrames, shownOneAtATime := name == "frame" && distinct >= 2, distinct >= 3 && shown == 1
-		if distinct == len(leaves) && (calledFrames || shownOneAtATime) {
-			return leaves
+		if distinct == len(frameLayers) && (calledFrames || shownOneAtATime) {
+			return frameLayers
 		}
 	}
 	return nil
 }
 
-// turnLeaves makes a frame of each of a flip book's n layers. What is in none of them is in every frame.
-func (r *reader) turnLeaves(book frame, n int) ([]frame, error) {
+// splitLayers makes a frame of each of a flip book's n layers. What is in none of them is in every frame.
+func (r *reader) splitLayers(book frame, n int) ([]frame, error) {
 	frames := make([]frame, n)
 	var common []shape
 	for _, s := range book.shapes {
-		if s.leaf == 0 {
+		if s.layer == 0 {
 			common = append(common, s)
 		} else {
-			frames[s.leaf-1].shapes = append(frames[s.leaf-1].shapes, s)
+			frames[s.layer-1].shapes = append(frames[s.layer-1].shapes, s)
 		}
 	}
 	if err := r.drawing.Reserve(n * len(common) * shapeCost); err != nil {

@@ -31,8 +31,8 @@ type shape struct {
 	groups []string
 	// wrapper is the outermost name around the shape, if it is a group's or a layer's.
 	wrapper string
-	// leaf numbers the flip book's layer that the shape is in, from 1, or is 0.
-	leaf  int
+	// layer numbers the flip book's layer that the shape is in, from 1, or is 0.
+	layer int
 	paths [][]movie.Point
 	// stroke is the width of its line on the page, and sag how far its curves stray from the paths that stand for them.
 	stroke, sag float64
@@ -54,12 +54,12 @@ type scope struct {
 // page reads the shapes of one file.
 type page struct {
 	*reader
-	byID   map[string]*source.Element
-	styles *cascade
-	leaves map[*source.Element]int
-	boxes  map[*source.Element]movie.Box
-	size   movie.Point
-	shapes []shape
+	byID        map[string]*source.Element
+	styles      *cascade
+	frameLayers map[*source.Element]int
+	boxes       map[*source.Element]movie.Box
+	size        movie.Point
+	shapes      []shape
 	// unstroked has the lines that have no stroke, by their places in shapes, and statesPaint is set once any shape has a fill or stroke given.
 	unstroked      map[int]*source.Element
 	statesPaint    bool
@@ -90,15 +90,15 @@ func (p *page) index(e *source.Element, sheets []string) []string {
 	return sheets
 }
 
-// read returns the file's shapes. The leaves of a flip book are all taken to be shown.
-func (p *page) read(root *source.Element, leaves []leaf) ([]shape, error) {
+// read returns the file's shapes. The layers of a flip book are all taken to be shown.
+func (p *page) read(root *source.Element, frameLayers []frameLayer) ([]shape, error) {
 	p.shapes = nil
 	p.visits = 0
 	p.points = 0
 	p.unstroked = map[int]*source.Element{}
-	p.leaves = map[*source.Element]int{}
-	for i, l := range leaves {
-		p.leaves[l.element] = i + 1
+	p.frameLayers = map[*source.Element]int{}
+	for i, l := range frameLayers {
+		p.frameLayers[l.element] = i + 1
 	}
 	err := p.visit(root, scope{toPage: scaling(1, 1), included: len(p.Include) == 0})
 	// A line with no stroke paints nothing. But a file that never speaks of paint is bare geometry, and its lines are meant.
@@ -112,7 +112,9 @@ func (p *page) read(root *source.Element, leaves []leaf) ([]shape, error) {
 }
 
 func (p *page) visit(e *source.Element, s scope) error {
-	if p.visits, s.depth = p.visits+1, s.depth+1; p.visits > maxVisits || s.depth > source.MaxDepth {
+	p.visits++
+	s.depth++
+	if p.visits > maxVisits || s.depth > source.MaxDepth {
 		return e.Errorf("over the limit of %d elements, or of %d levels of nesting; does a <use> refer to itself?", maxVisits, source.MaxDepth)
 	}
 	if !slices.Contains(rendered, e.Name) || !p.admits(e, &s) {
@@ -124,8 +126,8 @@ func (p *page) visit(e *source.Element, s scope) error {
 	}
 	above := s.look
 	s.look = above.of(a.style)
-	if p.leaves[e] > 0 {
-		s.leaf, s.removed, s.visibility = p.leaves[e], above.removed, above.visibility
+	if p.frameLayers[e] > 0 {
+		s.layer, s.removed, s.visibility = p.frameLayers[e], above.removed, above.visibility
 	} else {
 		s.name(e)
 	}
@@ -182,7 +184,7 @@ func (p *page) admits(e *source.Element, s *scope) bool {
 	}
 	chosen := p.matches(p.Include, names)
 	s.included = s.included || chosen
-	if len(p.Include) == 0 && isPlotFurniture(e) {
+	if len(p.Include) == 0 && isPlotDecoration(e) {
 		p.isPlot = true
 		return false
 	}
@@ -214,7 +216,7 @@ func (p *page) enterViewport(a, sized *attributes, s *scope) {
 	if err == nil && len(box) > 0 && (len(box) != 4 || box[2] <= 0 || box[3] <= 0) {
 		box, err = nil, errors.New("it must be four numbers, the last two above 0")
 	}
-	a.blame("viewBox", err)
+	a.fail("viewBox", err)
 	if err != nil {
 		return
 	}
@@ -259,7 +261,7 @@ func (p *page) draw(a *attributes, s scope) error {
 		return nil
 	}
 	paths, err := place(a.outlines(), s.toPage)
-	a.blame("position", err)
+	a.fail("position", err)
 	if a.err != nil {
 		return a.err
 	}
@@ -269,7 +271,7 @@ func (p *page) draw(a *attributes, s scope) error {
 		}
 		return p.count(a, paths)
 	}
-	comesFirst := len(p.shapes) == 0 || p.shapes[len(p.shapes)-1].leaf != s.leaf
+	comesFirst := len(p.shapes) == 0 || p.shapes[len(p.shapes)-1].layer != s.layer
 	if comesFirst && len(p.Include) == 0 && p.fillsPage(paths) {
 		p.skip(a.Element, "the background")
 		return nil

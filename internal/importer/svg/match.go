@@ -23,32 +23,32 @@ type view struct {
 	paths [][]movie.Point
 }
 
-// holding is the shapes that share an owner in one frame.
-type holding struct {
+// shapeSet is the shapes that share an owner in one frame.
+type shapeSet struct {
 	*frame
 	own []shape
 }
 
 // match finds each shape in every frame: by its name, or among those with one owner, by serial id or by order.
-// It also returns the holdings of the owners for which none of that will do.
-func (r *reader) match(frames []frame) (things []*thing, unmatched [][]holding) {
+// It also returns the shape sets of the owners for which none of that will do.
+func (r *reader) match(frames []frame) (things []*thing, unmatched [][]shapeSet) {
 	var owners []string
-	holdings := map[string][]holding{}
+	shapeSets := map[string][]shapeSet{}
 	for i := range frames {
 		for _, s := range frames[i].shapes {
-			list := holdings[s.owner]
+			list := shapeSets[s.owner]
 			if len(list) == 0 {
 				owners = append(owners, s.owner)
 			}
 			if len(list) == 0 || list[len(list)-1].frame != &frames[i] {
-				list = append(list, holding{frame: &frames[i]})
+				list = append(list, shapeSet{frame: &frames[i]})
 			}
 			list[len(list)-1].own = append(list[len(list)-1].own, s)
-			holdings[s.owner] = list
+			shapeSets[s.owner] = list
 		}
 	}
 	for _, owner := range owners {
-		list := holdings[owner]
+		list := shapeSets[owner]
 		ordered := sameStructure(owner, list) && !shuffled(list)
 		switch serial, lasting := serials(list); {
 		case serial && (lasting || !ordered):
@@ -72,7 +72,7 @@ func (r *reader) match(frames []frame) (things []*thing, unmatched [][]holding) 
 }
 
 // serials reports whether several shapes all have serial ids of their own, and whether one frame shows all of those ids.
-func serials(list []holding) (all, lasting bool) {
+func serials(list []shapeSet) (all, lasting bool) {
 	last, most := map[string]*frame{}, 0
 	for _, h := range list {
 		for _, s := range h.own {
@@ -89,15 +89,15 @@ func serials(list []holding) (all, lasting bool) {
 func sameTag(a, b shape) bool { return a.tag == b.tag }
 
 // sameStructure reports whether an owner has the same kinds of shape, in the same order, wherever it appears.
-func sameStructure(owner string, list []holding) bool {
+func sameStructure(owner string, list []shapeSet) bool {
 	first := list[0].own
-	return !slices.ContainsFunc(list, func(h holding) bool {
+	return !slices.ContainsFunc(list, func(h shapeSet) bool {
 		namedAlone := len(h.own) == 1 && len(first) == 1 && owner != ""
 		return !namedAlone && !slices.EqualFunc(h.own, first, sameTag)
 	})
 }
 
-func follow(list []holding, id func(int, shape) string) []*thing {
+func follow(list []shapeSet, id func(int, shape) string) []*thing {
 	var things []*thing
 	byID := map[string]*thing{}
 	for _, h := range list {
@@ -149,7 +149,7 @@ func (r *reader) drawThing(t *thing) error {
 		}
 	}
 	if changes {
-		r.drawing.Warnf("the number of points in %q changes, so points are added along its outline where it has fewer", t.id)
+		r.drawing.WarnOfRefit(t.id)
 	}
 	return nil
 }

@@ -48,9 +48,9 @@ func userName(e *source.Element) string {
 	return name
 }
 
-// isPlotFurniture reports the parts of a matplotlib figure that show no data: axes, text, backgrounds and spines.
+// isPlotDecoration reports the parts of a matplotlib figure that show no data: axes, text, backgrounds and spines.
 // Patches that do show data are clipped to the axes.
-func isPlotFurniture(e *source.Element) bool {
+func isPlotDecoration(e *source.Element) bool {
 	id := e.Get("id")
 	if !plotID().MatchString(id) {
 		return false

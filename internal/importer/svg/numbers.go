@@ -14,6 +14,9 @@ const (
 	digits     = "0123456789"
 )
 
+// lower returns the small form of an ASCII letter.
+func lower(letter byte) byte { return letter | ('a' - 'A') }
+
 // cursor reads the numbers of an attribute. After its first fault it reads only zeros.
 type cursor struct {
 	rest string
@@ -47,7 +50,7 @@ func (c *cursor) number() float64 {
 	if fraction, ok := strings.CutPrefix(after, "."); ok {
 		after = strings.TrimLeft(fraction, digits)
 	}
-	if after != "" && after[0]|0x20 == 'e' {
+	if after != "" && lower(after[0]) == 'e' {
 		if exponent := signed(after[1:]); strings.IndexAny(exponent, digits) == 0 {
 			after = strings.TrimLeft(exponent, digits)
 		}

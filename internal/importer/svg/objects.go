@@ -11,8 +11,8 @@ import (
 const (
 	// touchShare is the gap, as a share of the smaller shape's size, within which two shapes may be drawn as joined.
 	touchShare = 0.05
-	// touchFrames is how many frames are sampled to see which shapes touch.
-	touchFrames = 16
+	// sampledFrames is how many frames are sampled to see which shapes touch.
+	sampledFrames = 16
 	// touchBudget bounds the segments among which that is tried, since all pairs are compared.
 	touchBudget = 2000
 )
@@ -20,12 +20,7 @@ const (
 // nameObjects makes an object of each named group of several shapes, and of each named shape outside such a group.
 // But shapes that never part and that move may be the limbs of one figure, and are left for perception to group.
 func (r *reader) nameObjects(things []*thing) {
-	wrappers := 0
-	for len(things) > 0 && !slices.ContainsFunc(things, func(t *thing) bool {
-		return len(t.first.groups) <= wrappers || t.first.groups[wrappers] != things[0].first.groups[wrappers]
-	}) {
-		wrappers++ // a group around everything is the scene, not an object
-	}
+	wrappers := sharedGroups(things) // a group around everything is the scene, not an object
 	members := map[string]int{}
 	for _, t := range things {
 		if len(t.first.groups) > wrappers && !r.isPlot {
@@ -43,6 +38,17 @@ func (r *reader) nameObjects(things []*thing) {
 	if slices.ContainsFunc(loose, (*thing).named) {
 		nameLoose(loose, size)
 	}
+}
+
+// sharedGroups counts the groups, from the outside in, that are around all the things.
+func sharedGroups(things []*thing) (count int) {
+	isOutside := func(t *thing) bool {
+		return len(t.first.groups) <= count || t.first.groups[count] != things[0].first.groups[count]
+	}
+	for len(things) > 0 && !slices.ContainsFunc(things, isOutside) {
+		count++
+	}
+	return count
 }
 
 // named reports whether a thing has a name to itself.
@@ -81,7 +87,7 @@ func (t *thing) moves() bool {
 
 // keepsTouching reports whether a thing touches another in every frame that is sampled.
 func (t *thing) keepsTouching(other *thing) bool {
-	for i := 0; i < len(t.views); i += 1 + len(t.views)/touchFrames {
+	for i := 0; i < len(t.views); i += 1 + len(t.views)/sampledFrames {
 		if frame := t.views[i].frame; !touch(t.segments(frame), other.segments(frame)) {
 			return false
 		}

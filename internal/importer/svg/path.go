@@ -38,22 +38,26 @@ func tracePath(data string) pen {
 	p := pen{cursor: cursor{rest: data}}
 	var command byte
 	for steps := 0; p.more(); steps++ {
-		switch letter := p.rest[0]; {
+		letter := p.rest[0]
+		isCommand := letter >= 'A' && strings.IndexByte("mlhvcsqtaz", lower(letter)) >= 0
+		switch {
 		case steps > maxSteps:
 			p.err = fmt.Errorf("more than the limit of %d steps", maxSteps)
-		case strings.IndexByte("mlhvcsqtaz", letter|0x20) >= 0 && letter >= 'A' && (command != 0 || letter|0x20 == 'm'):
+		case isCommand && (command != 0 || lower(letter) == 'm'): // a path starts with a move
 			command, p.rest = letter, p.rest[1:]
-		case command == 0 || command|0x20 == 'z':
+		case command == 0 || lower(command) == 'z':
 			p.fail("a command, such as M,")
-		case command|0x20 == 'm':
-			command-- // further pairs are lines: L comes before M
+		case command == 'M': // further pairs are lines
+			command = 'L'
+		case command == 'm':
+			command = 'l'
 		}
-		p.obey(command)
+		p.execute(command)
 	}
 	return p
 }
 
-func (p *pen) obey(command byte) {
+func (p *pen) execute(command byte) {
 	var origin movie.Point
 	if command >= 'a' {
 		origin = p.at
@@ -67,7 +71,7 @@ func (p *pen) obey(command byte) {
 		return p.at.Scale(2).Sub(p.control)
 	}
 	p.degree = 0
-	switch command | 0x20 {
+	switch lower(command) {
 	case 'm':
 		p.at, p.down = next(), false
 		p.start = p.at

@@ -29,7 +29,7 @@ func (a *attributes) length(name string, whole float64) float64 {
 		text = a.style.get(name)
 	}
 	n, err := length(text, whole)
-	a.blame(name, err)
+	a.fail(name, err)
 	return n
 }
 
@@ -40,7 +40,7 @@ func (a *attributes) point(x, y string) movie.Point {
 // diagonal is what a percentage is of, in a length that has no direction.
 func (a *attributes) diagonal() float64 { return a.viewport.Len() / math.Sqrt2 }
 
-func (a *attributes) blame(name string, err error) {
+func (a *attributes) fail(name string, err error) {
 	if err != nil && a.err == nil {
 		a.err = a.Errorf("the %s of <%s>: %w", name, a.Name, err)
 	}
@@ -68,7 +68,7 @@ func (a *attributes) outlines() []drawing.Outline {
 		if err == nil && len(values)%2 != 0 {
 			err = errors.New("the last point has no y")
 		}
-		a.blame("points", err)
+		a.fail("points", err)
 		for i := 1; i < len(values); i += 2 {
 			o.Points = append(o.Points, movie.Point{X: values[i-1], Y: values[i]})
 		}
@@ -80,7 +80,7 @@ func (a *attributes) outlines() []drawing.Outline {
 		}
 		drawn := tracePath(data)
 		a.sag = drawn.sag
-		a.blame("d", drawn.err)
+		a.fail("d", drawn.err)
 		return drawn.outlines
 	}
 	return []drawing.Outline{o}
@@ -100,7 +100,9 @@ func place(outlines []drawing.Outline, m affine) ([][]movie.Point, error) {
 	var paths [][]movie.Point
 	for _, o := range outlines {
 		o.Points = slices.Compact(o.Points)
-		if n := len(o.Points); n > 2 && o.Points[n-1].Sub(o.Points[0]).Len() <= closingGap*o.Points[n/2].Sub(o.Points[0]).Len() {
+		n := len(o.Points)
+		fromStart := func(i int) float64 { return o.Points[i].Sub(o.Points[0]).Len() }
+		if n > 2 && fromStart(n-1) <= closingGap*fromStart(n/2) {
 			o.Points, o.Closed = o.Points[:n-1], true
 		}
 		path := o.Path()

@@ -39,12 +39,9 @@ type frame struct {
 
 // Read draws the folder at path. Its errors start with the path of the file at fault.
 func Read(ctx context.Context, path string, o Options, d *drawing.Drawing) error {
-	files, skipped, err := source.Frames(path, ".svg")
+	files, err := source.Frames(path, ".svg", d)
 	if err != nil {
 		return err
-	}
-	if len(skipped) > 0 {
-		d.Warnf("skipped files with no frame number: %s", drawing.List(skipped))
 	}
 	r := newReader(o, d)
 	var frames []frame

@@ -26,12 +26,12 @@ const (
 // or 0 if none is called for. In a movie it covers only gaps that last, since a passing one may be noise,
 // which perception measures better. In a single picture it also covers the usual stroke, by which a foot may miss the floor.
 func tolerance(things []*thing, frames []frame) float64 {
-	g := gauge{budget: gapBudget}
+	g := gapMeter{budget: gapBudget}
 	if len(frames) == 1 {
 		return gapMargin * max(g.widestGap(things, frames[0].Frame, frames[0].Frame), usualStroke(things))
 	}
 	widest := 0.0
-	for i := 1; i < len(frames); i += 1 + len(frames)/touchFrames {
+	for i := 1; i < len(frames); i += 1 + len(frames)/sampledFrames {
 		widest = max(widest, g.widestGap(things, frames[i-1].Frame, frames[i].Frame))
 	}
 	return gapMargin * widest
@@ -46,11 +46,11 @@ func usualStroke(things []*thing) float64 {
 	return median.High(widths)
 }
 
-// gauge measures gaps until its budget is spent.
-type gauge struct{ budget int }
+// gapMeter measures gaps until its budget is spent.
+type gapMeter struct{ budget int }
 
-// inked is a thing in two frames.
-type inked struct {
+// strokedThing is a thing in two frames.
+type strokedThing struct {
 	object     string
 	now, later []movie.Segment
 	// spread is how far from the segments its ink may lie, and box holds all of that ink now.
@@ -59,11 +59,11 @@ type inked struct {
 }
 
 // widestGap returns the widest gap between two things whose ink meets and whose outlines do not, of those that are the same in both frames.
-func (g *gauge) widestGap(things []*thing, now, later int) float64 {
-	var all []*inked
+func (g *gapMeter) widestGap(things []*thing, now, later int) float64 {
+	var all []*strokedThing
 	var whole []movie.Segment
 	for _, t := range things {
-		k := &inked{object: t.object, now: t.segments(now), spread: t.first.stroke/2 + t.first.sag}
+		k := &strokedThing{object: t.object, now: t.segments(now), spread: t.first.stroke/2 + t.first.sag}
 		k.later = k.now
 		if later != now {
 			k.later = t.segments(later)
@@ -94,18 +94,19 @@ func (g *gauge) widestGap(things []*thing, now, later int) float64 {
 }
 
 // nearPairs yields the things whose boxes are within a gap, by a sweep from left to right.
-func (g *gauge) nearPairs(all []*inked, gap float64) iter.Seq2[*inked, *inked] {
-	slices.SortStableFunc(all, func(a, b *inked) int { return cmp.Compare(a.box.Min.X, b.box.Min.X) })
+func (g *gapMeter) nearPairs(all []*strokedThing, gap float64) iter.Seq2[*strokedThing, *strokedThing] {
+	slices.SortStableFunc(all, func(a, b *strokedThing) int { return cmp.Compare(a.box.Min.X, b.box.Min.X) })
 	boxes := make([]movie.Box, len(all)) // side by side in memory, since the sweep reads little else
 	for i, k := range all {
 		boxes[i] = k.box
 	}
-	return func(yield func(a, b *inked) bool) {
+	return func(yield func(a, b *strokedThing) bool) {
 		for i, box := range boxes {
 			right, top, bottom := box.Max.X+gap, box.Min.Y-gap, box.Max.Y+gap
 			for j := i + 1; j < len(boxes) && boxes[j].Min.X <= right; j++ {
 				g.budget--
-				if g.budget < 0 || max(boxes[j].Min.Y-bottom, top-boxes[j].Max.Y) <= 0 && !yield(all[i], all[j]) {
+				isLevel := boxes[j].Min.Y <= bottom && boxes[j].Max.Y >= top
+				if g.budget < 0 || isLevel && !yield(all[i], all[j]) {
 					return
 				}
 			}
@@ -114,7 +115,7 @@ func (g *gauge) nearPairs(all []*inked, gap float64) iter.Seq2[*inked, *inked] {
 }
 
 // gaps returns the least and the greatest distance of a corner from the other outline, among the corners within reach of it.
-func (g *gauge) gaps(a, b []movie.Segment, reach float64) (least, furthest float64) {
+func (g *gapMeter) gaps(a, b []movie.Segment, reach float64) (least, furthest float64) {
 	least = reach
 	for _, pair := range [2][2][]movie.Segment{{a, b}, {b, a}} {
 		for _, s := range pair[0] {

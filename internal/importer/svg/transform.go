@@ -24,9 +24,9 @@ func (p *page) ownTransform(a *attributes, s scope) (affine, error) {
 	}
 	size := box.Max.Sub(box.Min)
 	m, err := parseTransform(list, size)
-	a.blame("transform", err)
+	a.fail("transform", err)
 	origin, err := parseOrigin(a.style.get("transform-origin"), size)
-	a.blame("transform-origin", err)
+	a.fail("transform-origin", err)
 	origin = origin.Add(box.Min)
 	return translation(origin).times(m).times(translation(origin.Scale(-1))), a.err
 }

@@ -22,16 +22,16 @@ func linesOf(paths [][]movie.Point) (lines []movie.Segment) {
 
 // shuffled reports whether the order of as many shapes in each frame says nothing of which is which:
 // most of them are followed by a shape that is far from them, while another is near.
-func shuffled(list []holding) bool {
+func shuffled(list []shapeSet) bool {
 	const farther, mostSampled = 4, 50 // times as far as the nearest, and shapes in a frame
-	centres := func(h holding) (all []movie.Point) {
+	centres := func(h shapeSet) (all []movie.Point) {
 		for _, s := range h.own {
 			all = append(all, geom.Centre(movie.Bounds(linesOf(s.paths))))
 		}
 		return all
 	}
 	jumps, steps := 0, 0
-	for t := 1; t < len(list); t += 1 + len(list)/touchFrames {
+	for t := 1; t < len(list); t += 1 + len(list)/sampledFrames {
 		before, after := centres(list[t-1]), centres(list[t])
 		for i := 0; i < len(before); i += 1 + len(before)/mostSampled {
 			step := after[i].Sub(before[i]).Len()
@@ -46,7 +46,7 @@ func shuffled(list []holding) bool {
 
 // followLines draws the shapes that neither ids nor their order can match, by following their lines through all the frames.
 // What they make is called by their owner's name, or else by its shape.
-func (r *reader) followLines(ctx context.Context, list []holding, frames []frame) error {
+func (r *reader) followLines(ctx context.Context, list []shapeSet, frames []frame) error {
 	owner := list[0].own[0].owner
 	lines := make([][]movie.Segment, len(frames))
 	for t := range frames {

@@ -82,28 +82,33 @@ func findLayout(rows []row) (layout, error) {
 		}
 	}
 	even := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return len(r.numbers) != usual })
-	l := fittest(even, usual)
+	l := bestLayout(even, usual)
 	for _, r := range rows {
 		const leastMask = 6
-		if n := len(r.numbers); n != usual && (l.shape == upright || n < leastMask || n%2 != usual%2) {
-			return l, r.errorf("this row has %d numbers for its shape, and most have %d; the file is truncated, or from another run", n, usual)
-		} else if n != usual {
-			l.shape = mask
+		n := len(r.numbers)
+		if n == usual {
+			continue
 		}
+		if mayBeMask := l.shape != upright && n >= leastMask && n%2 == usual%2; !mayBeMask {
+			return l, r.errorf("this row has %d numbers for its shape, and most have %d; the file is truncated, or from another run", n, usual)
+		}
+		l.shape = mask
 	}
 	return l, nil
 }
 
-func fittest(rows []row, width int) layout {
+// bestLayout returns the layout that fits rows of one width.
+func bestLayout(rows []row, width int) layout {
 	if width <= boxNumbers+1 {
 		return layout{scored: width > boxNumbers}
 	}
 	best := layout{shape: mask, scored: width%2 == 1}
-	if width/2*2 == turnedNumbers {
+	if width == turnedNumbers || width == turnedNumbers+1 {
 		best.shape = turned
 	}
 	const personKeypoints, likelier = 17, 0.3 // the models that come with Ultralytics
-	most := 0.8
+	const leastFit = 0.8                      // of the rows, for them to be taken for poses
+	most := leastFit
 	for _, stride := range []int{3, 2} {
 		l := layout{count: (width - boxNumbers) / stride, stride: stride, scored: (width-boxNumbers)%stride == 1}
 		if (width-boxNumbers)%stride > 1 || l.count == 0 || l.count > pose.MaxKeypoints {

@@ -71,10 +71,7 @@ func Read(ctx context.Context, path string, o Options, d *drawing.Drawing) (*pos
 			continue
 		}
 		b := detection.Box{Frame: r.file.Frame, Track: r.track, Class: r.class, Corners: l.corners(r), Score: l.score(r)}
-		for i, c := range b.Corners {
-			b.Corners[i] = movie.Point{X: c.X * o.Picture.X, Y: c.Y * o.Picture.Y}
-		}
-		boxes = append(boxes, b)
+		boxes = append(boxes, b.InPixels(o.Picture))
 	}
 	if len(boxes) > 0 {
 		err = detection.Draw(ctx, boxes, o.Options, d)
@@ -86,12 +83,9 @@ func Read(ctx context.Context, path string, o Options, d *drawing.Drawing) (*pos
 }
 
 func readFolder(ctx context.Context, path string, d *drawing.Drawing) (rows []row, err error) {
-	files, skipped, err := source.Frames(path, ".txt")
+	files, err := source.Frames(path, ".txt", d)
 	if err != nil {
 		return nil, err
-	}
-	if len(skipped) > 0 {
-		d.Warnf("skipped files with no frame number: %s", drawing.List(skipped))
 	}
 	first := d.FirstFrame(files[0].Frame)
 	for i := range files {

@@ -49,8 +49,8 @@ type Assumption struct {
 	undo func(*movie.Model)
 }
 
-// weigh tries the scene without each assumption about the concerned objects, and keeps those that bear on the one in question.
-func (q *inquiry) weigh(object int, concerned []string) ([]Assumption, error) {
+// testAssumptions tries the scene without each assumption about the concerned objects, and keeps those that bear on the one in question.
+func (q *question) testAssumptions(object int, concerned []string) ([]Assumption, error) {
 	kept := []Assumption{}
 	for _, a := range slices.Concat(q.joints(), q.layers(), q.bodies(object)) {
 		if a.Kind != Friction && !shareAny(a.Objects, concerned) {
@@ -75,7 +75,7 @@ func (q *inquiry) weigh(object int, concerned []string) ([]Assumption, error) {
 	return kept, nil
 }
 
-func (q *inquiry) origin(a Assumption) Origin {
+func (q *question) origin(a Assumption) Origin {
 	switch {
 	case a.Kind == Grounded && slices.Contains(q.corrected, a.Objects[0]):
 		return Corrected
@@ -88,9 +88,12 @@ func (q *inquiry) origin(a Assumption) Origin {
 		objects = []string{a.Objects[0], movie.GroundName}
 	}
 	for _, d := range q.declared {
-		concerns := d.Assumption == about || d.Assumption == movie.Supports && about != "" && (a.Kind != Grounded || d.Objects[0] == movie.GroundName)
+		// A declared support is made true by a joint or a layer, and by grounding only if the ground gives it.
+		bySupport := d.Assumption == movie.Supports && about != "" && (a.Kind != Grounded || d.Objects[0] == movie.GroundName)
+		sameObjects := slices.Contains(objects, d.Objects[0]) && slices.Contains(objects, d.Objects[1])
+		isBehindIt := d.Holds && sameObjects && (d.Assumption == about || bySupport)
 		switch {
-		case !d.Holds || !concerns || !slices.Contains(objects, d.Objects[0]) || !slices.Contains(objects, d.Objects[1]):
+		case !isBehindIt:
 		case d.Correction != "":
 			return Corrected
 		default:
@@ -101,16 +104,16 @@ func (q *inquiry) origin(a Assumption) Origin {
 }
 
 // owners names the objects to which the segments belong, each once.
-func (q *inquiry) owners(segments ...int) (names []string) {
+func (q *question) owners(segments ...int) (names []string) {
 	for _, s := range segments {
-		if q.owner[s] != nobody && !slices.Contains(names, q.name(q.owner[s])) {
+		if q.owner[s] != noObject && !slices.Contains(names, q.name(q.owner[s])) {
 			names = append(names, q.name(q.owner[s]))
 		}
 	}
 	return names
 }
 
-func (q *inquiry) joints() (found []Assumption) {
+func (q *question) joints() (found []Assumption) {
 	for i, j := range q.scene.Model.Joints {
 		found = append(found, Assumption{
 			Kind: Joint, Objects: q.owners(j.A, j.B), Segments: []int{j.A, j.B}, Turns: j.Turns, Slides: j.SlidesA || j.SlidesB,
@@ -121,11 +124,11 @@ func (q *inquiry) joints() (found []Assumption) {
 }
 
 // bodies returns the grounding of every object, the rigidity of the one in question, and friction.
-func (q *inquiry) bodies(object int) (found []Assumption) {
+func (q *question) bodies(object int) (found []Assumption) {
 	model := &q.scene.Model
 	var grounded []int
 	for _, s := range model.Grounded {
-		if o := q.owner[s]; o != nobody && !slices.Contains(grounded, o) {
+		if o := q.owner[s]; o != noObject && !slices.Contains(grounded, o) {
 			grounded = append(grounded, o)
 			found = append(found, Assumption{Kind: Grounded, Objects: q.owners(s), undo: func(m *movie.Model) {
 				m.Grounded = slices.DeleteFunc(slices.Clone(m.Grounded), func(s int) bool { return q.owner[s] == o })
@@ -148,7 +151,7 @@ func (q *inquiry) bodies(object int) (found []Assumption) {
 type pair [2]int
 
 // layers returns an assumption for each two objects that touch on a layer.
-func (q *inquiry) layers() (found []Assumption) {
+func (q *question) layers() (found []Assumption) {
 	var pairs []pair
 	meeting := map[pair][]int{}
 	touching := make([][]pair, len(q.scene.Model.Layers))
@@ -173,8 +176,8 @@ func (q *inquiry) layers() (found []Assumption) {
 }
 
 // eachTouch visits the segments of different objects that meet on a layer.
-func (q *inquiry) eachTouch(layer []int, visit func(p pair, f, g int)) {
-	layer = slices.DeleteFunc(q.visible(layer), func(s int) bool { return q.owner[s] == nobody })
+func (q *question) eachTouch(layer []int, visit func(p pair, f, g int)) {
+	layer = slices.DeleteFunc(q.visible(layer), func(s int) bool { return q.owner[s] == noObject })
 	boxes := make([]movie.Box, len(layer))
 	for i, s := range layer {
 		boxes[i] = movie.Bounds(q.scene.Segments[s : s+1])
@@ -190,7 +193,7 @@ func (q *inquiry) eachTouch(layer []int, visit func(p pair, f, g int)) {
 }
 
 // split cuts in two each layer on which the pair touch.
-func (q *inquiry) split(layers [][]int, touching [][]pair, cut pair) (out [][]int) {
+func (q *question) split(layers [][]int, touching [][]pair, cut pair) (out [][]int) {
 	for n, layer := range layers {
 		if !slices.Contains(touching[n], cut) {
 			out = append(out, layer)
@@ -212,7 +215,7 @@ func (q *inquiry) split(layers [][]int, touching [][]pair, cut pair) (out [][]in
 
 // side returns the objects that go with the upper one of a pair when their layer is cut between them, so that
 // all other touches stay. Where the two also touch by way of others that cannot be, and the upper one goes alone.
-func (q *inquiry) side(touching []pair, cut pair) []int {
+func (q *question) side(touching []pair, cut pair) []int {
 	upper, lower := cut[0], cut[1]
 	if q.bottom(upper) < q.bottom(lower) {
 		upper, lower = lower, upper
@@ -231,7 +234,7 @@ func (q *inquiry) side(touching []pair, cut pair) []int {
 	return side
 }
 
-func (q *inquiry) bottom(object int) float64 {
+func (q *question) bottom(object int) float64 {
 	var figure []movie.Segment
 	for _, s := range q.visible(q.scene.Objects[object].Segments) {
 		figure = append(figure, q.scene.Segments[s])

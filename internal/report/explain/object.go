@@ -60,24 +60,25 @@ type Declaration struct {
 	Correction string `json:"correction,omitempty"`
 }
 
-// inquiry is one question about one scene.
-type inquiry struct {
+// question is one question about one scene.
+type question struct {
 	engine  *ontology.Engine
 	scene   *ontology.Scene
 	support ontology.Support
-	// owner has each segment's object, or nobody.
+	// owner has each segment's object, or noObject.
 	owner    []int
 	declared []Declaration
 	// corrected names the objects that a corrections file fixes or makes agents.
 	corrected []string
 }
 
-const nobody = -2
+// noObject is the owner of a segment that has none. It is neither an index nor the floor.
+const noObject = ontology.Floor - 1
 
 // Object explains the named object in one frame of an observation.
 func Object(engine *ontology.Engine, o *observation.Observation, name string, frame int) (*Holding, error) {
 	scene, declared := o.SceneAt(frame), o.Movie().Declared
-	q := &inquiry{engine: engine, scene: scene, owner: slices.Repeat([]int{nobody}, len(scene.Segments))}
+	q := &question{engine: engine, scene: scene, owner: slices.Repeat([]int{noObject}, len(scene.Segments))}
 	object, err := q.find(name)
 	if err != nil {
 		return nil, err
@@ -118,15 +119,15 @@ func Object(engine *ontology.Engine, o *observation.Observation, name string, fr
 			}
 		}
 	}
-	if h.Assumptions, err = q.weigh(object, concerned); err != nil {
+	if h.Assumptions, err = q.testAssumptions(object, concerned); err != nil {
 		return nil, fmt.Errorf("frame %d: %w", frame, err)
 	}
-	h.Touches = touches(o, object, frame)
+	h.Touches = q.touches(o, object, frame)
 	return h, nil
 }
 
 // find returns the index of the named object, and notes whose each segment is.
-func (q *inquiry) find(name string) (int, error) {
+func (q *question) find(name string) (int, error) {
 	var names []string
 	for i, object := range q.scene.Objects {
 		names = append(names, norm.NFC.String(object.Name))
@@ -145,18 +146,18 @@ func (q *inquiry) find(name string) (int, error) {
 	return 0, fmt.Errorf("there is no object %q%s", name, hint)
 }
 
-func (q *inquiry) name(object int) string {
+func (q *question) name(object int) string {
 	if object == ontology.Floor {
 		return movie.GroundName
 	}
 	return q.scene.Objects[object].Name
 }
 
-func (q *inquiry) visible(segments []int) []int {
+func (q *question) visible(segments []int) []int {
 	return slices.DeleteFunc(slices.Clone(segments), func(s int) bool { return !q.scene.Segments[s].Seen() })
 }
 
-func (q *inquiry) supportedBy(object int) []string {
+func (q *question) supportedBy(object int) []string {
 	names := []string{}
 	for _, s := range q.support.Supports {
 		if s.By == object {
@@ -167,7 +168,7 @@ func (q *inquiry) supportedBy(object int) []string {
 }
 
 // touches names what the timeline has an object in contact with, the floor first.
-func touches(o *observation.Observation, object, frame int) []string {
+func (q *question) touches(o *observation.Observation, object, frame int) []string {
 	var others []int
 	for _, fact := range o.Facts(timeline.Contacts) {
 		if (fact.A == object || fact.B == object) && fact.Contains(frame) {
@@ -177,11 +178,7 @@ func touches(o *observation.Observation, object, frame int) []string {
 	slices.Sort(others)
 	names := []string{}
 	for _, other := range slices.Compact(others) {
-		if other == ontology.Floor {
-			names = append(names, movie.GroundName)
-		} else {
-			names = append(names, o.Objects()[other].Name)
-		}
+		names = append(names, q.name(other))
 	}
 	return names
 }

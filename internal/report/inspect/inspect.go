@@ -42,7 +42,7 @@ func Summarise(m *movie.Movie) Summary {
 	}
 	s.Corrections = pipeline.Corrections(m, nil)
 	unseen := 0
-	for _, n := range sightings(m) {
+	for _, n := range framesSeen(m) {
 		unseen += s.Frames - n
 	}
 	s.Unseen = float64(unseen) / float64(s.Frames*s.Segments)
@@ -68,8 +68,8 @@ func (s Summary) String() string {
 	return text
 }
 
-// sightings counts the frames in which each segment is seen.
-func sightings(m *movie.Movie) []int {
+// framesSeen counts the frames in which each segment is seen.
+func framesSeen(m *movie.Movie) []int {
 	seen := make([]int, len(m.Frames[0]))
 	for _, frame := range m.Frames {
 		for i, s := range frame {
@@ -84,7 +84,7 @@ func sightings(m *movie.Movie) []int {
 // Examine warns of segments that are never seen and of what perception has doubts about, and compares a given model with the first frame.
 // A contradiction is an error in a scene, and a warning in a longer movie, whose noise perception may yet remove.
 func Examine(ctx context.Context, m *movie.Movie) (warnings []string, err error) {
-	seen := sightings(m)
+	seen := framesSeen(m)
 	if first := slices.Index(seen, 0); first >= 0 {
 		name := strconv.Itoa(first)
 		if m.SegmentIDs != nil {

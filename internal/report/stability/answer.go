@@ -13,25 +13,25 @@ const manyObjects = 2000
 
 // Answer is all that is said of a subject: a full report or only the verdict, and the chances if any were sampled.
 type Answer struct {
-	text    Text
+	text    printer
 	verdict Verdict
 	report  *Report
 	chances *Chances
 }
 
-// BriefAnswer has only the verdict of [Subject.Decide]. The chances may be nil.
+// BriefAnswer has only the verdict of [Subject.decide]. The chances may be nil.
 func (s *Subject) BriefAnswer(engine *ontology.Engine, chances *Chances) (Answer, error) {
-	verdict, err := s.Decide(engine)
-	return Answer{text: Text{s.scene}, verdict: verdict, chances: chances}, err
+	verdict, err := s.decide(engine)
+	return Answer{text: printer{s.scene}, verdict: verdict, chances: chances}, err
 }
 
-// FullAnswer has the report of [Subject.Describe]. It warns beforehand if that may be slow. The chances may be nil.
+// FullAnswer has the report of [Subject.describe]. It warns beforehand if that may be slow. The chances may be nil.
 func (s *Subject) FullAnswer(engine *ontology.Engine, solver, test string, chances *Chances, warn func(string)) (Answer, error) {
 	if count := len(s.scene.Objects); count >= manyObjects {
 		warn(fmt.Sprintf("taking away each of %d objects in turn can be slow; --verdict-only skips that", count))
 	}
-	report, err := s.Describe(engine, solver, test)
-	return Answer{text: Text{s.scene}, report: report, chances: chances}, err
+	report, err := s.describe(engine, solver, test)
+	return Answer{text: printer{s.scene}, report: report, chances: chances}, err
 }
 
 // WriteJSON writes the answer as one object.
@@ -51,9 +51,9 @@ func (a Answer) WriteJSON(w io.Writer) error {
 // WriteText writes the answer for people.
 func (a Answer) WriteText(w io.Writer) (err error) {
 	if a.report == nil {
-		err = a.text.WriteVerdict(w, a.verdict)
+		err = a.text.writeVerdict(w, a.verdict)
 	} else {
-		err = a.text.WriteReport(w, a.report)
+		err = a.text.writeReport(w, a.report)
 	}
 	if err != nil || a.chances == nil {
 		return err

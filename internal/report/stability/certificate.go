@@ -118,8 +118,8 @@ func (s *Subject) weight() float64 {
 	return least
 }
 
-// Decide returns the verdict alone.
-func (s *Subject) Decide(engine *ontology.Engine) (Verdict, error) {
+// decide returns the verdict alone.
+func (s *Subject) decide(engine *ontology.Engine) (Verdict, error) {
 	found, err := engine.Verdict(s.scene)
 	switch {
 	case err != nil:

@@ -46,7 +46,7 @@ func (c *Chances) WriteText(w io.Writer) error {
 	if len(c.Chances) == 0 {
 		head += "nothing can move\n"
 	}
-	return Text{}.write(w, "\n"+head, table.Of(c.Chances, []string{"object", "moves", "falls to the floor"}, func(c Chance) []string {
+	return writeTables(w, "\n"+head, table.Of(c.Chances, []string{"object", "moves", "falls to the floor"}, func(c Chance) []string {
 		return []string{c.Name, depict.Percent(c.Moves), depict.Percent(c.Falls)}
 	}))
 }

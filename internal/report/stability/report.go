@@ -78,8 +78,8 @@ type Load struct {
 // PaperTest is the name of the test of support that the paper gives.
 const PaperTest = "paper"
 
-// Describe returns the whole report. Solver is the name of the engine's solver, and test that of the test of support.
-func (s *Subject) Describe(engine *ontology.Engine, solver, test string) (*Report, error) {
+// describe returns the whole report. Solver is the name of the engine's solver, and test that of the test of support.
+func (s *Subject) describe(engine *ontology.Engine, solver, test string) (*Report, error) {
 	r := &Report{Format: Format, Movie: s.movie.Name, Frame: s.frame, Settings: s.settings(solver, test), Relations: []Relation{}, Unknown: s.unknown}
 	judge := engine.Support
 	if test == PaperTest {
@@ -112,7 +112,7 @@ func (s *Subject) Describe(engine *ontology.Engine, solver, test string) (*Repor
 		return nil, err
 	}
 	engine.Spread = true
-	r.Verdict, err = s.Decide(engine)
+	r.Verdict, err = s.decide(engine)
 	return r, err
 }
 

@@ -85,7 +85,8 @@ func (s *Subject) sceneOf(ctx context.Context, m *movie.Movie, r Request) (*onto
 		}
 		return o.SceneAt(r.Frame), nil
 	}
-	if m.Model == nil || len(m.Declared) > 0 || m.Tolerance == 0 && len(m.Frames) > 1 { // several frames show their jitter
+	toleranceComesFromJitter := m.Tolerance == 0 && len(m.Frames) > 1
+	if m.Model == nil || len(m.Declared) > 0 || toleranceComesFromJitter {
 		return observed(m)
 	}
 	scene := &ontology.Scene{
@@ -111,7 +112,8 @@ func (s *Subject) sceneOf(ctx context.Context, m *movie.Movie, r Request) (*onto
 			weighed++
 		}
 	}
-	needsObjects := weighed < len(m.Mass) || named < len(scene.Segments) && (!r.VerdictOnly || r.Sampled || len(r.Without) > 0)
+	asksOfObjects := !r.VerdictOnly || r.Sampled || len(r.Without) > 0
+	needsObjects := weighed < len(m.Mass) || asksOfObjects && named < len(scene.Segments)
 	if !needsObjects {
 		return scene, nil
 	}

@@ -12,17 +12,17 @@ import (
 	"github.com/abigail/abigail/ontology"
 )
 
-// Text prints answers about a scene for people.
-type Text struct{ Scene *ontology.Scene }
+// printer prints answers about a scene for people.
+type printer struct{ scene *ontology.Scene }
 
-// WriteVerdict prints the verdict and its certificate.
-func (t Text) WriteVerdict(w io.Writer, v Verdict) error {
-	return t.write(w, t.headline(v), t.certificate(v))
+// writeVerdict prints the verdict and its certificate.
+func (t printer) writeVerdict(w io.Writer, v Verdict) error {
+	return writeTables(w, headline(v), t.certificate(v))
 }
 
-// WriteReport prints the verdict, the limits of tilt, what holds each object, the loads and the certificate.
-func (t Text) WriteReport(w io.Writer, r *Report) error {
-	head := t.headline(r.Verdict)
+// writeReport prints the verdict, the limits of tilt, what holds each object, the loads and the certificate.
+func (t printer) writeReport(w io.Writer, r *Report) error {
+	head := headline(r.Verdict)
 	head += fmt.Sprintf("frame %d, %s model, friction %.4g, tolerance %.3g\n", r.Frame, r.Settings.Model, r.Settings.Friction, r.Settings.Tolerance)
 	if r.Settings.Support == PaperTest {
 		head += "support is by the paper's test\n"
@@ -39,11 +39,11 @@ func (t Text) WriteReport(w io.Writer, r *Report) error {
 	if r.Stable && r.Tilt == nil {
 		head += "the tilt at which it gives way is unknown\n"
 	}
-	return t.write(w, head, t.tilt(r.Tilt), t.objects(r), t.loads(r), t.certificate(r.Verdict))
+	return writeTables(w, head, tiltTable(r.Tilt), objectsTable(r), loadsTable(r), t.certificate(r.Verdict))
 }
 
-// write prints the head, and each table that has more than its header.
-func (Text) write(w io.Writer, head string, tables ...[][]string) error {
+// writeTables prints the head, and each table that has more than its header.
+func writeTables(w io.Writer, head string, tables ...[][]string) error {
 	_, err := io.WriteString(w, head)
 	for _, rows := range tables {
 		if err == nil && len(rows) > 1 {
@@ -53,7 +53,7 @@ func (Text) write(w io.Writer, head string, tables ...[][]string) error {
 	return err
 }
 
-func (Text) headline(v Verdict) string {
+func headline(v Verdict) string {
 	if len(v.Cases) > 0 {
 		return "stable: the forces below balance every weight\ncorners rest on corners, and forces balance whichever way they slip: see \"cases\" in --format json\n"
 	}
@@ -63,7 +63,7 @@ func (Text) headline(v Verdict) string {
 	return "unstable: the motion below lowers the centre of mass\n"
 }
 
-func (t Text) objects(r *Report) [][]string {
+func objectsTable(r *Report) [][]string {
 	direct, indirect := map[string][]string{}, map[string][]string{}
 	for _, relation := range r.Relations {
 		by, of := relation.Args[0], relation.Args[1]
@@ -82,12 +82,12 @@ func (t Text) objects(r *Report) [][]string {
 		if o.Grounded {
 			state += ", grounded"
 		}
-		rows = append(rows, []string{o.Name, state, strings.Join(direct[o.Name], ", "), strings.Join(indirect[o.Name], ", "), t.sets(o)})
+		rows = append(rows, []string{o.Name, state, strings.Join(direct[o.Name], ", "), strings.Join(indirect[o.Name], ", "), minimalSetsCell(o)})
 	}
 	return rows
 }
 
-func (Text) sets(o Object) string {
+func minimalSetsCell(o Object) string {
 	if o.Supported && o.MinimalSets == nil {
 		return "not sought"
 	}
@@ -98,21 +98,21 @@ func (Text) sets(o Object) string {
 	return strings.Join(sets, " or ")
 }
 
-func (t Text) loads(r *Report) [][]string {
+func loadsTable(r *Report) [][]string {
 	rows := [][]string{{"load of", "borne by", "how", "from", "force", "share of weight"}}
 	for _, l := range r.Loads {
-		rows = append(rows, []string{l.Of, l.Bearer, string(l.Kind), string(l.Direction), t.numbers(l.Force[:]...), fmt.Sprintf("%.0f%%", 100*max(0, l.Share))})
+		rows = append(rows, []string{l.Of, l.Bearer, string(l.Kind), string(l.Direction), numbersCell(l.Force[:]...), fmt.Sprintf("%.0f%%", 100*max(0, l.Share))})
 	}
 	return rows
 }
 
 // certificate lists the motion of each segment that moves, or each force that is not zero.
-func (t Text) certificate(v Verdict) [][]string {
+func (t printer) certificate(v Verdict) [][]string {
 	label := t.labeller()
 	if !v.Stable {
 		rows := [][]string{{"moving segment", "first end", "second end", "spin"}}
 		for _, m := range v.Motion {
-			rows = append(rows, []string{label(m.Segment), t.numbers(m.Velocity[:2]...), t.numbers(m.Velocity[2:]...), t.numbers(m.Spin)})
+			rows = append(rows, []string{label(m.Segment), numbersCell(m.Velocity[:2]...), numbersCell(m.Velocity[2:]...), numbersCell(m.Spin)})
 		}
 		return rows
 	}
@@ -123,32 +123,32 @@ func (t Text) certificate(v Verdict) [][]string {
 			by = label(*f.By)
 		}
 		if f.Torque != 0 {
-			rows[0][5], torque = "torque", t.numbers(f.Torque)
+			rows[0][5], torque = "torque", numbersCell(f.Torque)
 		}
 		if f.Force != [2]float64{} || f.Torque != 0 {
-			rows = append(rows, []string{label(f.On), by, f.Kind, t.numbers(f.At[:]...), t.numbers(f.Force[:]...), torque})
+			rows = append(rows, []string{label(f.On), by, f.Kind, numbersCell(f.At[:]...), numbersCell(f.Force[:]...), torque})
 		}
 	}
 	return rows
 }
 
 // labeller names a segment by its id, or else by its object and its index.
-func (t Text) labeller() func(segment int) string {
-	owners := make([]string, len(t.Scene.Segments))
-	for _, o := range t.Scene.Objects {
+func (t printer) labeller() func(segment int) string {
+	owners := make([]string, len(t.scene.Segments))
+	for _, o := range t.scene.Objects {
 		for _, i := range o.Segments {
 			owners[i] = o.Name
 		}
 	}
 	return func(i int) string {
-		if t.Scene.SegmentIDs != nil {
-			return t.Scene.SegmentIDs[i]
+		if t.scene.SegmentIDs != nil {
+			return t.scene.SegmentIDs[i]
 		}
 		return owners[i] + "[" + strconv.Itoa(i) + "]"
 	}
 }
 
-func (Text) numbers(values ...float64) string {
+func numbersCell(values ...float64) string {
 	texts := make([]string, len(values))
 	for k, x := range values {
 		texts[k] = strconv.FormatFloat(x, 'g', 5, 64)

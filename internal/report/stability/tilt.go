@@ -55,7 +55,7 @@ func (s *Subject) tiltLimit(found ontology.TiltLimit) TiltLimit {
 	return limit
 }
 
-func (Text) tilt(t *Tilt) [][]string {
+func tiltTable(t *Tilt) [][]string {
 	if t == nil {
 		return nil
 	}

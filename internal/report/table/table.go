@@ -10,6 +10,9 @@ import (
 	"github.com/abigail/abigail/internal/base/termtext"
 )
 
+// columnGap is the number of spaces between columns.
+const columnGap = 2
+
 // Write prints rows with their cells aligned, allowing for scripts whose letters are two columns wide.
 // Control characters are spelled out.
 func Write(w io.Writer, rows [][]string) error {
@@ -27,7 +30,7 @@ func Write(w io.Writer, rows [][]string) error {
 	for _, row := range rows {
 		line := ""
 		for i, cell := range row {
-			line += measure.FillRight(termtext.Line(cell), widths[i]+2)
+			line += measure.FillRight(termtext.Line(cell), widths[i]+columnGap)
 		}
 		text.WriteString(strings.TrimRight(line, " ") + "\n")
 	}

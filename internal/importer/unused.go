@@ -30,8 +30,8 @@ func isFormat(formats ...string) func(*input) bool {
 	return func(in *input) bool { return slices.Contains(formats, in.Format) }
 }
 
-// reportIdleOptions warns of each option that is given where it does nothing.
-func reportIdleOptions(m Mapping, inputs []*input, notes *drawing.Drawing) {
+// reportUnusedOptions warns of each option that is given where it does nothing.
+func reportUnusedOptions(m Mapping, inputs []*input, notes *drawing.Drawing) {
 	for _, option := range narrowOptions {
 		if option.given(m.Options) && !slices.ContainsFunc(inputs, option.fits) {
 			notes.Warnf("%q is ignored, since no input is of a format that has a use for it", option.key)
