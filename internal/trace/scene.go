@@ -11,7 +11,8 @@ import (
 	"github.com/abigail/abigail/movie"
 )
 
-func turnedOver(s movie.Segment) movie.Segment {
+// flipped swaps y down for y up. It subtracts from 0, since a minus sign would make a zero that is written as -0.
+func flipped(s movie.Segment) movie.Segment {
 	s.A.Y, s.B.Y = 0-s.A.Y, 0-s.B.Y
 	return s
 }
@@ -40,7 +41,7 @@ func fill(m *movie.Movie, scene track.Scene, round func(float64) float64) error 
 			for k, s := range frame {
 				s = movie.Segment{A: movie.Point{X: round(s.A.X), Y: round(s.A.Y)}, B: movie.Point{X: round(s.B.X), Y: round(s.B.Y)}}
 				if s.Len() > 0 {
-					m.Frames[t][m.Objects[i].Segments[k]] = turnedOver(s)
+					m.Frames[t][m.Objects[i].Segments[k]] = flipped(s)
 				}
 			}
 		}

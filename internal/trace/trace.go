@@ -116,7 +116,7 @@ func (l Loader) follower(ctx context.Context) movie.Follower {
 		frames, seen := make([][]movie.Segment, len(m.Frames)), false
 		for t, frame := range m.Frames {
 			for i, s := range frame {
-				frame[i] = turnedOver(s)
+				frame[i] = flipped(s)
 			}
 			frames[t], seen = frame, seen || len(frame) > 0
 		}

@@ -35,6 +35,7 @@ type ffmpeg struct {
 	log   chan report
 }
 
+// startFFmpeg runs ffmpeg on the reader's file, with some options for its output.
 func (r *Reader) startFFmpeg(output ...string) (_ *ffmpeg, err error) {
 	program, err := exec.LookPath("ffmpeg")
 	if err != nil {

@@ -25,6 +25,8 @@ const (
 	MaxFrames = 108_000
 )
 
+var errTooLong = fmt.Errorf("it runs past the limit of %d frames; cut it into clips", MaxFrames)
+
 var (
 	pictureEndings = []string{".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff"}
 	videoEndings   = []string{".mp4", ".webm", ".mov", ".gif", ".m4v", ".mkv", ".avi", ".ogv", ".mpg", ".mpeg", ".wmv", ".flv", ".apng"}
@@ -185,7 +187,7 @@ func (r *Reader) Next() (*image.YCbCr, error) {
 	case err != nil:
 		r.err = r.Locate(err)
 	case r.done == MaxFrames:
-		r.err = r.Locate(fmt.Errorf("it runs past the limit of %d frames; cut it into clips", MaxFrames))
+		r.err = r.Locate(errTooLong)
 	}
 	if r.err != nil {
 		return nil, r.err

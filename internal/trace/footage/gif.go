@@ -77,7 +77,7 @@ func (s *gifScanner) skipData() {
 
 func indexGIF(file io.Reader) (gifIndex, error) {
 	s := gifScanner{in: bufio.NewReader(file)}
-	screen := s.take(13)
+	screen := s.take(13) // the signature, the width at 6, the height at 8, the flags at 10, and two more bytes
 	index := gifIndex{
 		header: append(screen, s.colourTable(screen[10])...),
 		width:  int(binary.LittleEndian.Uint16(screen[6:])), height: int(binary.LittleEndian.Uint16(screen[8:])),
@@ -95,13 +95,13 @@ func indexGIF(file io.Reader) (gifIndex, error) {
 			}
 			s.skipData()
 		case gifImage:
-			s.colourTable(s.take(9)[8])
-			s.take(1) // the size of a code
+			s.colourTable(s.take(9)[8]) // the flags follow its rectangle
+			s.take(1)                   // the size of a code
 			if s.skipData(); s.err != nil {
 				break
 			}
 			if len(index.pictures) == MaxFrames {
-				return index, fmt.Errorf("it runs past the limit of %d frames; cut it into clips", MaxFrames)
+				return index, errTooLong
 			}
 			picture.start, picture.end = start, s.offset
 			index.pictures, picture = append(index.pictures, picture), gifPicture{}

@@ -17,51 +17,59 @@ type newColours []newColour
 
 func (n *newColours) add(s shade, at image.Point, narrow bool) {
 	for i := range *n {
-		if c := &(*n)[i]; c.narrow == narrow && c.mean.apart(s) < sameShade*sameShade/2 {
+		if c := &(*n)[i]; c.narrow == narrow && c.mean.squaredDistance(s) < sameShade*sameShade/2 {
 			c.pixels = append(c.pixels, at)
 			c.mean = c.mean.add(s.sub(c.mean).scale(1 / float32(len(c.pixels))))
 			return
 		}
 	}
-	if len(*n) < 4*maxColours {
+	const mostCandidates = 4 * maxColours // most will have too few pixels
+	if len(*n) < mostCandidates {
 		*n = append(*n, newColour{s, []image.Point{at}, narrow})
 	}
 }
 
 // admit adds to the palette the colours that enough pixels have in their own right, and reports whether there were any.
 // Those of areas come before those of bars, and the commonest first, since they are the purest.
-func (p *Painter) admit(pixels pixels, lacked newColours) bool {
-	const leastInArea, leastInBar = 4, 16 // pixels; fewer come about where lines cross
-	const leastFaint = 100                // and fewer of a colour near the backdrop's where compression smears a line
-	const later = 3                       // times as many after the first picture, since each of many pictures is a chance for a flaw
+func (p *Painter) admit(pixels pixels, missing newColours) bool {
 	before := len(p.colours)
-	slices.SortStableFunc(lacked, func(a, b newColour) int { return len(b.pixels) - len(a.pixels) })
+	slices.SortStableFunc(missing, func(a, b newColour) int { return len(b.pixels) - len(a.pixels) })
 	for _, narrow := range []bool{false, true} {
-		for _, c := range lacked {
-			needed, chroma := leastInArea, float32(areaChroma)
-			if narrow {
-				needed, chroma = leastInBar, lineChroma
-			}
-			if isFaint(c.mean, p.colours[Backdrop]) {
-				needed = leastFaint
-			} else if p.film.Len() > 0 {
-				needed *= later
-			}
-			if c.narrow != narrow || len(c.pixels) < needed || len(p.colours) == maxColours || p.colours.solid(c.mean, p.colours[Backdrop], chroma) != unsure {
-				continue
-			}
-			own := 0
-			for i := 0; i < len(c.pixels) && own < needed; i++ {
-				if !p.isTinted(pixels, c.pixels[i]) {
-					own++
-				}
-			}
-			if own == needed {
+		for _, c := range missing {
+			if c.narrow == narrow && len(p.colours) < maxColours && p.deservesEntry(pixels, c) {
 				p.colours = append(p.colours, c.mean)
 			}
 		}
 	}
 	return len(p.colours) > before
+}
+
+// deservesEntry reports whether the palette still lacks a colour, and enough of its pixels are not merely tinted.
+func (p *Painter) deservesEntry(pixels pixels, c newColour) bool {
+	const (
+		leastInArea, leastInBar = 4, 16 // pixels; fewer come about where lines cross
+		leastFaint              = 100   // and fewer of a colour near the backdrop's where compression smears a line
+		later                   = 3     // times as many after the first picture, since each of many pictures is a chance for a flaw
+	)
+	needed, chroma := leastInArea, float32(areaChroma)
+	if c.narrow {
+		needed, chroma = leastInBar, lineChroma
+	}
+	if isFaint(c.mean, p.colours[Backdrop]) {
+		needed = leastFaint
+	} else if p.film.Len() > 0 {
+		needed *= later
+	}
+	if len(c.pixels) < needed || p.colours.solid(c.mean, p.colours[Backdrop], chroma) != unlabelled {
+		return false
+	}
+	own := 0
+	for i := 0; i < len(c.pixels) && own < needed; i++ {
+		if !p.isTinted(pixels, c.pixels[i]) {
+			own++
+		}
+	}
+	return own == needed
 }
 
 // isTinted reports whether a pixel may be of a known colour, into which the chroma of another has bled: whether a pixel close by has
@@ -74,13 +82,15 @@ func (p *Painter) isTinted(pixels pixels, at image.Point) bool {
 		for x := r.Min.X; x < r.Max.X; x += 2 {
 			s := pixels.at(x, y)
 			d, like := s.sub(behind), abs(s.y-own.y) < likeLuma
-			switch {
-			case like && s.apart(behind) < sameShade*sameShade:
+			if like && s.squaredDistance(behind) < sameShade*sameShade {
 				if isFaint(own, behind) {
 					return true
 				}
-			case like && p.colours.solid(s, behind, areaChroma) != unsure,
-				abs(tint.y) < likeLuma && d.cb*tint.cb+d.cr*tint.cr > stronger*(tint.cb*tint.cb+tint.cr*tint.cr):
+				continue
+			}
+			known := like && p.colours.solid(s, behind, areaChroma) != unlabelled
+			strongerTone := abs(tint.y) < likeLuma && d.cb*tint.cb+d.cr*tint.cr > stronger*(tint.cb*tint.cb+tint.cr*tint.cr)
+			if known || strongerTone {
 				return true
 			}
 		}
@@ -88,4 +98,4 @@ func (p *Painter) isTinted(pixels pixels, at image.Point) bool {
 	return false
 }
 
-func isFaint(s, backdrop shade) bool { return s.apart(backdrop) < 4*sameShade*sameShade }
+func isFaint(s, backdrop shade) bool { return s.squaredDistance(backdrop) < faintShade*faintShade }

@@ -32,10 +32,10 @@ func findBackdrop(picture *image.YCbCr, across, down int) backdrop {
 			continue
 		}
 		plainTiles++
-		if t%across > 0 && plain[t-1] && shades[t].apart(shades[t-1]) < gentle*gentle {
+		if t%across > 0 && plain[t-1] && shades[t].squaredDistance(shades[t-1]) < gentle*gentle {
 			areas.Join(t, t-1)
 		}
-		if t >= across && plain[t-across] && shades[t].apart(shades[t-across]) < gentle*gentle {
+		if t >= across && plain[t-across] && shades[t].squaredDistance(shades[t-across]) < gentle*gentle {
 			areas.Join(t, t-across)
 		}
 	}
@@ -46,11 +46,19 @@ func findBackdrop(picture *image.YCbCr, across, down int) backdrop {
 		}
 	}
 	b := backdrop{shades: shades, plain: float64(plainTiles) / float64(len(shades))}
+	for _, t := range known {
+		b.mean = b.mean.add(shades[t].scale(1 / float32(len(known))))
+	}
+	continueBehind(shades, plain, known, across)
+	return b
+}
+
+// continueBehind spreads from the known tiles, breadth first, and gives each tile that hides the backdrop the shade of the nearest that shows it.
+func continueBehind(shades []shade, plain []bool, known []int, across int) {
 	reached := make([]bool, len(shades))
 	for _, t := range known {
-		reached[t], b.mean = true, b.mean.add(shades[t].scale(1/float32(len(known))))
+		reached[t] = true
 	}
-	// Tiles that show the backdrop go first, so that a hidden one takes its shade from the nearest.
 	for hidden := []int(nil); len(known)+len(hidden) > 0; {
 		queue := &known
 		if len(known) == 0 {
@@ -63,14 +71,13 @@ func findBackdrop(picture *image.YCbCr, across, down int) backdrop {
 			if t < 0 || t >= len(shades) || wraps || reached[t] {
 				continue
 			}
-			if reached[t] = true; plain[t] && shades[t].apart(shades[from]) <= sameShade*sameShade/2 {
+			if reached[t] = true; plain[t] && shades[t].squaredDistance(shades[from]) <= sameShade*sameShade/2 {
 				known = append(known, t)
 			} else {
 				shades[t], hidden = shades[from], append(hidden, t)
 			}
 		}
 	}
-	return b
 }
 
 func tileBounds(t, across int, picture image.Rectangle) image.Rectangle {
@@ -80,7 +87,7 @@ func tileBounds(t, across int, picture image.Rectangle) image.Rectangle {
 
 // tileShade returns the mean shade of a tile, and the mean deviation of its luma.
 func tileShade(picture *image.YCbCr, r image.Rectangle) (mean shade, deviation float32) {
-	pixels := view(picture)
+	pixels := pixelsOf(picture)
 	n := float32(r.Dx() * r.Dy())
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		for x := r.Min.X; x < r.Max.X; x++ {
@@ -94,23 +101,4 @@ func tileShade(picture *image.YCbCr, r image.Rectangle) (mean shade, deviation f
 		}
 	}
 	return mean, deviation / n
-}
-
-// pixels reads a picture of either chroma resolution.
-type pixels struct {
-	*image.YCbCr
-	// halved is 1 if a chroma sample serves two pixels each way, and otherwise 0.
-	halved int
-}
-
-func view(picture *image.YCbCr) pixels {
-	if picture.SubsampleRatio == image.YCbCrSubsampleRatio420 {
-		return pixels{picture, 1}
-	}
-	return pixels{picture, 0}
-}
-
-func (p pixels) at(x, y int) shade {
-	c := y>>p.halved*p.CStride + x>>p.halved
-	return shade{float32(p.Y[y*p.YStride+x]), float32(p.Cb[c]), float32(p.Cr[c])}
 }

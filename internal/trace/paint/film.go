@@ -43,7 +43,9 @@ func (f *Film) record(now []Label, tiles []int, across int) {
 					i++
 					continue
 				}
-				spans = append(binary.AppendUvarint(binary.AppendVarint(spans, int64(from-last)), uint64(i-from)), byte(label))
+				spans = binary.AppendVarint(spans, int64(from-last))
+				spans = binary.AppendUvarint(spans, uint64(i-from))
+				spans = append(spans, byte(label))
 				last = from
 			}
 		}
@@ -76,23 +78,26 @@ func (f *Film) Changes(frame int) iter.Seq[Span] {
 
 // Alike reports whether two labels may be one colour, which shading, compression or a thin line has made two.
 func (f *Film) Alike(a, b Label) bool {
-	const within, inkWithin = 22, 55
+	const within, inkWithin = 22, 55 // steps
+	const leastChroma = 0.6          // the share of the other's chroma that the paler keeps
 	if a, b := min(a, b), max(a, b); a == Ink && f.Neutral(b) && abs(f.shades[a].y-f.shades[b].y) < inkWithin {
 		return true // a dark grey line fades to ink where it is thin
 	}
 	p, c, backdrop := f.shades[a], f.shades[b], f.shades[Backdrop]
-	return f.blend(a, b) || (p.y-c.y)*(p.y-c.y)+min(chromaMisfit(p, c, backdrop, 0.6), chromaMisfit(c, p, backdrop, 0.6)) < within*within
+	misfit := (p.y-c.y)*(p.y-c.y) + min(chromaMisfit(p, c, backdrop, leastChroma), chromaMisfit(c, p, backdrop, leastChroma))
+	return f.blend(a, b) || misfit < within*within
 }
 
 // Neutral reports whether a label is of a grey, black and white included.
 func (f *Film) Neutral(l Label) bool {
-	const within = 10
-	return f.shades[l].apart(shade{f.shades[l].y, 128, 128}) < within*within
+	const within = 10 // steps
+	return f.shades[l].squaredDistance(shade{f.shades[l].y, greyChroma, greyChroma}) < within*within
 }
 
 // SameHue reports whether two labels may be a lighter and a darker tone of one colour that is not grey.
 func (f *Film) SameHue(a, b Label) bool {
 	const within = 0.12 // a tangent
-	p, q := f.shades[a].sub(shade{0, 128, 128}), f.shades[b].sub(shade{0, 128, 128})
+	grey := shade{0, greyChroma, greyChroma}
+	p, q := f.shades[a].sub(grey), f.shades[b].sub(grey)
 	return !f.Neutral(a) && !f.Neutral(b) && abs(p.cb*q.cr-p.cr*q.cb) < within*(p.cb*q.cb+p.cr*q.cr)
 }

@@ -22,20 +22,6 @@ type grainPlane struct {
 	stale        []bool
 }
 
-// plane is samples in rows.
-type plane struct {
-	samples               []byte
-	stride, width, height int
-}
-
-func (p plane) row(y int) []byte { return p.samples[y*p.stride:][:p.width] }
-
-func planesOf(picture *image.YCbCr) [3]plane {
-	width, height, halved := picture.Rect.Dx(), picture.Rect.Dy(), view(picture).halved
-	across, down := (width+halved)>>halved, (height+halved)>>halved
-	return [3]plane{{picture.Y, picture.YStride, width, height}, {picture.Cb, picture.CStride, across, down}, {picture.Cr, picture.CStride, across, down}}
-}
-
 // grainOf returns the grain of a picture, or nil if it has too little to matter. A grain is a sample that is a little above or below
 // its neighbours both ways. Compression leaves some along edges, so there must be more grains than samples on edges.
 func grainOf(picture *image.YCbCr) *grain {
@@ -58,7 +44,8 @@ func grainOf(picture *image.YCbCr) *grain {
 		slices.Sort(depths)
 		g.planes[i] = grainPlane{last: make([]byte, p.width*p.height), across: make([]byte, p.width*p.height), stale: make([]bool, p.height)}
 		if 4*len(depths) > edges {
-			grains, g.planes[i].depth = grains+len(depths), depths[len(depths)*19/20]+faintest/2
+			percentile95 := depths[len(depths)*19/20]
+			grains, g.planes[i].depth = grains+len(depths), percentile95+faintest/2
 		}
 	}
 	if 2*grains <= edges {
@@ -68,7 +55,7 @@ func grainOf(picture *image.YCbCr) *grain {
 }
 
 // A sample's mean is taken from this many before it to this many after. Eight in all span whole periods of any ordered dither.
-const before, after = 3, 4
+const windowBefore, windowAfter = 3, 4
 
 // without returns the picture smoothed. It is valid until the next call.
 func (g *grain) without(picture *image.YCbCr) *image.YCbCr {
@@ -81,12 +68,12 @@ func (g *grain) without(picture *image.YCbCr) *image.YCbCr {
 			if own.stale[y] = !bytes.Equal(row, last.row(y)); own.stale[y] {
 				copy(last.row(y), row)
 				for x, out := 0, across.row(y); x < p.width; x++ {
-					out[x] = own.mean(row[x], row[max(x-before, 0):min(x+after+1, p.width)], 1)
+					out[x] = own.mean(row[x], row[max(x-windowBefore, 0):min(x+windowAfter+1, p.width)], 1)
 				}
 			}
 		}
 		for y := range p.height {
-			from, to := max(y-before, 0), min(y+after+1, p.height)
+			from, to := max(y-windowBefore, 0), min(y+windowAfter+1, p.height)
 			if slices.Contains(own.stale[from:to], true) {
 				for x, out := 0, into[i].row(y); x < p.width; x++ {
 					out[x] = own.mean(own.across[y*p.width+x], own.across[from*p.width+x:(to-1)*p.width+x+1], p.width)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"image"
 	"image/color"
+	"math"
 	"slices"
 )
 
@@ -13,8 +14,8 @@ var ErrNotDrawn = errors.New("it has shading or texture throughout")
 const (
 	// maxColours bounds the palette. The labels above it are for marks of our own.
 	maxColours = 250
-	// unsure marks a pixel that has no label yet.
-	unsure Label = 255
+	// unlabelled marks a pixel that has no label yet.
+	unlabelled Label = 255
 )
 
 // Painter gives labels to the pixels of one picture after another, all of one size.
@@ -23,51 +24,52 @@ type Painter struct {
 	across, down int
 	// grain is nil unless the first picture is dithered or noisy.
 	grain    *grain
-	watch    watch
+	changes  changeDetector
 	backdrop backdrop
 	colours  palette
-	// solid has the labels of the pixels inside areas of one colour, and crest has those of the middles of lines as well.
-	solid, crest []Label
+	// solid has the labels of the pixels inside areas of one colour, and ridge has those of the middles of lines as well.
+	solid, ridge []Label
 	film         Film
-	now          []Label
-	tiles        []int
-	open         []image.Point
+	// now has the labels of the picture, tiles lists those that are being painted, and open their pixels that have no label yet.
+	now   []Label
+	tiles []int
+	open  []image.Point
 }
 
 // NewPainter returns a painter for pictures of a size.
 func NewPainter(width, height int) *Painter {
 	p := &Painter{bounds: image.Rect(0, 0, width, height), across: (width + tile - 1) / tile, down: (height + tile - 1) / tile}
-	p.solid, p.crest, p.now = make([]Label, width*height), make([]Label, width*height), make([]Label, width*height)
-	p.watch = watch{across: p.across, drift: make([]uint16, p.across*p.down), step: make([]uint8, p.across*p.down)}
+	p.solid, p.ridge, p.now = make([]Label, width*height), make([]Label, width*height), make([]Label, width*height)
+	p.changes = changeDetector{across: p.across, drift: make([]uint16, p.across*p.down), step: make([]uint8, p.across*p.down)}
 	p.film = Film{Width: width, Height: height, shown: make([]Label, width*height), borders: map[[2]Label]border{}}
 	return p
 }
 
 // Add paints the next picture.
 func (p *Painter) Add(picture *image.YCbCr) error {
-	first := p.watch.last == nil
-	if first || p.watch.last.SubsampleRatio != picture.SubsampleRatio {
-		p.watch.last = image.NewYCbCr(p.bounds, picture.SubsampleRatio)
+	first := p.changes.last == nil
+	if first || p.changes.last.SubsampleRatio != picture.SubsampleRatio {
+		p.changes.last = image.NewYCbCr(p.bounds, picture.SubsampleRatio)
 		p.grain = grainOf(picture)
 	}
 	if p.grain != nil {
 		picture = p.grain.without(picture)
 	}
-	p.tiles = p.watch.changed(picture, p.tiles[:0])
+	p.tiles = p.changes.changed(picture, p.tiles[:0])
 	if first || len(p.tiles) > p.across*p.down/2 { // a cut or a fade
-		if err := p.lookAfresh(picture); err != nil {
+		if err := p.resetBackdrop(picture); err != nil {
 			return err
 		}
 	}
-	pixels := view(picture)
+	pixels := pixelsOf(picture)
 	if p.admit(pixels, p.paintSolid(pixels)) {
 		p.takeAllTiles()
 		p.paintSolid(pixels)
 	}
-	p.paintCrests(pixels)
+	p.paintRidges(pixels)
 	p.paintEdges(pixels)
-	const glance = 8 // pictures
-	if p.film.Len()%glance == 0 {
+	const bordersEvery = 8 // pictures
+	if p.film.Len()%bordersEvery == 0 {
 		p.noteBorders(pixels)
 	}
 	p.film.record(p.now, p.tiles, p.across)
@@ -84,7 +86,7 @@ func (p *Painter) Film() *Film {
 	return &p.film
 }
 
-func (p *Painter) lookAfresh(picture *image.YCbCr) error {
+func (p *Painter) resetBackdrop(picture *image.YCbCr) error {
 	const leastPlain = 0.3 // of the tiles; a crowded drawing has twice as many
 	if p.backdrop = findBackdrop(picture, p.across, p.down); p.backdrop.plain < leastPlain || isShaded(picture) {
 		return ErrNotDrawn
@@ -105,38 +107,39 @@ func (p *Painter) takeAllTiles() {
 }
 
 // paintSolid labels the backdrop and the insides of areas, leaves the other pixels open, and returns the colours that it lacked.
-func (p *Painter) paintSolid(pixels pixels) (lacked newColours) {
+func (p *Painter) paintSolid(pixels pixels) (missing newColours) {
 	p.open = p.open[:0]
 	for _, t := range p.tiles {
 		r, behind := tileBounds(t, p.across, p.bounds), p.backdrop.shades[t]
 		known, knownLabel := behind, Backdrop // neighbours in an area are often just alike
 		for y := r.Min.Y; y < r.Max.Y; y++ {
 			for x, i := r.Min.X, y*p.bounds.Max.X+r.Min.X; x < r.Max.X; x, i = x+1, i+1 {
-				s, label := pixels.at(x, y), unsure
+				s, label := pixels.at(x, y), unlabelled
 				switch {
 				case s == known:
 					label = knownLabel
-				case s.apart(behind) < sameShade*sameShade:
+				case s.squaredDistance(behind) < sameShade*sameShade:
 					label = Backdrop
-				case !p.evenLuma(pixels, x, y):
+				case !p.evenLuma(pixels, x, y): // an edge or a line
 				case !evenChroma(pixels, x, y):
-					if abs(s.y-behind.y) >= inkContrast && p.colours.solid(s, behind, lineChroma) == unsure {
-						lacked.add(s, image.Pt(x, y), true)
+					if abs(s.y-behind.y) >= inkContrast && p.colours.solid(s, behind, lineChroma) == unlabelled {
+						missing.add(s, image.Pt(x, y), true)
 					}
 				default:
-					if label = p.colours.solid(s, behind, areaChroma); label == unsure {
-						lacked.add(s, image.Pt(x, y), false)
+					if label = p.colours.solid(s, behind, areaChroma); label == unlabelled {
+						missing.add(s, image.Pt(x, y), false)
 					} else {
 						known, knownLabel = s, label
 					}
 				}
-				if p.solid[i], p.crest[i], p.now[i] = label, label, label; label == unsure {
+				p.solid[i], p.ridge[i], p.now[i] = label, label, label
+				if label == unlabelled {
 					p.open = append(p.open, image.Pt(x, y))
 				}
 			}
 		}
 	}
-	return lacked
+	return missing
 }
 
 // even reports whether a sample of a plane is within some steps of its neighbours on all four sides.
@@ -147,14 +150,14 @@ func even(plane []byte, i, stride int, within byte) bool {
 
 // evenLuma reports whether a pixel has the luma of its neighbours. One at the picture's edge is not judged.
 func (p *Painter) evenLuma(pixels pixels, x, y int) bool {
-	const within = 9
+	const within = 9 // steps
 	reach := 1 + pixels.halved
 	interior := x >= reach && y >= reach && x < p.bounds.Max.X-reach && y < p.bounds.Max.Y-reach
 	return interior && even(pixels.Y, y*pixels.YStride+x, pixels.YStride, within)
 }
 
 func evenChroma(pixels pixels, x, y int) bool {
-	const within = 12
+	const within = 12 // steps
 	c := y>>pixels.halved*pixels.CStride + x>>pixels.halved
 	return even(pixels.Cb, c, pixels.CStride, within) && even(pixels.Cr, c, pixels.CStride, within)
 }
@@ -170,8 +173,8 @@ func (p *Painter) behind(at image.Point) shade {
 	return p.backdrop.shades[at.Y/tile*p.across+at.X/tile]
 }
 
-// paintCrests labels the open pixels that are no blend of their neighbours: the middles of lines, and the rims of areas.
-func (p *Painter) paintCrests(pixels pixels) {
+// paintRidges labels the open pixels that are no blend of their neighbours: the middles of lines, and the rims of areas.
+func (p *Painter) paintRidges(pixels pixels) {
 	const besideColour = 0.2 // the weight of chroma into which a neighbour bleeds
 	var near []Label
 	p.open = slices.DeleteFunc(p.open, func(at image.Point) bool {
@@ -182,30 +185,30 @@ func (p *Painter) paintCrests(pixels pixels) {
 		r := p.around(at, 2)
 		for y := r.Min.Y; y < r.Max.Y; y++ {
 			for _, l := range p.solid[y*p.bounds.Max.X+r.Min.X:][:r.Dx()] {
-				if l != Backdrop && l != unsure && !slices.Contains(near, l) {
+				if l != Backdrop && l != unlabelled && !slices.Contains(near, l) {
 					near = append(near, l)
 				}
 			}
 		}
 		s, behind := pixels.at(at.X, at.Y), p.behind(at)
-		label, least := unsure, float32(1e9)
+		label, least := unlabelled, float32(math.MaxFloat32)
 		for _, l := range near {
-			if d := s.apart(p.colours[l]); abs(s.y-p.colours[l].y) < sameShade && d < least {
+			if d := s.squaredDistance(p.colours[l]); abs(s.y-p.colours[l].y) < sameShade && d < least {
 				label, least = l, d
 			}
 		}
 		switch {
-		case label == unsure && p.isRinging(pixels, at):
+		case label == unlabelled && p.isRinging(pixels, at): // left for paintEdges
 		case len(near) == 0:
 			label = p.colours.line(s, behind, 1)
-		case abs(s.y-behind.y) < sameShade && s.apart(behind) < least:
-			label = unsure
-		case label == unsure:
+		case abs(s.y-behind.y) < sameShade && s.squaredDistance(behind) < least:
+			label = unlabelled
+		case label == unlabelled:
 			label = p.colours.line(s, behind, besideColour)
 		}
 		i := at.Y*p.bounds.Max.X + at.X
-		p.crest[i], p.now[i] = label, label
-		return label != unsure
+		p.ridge[i], p.now[i] = label, label
+		return label != unlabelled
 	})
 }
 
@@ -226,7 +229,7 @@ func (p *Painter) isRinging(pixels pixels, at image.Point) bool {
 
 // isBlend reports whether a pixel's luma lies between those of its neighbours, in the direction in which they differ most.
 func (p *Painter) isBlend(pixels pixels, at image.Point) bool {
-	const step = 8
+	const step = 8 // of luma; less is noise
 	r := p.around(at, 1)
 	luma := func(x, y int) float32 { return float32(pixels.Y[y*pixels.YStride+x]) }
 	own := luma(at.X, at.Y)
@@ -242,14 +245,14 @@ func (p *Painter) isBlend(pixels pixels, at image.Point) bool {
 func (p *Painter) paintEdges(pixels pixels) {
 	for _, at := range p.open {
 		s := pixels.at(at.X, at.Y)
-		label, least := Backdrop, s.apart(p.behind(at))
+		label, least := Backdrop, s.squaredDistance(p.behind(at))
 		for reach, found := 1, false; reach <= 2 && !found; reach++ {
 			r := p.around(at, reach)
 			for y := r.Min.Y; y < r.Max.Y; y++ {
 				for x := r.Min.X; x < r.Max.X; x++ {
-					if l := p.crest[y*p.bounds.Max.X+x]; l != Backdrop && l != unsure {
+					if l := p.ridge[y*p.bounds.Max.X+x]; l != Backdrop && l != unlabelled {
 						found = true
-						if d := s.apart(pixels.at(x, y)); d < least {
+						if d := s.squaredDistance(pixels.at(x, y)); d < least {
 							label, least = l, d
 						}
 					}

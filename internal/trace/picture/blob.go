@@ -131,7 +131,7 @@ func (s *scanner) findOutline(b *blob, border []region.Crack) {
 	for _, width := range usual {
 		b.outline += width / float64(len(usual))
 	}
-	b.outlineLabel, b.halo = label, b.pixels.Grown(b.outline+1.2)
+	b.outlineLabel, b.halo = label, b.pixels.Dilated(b.outline+1.2)
 }
 
 // mended returns the points of a border, carried straight across each notch that something in front has cut in it.

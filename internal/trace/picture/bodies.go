@@ -227,7 +227,7 @@ func (st *study) eachCover(b body, visit func(t, i int, cover uint32)) {
 		*blob
 		*placement
 	}
-	shape, known := b.source.pixels.Grown(b.slack+1), map[key]uint32{}
+	shape, known := b.source.pixels.Dilated(b.slack+1), map[key]uint32{}
 	for t, p := range b.places {
 		if p == nil {
 			continue

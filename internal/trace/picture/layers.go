@@ -154,13 +154,13 @@ func (st *study) uncovered(b *blob, t int, bodies []body) (rest []*blob) {
 	pixels := b.pixels
 	for _, body := range bodies {
 		if p := body.places[t]; p != nil && p.met >= barely && st.hosts(b, body.template, p) {
-			pixels = pixels.Without(region.Inside(body.placed(p.pose)).Grown(onEdge))
+			pixels = pixels.Without(region.Inside(body.placed(p.pose)).Dilated(onEdge))
 		}
 	}
 	if len(pixels) == len(b.pixels) && pixels.Area() == b.pixels.Area() {
 		return []*blob{b}
 	}
-	for _, part := range pixels.Parts() {
+	for _, part := range pixels.Components() {
 		if cut := st.bare(b.label, part); part.Area() >= 2*st.speck {
 			cut.outline = b.outline
 			rest = append(rest, cut)

@@ -149,7 +149,7 @@ func (s *scanner) blobs() (blobs []*blob, err error) {
 			blobs = append(blobs, s.measured(p))
 			continue
 		}
-		for _, part := range rest.Parts() {
+		for _, part := range rest.Components() {
 			if part.Area() < 2*s.speck { // a sharp corner of the outline leaves less
 				continue
 			}

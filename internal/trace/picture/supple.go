@@ -103,10 +103,10 @@ func (st *study) trails(l layer) (trails [][]clump) {
 func (st *study) outlineOf(c clump) []movie.Point {
 	var runs []region.Run
 	for _, b := range c.blobs {
-		runs = append(runs, b.pixels.Grown(b.outline/2+0.5*oneIf(b.outline > 0))...)
+		runs = append(runs, b.pixels.Dilated(b.outline/2+0.5*oneIf(b.outline > 0))...)
 	}
 	whole := region.Of(runs)
-	for parts := whole.Parts(); len(parts) > 1; parts = whole.Parts() {
+	for parts := whole.Components(); len(parts) > 1; parts = whole.Components() {
 		whole = region.Of(append(whole, parts[0].Bridge(region.Of(slices.Concat(parts[1:]...)))...))
 	}
 	border := st.canvas.Borders(whole)[0]

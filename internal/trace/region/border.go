@@ -37,11 +37,11 @@ func (c *Canvas) Borders(r Region) (borders [][]Crack) {
 				c.cells[i] = leftWalked
 			}
 			switch ahead := (out + 1) % 4; {
-			case c.cells[i+c.ring[2*out+1]] != 0:
+			case c.cells[i+c.ring[2*out+1]] != 0: // the border turns left, onto the pixel at the corner
 				i, at, out = i+c.ring[2*out+1], at.Add(ways[out]).Add(ways[ahead]), (out+3)%4
-			case c.cells[i+c.ring[2*ahead]] != 0:
+			case c.cells[i+c.ring[2*ahead]] != 0: // it goes straight on
 				i, at = i+c.ring[2*ahead], at.Add(ways[ahead])
-			default:
+			default: // it turns right, round this pixel
 				out = ahead
 			}
 			if i == start && out == left {

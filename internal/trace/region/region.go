@@ -1,4 +1,4 @@
-// Package region works on sets of pixels, kept as runs: it finds their connected parts, their outlines and their centre lines.
+// Package region works on sets of pixels, kept as runs: it finds their connected components, their outlines and their centre lines.
 // Pixel (x, y) covers the square from (x, y) to (x+1, y+1), and y points down.
 package region
 
@@ -70,7 +70,7 @@ func Inside(edges []movie.Segment) (r Region) {
 	for y := math.Floor(box.Min.Y) + 0.5; y < box.Max.Y; y++ {
 		crossings = crossings[:0]
 		for _, e := range edges {
-			if e.A.Y > y != (e.B.Y > y) {
+			if (e.A.Y > y) != (e.B.Y > y) {
 				crossings = append(crossings, math.Round(e.At((y-e.A.Y)/(e.B.Y-e.A.Y)).X))
 			}
 		}
@@ -98,8 +98,8 @@ func Of(runs []Run) Region {
 	return r
 }
 
-// Grown returns the pixels within a distance of the region.
-func (r Region) Grown(distance float64) Region {
+// Dilated returns the pixels within a distance of the region.
+func (r Region) Dilated(distance float64) Region {
 	reach := int(distance)
 	runs := make([]Run, 0, len(r)*(2*reach+1))
 	for dy := -reach; dy <= reach; dy++ {
@@ -175,8 +175,8 @@ func Connected(runs []Run, alike func(i, j int) bool) [][]int {
 	return slices.DeleteFunc(sets.Members(), func(set []int) bool { return len(set) == 0 })
 }
 
-// Parts returns the connected parts.
-func (r Region) Parts() (parts []Region) {
+// Components returns the connected components.
+func (r Region) Components() (parts []Region) {
 	for _, set := range Connected(r, func(int, int) bool { return true }) {
 		part := make(Region, len(set))
 		for k, i := range set {

@@ -82,7 +82,7 @@ func (p path) split(lines []line, from, to int, within float64) []line {
 func Corners(points []movie.Point, closed bool, blunt int) []movie.Point {
 	const (
 		breakAt  = 1.0 // pixels; the staircase of a straight edge stays within it
-		rejoinAt = 0.8
+		rejoinAt = 0.8 // pixels from one line that is fitted to two
 	)
 	p, from, to := path{points, blunt}, 0, len(points)-1
 	if closed {
@@ -124,7 +124,7 @@ func (p path) meet(a, b line) (corner movie.Point, sharp bool) {
 	between := a.foot(p.at(a.to)).Add(b.foot(p.at(b.from))).Scale(0.5)
 	if sine := a.along.Cross(b.along); sine != 0 {
 		crossing := a.through.Add(a.along.Scale(b.through.Sub(a.through).Cross(b.along) / sine))
-		if crossing.Sub(between).Len() < 1.5*float64(p.blunt)+1 {
+		if rounding := 1.5*float64(p.blunt) + 1; crossing.Sub(between).Len() < rounding {
 			return crossing, true
 		}
 	}
@@ -139,35 +139,11 @@ func (p path) sharpen(lines []line, closed bool) []line {
 			continue
 		}
 		before, own, after := lines[(i+len(lines)-1)%len(lines)], lines[i], lines[(i+1)%len(lines)]
-		if _, sharp := p.meet(before, after); sharp && size(own) <= 2*p.blunt && 2*size(own) <= min(size(before), size(after)) {
+		short := size(own) <= 2*p.blunt && 2*size(own) <= min(size(before), size(after))
+		if _, sharp := p.meet(before, after); sharp && short {
 			lines = slices.Delete(lines, i, i+1)
 			i--
 		}
 	}
 	return lines
-}
-
-// Circle returns the circle that fits points best, and their root mean square distance from it.
-func Circle(points []movie.Point) (centre movie.Point, radius, misfit float64) {
-	n := float64(len(points))
-	for _, p := range points {
-		centre = centre.Add(p.Scale(1 / n))
-	}
-	var xx, xy, yy float64
-	var moment movie.Point
-	for _, p := range points {
-		d := p.Sub(centre)
-		xx, xy, yy, moment = xx+d.X*d.X, xy+d.X*d.Y, yy+d.Y*d.Y, moment.Add(d.Scale(d.Dot(d)/2))
-	}
-	determinant := xx*yy - xy*xy
-	if !(determinant > 0) {
-		return centre, 0, math.Inf(1)
-	}
-	centre = centre.Add(movie.Point{X: moment.X*yy - moment.Y*xy, Y: moment.Y*xx - moment.X*xy}.Scale(1 / determinant))
-	var squares float64
-	for _, p := range points {
-		d := p.Sub(centre).Len()
-		radius, squares = radius+d/n, squares+d*d/n
-	}
-	return centre, radius, math.Sqrt(max(squares-radius*radius, 0))
 }
