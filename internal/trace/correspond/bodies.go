@@ -3,7 +3,6 @@ package correspond
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 )
 
@@ -21,8 +20,8 @@ type candidate struct {
 type search struct {
 	*film
 	bodies []*body
-	// fresh has the lines of each frame that are neither fixed nor a body's.
-	fresh []ink
+	// residual has the lines of each frame that are neither fixed nor a body's.
+	residual []ink
 	// failed has the shapes that came apart.
 	failed []*shape
 }
@@ -30,22 +29,23 @@ type search struct {
 // findBodies returns the finished search, and the scenery. Each helps to find the other: the scenery is left out in looking for
 // bodies, and a body shows that a line which it hid was there all along.
 func (f *film) findBodies(ctx context.Context) (s *search, scenery ink, err error) {
-	s = &search{film: f, fresh: make([]ink, len(f.frames))}
-	plain := f.lasting()
+	s = &search{film: f, residual: make([]ink, len(f.frames))}
+	plain := f.persistent()
 	s.exclude(plain)
-	screens := slices.DeleteFunc(outlinesOf(plain, f.floor, func(ink) bool { return true }), func(piece ink) bool { return piece[0].A != piece[len(piece)-1].B })
-	f.screens = screens
+	isOpen := func(piece ink) bool { return piece[0].A != piece[len(piece)-1].B }
+	stillOutlines := slices.DeleteFunc(outlinesOf(plain, f.floor, func(ink) bool { return true }), isOpen)
+	f.stillOutlines = stillOutlines
 	if err := s.findOutlines(ctx); err != nil {
 		return nil, nil, err
 	}
-	f.screens = nil // what is inside a still outline must be seen to count as lasting
-	lasting := slices.DeleteFunc(f.lasting(), func(l line) bool { return plain.uncovered(&l) > l.length-speck })
-	f.screens = screens
-	s.exclude(lasting)
+	f.stillOutlines = nil // what is inside a still outline must be seen to count as persistent
+	persistent := slices.DeleteFunc(f.persistent(), func(l line) bool { return plain.uncovered(&l) > l.length-speck })
+	f.stillOutlines = stillOutlines
+	s.exclude(persistent)
 	if err := s.findRemnants(ctx); err != nil {
 		return nil, nil, err
 	}
-	scenery = f.ownLines(lasting, s.bodyLines())
+	scenery = f.ownLines(persistent, s.bodyLines())
 	s.exclude(scenery)
 	return s, scenery, nil
 }
@@ -59,11 +59,11 @@ func (s *search) bodyLines() []ink {
 	return lines
 }
 
-// exclude works out the fresh lines anew: those that are not the scenery's, the floor's or a body's.
+// exclude works out the residual lines anew: those that are not the scenery's, the floor's or a body's.
 func (s *search) exclude(scenery ink) {
 	fixed := slices.Concat(scenery, s.floor)
 	for t, frame := range s.frames {
-		s.fresh[t] = frame.without(s.moving(fixed[:len(fixed):len(fixed)], t))
+		s.residual[t] = frame.without(s.moving(fixed[:len(fixed):len(fixed)], t))
 	}
 }
 
@@ -107,7 +107,7 @@ func (s *search) findRemnants(ctx context.Context) error {
 // sampled returns the frames in which candidates are looked for: a few in each second.
 func (s *search) sampled() []int {
 	const fewest, most = 12, 200
-	return s.spread(min(max(fewest, len(s.frames)/(2*s.flaw)), most))
+	return s.spread(min(max(fewest, len(s.frames)/(2*s.dropout)), most))
 }
 
 // outlines returns the patterned outlines of the sampled frames, and then their faces, the clearest first.
@@ -136,11 +136,11 @@ func (s *search) outlines() []candidate {
 	return append(wholes, all...)
 }
 
-// remnants returns the clusters and vessels of fresh lines in the sampled frames, the longest first.
+// remnants returns the clusters and cups of residual lines in the sampled frames, the longest first.
 func (s *search) remnants() (all []candidate) {
 	for _, t := range s.sampled() {
-		cups := slices.DeleteFunc(vessels(s.fresh[t].straightened(), s.frames[t]), func(piece ink) bool { return len(piece) == 1 })
-		for _, cluster := range append(s.fresh[t].clusters(clustered), cups...) {
+		cups := slices.DeleteFunc(withCups(s.residual[t].straightened(), s.frames[t]), func(piece ink) bool { return len(piece) == 1 })
+		for _, cluster := range append(s.residual[t].clusters(clusterGap), cups...) {
 			if cluster.length() > leastBone {
 				all = append(all, candidate{lines: cluster, frame: t})
 			}
@@ -150,15 +150,15 @@ func (s *search) remnants() (all []candidate) {
 	return all
 }
 
-// isNew reports whether enough of a candidate is fresh to be worth following.
+// isNew reports whether enough of a candidate is residual to be worth following.
 func (s *search) isNew(c candidate) bool {
-	const least = 0.25
-	return s.fresh[c.frame].covers(c.lines) > least && c.lines.length() > 2*speck
+	const least = 0.25 // of its length
+	return s.residual[c.frame].covers(c.lines) > least && c.lines.length() > 2*speck
 }
 
 // tryOutline follows an outline as it is and as a circle. Its corners count only if they make it fit clearly better.
 func (s *search) tryOutline(c candidate) {
-	const clearly = 0.6
+	const clearly = 0.6 // the ratio of their errors
 	try := func(outline *shape, at pose) *body {
 		if c.pattern == nil {
 			return s.try(outline, c.frame, at)
@@ -173,7 +173,7 @@ func (s *search) tryOutline(c candidate) {
 	}
 	b := try(shapeOf(c.lines, true))
 	if circle, at := circleOf(c.lines); circle != nil {
-		if round := try(circle, at); round != nil && (b == nil || b.error > clearly*round.error) {
+		if round := try(circle, at); round != nil && (b == nil || b.meanMisfit > clearly*round.meanMisfit) {
 			b = round
 		}
 	}
@@ -187,7 +187,7 @@ func (s *search) tryFastened(c candidate) {
 	lines := c.lines.straightened()
 	for i, host := range s.bodies {
 		own := host.in(nil, c.frame)
-		if !lines.touches(own, clustered) {
+		if !lines.touches(own, clusterGap) {
 			continue
 		}
 		both, at := shapeOf(slices.Concat(own, lines).connected(len(own)), false)
@@ -195,7 +195,7 @@ func (s *search) tryFastened(c candidate) {
 		if !s.goesWith(host, c.frame, lines) {
 			continue
 		}
-		if b := s.try(both, c.frame, at); b != nil && len(b.seen()) >= len(host.seen())-s.flaw && s.keeps(b, added) {
+		if b := s.try(both, c.frame, at); b != nil && len(b.seen()) >= len(host.seen())-s.dropout && s.keeps(b, added) {
 			b.hull = host.hullIn(c.frame, *b.poses[c.frame])
 			s.bodies = slices.Delete(s.bodies, i, i+1)
 			s.accept(b)
@@ -222,8 +222,9 @@ func (s *search) try(shape *shape, t int, at pose) *body {
 	if slices.ContainsFunc(s.failed, shape.equals) {
 		return nil
 	}
-	b := s.follow(shape, t, at, s.fresh)
-	if b == nil || !s.lasts(len(b.seen())) || b.travel() < leastTravel && len(b.seen()) == len(s.frames) {
+	b := s.follow(shape, t, at, s.residual)
+	isScenery := b != nil && b.travel() < leastTravel && len(b.seen()) == len(s.frames)
+	if b == nil || !s.lasts(len(b.seen())) || isScenery {
 		s.failed = append(s.failed, shape)
 		return nil
 	}
@@ -239,61 +240,6 @@ func (s *search) accept(b *body) {
 	var explained ink
 	for _, t := range b.seen() {
 		explained = b.in(explained[:0], t)
-		s.fresh[t] = s.fresh[t].without(explained)
+		s.residual[t] = s.residual[t].without(explained)
 	}
-}
-
-// share returns the share of the frames with a body for which a test holds, judging by some of them.
-func (b *body) share(test func(t int, at motion) bool) (share float64) {
-	const samples = 30
-	frames := b.seen()
-	for _, k := range spread(len(frames), samples) {
-		if test(frames[k], b.poses[frames[k]].motion()) {
-			share += 1 / float64(min(len(frames), samples))
-		}
-	}
-	return share
-}
-
-// explains reports whether some of a body's lines are often on fresh ink, so that it is no second account of the same thing.
-func (s *search) explains(b *body, lines ink) bool {
-	const often, part = 0.3, 0.35
-	return b.share(func(t int, at motion) bool { return s.fresh[t].covers(at.ink(nil, lines)) > part }) > often
-}
-
-// keeps reports whether some of a body's lines are nearly always drawn.
-func (s *search) keeps(b *body, lines ink) bool {
-	const nearlyAlways, part = 0.85, 0.6
-	return s.explains(b, lines) && b.share(func(t int, at motion) bool { return s.frames[t].covers(at.ink(nil, lines)) > part }) > nearlyAlways
-}
-
-// goesWith reports whether fresh ink of about the length of some lines nearly always touches a body. It spares following them together.
-func (s *search) goesWith(b *body, t int, lines ink) bool {
-	const mostly = 0.6
-	var reach float64
-	for _, l := range lines {
-		reach = max(reach, l.A.Sub(b.poses[t].at).Len(), l.B.Sub(b.poses[t].at).Len())
-	}
-	return b.share(func(t int, at motion) bool {
-		near := s.fresh[t].around(nil, at.at, reach+snap)
-		return near.length() > lines.length()/2 && near.touches(at.ink(nil, b.lines), clustered)
-	}) > mostly
-}
-
-// isLimb reports whether a body is hardly ever well away from other fresh lines.
-func (s *search) isLimb(b *body) bool {
-	const seldom, away = 0.15, 3 * clustered
-	return seldom > b.share(func(t int, at motion) bool {
-		own := at.ink(nil, b.lines)
-		rest := s.fresh[t].without(own)
-		return s.fresh[t].covers(own) > 0.5 && !rest.touches(own, away) && !own.touches(rest, away)
-	})
-}
-
-// isPassing reports whether an outline is only what other things enclose for a while, as an arm does across a box.
-func (s *search) isPassing(b *body) bool { return len(b.seen()) < len(s.frames)-s.flaw && s.isLimb(b) }
-
-// equals reports whether two shapes are the same, and are turned the same way.
-func (s *shape) equals(other *shape) bool {
-	return math.Abs(s.length-other.length) < 2 && len(s.lines) == len(other.lines) && s.misfit(pose{}, other.lines, 1, 1) < 0.15
 }

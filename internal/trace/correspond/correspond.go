@@ -2,7 +2,9 @@
 //
 // Lines may be broken, joined, drawn over each other or left out, so none is matched with another. Instead the ink is explained in
 // three steps. Scenery is what is always there. A body is a rigid shape, taken where it is in the clear and fitted to every frame.
-// A figure is a skeleton fitted to what is left.
+// A figure is a skeleton fitted to what is left. The lines that no step has explained yet are called residual.
+//
+// Lengths are in the unit of the [film], which is the distance within which two lines cannot be told apart.
 package correspond
 
 import (
@@ -47,7 +49,7 @@ func Lines(ctx context.Context, frames [][]movie.Segment, o Options) (track.Scen
 	if err != nil {
 		return scene, err
 	}
-	figures, err := f.findFigures(ctx, s.fresh, s.bodyLines())
+	figures, err := f.findFigures(ctx, s.residual, s.bodyLines())
 	if err != nil {
 		return scene, err
 	}
@@ -65,7 +67,8 @@ func Lines(ctx context.Context, frames [][]movie.Segment, o Options) (track.Scen
 	for _, lines := range outlinesOf(scenery, f.floor, func(outline ink) bool { return o.Framework || f.enters(pieces, outline) }) {
 		pieces = append(pieces, piece{track.Still, slices.Repeat([]movie.Frame{f.frameOf(lines)}, len(frames))})
 	}
-	if scene.Tolerance = f.unit * 1.3; f.floor != nil {
+	const tolerance = 1.3 // in the film's units
+	if scene.Tolerance = f.unit * tolerance; f.floor != nil {
 		scene.Floor = movie.Ground{Level: f.floor[0].A.Y * f.unit}
 	}
 	scene.Things, err = f.things(ctx, pieces)

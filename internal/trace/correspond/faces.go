@@ -31,8 +31,8 @@ func (g *graph) loose() []bool {
 
 // faces returns the enclosed areas that are more than slivers.
 func (g *graph) faces() (faces []face) {
-	const thinnest = 1.1
-	// A way is an edge in one direction: twice its index, plus the end that it leaves.
+	const thinnest = 1.1 // a mean width
+	// A half-edge, or way, is an edge in one direction: twice its index, plus the end that it leaves.
 	from := func(way int) int { return g.edges[way/2].ends[way%2] }
 	leaving, angles := make([][]int, len(g.nodes)), make([]float64, 2*len(g.edges))
 	walked := make([]bool, len(angles))
@@ -77,17 +77,22 @@ func (g *graph) outline(f face) (sides ink) {
 
 // simplified drops the corners of a loop that only bend or blunt it by as much as tracing does where lines meet.
 func simplified(corners []movie.Point) []movie.Point {
-	const bend, blunt, long = 0.6, 2 * snap, 2.5 // and a blunted corner's sides, in its own length
+	const (
+		bend, blunt = 0.6, 2 * snap // the most by which a corner is off its chord, and the longest side that only blunts one
+		long        = 2.5           // a blunted corner's sides, in its own length
+		straight    = 0.95          // a cosine
+	)
 	for i := 0; i < len(corners) && len(corners) > 3; i++ {
 		at := func(k int) movie.Point { return corners[(i+k+len(corners))%len(corners)] }
 		chord, before, own, after := lineOf(at(-1), at(1)), lineOf(at(-1), at(0)), lineOf(at(0), at(1)), lineOf(at(1), at(2))
 		sharp, ok := before.crossing(&after)
-		switch {
-		case chord.squaredDistance(at(0)) < bend*bend && (before.along.Dot(own.along) > 0.95 || max(before.length, own.length) > long*blunt):
-		case ok && own.length < blunt && min(before.length, after.length) > long*own.length && own.squaredDistance(sharp) < snap*snap:
-			corners[(i+1)%len(corners)] = sharp
-		default:
+		bends := chord.squaredDistance(at(0)) < bend*bend && (before.along.Dot(own.along) > straight || max(before.length, own.length) > long*blunt)
+		blunts := ok && own.length < blunt && min(before.length, after.length) > long*own.length && own.squaredDistance(sharp) < snap*snap
+		if !bends && !blunts {
 			continue
+		}
+		if !bends {
+			corners[(i+1)%len(corners)] = sharp
 		}
 		corners, i = slices.Delete(corners, i, i+1), -1
 	}

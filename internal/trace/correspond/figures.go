@@ -12,26 +12,26 @@ import (
 const (
 	// leastFigure is the least that is followed as a figure, and leastBone the least that is added to one.
 	leastFigure, leastBone = 8, 3
-	// clustered is the widest gap within a figure.
-	clustered = 2.5 * snap
+	// clusterGap is the widest gap within a figure.
+	clusterGap = 2.5 * snap
 )
 
-// findFigures follows the fresh lines of each frame, which no scenery or body explains, and takes what it explains out of them.
-func (f *film) findFigures(ctx context.Context, fresh, moving []ink) (figures []*figure, err error) {
+// findFigures follows the residual lines of each frame, which no scenery or body explains, and takes what it explains out of them.
+func (f *film) findFigures(ctx context.Context, residual, moving []ink) (figures []*figure, err error) {
 	const mostFailures = 3
 	var tried []candidate
 	for len(tried) < mostFailures {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		seeds := slices.DeleteFunc(f.seeds(fresh), func(c candidate) bool {
+		seeds := slices.DeleteFunc(f.seeds(residual), func(c candidate) bool {
 			return slices.ContainsFunc(tried, func(old candidate) bool { return old.frame == c.frame && old.lines[0] == c.lines[0] })
 		})
 		if len(seeds) == 0 {
 			break
 		}
-		fig := f.grown(f.bestOf(seeds, fresh), fresh)
-		if !f.lasts(fig.seen()) || f.isScrap(fig, moving) || fig.gain < fig.astray || fig.gain < leastBone*float64(fig.seen()) {
+		fig := f.grown(f.bestOf(seeds, residual), residual)
+		if !f.lasts(fig.seen()) || f.isArtefact(fig, moving) || fig.gain < fig.offInk || fig.gain < leastBone*float64(fig.seen()) {
 			tried = append(tried, seeds[0])
 			continue
 		}
@@ -39,7 +39,7 @@ func (f *film) findFigures(ctx context.Context, fresh, moving []ink) (figures []
 		for t, at := range fig.postures {
 			if at != nil {
 				moving[t] = fig.ink(moving[t], at)
-				fresh[t] = fresh[t].without(moving[t])
+				residual[t] = residual[t].without(moving[t])
 			}
 		}
 	}
@@ -48,25 +48,25 @@ func (f *film) findFigures(ctx context.Context, fresh, moving []ink) (figures []
 
 // unmoved returns the lines of a figure that never leaves its place, or nil. It is scenery that things in front make hard to trace.
 func (f *film) unmoved(fig *figure) ink {
-	if fig.seen() < len(f.frames)-f.flaw {
+	if fig.seen() < len(f.frames)-f.dropout {
 		return nil
 	}
 	postures := slices.DeleteFunc(slices.Clone(fig.postures), func(at posture) bool { return at == nil })
 	lines := fig.ink(nil, postures[0])
 	for _, at := range postures {
-		if slices.ContainsFunc(at, func(joint movie.Point) bool { return !lines.reaches(joint, clustered) }) {
+		if slices.ContainsFunc(at, func(joint movie.Point) bool { return !lines.reaches(joint, clusterGap) }) {
 			return nil
 		}
 	}
 	return lines
 }
 
-// isScrap reports whether a figure is only what a poor fit of other things leaves: it is seldom seen, and then is next to them.
-func (f *film) isScrap(fig *figure, moving []ink) bool {
-	const mostly = 0.8
+// isArtefact reports whether a figure is only what a poor fit of other things leaves: it is seldom seen, and then is next to them.
+func (f *film) isArtefact(fig *figure, moving []ink) bool {
+	const mostly = 0.8 // of the frames that show it
 	next := 0
 	for t, at := range fig.postures {
-		if at != nil && fig.ink(nil, at).touches(moving[t], clustered) {
+		if at != nil && fig.ink(nil, at).touches(moving[t], clusterGap) {
 			next++
 		}
 	}
@@ -75,12 +75,12 @@ func (f *film) isScrap(fig *figure, moving []ink) bool {
 
 // seeds returns the clusters that may be a whole figure and no more, the likeliest first. They are the longest that have no loop,
 // in the frames in which most figures are apart.
-func (f *film) seeds(fresh []ink) (seeds []candidate) {
+func (f *film) seeds(residual []ink) (seeds []candidate) {
 	const samples, apart, large, crossing = 40, 0.75, 0.3, 0.1 // frames, a quantile, and shares of a length
 	frames := f.spread(samples)
 	clusters, counts := make([][]ink, len(frames)), make([]int, len(frames))
 	for k, t := range frames {
-		clusters[k] = slices.DeleteFunc(fresh[t].clusters(clustered), func(c ink) bool { return c.length() < leastFigure })
+		clusters[k] = slices.DeleteFunc(residual[t].clusters(clusterGap), func(c ink) bool { return c.length() < leastFigure })
 		for _, c := range clusters[k] {
 			if c.length() > large*clusters[k][0].length() {
 				counts[k]++
@@ -101,9 +101,9 @@ func (f *film) seeds(fresh []ink) (seeds []candidate) {
 }
 
 // bestOf follows the skeleton of the first seed, and then that of the frame which it fits worst, and returns the better.
-func (f *film) bestOf(seeds []candidate, fresh []ink) *figure {
-	const tries, poor = 2, 0.04 // and a share of the figure's length
-	best := f.animate(graphOf(seeds[0].lines, false), seeds[0].frame, fresh, nil)
+func (f *film) bestOf(seeds []candidate, residual []ink) *figure {
+	const tries, poor = 2, 0.04 // poor is a misfit, as a share of the figure's length
+	best := f.followSkeleton(graphOf(seeds[0].lines, false), seeds[0].frame, residual, nil)
 	for range tries {
 		length := seeds[0].lines.length()
 		seeds = slices.DeleteFunc(seeds[1:], func(c candidate) bool {
@@ -114,8 +114,8 @@ func (f *film) bestOf(seeds []candidate, fresh []ink) *figure {
 		if len(seeds) == 0 || best.misfits[seeds[0].frame] < poor*length+leastBone {
 			break
 		}
-		other := f.animate(graphOf(seeds[0].lines, false), seeds[0].frame, fresh, best)
-		if other.worth() > best.worth() {
+		other := f.followSkeleton(graphOf(seeds[0].lines, false), seeds[0].frame, residual, best)
+		if other.score() > best.score() {
 			best = other
 		}
 	}
@@ -123,7 +123,7 @@ func (f *film) bestOf(seeds []candidate, fresh []ink) *figure {
 }
 
 // grown adds the bones that were hidden where a figure was first taken, such as a foot that was flat on the floor.
-func (f *film) grown(fig *figure, fresh []ink) *figure {
+func (f *film) grown(fig *figure, residual []ink) *figure {
 	const tries = 3
 	for range tries {
 		extra, from, frames := ink(nil), 0, 0
@@ -132,8 +132,8 @@ func (f *film) grown(fig *figure, fresh []ink) *figure {
 				continue
 			}
 			own := fig.ink(nil, at)
-			for _, c := range fresh[t].without(own).clusters(clustered) {
-				if c.length() < leastBone || c.length() > own.length()/3 || !c.touches(own, clustered) {
+			for _, c := range residual[t].without(own).clusters(clusterGap) {
+				if c.length() < leastBone || c.length() > own.length()/3 || !c.touches(own, clusterGap) {
 					continue
 				}
 				if frames++; c.length()-fig.misfits[t]/2 > extra.length()-fig.misfits[from]/2 || extra == nil {
@@ -142,12 +142,12 @@ func (f *film) grown(fig *figure, fresh []ink) *figure {
 				break
 			}
 		}
-		if frames <= f.flaw {
+		if frames <= f.dropout {
 			break
 		}
 		own := fig.ink(nil, fig.postures[from])
-		larger := f.animate(graphOf(slices.Concat(own, extra.straightened()).connected(len(own)), false), from, fresh, fig)
-		if larger.worth() < fig.worth()+leastBone*float64(f.flaw) {
+		larger := f.followSkeleton(graphOf(slices.Concat(own, extra.straightened()).connected(len(own)), false), from, residual, fig)
+		if larger.score() < fig.score()+leastBone*float64(f.dropout) {
 			break
 		}
 		fig = larger

@@ -18,41 +18,43 @@ type film struct {
 	// unit is the film's unit in the movie's coordinates.
 	unit float64
 	fps  float64
-	// flaw is the number of frames for which a line may be left out by mistake.
-	flaw int
+	// dropout is the number of frames for which a line may be left out by mistake.
+	dropout int
 	// fastest is the furthest that a thing goes from one frame to the next.
 	fastest float64
-	// covered, solids and screens may hide lines. The last two are the bodies and the still outlines found so far.
-	covered func(frame int, p movie.Point) bool
-	solids  []*body
-	screens []ink
+	// covered, solids and stillOutlines may hide lines. The last two are the bodies and the still outlines found so far.
+	covered       func(frame int, p movie.Point) bool
+	solids        []*body
+	stillOutlines []ink
 	// inked is [Options.Inked].
 	inked func(frame int, p movie.Point) bool
 }
 
 func newFilm(frames [][]movie.Segment, o Options) *film {
 	const (
-		finest    = 0.002 // of the drawing's diagonal
-		flaw      = 0.2   // seconds
-		crossings = 2.5   // how often in a second the fastest thing could cross the drawing
+		finest                   = 0.002    // of the drawing's diagonal
+		dropout                  = 0.2      // seconds
+		leastUnit, thinningError = 1.3, 0.6 // pixels, in a traced picture
+		crossings                = 2.5      // how often in a second the fastest thing could cross the drawing
 	)
 	bounds := movie.Bounds(nil)
 	for _, frame := range frames {
 		bounds = bounds.Union(movie.Bounds(frame))
 	}
 	size := geom.Diagonal(bounds)
-	f := &film{fps: o.FPS, flaw: max(2, int(math.Round(flaw*o.FPS))), covered: o.Covered, inked: o.Inked, frames: make([]ink, len(frames))}
+	f := &film{fps: o.FPS, dropout: max(2, int(math.Round(dropout*o.FPS))), covered: o.Covered, inked: o.Inked, frames: make([]ink, len(frames))}
 	if f.unit = finest * size; o.StrokeWidth > 0 {
-		f.unit = max(1.3, 0.6+o.StrokeWidth/3)
+		f.unit = max(leastUnit, thinningError+o.StrokeWidth/3)
 	}
-	f.unit = max(f.unit, 4*wobble(frames, 3*f.unit))
+	f.unit = max(f.unit, 4*jitter(frames, 3*f.unit))
 	f.fastest = crossings * size / f.unit / o.FPS
 	level := o.Floor
 	if level == nil {
 		level = floorOf(frames, bounds, f.unit)
 	}
 	if level != nil {
-		f.floor = ink{lineOf(movie.Point{X: bounds.Min.X - size/10, Y: *level}.Scale(1/f.unit), movie.Point{X: bounds.Max.X + size/10, Y: *level}.Scale(1/f.unit))}
+		left, right := movie.Point{X: bounds.Min.X - size/10, Y: *level}, movie.Point{X: bounds.Max.X + size/10, Y: *level}
+		f.floor = ink{lineOf(left.Scale(1/f.unit), right.Scale(1/f.unit))}
 	}
 	for t, frame := range frames {
 		f.frames[t] = append(inkOf(frame, f.unit), f.floor...)
@@ -60,9 +62,9 @@ func newFilm(frames [][]movie.Segment, o Options) *film {
 	return f
 }
 
-// wobble returns how far a line usually is from midway between its places in the drawings before and after. It is 0 unless most
-// lines stay within a reach, since fast motion is no wobble.
-func wobble(frames [][]movie.Segment, reach float64) float64 {
+// jitter returns how far a line usually is from midway between its places in the drawings before and after. It is 0 unless most
+// lines stay within a reach, since fast motion is no jitter.
+func jitter(frames [][]movie.Segment, reach float64) float64 {
 	const samples, mostLines = 12, 100
 	frames = slices.CompactFunc(slices.Clone(frames), slices.Equal)
 	var gaps []float64
@@ -74,7 +76,7 @@ func wobble(frames [][]movie.Segment, reach float64) float64 {
 				continue
 			}
 			tried++
-			d := dot{at: now[i].At(0.25), along: now[i].along}
+			d := sample{at: now[i].At(0.25), along: now[i].along}
 			a, _ := before.nearest(d, reach)
 			b, _ := after.nearest(d, reach)
 			if a != nil && b != nil {
@@ -101,19 +103,19 @@ func inkOf(segments []movie.Segment, unit float64) ink {
 
 // floorOf returns the level of a line that is beneath all else and as wide as all else in most frames, or nil.
 func floorOf(frames [][]movie.Segment, bounds movie.Box, unit float64) *float64 {
-	const samples, spanning = 9, 0.9
+	const samples, spanning = 9, 0.9 // frames, and a share of the drawing's width
+	isLowest := func(s movie.Segment) bool { return min(s.A.Y, s.B.Y) > bounds.Max.Y-3*unit }
 	var levels []float64
 	sampled := spread(len(frames), samples)
 	for _, t := range sampled {
 		var length, sum float64
 		for _, s := range frames[t] {
-			if min(s.A.Y, s.B.Y) > bounds.Max.Y-3*unit {
+			if isLowest(s) {
 				length, sum = length+s.Len(), sum+s.Len()*s.At(0.5).Y
 			}
 		}
-		if length > 0 && length >= spanning*(bounds.Max.X-bounds.Min.X) && slices.ContainsFunc(frames[t], func(s movie.Segment) bool {
-			return min(s.A.Y, s.B.Y) > bounds.Max.Y-3*unit && hasFreeEnd(frames[t], s, unit)
-		}) {
+		spans := length > 0 && length >= spanning*(bounds.Max.X-bounds.Min.X)
+		if spans && slices.ContainsFunc(frames[t], func(s movie.Segment) bool { return isLowest(s) && hasFreeEnd(frames[t], s, unit) }) {
 			levels = append(levels, sum/length)
 		}
 	}
@@ -140,12 +142,12 @@ func spread(size, n int) (indices []int) {
 
 func (f *film) spread(n int) []int { return spread(len(f.frames), n) }
 
-// lasts reports whether what is seen in a number of frames is more than a flaw.
-func (f *film) lasts(frames int) bool { return frames > min(2*f.flaw, len(f.frames)/2) }
+// lasts reports whether what is seen in a number of frames is more than a dropout could account for.
+func (f *film) lasts(frames int) bool { return frames > min(2*f.dropout, len(f.frames)/2) }
 
 // hidden reports whether a line at a point might not be seen in a frame.
 func (f *film) hidden(t int, p movie.Point) bool {
 	return f.covered != nil && f.covered(t, p.Scale(f.unit)) ||
 		slices.ContainsFunc(f.solids, func(b *body) bool { return b.hides(t, p) }) ||
-		slices.ContainsFunc(f.screens, func(outline ink) bool { return outline.encloses(p) })
+		slices.ContainsFunc(f.stillOutlines, func(outline ink) bool { return outline.encloses(p) })
 }

@@ -8,26 +8,26 @@ import (
 	"github.com/abigail/abigail/movie"
 )
 
-// lasting returns the lines that are there whenever nothing covers them, the floor apart.
-func (f *film) lasting() (found ink) {
-	const sources, witnesses = 5, 60 // frames
+// persistent returns the lines that are there whenever nothing covers them, the floor apart.
+func (f *film) persistent() (found ink) {
+	const sources, witnesses = 5, 60 // the frames from which lines are taken, and those in which they are checked
 	frames := f.spread(witnesses)
 	for _, t := range f.spread(sources) {
 		for _, l := range f.frames[t].without(slices.Concat(found, f.floor)).straightened() {
-			for _, s := range f.lastingParts(&l, frames) {
+			for _, s := range f.persistentParts(&l, frames) {
 				found = append(found, l.part(s))
 			}
 		}
 	}
 	var views []ink
-	for _, t := range f.spread(averaged) {
+	for _, t := range f.spread(viewsAveraged) {
 		views = append(views, f.frames[t])
 	}
 	return found.straightened().averaged(views)
 }
 
-// lastingParts returns the stretches of a line that are seen in most of some frames, and never missed for longer than a flaw.
-func (f *film) lastingParts(l *line, frames []int) (parts []stretch) {
+// persistentParts returns the stretches of a line that are seen in most of some frames, and never missed for longer than a dropout.
+func (f *film) persistentParts(l *line, frames []int) (parts []stretch) {
 	const mostMissed, leastSeen = 0.25, 0.4 // shares of the frames
 	type record struct {
 		seen, missed, run int
@@ -35,7 +35,7 @@ func (f *film) lastingParts(l *line, frames []int) (parts []stretch) {
 	}
 	records := make([]record, int(math.Ceil(l.length)))
 	step, left := l.length/float64(len(records)), len(records)
-	longest := max(2, f.flaw*len(frames)/len(f.frames))
+	longest := max(2, f.dropout*len(frames)/len(f.frames))
 	var bare []stretch
 	for _, t := range frames {
 		bare = f.frames[t].bare(bare[:0], l)
@@ -69,11 +69,12 @@ func (f *film) lastingParts(l *line, frames []int) (parts []stretch) {
 	return parts
 }
 
-// averaged is the number of views from which a line's place is taken.
-const averaged = 15
+// viewsAveraged is the number of views from which a line's place is taken.
+const viewsAveraged = 15
 
 // averaged moves each line sideways to where it usually is in some views.
 func (k ink) averaged(views []ink) ink {
+	const leastDrawn = 0.7 // of a line, in a view that counts
 	moved := slices.Clone(k)
 	for i := range k {
 		l := &k[i]
@@ -92,7 +93,7 @@ func (k ink) averaged(views []ink) ink {
 					n, x, xx, y, xy = n+w, x+w*along, xx+w*along*along, y+w*aside, xy+w*along*aside
 				}
 			}
-			if n > 0.7*l.length && n*xx > x*x {
+			if n > leastDrawn*l.length && n*xx > x*x {
 				slope := (n*xy - x*y) / (n*xx - x*x)
 				middle := (y - slope*x) / n
 				atStart, atEnd = append(atStart, middle-slope*l.length/2), append(atEnd, middle+slope*l.length/2)
@@ -105,28 +106,28 @@ func (k ink) averaged(views []ink) ink {
 	return moved
 }
 
-// ownLines returns the lasting lines less those that are only a part of something that moves: the side of a box that slides a
+// ownLines returns the persistent lines less those that are only a part of something that moves: the side of a box that slides a
 // little way, or a limb near its pivot. moving has the lines of the bodies in each frame.
-func (f *film) ownLines(lasting ink, moving []ink) (own ink) {
-	const often = 0.25
-	frames := f.spread(2 * averaged)
-	shadow := film{frames: moving, flaw: f.flaw}
+func (f *film) ownLines(persistent ink, moving []ink) (own ink) {
+	const often = 0.25 // of the frames
+	frames := f.spread(2 * viewsAveraged)
+	bodiesAlone := film{frames: moving, dropout: f.dropout}
 	var carried ink
-	for i := range lasting {
-		for _, s := range shadow.lastingParts(&lasting[i], frames) {
-			carried = append(carried, lasting[i].part(s))
+	for i := range persistent {
+		for _, s := range bodiesAlone.persistentParts(&persistent[i], frames) {
+			carried = append(carried, persistent[i].part(s))
 		}
 	}
-	continued := make([]int, len(lasting))
+	continued := make([]int, len(persistent))
 	for _, t := range frames {
-		rest := f.frames[t].without(slices.Concat(lasting, moving[t], f.floor))
-		for i := range lasting {
-			if slices.ContainsFunc(rest, func(g line) bool { return continues(&lasting[i], &g) }) {
+		rest := f.frames[t].without(slices.Concat(persistent, moving[t], f.floor))
+		for i := range persistent {
+			if slices.ContainsFunc(rest, func(g line) bool { return continues(&persistent[i], &g) }) {
 				continued[i]++
 			}
 		}
 	}
-	for i, l := range lasting {
+	for i, l := range persistent {
 		if float64(continued[i]) < often*float64(len(frames)) && (ink{l}).without(carried) != nil {
 			own = append(own, l)
 		}

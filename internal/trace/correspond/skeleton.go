@@ -16,9 +16,9 @@ import (
 type skeleton struct {
 	bones   [][2]int
 	lengths []float64
-	// beyond has, for each end of each bone, the joints that go along when the bone turns about that end. It is nil if they are
+	// limbs has, for each end of each bone, the joints that go along when the bone turns about that end. It is nil if they are
 	// most of the skeleton.
-	beyond [][2][]int
+	limbs [][2][]int
 }
 
 // posture has the place of each joint.
@@ -29,7 +29,7 @@ func skeletonOf(g *graph) (*skeleton, posture) {
 	for _, e := range g.edges {
 		s.bones, s.lengths = append(s.bones, e.ends), append(s.lengths, g.line(e).length)
 	}
-	s.beyond = make([][2][]int, len(s.bones))
+	s.limbs = make([][2][]int, len(s.bones))
 	for i, bone := range s.bones {
 		sets := disjoint.New(len(g.nodes))
 		for _, other := range slices.Concat(s.bones[:i], s.bones[i+1:]) {
@@ -37,7 +37,7 @@ func skeletonOf(g *graph) (*skeleton, posture) {
 		}
 		for end, pivot := range bone {
 			if limb := sets.Members()[sets.Find(bone[1-end])]; 2*len(limb) <= len(g.nodes) && !slices.Contains(limb, pivot) {
-				s.beyond[i][end] = limb
+				s.limbs[i][end] = limb
 			}
 		}
 	}
@@ -55,13 +55,13 @@ func (s *skeleton) ink(into ink, p posture) ink {
 // skeletonFitter fits a skeleton to frames, by least squares over its joints.
 type skeletonFitter struct {
 	*skeleton
-	// normal and pull are the two sides of the normal equations, with x and y for each joint.
-	normal, pull []float64
-	lines        ink
-	// drawn is all the ink near the figure, fresh is the part of it that nothing else explains, and dots sample that.
-	drawn, fresh ink
-	dots         []dot
-	hidden       func(movie.Point) bool
+	// normal and rhs are the two sides of the normal equations, with x and y for each joint.
+	normal, rhs []float64
+	lines       ink
+	// drawn is all the ink near the figure, residual is the part of it that nothing else explains, and samples are points of that.
+	drawn, residual ink
+	samples         []sample
+	hidden          func(movie.Point) bool
 }
 
 // The weights of what a posture should do, each for a unit of error. A unit of length of unexplained ink has the weight 1.
@@ -75,28 +75,28 @@ const (
 // spacing is that of the samples of a figure's ink and bones.
 const spacing = 5
 
-// look prepares for fitting to a frame.
-func (p *skeletonFitter) look(drawn, fresh ink) {
+// prepare prepares for fitting to a frame.
+func (p *skeletonFitter) prepare(drawn, residual ink) {
 	const tip = 1.5 // the weight of a line's end
-	p.drawn, p.fresh, p.dots = drawn, fresh, fresh.dots(p.dots[:0], spacing)
-	for _, l := range fresh {
-		p.dots = append(p.dots, dot{l.A, l.along, min(tip, l.length/4)}, dot{l.B, l.along, min(tip, l.length/4)})
+	p.drawn, p.residual, p.samples = drawn, residual, residual.samples(p.samples[:0], spacing)
+	for _, l := range residual {
+		p.samples = append(p.samples, sample{l.A, l.along, min(tip, l.length/4)}, sample{l.B, l.along, min(tip, l.length/4)})
 	}
 }
 
-// demand asks that the point at a share of the way along a bone move by an amount in a direction.
-func (p *skeletonFitter) demand(bone int, share float64, direction movie.Point, amount, weight float64) {
-	p.demandOf(p.bones[bone], [2]float64{1 - share, share}, direction, amount, weight)
+// constrain asks that the point at a share of the way along a bone move by an amount in a direction.
+func (p *skeletonFitter) constrain(bone int, share float64, direction movie.Point, amount, weight float64) {
+	p.constrainSum(p.bones[bone], [2]float64{1 - share, share}, direction, amount, weight)
 }
 
-// demandOf asks that a weighted sum of two joints move by an amount in a direction.
-func (p *skeletonFitter) demandOf(joints [2]int, shares [2]float64, direction movie.Point, amount, weight float64) {
+// constrainSum asks that a weighted sum of two joints move by an amount in a direction.
+func (p *skeletonFitter) constrainSum(joints [2]int, shares [2]float64, direction movie.Point, amount, weight float64) {
 	at := [4]int{2 * joints[0], 2*joints[0] + 1, 2 * joints[1], 2*joints[1] + 1}
 	row := [4]float64{shares[0] * direction.X, shares[0] * direction.Y, shares[1] * direction.X, shares[1] * direction.Y}
-	n := len(p.pull)
+	n := len(p.rhs)
 	for i, a := range at {
 		w := weight * row[i]
-		p.pull[a] += w * amount
+		p.rhs[a] += w * amount
 		line := p.normal[a*n:][:n]
 		line[at[0]] += w * row[0]
 		line[at[1]] += w * row[1]
@@ -105,10 +105,11 @@ func (p *skeletonFitter) demandOf(joints [2]int, shares [2]float64, direction mo
 	}
 }
 
-// boneFor returns the bone that best explains a dot, and the square of the error, in which another direction counts as distance.
+// boneFor returns the bone that best explains a sample, and the square of the error, in which another direction counts as distance.
 // It tries a likely one first, since that rules out most others at little cost.
-func (p *skeletonFitter) boneFor(d dot, scale float64, likely int) (best int, least float64) {
-	askew := 9 * scale * scale
+func (p *skeletonFitter) boneFor(d sample, scale float64, likely int) (best int, least float64) {
+	const sure = 4             // the length of a bone whose direction counts in full
+	askew := 9 * scale * scale // a right angle counts as three times the scale
 	least = math.Inf(1)
 	for k := range len(p.lines) + 1 {
 		i := k - 1
@@ -120,7 +121,7 @@ func (p *skeletonFitter) boneFor(d dot, scale float64, likely int) (best int, le
 			continue
 		}
 		sine := l.along.Cross(d.along)
-		if e := l.squaredDistance(d.at) + askew*sine*sine*min(1, l.length*l.length/16); e < least {
+		if e := l.squaredDistance(d.at) + askew*sine*sine*min(1, l.length*l.length/(sure*sure)); e < least {
 			best, least = i, e
 		}
 	}
@@ -129,12 +130,16 @@ func (p *skeletonFitter) boneFor(d dot, scale float64, likely int) (best int, le
 
 // fit returns the posture near an expected one that suits the frame. It heeds ink within a distance that narrows from widest.
 func (p *skeletonFitter) fit(expected posture, widest float64) fitted {
-	const steps, finest, settled = 12, 0.8, 0.05
+	const (
+		steps             = 12
+		finest, narrowing = 0.8, 0.7 // the last distance, and the most of it that a step keeps
+		settled           = 0.05     // the square of a last move
+	)
 	now, n := slices.Clone(expected), 2*len(expected)
-	p.normal, p.pull = slices.Grow(p.normal[:0], n*n)[:n*n], slices.Grow(p.pull[:0], n)[:n]
+	p.normal, p.rhs = slices.Grow(p.normal[:0], n*n)[:n*n], slices.Grow(p.rhs[:0], n)[:n]
 	for step, scale := 0, widest; step < steps; step++ {
 		clear(p.normal)
-		clear(p.pull)
+		clear(p.rhs)
 		p.lines = p.ink(p.lines[:0], now)
 		p.explainInk(scale)
 		p.holdBones(now, expected)
@@ -142,33 +147,33 @@ func (p *skeletonFitter) fit(expected posture, widest float64) fitted {
 		if !ok {
 			break
 		}
-		lapack64.Potrs(factor, blas64.General{Rows: n, Cols: 1, Stride: 1, Data: p.pull})
+		lapack64.Potrs(factor, blas64.General{Rows: n, Cols: 1, Stride: 1, Data: p.rhs})
 		var furthest float64
 		for j := range now {
-			move := movie.Point{X: p.pull[2*j], Y: p.pull[2*j+1]}
+			move := movie.Point{X: p.rhs[2*j], Y: p.rhs[2*j+1]}
 			now[j], furthest = now[j].Add(move), max(furthest, move.Dot(move))
 		}
 		if scale == finest && furthest < settled {
 			break
 		}
-		scale = max(finest, min(scale*0.7, 2*math.Sqrt(furthest)))
+		scale = max(finest, min(scale*narrowing, 2*math.Sqrt(furthest)))
 	}
 	return p.judge(now)
 }
 
-// explainInk draws the nearest bone toward each dot.
+// explainInk draws the nearest bone toward each sample.
 func (p *skeletonFitter) explainInk(scale float64) {
 	i, squared := 0, 0.0
-	for _, d := range p.dots {
+	for _, d := range p.samples {
 		i, squared = p.boneFor(d, scale, i)
-		l, weight := &p.lines[i], d.weight*trust(squared, scale)
+		l, weight := &p.lines[i], d.weight*robustWeight(squared, scale)
 		along, aside := l.locate(d.at)
 		within := min(max(along, 0), l.length)
 		const shortest = 1e-9 // keeps a bone of no length from dividing by zero
 		share := within / max(l.length, shortest)
-		p.demand(i, share, l.along.Perp(), aside, weight)
+		p.constrain(i, share, l.along.Perp(), aside, weight)
 		if along != within {
-			p.demand(i, share, l.along, along-within, weight)
+			p.constrain(i, share, l.along, along-within, weight)
 		}
 	}
 }
@@ -179,50 +184,50 @@ func (p *skeletonFitter) holdBones(now, expected posture) {
 	for i, b := range p.bones {
 		l := &p.lines[i]
 		stretch := p.lengths[i] - l.length
-		p.demandOf(b, [2]float64{-1, 1}, l.along, stretch, keepsLength/(1+math.Abs(stretch)/2))
+		p.constrainSum(b, [2]float64{-1, 1}, l.along, stretch, keepsLength/(1+math.Abs(stretch)/2))
 		turn := l.along.Cross(expected[b[1]].Sub(expected[b[0]]))
-		p.demandOf(b, [2]float64{-1, 1}, l.along.Perp(), turn, keepsWay)
+		p.constrainSum(b, [2]float64{-1, 1}, l.along.Perp(), turn, keepsWay)
 		for _, share := range [...]float64{0.05, 0.5, 0.95} {
-			d := dot{at: l.At(share), along: l.along}
+			d := sample{at: l.At(share), along: l.along}
 			if g, squared := p.drawn.nearest(d, reach); g != nil {
-				to, weight := g.Closest(d.at).Sub(d.at), onInk*min(l.length/3, spacing)*trust(squared, 1)
-				p.demand(i, share, g.along.Perp(), to.Dot(g.along.Perp()), weight)
+				to, weight := g.Closest(d.at).Sub(d.at), onInk*min(l.length/3, spacing)*robustWeight(squared, 1)
+				p.constrain(i, share, g.along.Perp(), to.Dot(g.along.Perp()), weight)
 			}
 		}
 	}
-	n := len(p.pull)
+	n := len(p.rhs)
 	for j := range now {
 		back := expected[j].Sub(now[j]).Scale(keepsPlace)
 		p.normal[2*j*n+2*j] += keepsPlace
 		p.normal[(2*j+1)*n+2*j+1] += keepsPlace
-		p.pull[2*j], p.pull[2*j+1] = p.pull[2*j]+back.X, p.pull[2*j+1]+back.Y
+		p.rhs[2*j], p.rhs[2*j+1] = p.rhs[2*j]+back.X, p.rhs[2*j+1]+back.Y
 	}
 }
 
 // fitted is a posture and how it suits a frame, in lengths of ink.
 type fitted struct {
 	posture
-	// explained and unexplained divide the fresh ink. astray is that of the bones which lie on no ink, or are stretched.
-	explained, unexplained, astray float64
+	// explained and unexplained divide the residual ink. offInk is that of the bones which lie on no ink, or are stretched.
+	explained, unexplained, offInk float64
 }
 
-func (f fitted) cost() float64 { return f.unexplained + f.astray }
+func (f fitted) cost() float64 { return f.unexplained + f.offInk }
 
 func (p *skeletonFitter) judge(at posture) fitted {
-	const reach, exact = 1.5, 0.3
+	const reach, exact = 1.5, 0.3 // the distance at which a sample is wholly off, and the square of that which is no error
 	off := func(squared float64) float64 { return max(0, squared-exact) / (reach*reach - exact) }
 	f := fitted{posture: at}
 	p.lines = p.ink(p.lines[:0], at)
-	for _, d := range p.dots {
+	for _, d := range p.samples {
 		_, squared := p.lines.nearest(d, reach)
 		f.explained, f.unexplained = f.explained+d.weight*(1-off(squared)), f.unexplained+d.weight*off(squared)
 	}
-	var room [16]dot
+	var room [16]sample
 	for i := range p.lines {
-		f.astray += max(0, math.Abs(p.lines[i].length-p.lengths[i])-1) / 2
-		for _, d := range p.lines[i:i+1].dots(room[:0], spacing) {
+		f.offInk += max(0, math.Abs(p.lines[i].length-p.lengths[i])-1) / 2
+		for _, d := range p.lines[i:i+1].samples(room[:0], spacing) {
 			if g, squared := p.drawn.nearest(d, reach); g != nil || !p.hidden(d.at) {
-				f.astray += d.weight * off(squared)
+				f.offInk += d.weight * off(squared)
 			}
 		}
 	}

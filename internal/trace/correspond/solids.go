@@ -51,16 +51,16 @@ func outlinesOf(lines, floor ink, entered func(ink) bool) (pieces []ink) {
 	for source := range lines {
 		strokes = append(strokes, s.strokeOf(source)...)
 	}
-	return append(pieces, vessels(strokes, slices.Concat(lines, floor))...)
+	return append(pieces, withCups(strokes, slices.Concat(lines, floor))...)
 }
 
-// vessels makes a piece of each stroke, except that two which stand on one line and end freely, as mirror images, are the sides of a
-// vessel. Its bottom lies on that line, and so cannot be seen.
-func vessels(strokes, all ink) (pieces []ink) {
+// withCups makes a piece of each stroke, except that two which stand on one line and end freely, as mirror images, are the sides of a
+// cup. Its bottom lies on that line, and so cannot be seen.
+func withCups(strokes, all ink) (pieces []ink) {
 	const steep, widest, tallest = 0.75, 4, 3 // a sine, and the bottom's width against the height
 	isSide := func(l *line) bool {
 		others := slices.DeleteFunc(slices.Clone(all), func(g line) bool { return g.under(l).len() > l.length/2 })
-		return -l.along.Y > steep && !others.reaches(l.B, clustered) && others.reaches(l.A, snap)
+		return -l.along.Y > steep && !others.reaches(l.B, clusterGap) && others.reaches(l.A, snap)
 	}
 	var sides ink
 	for _, l := range strokes {
@@ -78,8 +78,9 @@ func vessels(strokes, all ink) (pieces []ink) {
 		left := sides[0]
 		i := slices.IndexFunc(sides[1:], func(right line) bool {
 			bottom, mirrored := lineOf(left.A, right.A), movie.Point{X: left.A.X + right.A.X - right.B.X, Y: right.B.Y}
-			return mirrored.Sub(left.B).Len() < snap+left.length/10 && bottom.length < widest*left.length && left.length < tallest*bottom.length &&
-				all.uncovered(&bottom) < speck
+			symmetric := mirrored.Sub(left.B).Len() < snap+left.length/10
+			inProportion := bottom.length < widest*left.length && left.length < tallest*bottom.length
+			return symmetric && inProportion && all.uncovered(&bottom) < speck
 		})
 		if sides = sides[1:]; i < 0 {
 			pieces = append(pieces, ink{left})
@@ -92,9 +93,10 @@ func vessels(strokes, all ink) (pieces []ink) {
 
 // hasOwnCorner reports whether a face has a convex corner that no other line comes to. The space between things has none.
 func (s *still) hasOwnCorner(f face, degrees []int) bool {
+	const leastTurn = 0.2 // a sine
 	for i, n := range f.nodes {
 		before, after := s.nodes[f.nodes[(i+len(f.nodes)-1)%len(f.nodes)]], s.nodes[f.nodes[(i+1)%len(f.nodes)]]
-		if degrees[n] == 2 && s.nodes[n].Sub(before).Unit().Cross(after.Sub(s.nodes[n]).Unit()) > 0.2 {
+		if degrees[n] == 2 && s.nodes[n].Sub(before).Unit().Cross(after.Sub(s.nodes[n]).Unit()) > leastTurn {
 			return true
 		}
 	}
@@ -108,7 +110,7 @@ func (s *still) owned(edge int) bool {
 // peel decides one more face, from the outside in, and reports whether there was one. A face is solid if it has a side that
 // nothing else can explain. If none has, the one that would explain least is empty.
 func (s *still) peel() bool {
-	idlest, fewest := -1, len(s.edges)+1
+	leastNeeded, fewest := -1, len(s.edges)+1
 	for i, f := range s.faces {
 		if s.solid[i] || s.empty[i] {
 			continue
@@ -121,13 +123,13 @@ func (s *still) peel() bool {
 			return true
 		}
 		if len(open) < fewest {
-			idlest, fewest = i, len(open)
+			leastNeeded, fewest = i, len(open)
 		}
 	}
-	if idlest >= 0 {
-		s.empty[idlest] = true
+	if leastNeeded >= 0 {
+		s.empty[leastNeeded] = true
 	}
-	return idlest >= 0
+	return leastNeeded >= 0
 }
 
 // strokeOf returns what is left of a line without the solids' sides, or nil. A top on legs goes on beneath them,
@@ -153,7 +155,10 @@ func (s *still) strokeOf(source int) ink {
 	}
 	for k := range len(own) + 1 {
 		for i, e := range s.edges {
-			if e.source != source && slices.Contains(e.ends[:], node(k)) && !s.owned(i) && s.nodes[e.ends[0]+e.ends[1]-node(k)].Y > s.nodes[node(k)].Y+snap {
+			if e.source == source || !slices.Contains(e.ends[:], node(k)) || s.owned(i) {
+				continue
+			}
+			if farEnd := s.nodes[e.ends[0]+e.ends[1]-node(k)]; farEnd.Y > s.nodes[node(k)].Y+snap {
 				legs = append(legs, k)
 			}
 		}

@@ -66,7 +66,7 @@ func (f *film) figurePieces(fig *figure) (pieces []piece) {
 
 // enters reports whether any of some pieces is ever well inside an outline.
 func (f *film) enters(pieces []piece, outline ink) bool {
-	const samples, depth = 50, 3
+	const samples, depth = 50, 3 // frames, and a distance from the outline
 	sides := outline.segments()
 	for _, t := range f.spread(samples) {
 		for _, p := range pieces {
@@ -90,8 +90,9 @@ func (f *film) things(ctx context.Context, pieces []piece) ([]track.Thing, error
 		owners = append(owners, slices.Repeat([]int{i}, p.size())...)
 	}
 	// Rounding tells perception how far the lines can be trusted.
+	const stepsPerUnit = 1.5
 	grid := func(p movie.Point) movie.Point {
-		return movie.Point{X: math.Round(p.X / f.unit * 1.5), Y: -math.Round(p.Y / f.unit * 1.5)}
+		return movie.Point{X: math.Round(p.X / f.unit * stepsPerUnit), Y: -math.Round(p.Y / f.unit * stepsPerUnit)}
 	}
 	m := &movie.Movie{FPS: f.fps, Ground: movie.Ground{Absent: true}, Frames: together(pieces, true)}
 	if f.floor != nil {

@@ -11,21 +11,23 @@ import (
 
 // assemble joins the parts that are one thing, those that are seen longest first. A part that comes and goes links no two things:
 // of those that it keeps to, it joins a figure, or else the largest. A brief one on a plain shape is a flaw.
-func (st *study) assemble(parts []part) (things []track.Thing) {
+func (tr *tracer) assemble(parts []part) (things []track.Thing) {
 	const steady, brief = 0.9, 0.25 // shares of another's frames
 	slices.SortStableFunc(parts, func(a, b part) int { return b.seen() - a.seen() })
 	var wholes []part
 	for _, p := range parts {
 		passing := func(whole part) bool { return float64(p.seen()) < steady*float64(whole.seen()) }
 		for i := 0; i < len(wholes); i++ {
-			if !passing(wholes[i]) && st.belong(p, wholes[i]) {
-				p, wholes, i = wholes[i].with(p), slices.Delete(wholes, i, i+1), -1
+			if !passing(wholes[i]) && tr.belong(p, wholes[i]) {
+				p, wholes = wholes[i].with(p), slices.Delete(wholes, i, i+1)
+				i = -1 // the larger part may now belong to one that was passed
 			}
 		}
 		host, best := -1, 0.0
 		for i, whole := range wholes {
-			if claim := geom.Diagonal(movie.Bounds(whole.view())) + st.diagonal*oneIf(whole.isComposite()); claim > best && passing(whole) && st.belong(p, whole) {
-				host, best = i, claim
+			rank := whole.size() + tr.diagonal*oneIf(whole.isComposite())
+			if rank > best && passing(whole) && tr.belong(p, whole) {
+				host, best = i, rank
 			}
 		}
 		switch {
@@ -42,35 +44,36 @@ func (st *study) assemble(parts []part) (things []track.Thing) {
 }
 
 // belong reports whether two parts are of one thing. The first is seen no longer than the second.
-func (st *study) belong(a, b part) bool {
+func (tr *tracer) belong(a, b part) bool {
 	still := a.Kind == track.Still
-	sameColour := a.sharesLabel(b, st.alike)
-	switch toldApart := !a.ofFill && !b.ofFill && (st.lineDrawing || a.isInk() && b.isInk()); {
+	sameColour := a.sharesLabel(b, tr.alike)
+	switch toldApart := !a.ofFill && !b.ofFill && (tr.lineDrawing || a.isInk() && b.isInk()); {
 	case still != (b.Kind == track.Still), toldApart:
 		return false
-	case st.completes(a, b):
+	case tr.completes(a, b):
 		return true
 	case !a.ofLines && a.always(b, marks), !b.ofLines && a.always(b, func(own, other movie.Frame) bool { return marks(other, own) }):
 		return true
 	case still && a.ofLines && b.ofLines:
-		return sameColour && geom.Within(a.view(), b.view(), float64(st.widestStroke))
+		return sameColour && geom.Within(a.view(), b.view(), float64(tr.widestStroke))
 	case still:
-		return sameColour && !a.ofLines && !b.ofLines && st.continues(a, b)
+		return sameColour && !a.ofLines && !b.ofLines && tr.continues(a, b)
 	}
-	gap := a.outline + b.outline + float64(st.widestStroke)/2
+	gap := a.outline + b.outline + float64(tr.widestStroke)/2
 	if sameColour && a.ofLines && b.ofLines { // a limb that has lost its joint
-		gap += 1.5 * float64(st.widestStroke)
+		gap += 1.5 * float64(tr.widestStroke)
 	}
 	near := func(f, g movie.Frame) bool {
 		return movie.Bounds(f).Near(movie.Bounds(g), gap) && geom.Within(f, g, gap)
 	}
-	return (sameColour || mayWear(a, b) || mayWear(b, a)) && a.always(b, near)
+	return (sameColour || mayBeOf(a, b) || mayBeOf(b, a)) && a.always(b, near)
 }
 
 // completes reports whether two rigid parts always make one convex shape, and look like its panels: they are of one hue, as a lit
 // and a shaded side are, or neither is a block that might be stacked.
-func (st *study) completes(a, b part) bool {
-	const block = 0.88 // of the rectangle round it
+func (tr *tracer) completes(a, b part) bool {
+	const block = 0.88                     // of the rectangle round it
+	const convex, convexBlocks = 0.9, 0.96 // of the hull round both
 	isBlock := func(p part) bool {
 		hull := geom.HullOf(p.view())
 		_, length, width := hull.Rectangle()
@@ -79,24 +82,26 @@ func (st *study) completes(a, b part) bool {
 	if a.ofLines || b.ofLines || max(a.Kind, b.Kind) == track.Figure {
 		return false
 	}
-	filled := 0.9 // of the hull round both
+	filled := convex
 	if isBlock(a) || isBlock(b) {
-		if filled = 0.96; min(a.outline, b.outline) > 0 || !a.sharesLabel(b, st.film.SameHue) {
+		if min(a.outline, b.outline) > 0 || !a.sharesLabel(b, tr.film.SameHue) {
 			return false
 		}
+		filled = convexBlocks
 	}
 	return a.always(b, func(f, g movie.Frame) bool {
-		return geom.Within(f, g, 2*onEdge) && float64(region.Inside(f).Area()+region.Inside(g).Area()) > filled*geom.HullOf(slices.Concat(f, g)).Area()
+		return geom.Within(f, g, 2*edgeError) && float64(region.Inside(f).Area()+region.Inside(g).Area()) > filled*geom.HullOf(slices.Concat(f, g)).Area()
 	})
 }
 
 // withoutFringes drops the thin parts that only ever run along the edges of larger ones. They are what is left of an outline, or the
 // blend of two colours that meet.
-func (st *study) withoutFringes(parts []part) []part {
-	const samples, mostly = 12, 0.8
-	reach, all := 0.6*float64(st.widestStroke), slices.Clone(parts)
+func (tr *tracer) withoutFringes(parts []part) []part {
+	const samples, mostly = 12, 0.8 // frames, and a share of its length
+	const near, thin = 0.6, 0.6     // a share of the widest stroke, and a share of that
+	reach, all := near*float64(tr.widestStroke), slices.Clone(parts)
 	return slices.DeleteFunc(parts, func(p part) bool {
-		if !p.ofLines && p.width > 0.6*reach {
+		if !p.ofLines && p.width > thin*reach {
 			return false
 		}
 		var along, whole float64
@@ -122,9 +127,9 @@ func (st *study) withoutFringes(parts []part) []part {
 	})
 }
 
-// mayWear reports whether a part of another colour may be of a host, if the two never part. Two rigid things may be a tray and its
+// mayBeOf reports whether a part of another colour may be of a host, if the two never part. Two rigid things may be a tray and its
 // load, and what a stick figure has at its hand is held. But a figure has a head, and its limbs may be of many colours.
-func mayWear(host, p part) bool {
+func mayBeOf(host, p part) bool {
 	const small = 0.08 // of a figure's size: a shoe or a mitten
 	switch {
 	case p.isInk() && host.outline > 0:
@@ -134,7 +139,7 @@ func mayWear(host, p part) bool {
 	case p.Kind == track.Figure && p.ofLines:
 		return true
 	case !host.ofLines:
-		return p.Kind == track.Figure || geom.Diagonal(movie.Bounds(p.view())) < geom.Diagonal(movie.Bounds(host.view())) || host.pieces > 1
+		return p.Kind == track.Figure || p.size() < host.size() || host.pieces > 1
 	}
 	return p.always(host, func(own, figure movie.Frame) bool {
 		box, whole := movie.Bounds(own), movie.Bounds(figure)
@@ -144,15 +149,15 @@ func mayWear(host, p part) bool {
 }
 
 // continues reports whether two still parts of one colour overlap, or are divided only by a limb that is always in front of them.
-func (st *study) continues(a, b part) bool {
+func (tr *tracer) continues(a, b part) bool {
 	const samples = 20
 	f, g := a.view(), b.view()
-	widest := 2 * float64(st.widestStroke)
+	widest := 2 * float64(tr.widestStroke)
 	if !movie.Bounds(f).Near(movie.Bounds(g), widest) {
 		return false
 	}
-	own := region.Inside(g)
-	if 4*region.Inside(f).Without(own).Area() < 3*region.Inside(f).Area() || 4*own.Without(region.Inside(f)).Area() < 3*own.Area() {
+	coversQuarter := func(r, of region.Region) bool { return 4*of.Without(r).Area() < 3*of.Area() }
+	if inF, inG := region.Inside(f), region.Inside(g); coversQuarter(inG, inF) || coversQuarter(inF, inG) {
 		return a.always(b, func(_, _ movie.Frame) bool { return true })
 	}
 	gap := geom.Meet(f, g, widest, movie.Point{})
@@ -160,8 +165,8 @@ func (st *study) continues(a, b part) bool {
 		return false
 	}
 	between := gap.On.Add(gap.To).Scale(0.5)
-	for t := 0; t < len(st.frames); t += 1 + len(st.frames)/samples {
-		if !slices.ContainsFunc(st.frames[t], func(x *blob) bool { return x.slenderness() > wiry && x.pixels.Near(pixelAt(between), onEdge) }) {
+	for t := range sampled(len(tr.frames), samples) {
+		if !slices.ContainsFunc(tr.frames[t], func(x *blob) bool { return x.slenderness() > stickLike && x.pixels.Near(pixelAt(between), edgeError) }) {
 			return false
 		}
 	}

@@ -23,14 +23,14 @@ type blob struct {
 	loops [][]movie.Point
 	// radius is that of a round blob, and otherwise 0.
 	radius float64
-	// clear is the share of its edge that nothing can be hiding.
-	clear float64
+	// unoccluded is the share of its edge that nothing can be hiding.
+	unoccluded float64
 	// outline is the width of the line drawn round it, in the colour outlineLabel, or 0. halo covers that line.
 	outline      float64
 	outlineLabel paint.Label
 	halo         region.Region
-	// penned says that it ran together with another blob's outline, as a limb drawn with the same pen does.
-	penned bool
+	// joinsOutline says that it ran together with another blob's outline, as a limb drawn with the same pen does.
+	joinsOutline bool
 }
 
 // width is the mean width, if the blob is made of strokes.
@@ -39,9 +39,9 @@ func (b *blob) width() float64 { return 2 * b.area / b.perimeter }
 // slenderness is 13 for a disc, 16 for a square, and for strokes four times their length over their width.
 func (b *blob) slenderness() float64 { return b.perimeter * b.perimeter / b.area }
 
-// isStout reports whether a blob is thick, and has no limbs.
-func (b *blob) isStout() bool {
-	const leastWidth, mostDetour = 6 * onEdge, 1.08 // pixels, and its edge over that of its hull
+// isCompact reports whether a blob is thick, and has no limbs.
+func (b *blob) isCompact() bool {
+	const leastWidth, mostDetour = 6 * edgeError, 1.08 // pixels, and its edge over that of its hull
 	return b.width() >= leastWidth && lengthOf(b.loops[0]) <= mostDetour*lengthOf(geom.HullOf(edgesOf(b.loops[:1])))
 }
 
@@ -49,7 +49,10 @@ func (b *blob) isStout() bool {
 func (b *blob) isBar() bool { return geom.HullOf(edgesOf(b.loops)).Area() < 2*b.area }
 
 // isSeam reports whether a blob is a hairline along another colour, as comes about where the luma of one meets the chroma of another.
-func (b *blob) isSeam() bool { return b.width() < 2 && b.clear < 0.6 }
+func (b *blob) isSeam() bool {
+	const widest, mostClear = 2, 0.6 // pixels, and a share of its edge
+	return b.width() < widest && b.unoccluded < mostClear
+}
 
 func (b *blob) has(p movie.Point) bool {
 	at := pixelAt(p)
@@ -58,10 +61,15 @@ func (b *blob) has(p movie.Point) bool {
 
 func pixelAt(p movie.Point) image.Point { return image.Pt(int(math.Floor(p.X)), int(math.Floor(p.Y))) }
 
+// blobOf returns the blob of some pixels, with nothing yet known of its edge.
+func blobOf(label paint.Label, pixels region.Region) *blob {
+	return &blob{label: label, pixels: pixels, bounds: pixels.Bounds(), centre: pixels.Centre(), area: float64(pixels.Area())}
+}
+
 // describe measures a blob against the frame that the scanner shows.
 func (s *scanner) describe(label paint.Label, pixels region.Region) *blob {
 	const leastHole = 24 // cracks round a hole that is more than a flaw
-	b := &blob{label: label, pixels: pixels, bounds: pixels.Bounds(), centre: pixels.Centre(), area: float64(pixels.Area())}
+	b := blobOf(label, pixels)
 	for i, border := range s.canvas.Borders(pixels) {
 		if i == 0 && label != paint.Ink {
 			s.findOutline(b, border)
@@ -72,12 +80,13 @@ func (s *scanner) describe(label paint.Label, pixels region.Region) *blob {
 				shown++
 			}
 		}
-		if i > 0 && (len(border) < leastHole || 2*shown < len(border) || b.outline > 0) {
+		showsBackdrop := len(border) >= leastHole && 2*shown >= len(border) && b.outline == 0
+		if isHole := i > 0; isHole && !showsBackdrop {
 			continue
 		}
-		points := mended(border, open)
+		points := withoutNotches(border, open)
 		if b.perimeter += region.Length(border); i == 0 {
-			b.clear = float64(shown) / float64(len(border))
+			b.unoccluded = float64(shown) / float64(len(border))
 			b.fitCircle(points)
 		}
 		b.loops = append(b.loops, region.Corners(points, true, 2))
@@ -95,13 +104,13 @@ func (s *scanner) isOpen(b *blob, crack region.Crack) bool {
 // findOutline looks for a thin line of one colour and one width round most of a blob.
 func (s *scanner) findOutline(b *blob, border []region.Crack) {
 	const mostOfIt = 0.6
-	var counts [256]int
+	var counts histogram
 	for _, crack := range border {
 		counts[s.at(crack.Outside)]++
 	}
 	inView := len(border) - counts[outOfView]
-	counts[paint.Backdrop], counts[outOfView] = 0, 0
-	label := paint.Label(slices.Index(counts[:], slices.Max(counts[:])))
+	counts[outOfView] = 0
+	label := counts.commonest()
 	if counts[label] == 0 || float64(counts[label]) < mostOfIt*float64(inView) {
 		return
 	}
@@ -110,9 +119,9 @@ func (s *scanner) findOutline(b *blob, border []region.Crack) {
 		return border[(to+4*len(border))%len(border)].Point().Sub(border[(from+4*len(border))%len(border)].Point()).Unit()
 	}
 	for k, crack := range border {
-		const straight, across = 0.85, 0.6 // cosines
-		square := math.Abs(chord(k-3, k+3).Cross(movie.Point{X: float64(crack.Out.X), Y: float64(crack.Out.Y)}))
-		if square < across || chord(k-3, k).Dot(chord(k, k+3)) < straight {
+		const straight, across, span = 0.85, 0.6, 3 // cosines, and the cracks each way that give a direction
+		square := math.Abs(chord(k-span, k+span).Cross(movie.Point{X: float64(crack.Out.X), Y: float64(crack.Out.Y)}))
+		if square < across || chord(k-span, k).Dot(chord(k, k+span)) < straight {
 			continue
 		}
 		steps := 0
@@ -131,11 +140,12 @@ func (s *scanner) findOutline(b *blob, border []region.Crack) {
 	for _, width := range usual {
 		b.outline += width / float64(len(usual))
 	}
-	b.outlineLabel, b.halo = label, b.pixels.Dilated(b.outline+1.2)
+	const blur = 1.2 // pixels beyond the outline that may still have its colour
+	b.outlineLabel, b.halo = label, b.pixels.Dilated(b.outline+blur)
 }
 
-// mended returns the points of a border, carried straight across each notch that something in front has cut in it.
-func mended(border []region.Crack, open []bool) []movie.Point {
+// withoutNotches returns the points of a border, carried straight across each notch that something in front has cut in it.
+func withoutNotches(border []region.Crack, open []bool) []movie.Point {
 	const shallow, narrow = 3, 10 // pixels: the overlap of an outline, and the width of a limb
 	first := slices.Index(open, true)
 	var points []movie.Point
@@ -166,7 +176,8 @@ func mended(border []region.Crack, open []bool) []movie.Point {
 
 func (b *blob) fitCircle(points []movie.Point) {
 	const staircase, flats = 0.36, 0.016 // the misfit of a true circle in pixels, and of a decagon in radii
-	if centre, radius, misfit := region.Circle(points); radius > 2 && misfit < max(staircase, flats*radius) {
+	const leastRadius = 2                // pixels
+	if centre, radius, misfit := region.Circle(points); radius > leastRadius && misfit < max(staircase, flats*radius) {
 		b.centre, b.radius = centre, radius
 	}
 }

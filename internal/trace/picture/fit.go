@@ -7,8 +7,8 @@ import (
 	"github.com/abigail/abigail/movie"
 )
 
-// onEdge is how far, in pixels, the traced edge of a shape may be from its true place.
-const onEdge = 1.3
+// edgeError is how far, in pixels, the traced edge of a shape may be from its true place.
+const edgeError = 1.3
 
 // edge is a straight part of a blob's loop.
 type edge struct {
@@ -16,9 +16,9 @@ type edge struct {
 	length           float64
 }
 
-// sight is one frame as a thing of one colour is sought in it.
-type sight struct {
-	*study
+// matcher fits a template to the edges of one colour in one frame.
+type matcher struct {
+	*tracer
 	template *template
 	blobs    []*blob
 	label    paint.Label
@@ -32,13 +32,19 @@ type placement struct {
 	met, filled, bare float64
 }
 
-func (p placement) score() float64 { return p.met - 3*p.bare }
+func (p placement) score() float64 {
+	const barePrice = 3 // since a probe that is not met may be hidden, but a bare one is wrong
+	return p.met - barePrice*p.bare
+}
 
 // possible reports whether all of the template is either there or hidden.
-func (p placement) possible() bool { return p.bare <= 0.05 }
+func (p placement) possible() bool {
+	const mostBare = 0.05
+	return p.bare <= mostBare
+}
 
 // edgesNear returns the edges of the thing's colour that the template may meet, within a margin of a pose.
-func (s sight) edgesNear(p pose, margin float64) (edges []edge) {
+func (s matcher) edgesNear(p pose, margin float64) (edges []edge) {
 	around := s.template.around(p, margin)
 	for _, b := range s.blobs {
 		if !s.alike(b.label, s.label) || !b.bounds.Overlaps(around) {
@@ -72,14 +78,20 @@ func nearest(edges []edge, q probe, reach float64) (found *edge, outside float64
 	return found, outside
 }
 
-// settle moves a pose until the template's probes lie on edges, by least squares with a reach that narrows from the one given.
+// align moves a pose until the template's probes lie on edges, by iterating closest edges with a reach that narrows from the one given.
 // What the edges leave open, such as a slide along the only one in view, stays as it was.
-func (s sight) settle(p pose, reach float64) placement {
-	const inertia = 0.05 // in probes
+func (s matcher) align(p pose, reach float64) placement {
+	const (
+		mostSteps = 12
+		inertia   = 0.05 // damps a step, as so many probes would
+		fading    = 0.9  // of a probe's weight, at the full reach
+		narrowing = 0.7  // the most of the reach that a step keeps
+		converged = 0.05 // pixels
+	)
 	reach = max(reach, s.template.slack)
 	t, edges := s.template, s.edgesNear(p, 2*reach)
-	for steps := 0; steps < 12; steps++ {
-		var xx, xy, xa, yy, ya, aa, x, y, a float64
+	for range mostSteps {
+		var xx, xy, xa, yy, ya, aa, x, y, a float64 // the normal equations in x, y and the angle
 		place := p.placing()
 		for _, q := range t.probes {
 			q = place(q)
@@ -87,7 +99,7 @@ func (s sight) settle(p pose, reach float64) placement {
 			if e == nil {
 				continue
 			}
-			w, turn := 1-0.9*outside*outside/(reach*reach), 0.0
+			w, turn := 1-fading*outside*outside/(reach*reach), 0.0
 			if t.source.radius == 0 {
 				turn = q.at.Sub(p.at).Cross(e.out) / t.reach
 			}
@@ -102,15 +114,15 @@ func (s sight) settle(p pose, reach float64) placement {
 		turn := (a - xa*shift.X - ya*shift.Y) / aa
 		p = pose{p.at.Add(shift), p.angle + turn/t.reach}
 		moved := shift.Len() + math.Abs(turn)
-		if reach == t.slack && moved < 0.05 {
+		if reach == t.slack && moved < converged {
 			break
 		}
-		reach = max(min(0.7*reach, 2*moved), t.slack)
+		reach = max(min(narrowing*reach, 2*moved), t.slack)
 	}
 	return s.judge(p, edges)
 }
 
-func (s sight) judge(p pose, edges []edge) placement {
+func (s matcher) judge(p pose, edges []edge) placement {
 	found, share, place := placement{pose: p, label: s.label}, 1/float64(len(s.template.probes)), p.placing()
 	for _, q := range s.template.probes {
 		q = place(q)
@@ -118,7 +130,8 @@ func (s sight) judge(p pose, edges []edge) placement {
 			found.met, found.filled = found.met+share, found.filled+share
 			continue
 		}
-		switch label := s.labelAt(q.at.Sub(q.out.Scale(s.template.slack + 0.2))); {
+		const clearOfEdge = 0.2 // pixels
+		switch label := s.labelAt(q.at.Sub(q.out.Scale(s.template.slack + clearOfEdge))); {
 		case label == paint.Backdrop:
 			found.bare += share
 		case s.alike(label, s.label):
@@ -129,7 +142,7 @@ func (s sight) judge(p pose, edges []edge) placement {
 }
 
 // labelAt returns what a point shows. Another colour's outline and fringe count as that colour.
-func (s sight) labelAt(p movie.Point) paint.Label {
+func (s matcher) labelAt(p movie.Point) paint.Label {
 	const fringe = 2 // pixels, in which two colours that meet may come out as neither
 	at := pixelAt(p)
 	if !at.In(s.view) {
@@ -140,7 +153,9 @@ func (s sight) labelAt(p movie.Point) paint.Label {
 		if b.has(p) {
 			return b.label
 		}
-		if reach := b.outline + fringe; label == paint.Backdrop && at.In(b.bounds.Inset(-int(reach+1))) && !s.alike(b.label, s.label) && b.pixels.Near(at, reach) {
+		reach := b.outline + fringe
+		mayBeNear := label == paint.Backdrop && at.In(b.bounds.Inset(-int(reach+1)))
+		if mayBeNear && !s.alike(b.label, s.label) && b.pixels.Near(at, reach) {
 			label = b.label
 		}
 	}

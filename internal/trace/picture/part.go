@@ -3,6 +3,7 @@ package picture
 import (
 	"slices"
 
+	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/internal/trace/paint"
 	"github.com/abigail/abigail/internal/trace/track"
 	"github.com/abigail/abigail/movie"
@@ -21,6 +22,10 @@ type part struct {
 	ofLines, ofFill bool
 	// pieces counts the parts that it was made of.
 	pieces int
+}
+
+func newPart(thing track.Thing, label paint.Label, width float64) part {
+	return part{Thing: thing, labels: []paint.Label{label}, width: width, pieces: 1}
 }
 
 func isSeen(f movie.Frame) bool { return f != nil }
@@ -55,15 +60,20 @@ func (p part) sharesLabel(q part, same func(a, b paint.Label) bool) bool {
 // view returns the last frame in which the part is seen.
 func (p part) view() movie.Frame { return p.Frames[lastIndexFunc(p.Frames, isSeen)] }
 
+func (p part) size() float64 { return geom.Diagonal(movie.Bounds(p.view())) }
+
 func (p part) isComposite() bool { return p.Kind == track.Figure || p.pieces > 1 }
 
 func (p part) isInk() bool { return len(p.labels) == 1 && p.labels[0] == paint.Ink }
 
 // with returns the part that two make. It has the first one's colour, unless that is ink.
 func (p part) with(q part) part {
-	both := part{p.Thing, slices.Concat(p.labels, q.labels), max(p.outline, q.outline), max(p.width, q.width), p.ofLines || q.ofLines, p.ofFill || q.ofFill, p.pieces + q.pieces}
-	slices.Sort(both.labels)
-	if both.labels = slices.Compact(both.labels); p.isInk() {
+	both := part{
+		Thing: p.Thing, labels: slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.labels, q.labels)))),
+		outline: max(p.outline, q.outline), width: max(p.width, q.width),
+		ofLines: p.ofLines || q.ofLines, ofFill: p.ofFill || q.ofFill, pieces: p.pieces + q.pieces,
+	}
+	if p.isInk() {
 		both.Colour = q.Colour
 	}
 	both.Kind, both.Frames = max(p.Kind, q.Kind), make([]movie.Frame, len(p.Frames))

@@ -19,22 +19,23 @@ import (
 	"github.com/abigail/abigail/internal/trace/track"
 )
 
-// study is a film and what has been learnt of it.
-type study struct {
+// tracer is a film and what has been found in it so far.
+type tracer struct {
 	film     *paint.Film
 	fps      float64
 	diagonal float64
 	// widestStroke is the width above which a line is a bar, and speck is the area below which a blob is noise.
 	widestStroke, speck int
 	canvas              *region.Canvas
-	likeness            [][]bool
+	// likeness is [paint.Film.Alike] for each pair of labels.
+	likeness [][]bool
 	viewport
 	// frames has the blobs in view.
 	frames      [][]*blob
 	lineDrawing bool
-	// pens is what [study.findPens] returns.
+	// pens is what [tracer.findPens] returns.
 	pens []float64
-	// covered has, for each blob of each frame, a bit for each of its spots that a body covers.
+	// covered has, for each blob of each frame, a bit for each of its sample points that a body covers.
 	covered [][]uint32
 }
 
@@ -53,7 +54,7 @@ func follow(ctx context.Context, pictures *footage.Reader) (track.Scene, error) 
 	for {
 		picture, err := pictures.Next()
 		if err == io.EOF {
-			return newStudy(painter.Film(), pictures.FPS).scene(ctx)
+			return newTracer(painter.Film(), pictures.FPS).scene(ctx)
 		}
 		if err == nil {
 			err = painter.Add(picture)
@@ -64,80 +65,89 @@ func follow(ctx context.Context, pictures *footage.Reader) (track.Scene, error) 
 	}
 }
 
-func newStudy(film *paint.Film, fps float64) *study {
-	st := &study{film: film, fps: fps, diagonal: math.Hypot(float64(film.Width), float64(film.Height)), canvas: region.NewCanvas(film.Width, film.Height)}
-	st.widestStroke = max(9, int(0.008*st.diagonal))
-	st.speck = st.widestStroke * st.widestStroke / 8
+func newTracer(film *paint.Film, fps float64) *tracer {
+	tr := &tracer{film: film, fps: fps, diagonal: math.Hypot(float64(film.Width), float64(film.Height)), canvas: region.NewCanvas(film.Width, film.Height)}
+	const leastWidest, widestShare = 9, 0.008 // pixels, and a share of the diagonal
+	tr.widestStroke = max(leastWidest, int(widestShare*tr.diagonal))
+	tr.speck = tr.widestStroke * tr.widestStroke / 8
 	for a := range film.Colours {
 		row := make([]bool, len(film.Colours))
 		for b := range row {
 			row[b] = film.Alike(paint.Label(a), paint.Label(b))
 		}
-		st.likeness = append(st.likeness, row)
+		tr.likeness = append(tr.likeness, row)
 	}
-	st.viewport = viewportOf(film, st.widestStroke)
-	return st
+	tr.viewport = viewportOf(film, tr.widestStroke)
+	return tr
 }
 
-func (st *study) alike(a, b paint.Label) bool {
-	return a == b || int(max(a, b)) < len(st.likeness) && st.likeness[a][b]
+func (tr *tracer) alike(a, b paint.Label) bool {
+	return a == b || int(max(a, b)) < len(tr.likeness) && tr.likeness[a][b]
 }
 
 // lasts reports whether what is seen in a number of frames is more than a flaw of some of them.
-func (st *study) lasts(frames int) bool {
+func (tr *tracer) lasts(frames int) bool {
 	const briefest, fewest = 0.3, 3 // seconds, and frames
-	return float64(frames) >= min(max(briefest*st.fps, fewest), float64(len(st.frames)))
+	return float64(frames) >= min(max(briefest*tr.fps, fewest), float64(len(tr.frames)))
 }
 
-func (st *study) scene(ctx context.Context) (scene track.Scene, err error) {
-	if err := st.scan(ctx); err != nil {
+func (tr *tracer) scene(ctx context.Context) (scene track.Scene, err error) {
+	if err := tr.scan(ctx); err != nil {
 		return scene, err
 	}
-	st.dropCaptions()
-	st.lineDrawing, st.pens = st.isLineDrawing(), st.findPens()
-	bodies, err := st.findBodies(ctx)
+	tr.dropCaptions()
+	tr.lineDrawing, tr.pens = tr.isLineDrawing(), tr.findPens()
+	bodies, err := tr.findBodies(ctx)
 	if err != nil {
 		return scene, err
 	}
 	var parts []part
 	outline := 0.0
 	for _, b := range bodies {
-		parts, outline = append(parts, part{Thing: st.thing(b), labels: []paint.Label{b.source.label}, outline: b.source.outline, width: b.source.width(), ofFill: true, pieces: 1}), max(outline, b.source.outline)
+		p := newPart(tr.thing(b), b.source.label, b.source.width())
+		p.outline, p.ofFill = b.source.outline, true
+		parts, outline = append(parts, p), max(outline, p.outline)
 	}
-	floor := st.drawnFloor(outline)
-	scene.Tolerance = max(1.5, outline/2+0.5)
-	strokes, supple := st.leftovers(bodies)
+	floor := tr.drawnFloor(outline)
+	const leastTolerance = 1.5 // pixels, which rounding alone can open between two edges
+	scene.Tolerance = max(leastTolerance, outline/2+0.5)
+	strokes, deformable := tr.leftovers(bodies)
 	for _, l := range strokes {
-		lines, err := st.followStrokes(ctx, l, floor)
+		lines, err := tr.followStrokes(ctx, l, floor)
 		if err != nil {
 			return scene, err
 		}
 		width := l.width()
 		for _, thing := range lines.Things {
-			parts = append(parts, part{Thing: thing, labels: []paint.Label{l.label}, width: width, ofLines: true, pieces: 1})
+			p := newPart(thing, l.label, width)
+			p.ofLines = true
+			parts = append(parts, p)
 		}
-		if st.lineDrawing {
+		if tr.lineDrawing {
 			scene.Floor, scene.Tolerance = lines.Floor, lines.Tolerance
 		} else if slices.ContainsFunc(lines.Things, func(thing track.Thing) bool { return thing.Kind == track.Still }) {
 			scene.Tolerance = max(scene.Tolerance, width/2+1) // a thing may stand on a stroke's edge or on its middle
 		}
 		scene.Warnings = append(scene.Warnings, lines.Warnings...)
 	}
-	for _, l := range supple {
+	for _, l := range deformable {
 		width := l.width()
-		for _, thing := range st.followSupple(l) {
-			parts = append(parts, part{Thing: thing, labels: []paint.Label{l.label}, width: width, ofFill: true, pieces: 1})
+		for _, thing := range tr.followDeformable(l) {
+			p := newPart(thing, l.label, width)
+			p.ofFill = true
+			parts = append(parts, p)
 		}
 	}
-	if parts = slices.DeleteFunc(parts, func(p part) bool { return p.seen() == 0 || p.ofLines && !st.lasts(p.seen()) }); !st.lineDrawing {
-		parts = st.withoutFringes(parts)
+	parts = slices.DeleteFunc(parts, func(p part) bool { return p.seen() == 0 || p.ofLines && !tr.lasts(p.seen()) })
+	if !tr.lineDrawing {
+		parts = tr.withoutFringes(parts)
 	}
-	scene.Things = st.assemble(parts)
+	scene.Things = tr.assemble(parts)
 	if floor != nil {
 		scene.Floor.Level, scene.Floor.Absent, scene.Floor.Estimated = *floor, false, false
-	} else if !st.lineDrawing || scene.Floor.Estimated {
-		scene.Floor = st.undrawnFloor(scene.Things)
+	} else if !tr.lineDrawing || scene.Floor.Estimated {
+		scene.Floor = tr.undrawnFloor(scene.Things)
 	}
-	scene.Things = append(scene.Things, st.wallsMet(scene)...)
+	scene.Things = append(scene.Things, tr.wallsMet(scene)...)
 	return scene, nil
 }

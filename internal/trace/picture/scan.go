@@ -17,7 +17,7 @@ const maxBlobs = 2000
 
 // scanner plays a film and divides each frame into blobs.
 type scanner struct {
-	*study
+	*tracer
 	scanned image.Rectangle
 	now     []paint.Label
 	// runs and labels have the painted runs of each row of the view.
@@ -27,10 +27,10 @@ type scanner struct {
 	known, found map[region.Run]*blob
 }
 
-// scan fills in the study's frames.
-func (st *study) scan(ctx context.Context) error {
-	film := st.film
-	s := scanner{study: st, scanned: st.view.Union(st.footing), now: make([]paint.Label, film.Width*film.Height),
+// scan fills in the tracer's frames.
+func (tr *tracer) scan(ctx context.Context) error {
+	film := tr.film
+	s := scanner{tracer: tr, scanned: tr.view.Union(tr.floorTop), now: make([]paint.Label, film.Width*film.Height),
 		runs: make([][]region.Run, film.Height), labels: make([][]paint.Label, film.Height)}
 	stale := make([]bool, film.Height)
 	for t := range film.Len() {
@@ -38,17 +38,17 @@ func (st *study) scan(ctx context.Context) error {
 			return err
 		}
 		for span := range film.Changes(t) {
-			if slices.Contains(st.behind, span.Label) {
+			if slices.Contains(tr.behind, span.Label) {
 				span.Label = paint.Backdrop
 			}
-			if span.At >= st.view.Max.Y*film.Width && slices.ContainsFunc(st.ground, func(l paint.Label) bool { return st.alike(l, span.Label) }) {
+			if span.At >= tr.view.Max.Y*film.Width && slices.ContainsFunc(tr.ground, func(l paint.Label) bool { return tr.alike(l, span.Label) }) {
 				span.Label = outOfView
 			}
 			fill(s.now[span.At:][:span.Len], span.Label)
 			stale[span.At/film.Width] = true
 		}
 		if t > 0 && !slices.Contains(stale[s.scanned.Min.Y:s.scanned.Max.Y], true) {
-			st.frames = append(st.frames, st.frames[t-1])
+			tr.frames = append(tr.frames, tr.frames[t-1])
 			continue
 		}
 		for y := s.scanned.Min.Y; y < s.scanned.Max.Y; y++ {
@@ -61,7 +61,7 @@ func (st *study) scan(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		st.frames = append(st.frames, blobs)
+		tr.frames = append(tr.frames, blobs)
 	}
 	return nil
 }
@@ -74,11 +74,12 @@ func (s *scanner) at(p image.Point) paint.Label {
 }
 
 func (s *scanner) readRow(y int) {
-	const word = 8
+	const word = 8 // labels that are compared at once
 	row, runs, labels := s.now[y*s.film.Width:][:s.view.Max.X], s.runs[y][:0], s.labels[y][:0]
 	for x := s.view.Min.X; x < len(row); {
 		from, label := x, row[x]
-		for same := [word]paint.Label{label, label, label, label, label, label, label, label}; x+word <= len(row) && [word]paint.Label(row[x:]) == same; {
+		same := [word]paint.Label{label, label, label, label, label, label, label, label}
+		for x+word <= len(row) && [word]paint.Label(row[x:]) == same {
 			x += word
 		}
 		for x < len(row) && row[x] == label {
@@ -101,7 +102,7 @@ type patch struct {
 func (s *scanner) patches() (patches []patch) {
 	runs, labels := slices.Concat(s.runs...), slices.Concat(s.labels...)
 	for _, set := range region.Connected(runs, func(i, j int) bool { return s.alike(labels[i], labels[j]) }) {
-		p, lead := patch{pixels: make(region.Region, 0, len(set))}, 0
+		p, lead := patch{pixels: make(region.Region, 0, len(set))}, 0 // lead is that of a majority vote, after Boyer and Moore
 		for _, i := range set {
 			run := runs[i]
 			if last := len(p.pixels) - 1; last >= 0 && p.pixels[last].Y == run.Y && p.pixels[last].X1 == run.X0 {
@@ -154,7 +155,7 @@ func (s *scanner) blobs() (blobs []*blob, err error) {
 				continue
 			}
 			if b := s.measured(patch{p.label, part}); b.width() >= pen/2 { // and an uneven outline leaves thinner slivers
-				b.penned, blobs = true, append(blobs, b)
+				b.joinsOutline, blobs = true, append(blobs, b)
 			}
 		}
 	}

@@ -34,54 +34,55 @@ func (l layer) has(t int, p movie.Point) bool {
 }
 
 // followStrokes traces a layer's centre lines and follows them.
-func (st *study) followStrokes(ctx context.Context, l layer, floor *float64) (track.Scene, error) {
+func (tr *tracer) followStrokes(ctx context.Context, l layer, floor *float64) (track.Scene, error) {
 	width := l.width()
-	soup := make([][]movie.Segment, len(l.frames))
+	centreLines := make([][]movie.Segment, len(l.frames))
 	for t, blobs := range l.frames {
 		if err := ctx.Err(); err != nil {
 			return track.Scene{}, err
 		}
 		if t > 0 && slices.Equal(blobs, l.frames[t-1]) {
-			soup[t] = soup[t-1]
+			centreLines[t] = centreLines[t-1]
 			continue
 		}
 		var runs []region.Run
 		for _, b := range blobs {
 			runs = append(runs, b.pixels...)
 		}
-		if st.lineDrawing { // the floor's line is the bottom of what stands on it
-			for y := range st.floorLine {
-				runs = append(runs, region.Run{Y: int16(st.floor.Min.Y + y), X0: int16(st.view.Min.X), X1: int16(st.view.Max.X)})
+		if tr.lineDrawing { // the floor's line is the bottom of what stands on it
+			for y := range tr.floorLine {
+				runs = append(runs, region.Run{Y: int16(tr.floor.Min.Y + y), X0: int16(tr.view.Min.X), X1: int16(tr.view.Max.X)})
 			}
 		}
-		if soup[t] = st.canvas.Strokes(region.Of(runs), width); !st.lineDrawing {
-			hidden := st.hiddenStretches(soup[t], t, l, width)
-			st.drawOut(soup[t], t, l, width)
-			soup[t] = append(soup[t], hidden...)
+		if centreLines[t] = tr.canvas.Strokes(region.Of(runs), width); !tr.lineDrawing {
+			hidden := tr.hiddenStretches(centreLines[t], t, l, width)
+			tr.extendToShapes(centreLines[t], t, l, width)
+			centreLines[t] = append(centreLines[t], hidden...)
 		}
 	}
-	scene, err := correspond.Lines(ctx, soup, correspond.Options{FPS: st.fps, Floor: floor, StrokeWidth: width, Covered: st.coverOf(l), Inked: l.has,
-		Framework: l.label != paint.Ink})
+	scene, err := correspond.Lines(ctx, centreLines, correspond.Options{
+		FPS: tr.fps, Floor: floor, StrokeWidth: width, Covered: tr.coverOf(l), Inked: l.has, Framework: l.label != paint.Ink,
+	})
 	labels := slices.Repeat([]paint.Label{l.label}, len(scene.Things))
-	for i := 0; st.lineDrawing && i < len(labels); i++ {
-		labels[i] = st.penOf(scene.Things[i], l)
+	for i := 0; tr.lineDrawing && i < len(labels); i++ {
+		labels[i] = tr.penOf(scene.Things[i], l)
 	}
-	if !st.lineDrawing || slices.ContainsFunc(labels, func(label paint.Label) bool { return !st.alike(label, labels[0]) }) {
+	if !tr.lineDrawing || slices.ContainsFunc(labels, func(label paint.Label) bool { return !tr.alike(label, labels[0]) }) {
 		for i, label := range labels {
-			scene.Things[i].Colour = st.film.Colours[label]
+			scene.Things[i].Colour = tr.film.Colours[label]
 		}
 	}
 	return scene, err
 }
 
 // penOf returns the colour in which most of a thing's lines are drawn.
-func (st *study) penOf(thing track.Thing, l layer) paint.Label {
+func (tr *tracer) penOf(thing track.Thing, l layer) paint.Label {
 	const samples = 10
-	lengths := make([]float64, len(st.film.Colours))
-	for t := 0; t < len(l.frames); t += 1 + len(l.frames)/samples {
+	lengths := make([]float64, len(tr.film.Colours))
+	for t := range sampled(len(l.frames), samples) {
 		for _, s := range thing.Frames[t] {
 			if i := slices.IndexFunc(l.frames[t], func(b *blob) bool { return s.Seen() && b.has(s.At(0.5)) }); i >= 0 {
-				lengths[st.pen(l.frames[t][i].label)] += s.Len()
+				lengths[tr.pen(l.frames[t][i].label)] += s.Len()
 			}
 		}
 	}
@@ -90,9 +91,13 @@ func (st *study) penOf(thing track.Thing, l layer) paint.Label {
 
 // hiddenStretches returns the pieces of a frame's strokes that lie behind things of other colours: those where a line goes in at one
 // side, and goes straight on at the other or meets the end of a line there.
-func (st *study) hiddenStretches(lines []movie.Segment, t int, l layer, width float64) (hidden []movie.Segment) {
-	const step, sure = 2, 5 // pixels, and the length of a line whose direction is known, in widths
-	covered := st.coverOf(l)
+func (tr *tracer) hiddenStretches(lines []movie.Segment, t int, l layer, width float64) (hidden []movie.Segment) {
+	const (
+		step         = 2      // pixels
+		sure, slight = 5, 1.5 // in widths: the length of a line whose direction is known, and a distance that is as good as none
+		across       = 0.5    // the least sine of a corner
+	)
+	covered := tr.coverOf(l)
 	for _, s := range lines {
 		for _, ends := range [...][2]movie.Point{{s.A, s.B}, {s.B, s.A}} {
 			along := ends[0].Sub(ends[1]).Unit()
@@ -100,7 +105,7 @@ func (st *study) hiddenStretches(lines []movie.Segment, t int, l layer, width fl
 			for gone := float64(step); s.Len() > sure*width && gone < 4*s.Len(); gone += step {
 				p := ends[0].Add(along.Scale(gone))
 				if slices.ContainsFunc(l.frames[t], func(b *blob) bool { return b.pixels.Near(pixelAt(p), 1) }) {
-					if shown, run = p, run+step; run >= 1.5*width && !math.IsInf(run, 1) {
+					if shown, run = p, run+step; run >= slight*width && !math.IsInf(run, 1) {
 						hidden, run = append(hidden, movie.Segment{A: from, B: p}), math.Inf(1)
 					}
 					continue
@@ -111,9 +116,11 @@ func (st *study) hiddenStretches(lines []movie.Segment, t int, l layer, width fl
 				if math.IsInf(run, 1) {
 					from = shown.Sub(along.Scale(width))
 				}
-				if run = 0; slices.ContainsFunc(lines, func(g movie.Segment) bool {
-					return g.Len() > sure*width && math.Abs(g.B.Sub(g.A).Unit().Cross(along)) > 0.5 && g != s && min(g.A.Sub(p).Len(), g.B.Sub(p).Len()) < 1.5*width
-				}) && gone > 2*width {
+				run = 0
+				makesCorner := func(g movie.Segment) bool {
+					return g.Len() > sure*width && math.Abs(g.B.Sub(g.A).Unit().Cross(along)) > across && g != s && endDistance(g, p) < slight*width
+				}
+				if gone > 2*width && slices.ContainsFunc(lines, makesCorner) {
 					hidden = append(hidden, movie.Segment{A: from, B: p.Add(along.Scale(width))})
 				}
 			}
@@ -122,39 +129,44 @@ func (st *study) hiddenStretches(lines []movie.Segment, t int, l layer, width fl
 	return hidden
 }
 
+// endDistance is that from a point to the nearer end of a segment.
+func endDistance(s movie.Segment, p movie.Point) float64 {
+	return min(s.A.Sub(p).Len(), s.B.Sub(p).Len())
+}
+
 // coverOf returns a test of whether a point is out of view in a frame, or on a blob that may be in front of a layer.
-func (st *study) coverOf(l layer) func(int, movie.Point) bool {
+func (tr *tracer) coverOf(l layer) func(int, movie.Point) bool {
 	return func(t int, p movie.Point) bool {
 		at := pixelAt(p)
-		beyond := at.X < st.view.Min.X || at.X >= st.view.Max.X || at.Y < st.view.Min.Y || at.Y >= st.view.Max.Y+st.floorLine
-		return beyond || slices.ContainsFunc(st.frames[t], func(b *blob) bool {
-			margin := b.outline + onEdge
-			return at.In(b.bounds.Inset(-1-int(margin))) && st.isForeign(b, l) && b.pixels.Near(at, margin)
+		beyond := at.X < tr.view.Min.X || at.X >= tr.view.Max.X || at.Y < tr.view.Min.Y || at.Y >= tr.view.Max.Y+tr.floorLine
+		return beyond || slices.ContainsFunc(tr.frames[t], func(b *blob) bool {
+			margin := b.outline + edgeError
+			return at.In(b.bounds.Inset(-1-int(margin))) && tr.isForeign(b, l) && b.pixels.Near(at, margin)
 		})
 	}
 }
 
 // isForeign reports whether a blob is of another colour than a layer's strokes. A hairline may be ink whatever its colour.
-func (st *study) isForeign(b *blob, l layer) bool {
-	if st.lineDrawing || l.label == paint.Ink && st.isHairline(b) {
+func (tr *tracer) isForeign(b *blob, l layer) bool {
+	if tr.lineDrawing || l.label == paint.Ink && tr.isHairline(b) {
 		return false
 	}
-	return !st.alike(st.pen(b.label), l.label) && !st.alike(b.label, l.label)
+	return !tr.alike(tr.pen(b.label), l.label) && !tr.alike(b.label, l.label)
 }
 
-// drawOut lengthens each stroke that ends against a shape of another colour up to that shape's edge. A centre line stops short of
+// extendToShapes lengthens each stroke that ends against a shape of another colour up to that shape's edge. A centre line stops short of
 // the end of its stroke, which is right for a pen's round tip, and wrong where the stroke goes on behind something.
-func (st *study) drawOut(lines []movie.Segment, t int, l layer, width float64) {
+func (tr *tracer) extendToShapes(lines []movie.Segment, t int, l layer, width float64) {
 	for i := range lines {
 		s := &lines[i]
 		for _, ends := range [...][2]*movie.Point{{&s.A, &s.B}, {&s.B, &s.A}} {
 			tip, along := *ends[0], ends[0].Sub(*ends[1]).Unit()
-			for _, b := range st.frames[t] {
-				reach := width/2 + b.outline + 2*onEdge
-				if !pixelAt(tip).In(b.bounds.Inset(-1-int(reach))) || !st.isForeign(b, l) || b.slenderness() > wiry {
+			for _, b := range tr.frames[t] {
+				reach := width/2 + b.outline + 2*edgeError
+				if !pixelAt(tip).In(b.bounds.Inset(-1-int(reach))) || !tr.isForeign(b, l) || b.slenderness() > stickLike {
 					continue
 				}
-				endsHere := func(g movie.Segment) bool { return min(g.A.Sub(tip).Len(), g.B.Sub(tip).Len()) < width }
+				endsHere := func(g movie.Segment) bool { return endDistance(g, tip) < width }
 				if reached := b.pixels.Near(pixelAt(tip), b.outline/2+1); reached || countFunc(lines, endsHere) > 1 {
 					continue
 				}

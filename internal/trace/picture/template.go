@@ -81,7 +81,7 @@ func (b *blob) shape() [][]movie.Point {
 }
 
 func templateOf(b *blob, slack float64) *template {
-	const mostProbes, closest = 64, 3 // closest is in pixels
+	const mostProbes, closest = 64, 3 // and the least spacing, in pixels
 	t := &template{source: b, slack: slack}
 	for _, loop := range b.shape() {
 		centred := make([]movie.Point, len(loop))

@@ -8,16 +8,16 @@ import (
 	"github.com/abigail/abigail/movie"
 )
 
-// rings gives outlines, whose corners differ from frame to frame, one number of points. Each corner has a point, and
+// contours gives outlines, whose corners differ from frame to frame, one number of points. Each corner has a point, and
 // each point moves as little as that allows, so the tip of a finger stays the same point.
-func rings(outlines [][]movie.Point) []movie.Frame {
+func contours(outlines [][]movie.Point) []movie.Frame {
 	const fewest, most = 12, 96
 	size := fewest
 	for _, corners := range outlines {
 		size = max(size, min(len(corners)*3/2, most))
 	}
 	frames := make([]movie.Frame, len(outlines))
-	var ring []movie.Point
+	var contour []movie.Point
 	for t, corners := range outlines {
 		switch {
 		case len(corners) < 3:
@@ -25,13 +25,13 @@ func rings(outlines [][]movie.Point) []movie.Frame {
 			frames[t] = frames[t-1]
 		default:
 			corners = simplified(corners, size*3/4)
-			if ring == nil {
-				ring = divided(corners, size)
+			if contour == nil {
+				contour = divided(corners, size)
 			} else {
-				ring = reseat(carried(ring, corners), corners)
+				contour = rematch(carried(contour, corners), corners)
 			}
-			for i, p := range ring {
-				frames[t] = append(frames[t], movie.Segment{A: p, B: ring[(i+1)%size]})
+			for i, p := range contour {
+				frames[t] = append(frames[t], movie.Segment{A: p, B: contour[(i+1)%size]})
 			}
 		}
 	}
@@ -55,21 +55,21 @@ func simplified(corners []movie.Point, most int) []movie.Point {
 
 // divided halves a loop's longest edge until it has a number of points.
 func divided(corners []movie.Point, size int) []movie.Point {
-	ring := slices.Clone(corners)
-	for n := len(ring); n < size; n++ {
+	contour := slices.Clone(corners)
+	for n := len(contour); n < size; n++ {
 		longest, most := 0, 0.0
-		for i, p := range ring {
-			if length := ring[(i+1)%n].Sub(p).Len(); length > most {
+		for i, p := range contour {
+			if length := contour[(i+1)%n].Sub(p).Len(); length > most {
 				longest, most = i, length
 			}
 		}
-		ring = slices.Insert(ring, longest+1, ring[longest].Add(ring[(longest+1)%n]).Scale(0.5))
+		contour = slices.Insert(contour, longest+1, contour[longest].Add(contour[(longest+1)%n]).Scale(0.5))
 	}
-	return ring
+	return contour
 }
 
-// carried moves a ring as far as the middle of its line has gone in becoming an outline.
-func carried(ring, corners []movie.Point) []movie.Point {
+// carried moves a contour as far as the middle of its line has gone in becoming an outline.
+func carried(contour, corners []movie.Point) []movie.Point {
 	middle := func(loop []movie.Point) (sum movie.Point) {
 		for _, e := range edgesOf([][]movie.Point{loop}) {
 			sum = sum.Add(e.At(0.5).Scale(e.Len()))
@@ -78,70 +78,70 @@ func carried(ring, corners []movie.Point) []movie.Point {
 	}
 	edges := edgesOf([][]movie.Point{corners})
 	misfit := func(shift movie.Point) (sum float64) {
-		for _, p := range ring {
+		for _, p := range contour {
 			sum += geom.DistanceTo(edges, p.Add(shift))
 		}
 		return sum
 	}
-	shift := middle(corners).Sub(middle(ring))
+	shift := middle(corners).Sub(middle(contour))
 	if misfit(movie.Point{}) < misfit(shift) { // only a limb has moved
-		return ring
+		return contour
 	}
-	moved := make([]movie.Point, len(ring))
-	for i, p := range ring {
+	moved := make([]movie.Point, len(contour))
+	for i, p := range contour {
 		moved[i] = p.Add(shift)
 	}
 	return moved
 }
 
-// seat is a place on an outline that a point of a ring may take. A corner must be taken.
-type seat struct {
+// site is a place on an outline that a point of a contour may take. A corner must be taken.
+type site struct {
 	at     movie.Point
 	corner bool
 }
 
-// reseat puts a ring's points on an outline in their order, with the least sum of squared moves, by dynamic programming.
-func reseat(ring, corners []movie.Point) []movie.Point {
-	const seatsForPoint = 4
-	var seats []seat
-	spacing := lengthOf(corners) / float64(seatsForPoint*len(ring))
+// rematch puts a contour's points on an outline in their order, with the least sum of squared moves, by dynamic programming.
+func rematch(contour, corners []movie.Point) []movie.Point {
+	const sitesPerPoint = 4
+	var sites []site
+	spacing := lengthOf(corners) / float64(sitesPerPoint*len(contour))
 	for _, e := range edgesOf([][]movie.Point{corners}) {
 		for i, n := 0.0, math.Ceil(e.Len()/spacing); i < n; i++ {
-			seats = append(seats, seat{e.At(i / n), i == 0})
+			sites = append(sites, site{e.At(i / n), i == 0})
 		}
 	}
 	move := func(p, q movie.Point) float64 { return p.Sub(q).Dot(p.Sub(q)) }
 
 	// 1. Begin with the point that is nearest to a corner.
 	var first, start int
-	for k, s := range seats {
-		for i := 0; s.corner && i < len(ring); i++ {
-			if move(ring[i], s.at) < move(ring[first], seats[start].at) {
+	for k, s := range sites {
+		for i := 0; s.corner && i < len(contour); i++ {
+			if move(contour[i], s.at) < move(contour[first], sites[start].at) {
 				first, start = i, k
 			}
 		}
 	}
-	seats = slices.Concat(seats[start:], seats[:start+1])
+	sites = slices.Concat(sites[start:], sites[:start+1])
 
-	// 2. cost[k] is the least for the points so far, with the last of them in seat k. Going round, the first point ends in the last seat.
-	cost, from := slices.Repeat([]float64{math.Inf(1)}, len(seats)), make([][]int, len(ring)+1)
+	// 2. cost[k] is the least for the points so far, with the last of them in site k. Going round, the first point ends in the last site.
+	cost, from := slices.Repeat([]float64{math.Inf(1)}, len(sites)), make([][]int, len(contour)+1)
 	cost[0] = 0
-	for i := 1; i <= len(ring); i++ {
-		from[i] = make([]int, len(seats))
+	for i := 1; i <= len(contour); i++ {
+		from[i] = make([]int, len(sites))
 		best, least := 0, math.Inf(1)
-		for k, s := range seats {
+		for k, s := range sites {
 			before := cost[k]
-			cost[k], from[i][k] = least+move(ring[(first+i)%len(ring)], s.at), best
+			cost[k], from[i][k] = least+move(contour[(first+i)%len(contour)], s.at), best
 			if s.corner || before < least {
 				best, least = k, before
 			}
 		}
 	}
 
-	// 3. Read the seats back.
-	seated := make([]movie.Point, len(ring))
-	for i, k := len(ring), len(seats)-1; i > 0; i, k = i-1, from[i][k] {
-		seated[(first+i)%len(ring)] = seats[k].at
+	// 3. Read the sites back.
+	matched := make([]movie.Point, len(contour))
+	for i, k := len(contour), len(sites)-1; i > 0; i, k = i-1, from[i][k] {
+		matched[(first+i)%len(contour)] = sites[k].at
 	}
-	return seated
+	return matched
 }

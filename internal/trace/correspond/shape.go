@@ -27,7 +27,9 @@ func (m motion) turned(p movie.Point) movie.Point {
 	return movie.Point{X: p.X*m.turn.X - p.Y*m.turn.Y, Y: p.X*m.turn.Y + p.Y*m.turn.X}
 }
 
-func (m motion) dot(d dot) dot { return dot{m.turned(d.at).Add(m.at), m.turned(d.along), d.weight} }
+func (m motion) sample(d sample) sample {
+	return sample{m.turned(d.at).Add(m.at), m.turned(d.along), d.weight}
+}
 
 func (m motion) ink(into, k ink) ink {
 	for _, l := range k {
@@ -45,7 +47,7 @@ func (m motion) inverse() motion {
 // shape is rigid lines about their centre.
 type shape struct {
 	lines          ink
-	dots           []dot
+	samples        []sample
 	length, radius float64
 	// closed is set for a single outline, and round for a circle, whose turning cannot be seen.
 	closed, round bool
@@ -60,7 +62,7 @@ func shapeOf(lines ink, closed bool) (*shape, pose) {
 		centre = centre.Add(l.At(0.5).Scale(l.length / s.length))
 	}
 	s.lines = pose{at: centre.Scale(-1)}.motion().ink(nil, lines)
-	s.dots = s.lines.dots(nil, s.length/samples)
+	s.samples = s.lines.samples(nil, s.length/samples)
 	for _, l := range s.lines {
 		s.radius = max(s.radius, l.A.Len(), l.B.Len())
 	}
@@ -69,9 +71,13 @@ func shapeOf(lines ink, closed bool) (*shape, pose) {
 
 // circleOf returns the circle that an outline may be a rough drawing of, or nil, and its pose.
 func circleOf(outline ink) (*shape, pose) {
-	const fewestSides, roughest, flats, sides = 5, 0.45, 0.06, 16 // the misfit of a traced circle, and of a rough hexagon in radii
+	const (
+		fewestSides, sides = 5, 16      // of the outline, and of the circle that is returned
+		roughest, flats    = 0.45, 0.06 // the misfit of a traced circle, and of a rough hexagon in radii
+		samples            = 96
+	)
 	var points []movie.Point
-	for _, d := range outline.dots(nil, outline.length()/96) {
+	for _, d := range outline.samples(nil, outline.length()/samples) {
 		points = append(points, d.at)
 	}
 	centre, radius, misfit := region.Circle(points)
@@ -91,8 +97,8 @@ func circleOf(outline ink) (*shape, pose) {
 // misfit is the mean, over a placed shape, of a cost that is 0 on the ink and 1 at a reach from it.
 func (s *shape) misfit(p pose, k ink, reach, limit float64) (sum float64) {
 	m := p.motion()
-	for _, d := range s.dots {
-		_, distance := k.nearest(m.dot(d), reach)
+	for _, d := range s.samples {
+		_, distance := k.nearest(m.sample(d), reach)
 		if sum += d.weight / s.length * distance / (reach * reach); sum > limit {
 			break
 		}
@@ -102,14 +108,15 @@ func (s *shape) misfit(p pose, k ink, reach, limit float64) (sum float64) {
 
 // fit moves a shape onto the ink near it, by iterating closest lines.
 func (s *shape) fit(p pose, k ink) pose {
-	const steps, settled, inertia = 8, 0.02, 0.02
+	const steps, settled, inertia = 8, 0.02, 0.02 // settled is the length of a last step, and inertia damps each
 	for step := range steps {
 		scale := max(0.5, 2/float64(1+step))
 		m := p.motion()
-		normal := [3][3]float64{{inertia * s.length / 10}, {1: inertia * s.length / 10}, {2: inertia * s.length / 10}}
-		var pull [3]float64
-		for _, d := range s.dots {
-			d = m.dot(d)
+		damping := inertia * s.length / 10
+		normal := [3][3]float64{{0: damping}, {1: damping}, {2: damping}}
+		var rhs [3]float64
+		for _, d := range s.samples {
+			d = m.sample(d)
 			l, distance := k.nearest(d, 3*scale)
 			if l == nil {
 				continue
@@ -120,7 +127,7 @@ func (s *shape) fit(p pose, k ink) pose {
 				n = d.along.Perp()
 				aside = d.at.Sub(l.Closest(d.at)).Dot(n)
 			}
-			row, weight := [3]float64{n.X, n.Y, d.at.Sub(p.at).Cross(n) / s.radius}, d.weight*trust(distance, scale)
+			row, weight := [3]float64{n.X, n.Y, d.at.Sub(p.at).Cross(n) / s.radius}, d.weight*robustWeight(distance, scale)
 			if s.round {
 				row[2] = 0
 			}
@@ -128,10 +135,10 @@ func (s *shape) fit(p pose, k ink) pose {
 				for j := range row {
 					normal[i][j] += weight * row[i] * row[j]
 				}
-				pull[i] -= weight * row[i] * aside
+				rhs[i] -= weight * row[i] * aside
 			}
 		}
-		move := solve(normal, pull)
+		move := solve(normal, rhs)
 		p = pose{p.at.Add(movie.Point{X: move[0], Y: move[1]}), p.angle + move[2]/s.radius}
 		if step >= 2 && max(math.Abs(move[0]), math.Abs(move[1]), math.Abs(move[2])) < settled {
 			break
@@ -140,8 +147,8 @@ func (s *shape) fit(p pose, k ink) pose {
 	return p
 }
 
-// trust is the weight of an error, given as its square, which fades beyond a scale.
-func trust(squared, scale float64) float64 {
+// robustWeight is the weight of an error, given as its square, which fades beyond a scale.
+func robustWeight(squared, scale float64) float64 {
 	w := 1 / (1 + squared/(2*scale*scale))
 	return w * w
 }
@@ -165,7 +172,7 @@ func solve(a [3][3]float64, b [3]float64) [3]float64 {
 
 // guesses returns the poses, within a reach of an expected one, that lay an end of one of the shape's longer lines on an end of some ink.
 func (s *shape) guesses(expected pose, k ink, reach float64) (poses []pose) {
-	const mostLines = 5
+	const mostLines, longestChord = 5, 1.5 // and the longest line that may be an arc of a circle, in radii
 	add := func(p pose) {
 		if p.at.Sub(expected.at).Len() < reach && !slices.ContainsFunc(poses, func(q pose) bool {
 			d := q.at.Sub(p.at)
@@ -176,7 +183,7 @@ func (s *shape) guesses(expected pose, k ink, reach float64) (poses []pose) {
 	}
 	if s.round {
 		for _, g := range k {
-			if g.length < 1.5*s.radius {
+			if g.length < longestChord*s.radius {
 				inward := g.along.Perp().Scale(math.Sqrt(s.radius*s.radius - g.length*g.length/4))
 				add(pose{at: g.At(0.5).Add(inward)})
 				add(pose{at: g.At(0.5).Sub(inward)})
@@ -202,4 +209,10 @@ func (s *shape) guesses(expected pose, k ink, reach float64) (poses []pose) {
 		}
 	}
 	return poses
+}
+
+// equals reports whether two shapes are the same, and are turned the same way.
+func (s *shape) equals(other *shape) bool {
+	const sameLength, mostMisfit = 2, 0.15
+	return math.Abs(s.length-other.length) < sameLength && len(s.lines) == len(other.lines) && s.misfit(pose{}, other.lines, 1, 1) < mostMisfit
 }
