@@ -54,10 +54,10 @@ func dropSharedStart(texts []string, group []int) bool {
 	for word > 0 && len(shared)-word < lookBack && !strings.ContainsRune(" (…", shared[word-1]) {
 		word--
 	}
-	for _, cut := range [][2]int{{head, word}, {head, len(shared)}, {0, len(shared)}} {
-		if from, to := cut[0], cut[1]; to-from > 1 {
+	for _, cut := range []struct{ from, to int }{{head, word}, {head, len(shared)}, {0, len(shared)}} {
+		if cut.to-cut.from > 1 { // the ellipsis takes one letter's room
 			for _, i := range group {
-				texts[i] = string(shared[:from]) + "…" + string([]rune(texts[i])[to:])
+				texts[i] = string(shared[:cut.from]) + "…" + string([]rune(texts[i])[cut.to:])
 			}
 			return true
 		}

@@ -7,37 +7,7 @@ package draw
 import (
 	"image"
 	"math"
-
-	"github.com/abigail/abigail/movie"
 )
-
-// Point is a position on a canvas, or in a movie where a [View] takes it.
-type Point = movie.Point
-
-// Pt returns the point (x, y).
-func Pt(x, y float64) Point { return Point{X: x, Y: y} }
-
-// Rect is an upright rectangle, given by its top left corner and its size.
-type Rect struct{ X, Y, W, H float64 }
-
-// Right returns the x of r's right edge.
-func (r Rect) Right() float64 { return r.X + r.W }
-
-// Bottom returns the y of r's lower edge.
-func (r Rect) Bottom() float64 { return r.Y + r.H }
-
-// Inset returns r with each edge moved inward by d.
-func (r Rect) Inset(d float64) Rect { return Rect{r.X + d, r.Y + d, r.W - 2*d, r.H - 2*d} }
-
-// Contains reports whether p lies in r or on its edge.
-func (r Rect) Contains(p Point) bool {
-	return r.X <= p.X && p.X <= r.Right() && r.Y <= p.Y && p.Y <= r.Bottom()
-}
-
-// Overlaps reports whether r and s share some area.
-func (r Rect) Overlaps(s Rect) bool {
-	return r.X < s.Right() && s.X < r.Right() && r.Y < s.Bottom() && s.Y < r.Bottom()
-}
 
 // Style says how a shape is painted. A zero colour paints nothing.
 type Style struct {
@@ -112,6 +82,12 @@ func (c *Canvas) Polygon(points []Point, style Style) {
 // Rect draws a rectangle.
 func (c *Canvas) Rect(r Rect, style Style) {
 	c.Polygon([]Point{Pt(r.X, r.Y), Pt(r.Right(), r.Y), Pt(r.Right(), r.Bottom()), Pt(r.X, r.Bottom())}, style)
+}
+
+// Diamond draws a square on its corner.
+func (c *Canvas) Diamond(centre Point, radius float64, style Style) {
+	x, y := centre.X, centre.Y
+	c.Polygon([]Point{Pt(x-radius, y), Pt(x, y-radius), Pt(x+radius, y), Pt(x, y+radius)}, style)
 }
 
 // Circle draws a circle.

@@ -45,7 +45,8 @@ func Palette(i int) Colour {
 		return chosen[i]
 	}
 	const chroma = 52 // of 128: strong, and within what a screen shows
-	angle, luma := float64(i)*math.Pi*(3-math.Sqrt(5)), [...]uint8{95, 145, 120, 170}[i%4]
+	lumas := [...]uint8{95, 145, 120, 170}
+	angle, luma := float64(i)*math.Pi*(3-math.Sqrt(5)), lumas[i%len(lumas)]
 	r, g, b := color.YCbCrToRGB(luma, uint8(128+chroma*math.Cos(angle)), uint8(128+chroma*math.Sin(angle)))
 	return Colour{r, g, b, 0xff}
 }

@@ -115,5 +115,5 @@ func pathData(points []Point) string {
 	return out.String()
 }
 
-// number keeps a hundredth of a pixel, which is finer than any press prints.
+// number keeps a hundredth of a pixel, which is finer than any press prints. Adding 0 makes a plain zero of -0.
 func number(v float64) string { return strconv.FormatFloat(math.Round(100*v)/100+0, 'f', -1, 64) }

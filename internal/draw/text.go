@@ -37,6 +37,9 @@ const (
 	midline = 0.33
 )
 
+// SmallestText is the least size of a font that journals accept: 7 pt.
+const SmallestText = 9.4
+
 // haloWidth is the stroke that makes a halo, in units of the font's size.
 const haloWidth = 0.3
 

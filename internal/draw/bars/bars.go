@@ -66,7 +66,8 @@ func newChart(rows []lanes.Lane, frames, width int) *chart {
 	for _, lane := range rows {
 		c.labelWidth = max(c.labelWidth, columns.StringWidth(draw.Printable(lane.Label)))
 	}
-	c.labelWidth = min(c.labelWidth, width*45/100)
+	const mostPercent = 45 // of the width, for labels
+	c.labelWidth = min(c.labelWidth, width*mostPercent/100)
 	c.cells = width - c.labelWidth - 1
 	if c.cells >= frames {
 		const mostPerFrame = 4

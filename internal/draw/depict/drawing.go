@@ -2,9 +2,7 @@
 package depict
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/draw/underlay"
@@ -83,7 +81,8 @@ func New(m *movie.Movie, a *timeline.Analysis, sceneAt func(frame int) *ontology
 	}
 	if len(sizes) > 0 {
 		// An arrow should neither span the picture nor be lost among the objects.
-		s.reach = min(0.16*whole.Max.Sub(whole.Min).Len(), 2*median.High(sizes))
+		const longestArrow = 0.16 // of the diagonal
+		s.reach = min(longestArrow*whole.Max.Sub(whole.Min).Len(), 2*median.High(sizes))
 	}
 	s.colour(a.Events)
 	return s
@@ -110,61 +109,6 @@ func clearestFrame(m *movie.Movie, segments []int) int {
 		}
 	}
 	return best
-}
-
-// colour gives the strongest colours to the agents, and then to the things that events happen to. In a crowd the rest are grey.
-// A thing that is named for its colour, as in red-ball, has that colour, which no other is then given.
-func (s *Drawing) colour(events []timeline.Event) {
-	patients := map[string]bool{}
-	for _, event := range events {
-		patients[event.Roles.Get("patient")] = true
-	}
-	const agent, patient, bystander = 0, 1, 2
-	rank := func(a *Actor) int {
-		switch {
-		case a.Agent:
-			return agent
-		case patients[a.Name]:
-			return patient
-		}
-		return bystander
-	}
-	order := make([]*Actor, len(s.Actors))
-	for i := range s.Actors {
-		order[i] = &s.Actors[i]
-	}
-	slices.SortStableFunc(order, func(a, b *Actor) int { return cmp.Compare(rank(a), rank(b)) })
-	taken := map[draw.Colour]bool{}
-	for _, actor := range order {
-		actor.Colour = draw.Colour{}
-		if word, _, found := strings.Cut(actor.Name, "-"); found {
-			actor.Colour, _ = draw.Named(word)
-			taken[actor.Colour] = true
-		}
-	}
-	next := 0
-	for _, actor := range order {
-		switch {
-		case actor.Colour != draw.Colour{}:
-		case len(order) > crowd && rank(actor) == bystander:
-			actor.Colour = draw.Grey.Mix(draw.White, 0.3)
-		default:
-			for taken[draw.Palette(next)] {
-				next++
-			}
-			actor.Colour, next = draw.Palette(next), next+1
-		}
-	}
-}
-
-// ColourOf returns the colour of the named object, and grey for the ground.
-func (s *Drawing) ColourOf(name string) draw.Colour {
-	for _, actor := range s.Actors {
-		if actor.Name == name {
-			return actor.Colour
-		}
-	}
-	return draw.Grey
 }
 
 // Bounds returns a box of some size around all that the frames show, and the floor beneath it.

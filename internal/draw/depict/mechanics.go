@@ -149,7 +149,7 @@ func (s *Drawing) verdict(scene *ontology.Scene) (ontology.Verdict, error) {
 	if err != nil || !verdict.Stable || scene.Model.Friction == 0 {
 		return verdict, err
 	}
-	for _, share := range []float64{0, 0.125, 0.5} {
+	for _, share := range []float64{0, 0.125, 0.5} { // of the friction
 		smoother := *scene
 		smoother.Model.Friction *= share
 		if plainer, err := s.engine.Verdict(&smoother); err == nil && plainer.Stable {

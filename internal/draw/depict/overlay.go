@@ -69,7 +69,9 @@ func (s *Shot) Over(c *draw.Canvas, m *Mechanics, show Overlays) (marks []movie.
 		for _, joint := range m.Joints {
 			s.joint(c, joint)
 			p, r := s.View.At(joint.At), 2.5*s.Line
-			marks = append(marks, movie.Segment{A: p.Sub(draw.Pt(r, r)), B: p.Add(draw.Pt(r, 1.5*r))}, movie.Segment{A: p.Add(draw.Pt(r, -r)), B: p.Add(draw.Pt(-r, 1.5*r))})
+			marks = append(marks, // a cross over the mark
+				movie.Segment{A: p.Sub(draw.Pt(r, r)), B: p.Add(draw.Pt(r, 1.5*r))},
+				movie.Segment{A: p.Add(draw.Pt(r, -r)), B: p.Add(draw.Pt(-r, 1.5*r))})
 		}
 	}
 	return marks
@@ -87,8 +89,7 @@ func (s *Shot) joint(c *draw.Canvas, joint Joint) {
 	case Hinge:
 		c.Circle(p, r, open)
 	case Slider:
-		r *= 1.3
-		c.Polygon([]draw.Point{draw.Pt(p.X-r, p.Y), draw.Pt(p.X, p.Y-r), draw.Pt(p.X+r, p.Y), draw.Pt(p.X, p.Y+r)}, open)
+		c.Diamond(p, 1.3*r, open)
 	case Anchor:
 		c.Polygon([]draw.Point{p, draw.Pt(p.X+1.2*r, p.Y+2*r), draw.Pt(p.X-1.2*r, p.Y+2*r)}, open)
 	}

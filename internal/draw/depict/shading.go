@@ -47,7 +47,7 @@ func Percent(share float64) string {
 func (s Shading) Canvas(panels ...Shades) *draw.Canvas {
 	still := &movie.Movie{Frames: []movie.Frame{s.Scene.Segments}, Ground: s.Scene.Ground}
 	still.Ground.Absent = still.Ground.Absent || slices.Contains(s.Removed, ontology.Floor)
-	drawing, em := &Drawing{Movie: still}, max(9.4, min(s.Width/60, 14))
+	drawing, em := &Drawing{Movie: still}, max(draw.SmallestText, min(s.Width/60, 14))
 	world := drawing.Bounds(timeline.Span{})
 	extent, across := world.Max.Sub(world.Min), len(panels)
 	if extent.X > 2*extent.Y {
@@ -101,18 +101,14 @@ func (s Shading) panel(c *draw.Canvas, shot *Shot, shades Shades, em float64) {
 			shot.lines(c, []movie.Segment{line}, scenery)
 		}
 	}
-	Name(c, shot.Signwriter(0, 0.9*em, others))
+	WriteNames(c, shot.NamePlacer(0, 0.9*em, others))
 }
 
 // fill paints the inside of an object. One that has no inside, such as a stick, can have a broad band along its lines.
 func (s Shading) fill(c *draw.Canvas, shot *Shot, object movie.Object, style draw.Style, banded bool) {
 	rims := outlines(s.Scene.Segments, object.Segments, s.Scene.Tolerance)
 	for _, rim := range rims {
-		corners := ring(s.Scene.Segments, rim)
-		for k, p := range corners {
-			corners[k] = shot.View.At(p)
-		}
-		c.Polygon(corners, draw.Style{Fill: style.Fill})
+		c.Polygon(shot.corners(s.Scene.Segments, rim), draw.Style{Fill: style.Fill})
 	}
 	if banded && len(rims) == 0 {
 		shot.lines(c, segmentsIn(s.Scene.Segments, object.Segments), draw.Style{Stroke: style.Fill, Width: 6 * shot.Line})

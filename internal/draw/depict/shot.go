@@ -49,10 +49,7 @@ func (s *Shot) Actors(c *draw.Canvas, frame int) {
 	segments := s.Drawing.Movie.Frames[frame]
 	for _, actor := range s.Drawing.Actors {
 		for _, outline := range actor.Outlines {
-			corners := ring(segments, outline)
-			for i, p := range corners {
-				corners[i] = s.View.At(p)
-			}
+			corners := s.corners(segments, outline)
 			if s.Drawing.Source == nil && !slices.ContainsFunc(corners, func(p draw.Point) bool { return !s.Panel.Contains(p) }) {
 				c.Polygon(corners, draw.Style{Fill: actor.Colour.Faded(tint)})
 			}
@@ -65,6 +62,15 @@ func (s *Shot) Actors(c *draw.Canvas, frame int) {
 			}
 		}
 	}
+}
+
+// corners returns those of an outline in a frame, on the canvas.
+func (s *Shot) corners(frame []movie.Segment, outline []int) []draw.Point {
+	corners := ring(frame, outline)
+	for i, p := range corners {
+		corners[i] = s.View.At(p)
+	}
+	return corners
 }
 
 // pen draws agents heavier and darker than things, which tells them apart in greyscale.

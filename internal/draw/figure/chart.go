@@ -41,7 +41,8 @@ func (f *Figure) newChart(top float64, most int) *chart {
 	for _, lane := range slices.Concat(c.supports, c.events) {
 		labels = max(labels, f.font().Width(lane.Label))
 	}
-	left := f.margin() + min(labels+0.01, 0.5*f.Width) + 0.7*f.size()
+	const rounding = 0.01 // or the longest label might just fail to fit
+	left := f.margin() + min(labels+rounding, 0.5*f.Width) + 0.7*f.size()
 	c.plot = draw.Rect{X: left, Y: top, W: f.Width - f.margin() - left}
 	c.plot.H = c.rowTop(len(c.supports)+len(c.events)) - top
 	return c
@@ -139,7 +140,7 @@ func (c *chart) keys(canvas *draw.Canvas, lane lanes.Lane, y float64) {
 	for _, bar := range lane.Bars {
 		if x := c.x(bar.Key); c.Frames.Contains(bar.Key) && !drawn[int(x)] {
 			drawn[int(x)] = true
-			canvas.Polygon([]draw.Point{draw.Pt(x-r, y), draw.Pt(x, y-r), draw.Pt(x+r, y), draw.Pt(x, y+r)}, draw.Style{Fill: draw.Ink})
+			canvas.Diamond(draw.Pt(x, y), r, draw.Style{Fill: draw.Ink})
 		}
 	}
 }
@@ -153,7 +154,7 @@ func (c *chart) axis(canvas *draw.Canvas, labelRight float64) (baseline float64)
 	font.Anchor = draw.Middle
 	room := font.Width(strconv.Itoa(c.Frames.End)) + 1.6*c.size()
 	step := lanes.TickStep(room * float64(c.Frames.Len()) / c.plot.W)
-	for frame := (c.Frames.Start + step - 1) / step * step; frame <= c.Frames.End; frame += step {
+	for frame := roundUp(c.Frames.Start, step); frame <= c.Frames.End; frame += step {
 		at, number := draw.Pt(c.x(frame), baseline), strconv.Itoa(frame)
 		if box := font.Box(at, number); box.X > labelRight+1 && box.Right() < c.Width-c.margin()/2 {
 			canvas.Line(draw.Pt(at.X, y), draw.Pt(at.X, y+0.3*c.size()), line)

@@ -45,8 +45,8 @@ func OfScene(m *movie.Movie, scene *ontology.Scene) (*depict.Drawing, *timeline.
 	return depict.New(m, analysis, func(int) *ontology.Scene { return scene }), analysis
 }
 
-// size is that of all text: 7 pt at column width, the least that journals accept, and a little more in a wide figure.
-func (f *Figure) size() float64 { return max(9.4, min(f.Width/56, 13)) }
+// size is that of all text: the smallest at column width, and a little more in a wide figure.
+func (f *Figure) size() float64 { return max(draw.SmallestText, min(f.Width/56, 13)) }
 
 func (f *Figure) font() draw.Font { return draw.Font{Size: f.size()} }
 func (f *Figure) margin() float64 { return 0.6 * f.size() }

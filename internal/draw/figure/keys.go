@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"math"
 	"slices"
 
 	"github.com/abigail/abigail/timeline"
@@ -11,7 +12,8 @@ const instant = 0.07
 
 // alike returns the most frames by which an event's key may miss the panel that shows it.
 func (f *Figure) alike() int {
-	return int(min(instant*f.Drawing.Movie.FPS, float64(f.Frames.Len())/50))
+	const fewestInstants = 50 // in the frames that are shown
+	return int(min(instant*f.Drawing.Movie.FPS, float64(f.Frames.Len())/fewestInstants))
 }
 
 // keyFrames picks up to most frames that tell the story, and fills them up to a multiple of columns.
@@ -40,7 +42,7 @@ func (f *Figure) keyFrames(columns, most int) []int {
 	keys := spread(nil, firsts, most, f.alike())
 	keys = spread(keys, repeats, most, max(f.alike(), f.Frames.Len()/(4*most)))
 	const fewest = 3 // before, during and after
-	want := min((max(len(keys), fewest)+columns-1)/columns*columns, most)
+	want := min(roundUp(max(len(keys), fewest), columns), most)
 	apart := f.Frames.Len() / (4 * want) // nearer than this, two panels look alike
 	keys = spread(keys, []int{f.Frames.Start}, want, apart)
 	keys = spread(keys, changes, want-1, apart)
@@ -60,7 +62,7 @@ func spread(keys, candidates []int, enough, apart int) []int {
 	for len(keys) < enough {
 		best, widest := -1, apart
 		for _, candidate := range candidates {
-			gap := 1 << 30
+			gap := math.MaxInt
 			for _, key := range keys {
 				gap = min(gap, distance(candidate, key))
 			}
@@ -75,5 +77,7 @@ func spread(keys, candidates []int, enough, apart int) []int {
 	}
 	return keys
 }
+
+func roundUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
 
 func distance(a, b int) int { return max(a-b, b-a) }

@@ -31,15 +31,16 @@ type Reel struct {
 func (f *Figure) Reel() *Reel {
 	r := &Reel{Figure: f, backdrop: draw.New(f.Width, 0)}
 	world := f.world(f.Frames)
-	panel, margin, tallest := draw.Rect{W: f.Width}, 2.4*f.size(), 0.75
+	const flattest, tallestPlain, tallestMovie, tallestScene = 0.3, 0.75, 0.5, 1.25 // the picture's height over its width
+	panel, margin, tallest := draw.Rect{W: f.Width}, 2.4*f.size(), tallestPlain
 	if f.Analysis != nil {
 		panel = draw.Rect{X: f.margin(), Y: f.margin() + 1.5*f.size(), W: f.Width - 2*f.margin()}
 		r.shown = f.events()
-		if tallest = 0.5; r.isScene() {
-			tallest = 1.25
+		if tallest = tallestMovie; r.isScene() {
+			tallest = tallestScene
 		}
 	}
-	panel.H = heightFor(world, panel.W, margin, 0.3, tallest)
+	panel.H = heightFor(world, panel.W, margin, flattest, tallest)
 	// The more segments, the finer their lines, or a wall of a thousand bricks would be all mortar.
 	line := 0.16 * f.size() * max(0.25, min(1, 14/math.Sqrt(float64(len(f.Drawing.Movie.Frames[0])))))
 	r.shot = f.Drawing.Shoot(world, panel, margin, line)
@@ -88,7 +89,7 @@ func (r *Reel) foreground(c *draw.Canvas, frame int) error {
 	if err != nil || r.Analysis == nil {
 		return err
 	}
-	depict.Name(c, r.shot.Signwriter(frame, r.size(), marks))
+	depict.WriteNames(c, r.shot.NamePlacer(frame, r.size(), marks))
 	if r.isScene() {
 		return r.verdict(c)
 	}

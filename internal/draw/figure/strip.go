@@ -16,6 +16,8 @@ import (
 const MostKeys = 26
 
 const (
+	// usualKeys is the most panels that a strip picks for itself, but for those that fill its last row.
+	usualKeys = 6
 	// stripRows is the most rows of supports, and of events, beneath a strip.
 	stripRows = 12
 	// fewActors is the most objects whose names fit into the smallest panels.
@@ -29,7 +31,7 @@ const (
 func (f *Figure) Strip(keys []int) (*draw.Canvas, error) {
 	if keys == nil {
 		columns := f.columns(f.world(f.Frames))
-		keys = f.keyFrames(columns, (5+columns)/columns*columns)
+		keys = f.keyFrames(columns, roundUp(usualKeys, columns))
 	}
 	var frames []timeline.Span
 	for _, key := range keys {
@@ -47,20 +49,20 @@ func (f *Figure) Strip(keys []int) (*draw.Canvas, error) {
 	if f.Analysis == nil {
 		heading = 0
 	}
-	var panels []*depict.Signwriter
+	var panels []*depict.NamePlacer
 	for row := range rows {
 		for i := row * columns; i < min((row+1)*columns, len(keys)); i++ {
 			panel := draw.Rect{X: f.margin() + float64(i%columns)*(width+gap), Y: y + heading, W: width, H: height}
-			writer, err := f.panel(c, panel, world, keys, i)
+			placer, err := f.panel(c, panel, world, keys, i)
 			if err != nil {
 				return nil, err
 			}
-			panels = append(panels, writer)
+			panels = append(panels, placer)
 		}
 		y += heading + height + gap
 	}
 	if f.Analysis != nil {
-		depict.Name(c, panels...)
+		depict.WriteNames(c, panels...)
 		c.Title += ", above a timeline of its support and events"
 		chart := f.newChart(y+1.5*f.size(), stripRows)
 		chart.guides(c, keys)
@@ -73,14 +75,16 @@ func (f *Figure) Strip(keys []int) (*draw.Canvas, error) {
 // columns returns how many panels fit side by side, each wide enough for its heading and high enough to be read.
 func (f *Figure) columns(world movie.Box) int {
 	size := world.Max.Sub(world.Min)
-	least := f.size() * max(10, min(5*size.X/max(size.Y, size.X/10), 17))
+	const narrowest, crowded, widest, lowest = 10, 15, 17, 5 // a panel's width, and its height, in units of the font's size
+	const mostColumns = 6
+	least := f.size() * max(narrowest, min(lowest*size.X/max(size.Y, size.X/10), widest))
 	if len(f.Drawing.Actors) > fewActors {
-		least = max(least, 15*f.size())
+		least = max(least, crowded*f.size())
 	}
-	return max(1, min(int(f.Width/least), 6))
+	return max(1, min(int(f.Width/least), mostColumns))
 }
 
-func (f *Figure) panel(c *draw.Canvas, panel draw.Rect, world movie.Box, keys []int, i int) (*depict.Signwriter, error) {
+func (f *Figure) panel(c *draw.Canvas, panel draw.Rect, world movie.Box, keys []int, i int) (*depict.NamePlacer, error) {
 	shot := f.Drawing.Shoot(world, panel, 0.75*f.size(), 0.115*f.size())
 	if err := shot.Source(c, keys[i]); err != nil {
 		return nil, err
@@ -88,12 +92,13 @@ func (f *Figure) panel(c *draw.Canvas, panel draw.Rect, world movie.Box, keys []
 	if f.Analysis != nil {
 		f.heading(c, panel, keys, i)
 		if i > 0 {
-			shot.Trails(c, timeline.Span{Start: max(keys[i-1], keys[i]-int(min(trailSeconds*f.Drawing.Movie.FPS, 1e6))), End: keys[i]})
+			back := int(min(trailSeconds*f.Drawing.Movie.FPS, float64(keys[i]-keys[i-1])))
+			shot.Trails(c, timeline.Span{Start: keys[i] - back, End: keys[i]})
 		}
 	}
 	marks, err := f.paint(c, shot, keys[i])
 	c.Rect(panel, draw.Style{Stroke: draw.Rule, Width: hairline})
-	return shot.Signwriter(keys[i], f.size(), marks), err
+	return shot.NamePlacer(keys[i], f.size(), marks), err
 }
 
 func letter(i int) string { return string(rune('a' + i)) }

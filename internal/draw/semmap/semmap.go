@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/internal/geom"
@@ -49,7 +48,7 @@ type drawing struct {
 
 // Canvas draws the map, with one scale for both axes. Clips whose names have no room are numbered, and listed beneath.
 func (m *Map) Canvas() *draw.Canvas {
-	d := drawing{Map: m, canvas: draw.New(m.Width, 0), size: max(9.4, min(m.Width/64, 13))}
+	d := drawing{Map: m, canvas: draw.New(m.Width, 0), size: max(draw.SmallestText, min(m.Width/64, 13))}
 	d.canvas.Title = fmt.Sprintf("A semantic map of %d clips, with the extents of %d words", len(m.Clips), len(m.Extents))
 	d.frame()
 	rings := d.rings()
@@ -109,6 +108,9 @@ func (d *drawing) frame() {
 	d.canvas.Height = math.Ceil(d.plot.Bottom() + 3.4*d.size)
 }
 
+// dashes are those of the languages' lines in turn: unbroken, dashed and dotted.
+var dashes = [...]float64{0, 5, 0.5}
+
 // rings draws the extents. One that shares a clip with a smaller one keeps further out, so that no two lines coincide.
 func (d *drawing) rings() []geom.Hull {
 	const corners, deepest = 24, 6
@@ -124,15 +126,17 @@ func (d *drawing) rings() []geom.Hull {
 			depth = max(depth, depths[clip])
 		}
 		var rim []movie.Segment
+		clearance := d.size * (0.9 + 0.4*float64(depth))
 		for _, clip := range extent.Clips {
 			depths[clip] = (depth + 1) % deepest
 			for k := range corners {
-				rim = append(rim, movie.Segment{A: d.points[clip], B: d.points[clip].Add(draw.Pt(d.size*(0.9+0.4*float64(depth)), 0).Rotate(2 * math.Pi * float64(k) / corners))})
+				spoke := draw.Pt(clearance, 0).Rotate(2 * math.Pi * float64(k) / corners)
+				rim = append(rim, movie.Segment{A: d.points[clip], B: d.points[clip].Add(spoke)})
 			}
 		}
 		rings[i] = geom.HullOf(rim)
-		dash := [...]float64{0, 5, 0.5}[extent.Language%3]
-		d.canvas.Polygon(rings[i], draw.Style{Stroke: draw.Palette(i % draw.Hues), Fill: draw.Palette(i % draw.Hues).Faded(0.07), Width: 1.3, Dash: dash})
+		dash, colour := dashes[extent.Language%len(dashes)], draw.Palette(i%draw.Hues)
+		d.canvas.Polygon(rings[i], draw.Style{Stroke: colour, Fill: colour.Faded(0.07), Width: 1.3, Dash: dash})
 	}
 	return rings
 }
@@ -151,116 +155,4 @@ func (d *drawing) spots() (spots [][]int) {
 
 func (d *drawing) radius(spot []int) float64 {
 	return d.size * min(0.2*math.Sqrt(float64(len(spot))), 0.6)
-}
-
-// beside returns the box of a given size that lies beyond a point in a direction, and whether it is free.
-func (d *drawing) beside(at, direction draw.Point, width, height float64) (draw.Rect, bool) {
-	toEdge := min(width/2/math.Abs(direction.X), height/2/math.Abs(direction.Y))
-	middle := at.Add(direction.Scale(toEdge))
-	box := draw.Rect{X: middle.X - width/2, Y: middle.Y - height/2, W: width, H: height}
-	return box, d.plot.Contains(draw.Pt(box.X, box.Y)) && d.plot.Contains(draw.Pt(box.Right(), box.Bottom())) && !slices.ContainsFunc(d.taken, box.Overlaps)
-}
-
-// write sets lines of text as near to some points as there is room, each point having its direction. Further off, a line leads to them.
-func (d *drawing) write(lines []string, font draw.Font, from []movie.Segment) bool {
-	const farthest = 8 // in lines of text
-	width := 0.0
-	for _, line := range lines {
-		width = max(width, font.Width(line))
-	}
-	for gap := 0.3; gap < farthest; gap += 0.8 {
-		for _, way := range from {
-			direction := way.B.Sub(way.A).Unit()
-			at := way.A.Add(direction.Scale(gap * d.size))
-			box, free := d.beside(at, direction, width+2, 1.1*font.Size*float64(len(lines)))
-			if !free || d.crosses(way.A, at) {
-				continue
-			}
-			if d.taken = append(d.taken, box); gap > 1 {
-				d.canvas.Line(way.A, at, draw.Style{Stroke: font.Colour.Faded(0.6), Width: 0.6})
-			}
-			for i, line := range lines {
-				d.canvas.Text(draw.Pt(box.X+1, font.Baseline(box.Y+1.1*font.Size*(float64(i)+0.5))), line, font)
-			}
-			return true
-		}
-	}
-	return false
-}
-
-// crosses reports whether a line would pass through a name.
-func (d *drawing) crosses(from, to draw.Point) bool {
-	line := movie.Segment{A: from, B: to}
-	for gone := d.size / 2; gone < line.Len(); gone += d.size / 2 {
-		if slices.ContainsFunc(d.taken, func(r draw.Rect) bool { return r.W > 1.5*d.size && r.Contains(line.At(gone/line.Len())) }) {
-			return true
-		}
-	}
-	return false
-}
-
-// nameExtent writes a word outside its ring, above it if there is room.
-func (d *drawing) nameExtent(i int, ring geom.Hull) {
-	font := draw.Font{Size: 1.1 * d.size, Bold: true, Halo: true, Colour: draw.Palette(i%draw.Hues).Mix(draw.Ink, 0.25)}
-	var ways []movie.Segment
-	for k, p := range ring {
-		side := movie.Segment{A: p, B: ring[(k+1)%len(ring)]}
-		ways = append(ways, movie.Segment{A: side.At(0.5), B: side.At(0.5).Sub(side.B.Sub(side.A).Unit().Perp())})
-	}
-	slices.SortStableFunc(ways, func(a, b movie.Segment) int { return cmp.Compare(a.B.Y-a.A.Y, b.B.Y-b.A.Y) })
-	if word := font.Shorten(d.Extents[i].Word, d.plot.W/3); !d.write([]string{word}, font, ways) {
-		d.canvas.Text(ways[0].B, word, font)
-	}
-}
-
-// nameSpot writes the names of a spot's clips and reports true, or else writes a number.
-func (d *drawing) nameSpot(spot []int, number int) bool {
-	const mostLines, directions = 6, 16
-	font, at := draw.Font{Size: d.size, Halo: true, Colour: draw.Ink}, d.points[spot[0]]
-	var ways []movie.Segment
-	for k := range directions {
-		turn := float64(k/4)*math.Pi/8 + float64(k%2)*math.Pi + float64(k/2%2)*math.Pi/2 // right and left first
-		out := draw.Pt(1, 0).Rotate(turn)
-		from := at.Add(out.Scale(d.radius(spot) + 1))
-		ways = append(ways, movie.Segment{A: from, B: from.Add(out)})
-	}
-	var names []string
-	for _, clip := range spot {
-		names = append(names, d.Clips[clip].Name)
-	}
-	if len(names) <= mostLines && d.write(names, font, ways) {
-		return true
-	}
-	if mark := fmt.Sprint("[", number, "]"); !d.write([]string{mark}, font, ways) {
-		d.canvas.Text(ways[0].B, mark, font)
-	}
-	return false
-}
-
-// key lists the clips of the numbered spots beneath the map.
-func (d *drawing) key(spots [][]int) {
-	const mostLines = 40
-	font, line, lines := draw.Font{Size: d.size}, "", []string(nil)
-	for number, spot := range spots {
-		for k, clip := range spot {
-			entry := font.Shorten(d.Clips[clip].Name, d.plot.W/2) + ", "
-			if k == 0 {
-				entry = fmt.Sprint("[", number+1, "] ", entry)
-			}
-			if font.Width(line+entry) > d.plot.W {
-				lines, line = append(lines, line), ""
-			}
-			line += entry
-		}
-	}
-	if line != "" {
-		lines = append(lines, strings.TrimSuffix(line, ", "))
-	}
-	if len(lines) > mostLines {
-		lines = append(lines[:mostLines], "and more, for which there is no room")
-	}
-	for _, line := range lines {
-		d.canvas.Text(draw.Pt(d.plot.X, d.canvas.Height+0.6*d.size), line, font)
-		d.canvas.Height += math.Ceil(1.3 * d.size)
-	}
 }
