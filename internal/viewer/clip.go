@@ -55,9 +55,10 @@ func Revisit(ctx context.Context, m *movie.Movie, options pipeline.Options, labe
 	foreign := func(segments []int) bool {
 		return slices.ContainsFunc(segments, func(i int) bool { return i < 0 || i >= len(m.Frames[0]) })
 	}
-	if made.Frames != len(m.Frames) || slices.ContainsFunc(made.Objects, func(o timeline.Object) bool {
+	hasForeign := func(o timeline.Object) bool {
 		return foreign(o.Segments) || slices.ContainsFunc(o.Parts, func(p timeline.Part) bool { return foreign(p.Segments) })
-	}) {
+	}
+	if made.Frames != len(m.Frames) || slices.ContainsFunc(made.Objects, hasForeign) {
 		return Clip{}, errors.New("the analysis has other frames or segments than the movie")
 	}
 	observed, err := pipeline.Observe(ctx, m, options)

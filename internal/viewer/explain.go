@@ -21,7 +21,7 @@ func identify(e timeline.Event) identity {
 }
 
 // events adds the rows of the events, each with the way in which it meets its verb's definition.
-func (t *teller) events() {
+func (t *storyBuilder) events() {
 	verbs := map[string]events.Verb{}
 	for _, verb := range t.Lexicon.Verbs() {
 		verbs[verb.Name] = verb
@@ -70,7 +70,8 @@ func flatten(steps []events.Step, depth int) []step {
 		if len(s.Where) > 0 {
 			text += ", where " + listRoles(s.Where)
 		}
-		flat = append(append(flat, step{Text: withMeasured(text, s.Measured), Depth: depth, Failed: s.Failed, Span: &s.Span}), flatten(s.Steps, depth+1)...)
+		flat = append(flat, step{Text: withMeasured(text, s.Measured), Depth: depth, Failed: s.Failed, Span: &s.Span})
+		flat = append(flat, flatten(s.Steps, depth+1)...)
 	}
 	return flat
 }

@@ -41,7 +41,7 @@ func dropClip(t testing.TB, change func(drop *timeline.LabelledEvent, labels *ti
 // faultNotes returns the notes of a clip's disagreements about events as its page has them, by the first word of their titles.
 func faultNotes(clip Clip) map[string]Note {
 	clip, _ = clip.underLabelledNames()
-	told, notes := newTeller(clip).tell(), map[string]Note{}
+	told, notes := newStoryBuilder(clip).build(), map[string]Note{}
 	for _, fault := range told.Faults {
 		if word, _, _ := strings.Cut(told.Notes[fault.Note].Title, " "); fault.Key != nil {
 			notes[word] = told.Notes[fault.Note]

@@ -15,7 +15,7 @@ import (
 const mostMissesExplained = 50
 
 // compare puts the labels into the rows, under our names for the objects, and marks where the two disagree.
-func (t *teller) compare() {
+func (t *storyBuilder) compare() {
 	t.comparison = corpus.Compare(t.Labels, t.Analysis)
 	t.ourName = OurNames(t.comparison, t.Analysis)
 	t.labelledEvents()
@@ -27,7 +27,7 @@ func (t *teller) compare() {
 		}
 		switch inFull := explained[d.Fault] <= mostMissesExplained; {
 		case d.Object != "":
-			t.fault(objectGroup, t.ourName(d.Object), d, t.say("missed object "+d.Object, "No object that was found has exactly the segments of this labelled one."))
+			t.fault(objectGroup, t.ourName(d.Object), d, t.addText("missed object "+d.Object, "No object that was found has exactly the segments of this labelled one."))
 		case d.Relation != "":
 			t.relationFault(d)
 		case d.Fault == corpus.False:
@@ -38,7 +38,7 @@ func (t *teller) compare() {
 	}
 }
 
-func (t *teller) falseEvent(d corpus.Disagreement, inFull bool) {
+func (t *storyBuilder) falseEvent(d corpus.Disagreement, inFull bool) {
 	text := []string{"Found, but not labelled."}
 	if inFull {
 		text = append(text, t.nearestMismatch(d)...)
@@ -48,7 +48,7 @@ func (t *teller) falseEvent(d corpus.Disagreement, inFull bool) {
 	t.fault(eventGroup, label, d, t.add(n))
 }
 
-func (t *teller) missedEvent(d corpus.Disagreement, inFull bool) {
+func (t *storyBuilder) missedEvent(d corpus.Disagreement, inFull bool) {
 	n, label := Note{Text: []string{"The command abigail explain says why."}}, t.eventLabel(t.Labels.Events[d.Event])
 	if inFull {
 		n = Why(t.Lexicon, t.Source, d.Verb, d.Frame, rename.Roles(d.Roles, t.ourName))
@@ -59,7 +59,7 @@ func (t *teller) missedEvent(d corpus.Disagreement, inFull bool) {
 }
 
 // eventLabel names the row of a labelled event, with the roles in the order of the verb's definition.
-func (t *teller) eventLabel(e timeline.LabelledEvent) string {
+func (t *storyBuilder) eventLabel(e timeline.LabelledEvent) string {
 	roles := rename.Roles(e.Roles, t.ourName)
 	for _, verb := range t.Lexicon.Verbs() {
 		if verb.Name == e.Verb {
@@ -71,7 +71,7 @@ func (t *teller) eventLabel(e timeline.LabelledEvent) string {
 	return lanes.EventLabel(e.Verb, roles)
 }
 
-func (t *teller) labelledEvents() {
+func (t *storyBuilder) labelledEvents() {
 	matches := map[int]timeline.Event{}
 	for _, pair := range t.comparison.Pairs {
 		matches[pair.Labelled] = t.Analysis.Events[pair.Found]
@@ -81,7 +81,7 @@ func (t *teller) labelledEvents() {
 		if found, ok := matches[i]; ok {
 			label, text = identify(found).label, fmt.Sprintf("It matches the event found with its key at frame %d.", found.Key)
 		}
-		b := bar{Kind: labelledBar, Span: timeline.Span{Start: e.Key, End: e.Key}, Key: &e.Key, Note: t.say("labelled "+label, text), Labelled: &i}
+		b := bar{Kind: labelledBar, Span: timeline.Span{Start: e.Key, End: e.Key}, Key: &e.Key, Note: t.addText("labelled "+label, text), Labelled: &i}
 		if e.Span != nil {
 			b.Span = *e.Span
 		}
@@ -90,13 +90,13 @@ func (t *teller) labelledEvents() {
 }
 
 // labelledRelations turns "supported" over, since the timeline shows when a thing is unsupported.
-func (t *teller) labelledRelations() {
+func (t *storyBuilder) labelledRelations() {
 	if t.Labels.Relations == nil {
 		return
 	}
 	put := func(relation string, args []string, span timeline.Span) {
 		group, label := t.relationRow(relation, args)
-		t.put(group, label, bar{Kind: labelledBar, Span: span, Note: t.say("labelled "+label, "The labels say so.")}, true)
+		t.put(group, label, bar{Kind: labelledBar, Span: span, Note: t.addText("labelled "+label, "The labels say so.")}, true)
 	}
 	for _, r := range t.Labels.Relations {
 		if r.Relation != timeline.Supported {
@@ -110,7 +110,7 @@ func (t *teller) labelledRelations() {
 		}
 		decided = append(decided, timeline.Relation{Relation: u.Relation, Args: u.Args, Span: u.Span})
 		if group, label := t.relationRow(u.Relation, u.Args); t.byLabel[[2]string{group, label}] != nil {
-			t.put(group, label, bar{Kind: unscoredBar, Span: u.Span, Note: t.say("unscored "+label, "The labels leave it open here.")}, true)
+			t.put(group, label, bar{Kind: unscoredBar, Span: u.Span, Note: t.addText("unscored "+label, "The labels leave it open here.")}, true)
 		}
 	}
 	notFalling := lanes.SupportedSpans(decided)
@@ -123,7 +123,7 @@ func (t *teller) labelledRelations() {
 	}
 }
 
-func (t *teller) relationRow(relation string, labelled []string) (group, label string) {
+func (t *storyBuilder) relationRow(relation string, labelled []string) (group, label string) {
 	args := rename.Args(labelled, t.ourName)
 	switch relation {
 	case timeline.Supported:
@@ -134,7 +134,7 @@ func (t *teller) relationRow(relation string, labelled []string) (group, label s
 	return touchGroup, lanes.RelationLabel(relation, args)
 }
 
-func (t *teller) relationFault(d corpus.Disagreement) {
+func (t *storyBuilder) relationFault(d corpus.Disagreement) {
 	group, label := t.relationRow(d.Relation, d.Args)
 	title, text := label, "Labelled, but not found."
 	if d.Relation == timeline.Supported {
@@ -146,10 +146,10 @@ func (t *teller) relationFault(d corpus.Disagreement) {
 	if d.Fault == corpus.False {
 		text = "Found, but not labelled."
 	}
-	t.fault(group, label, d, t.say(string(d.Fault)+" "+title, text))
+	t.fault(group, label, d, t.addText(string(d.Fault)+" "+title, text))
 }
 
-func (t *teller) fault(group, label string, d corpus.Disagreement, note int) {
+func (t *storyBuilder) fault(group, label string, d corpus.Disagreement, note int) {
 	b := bar{Kind: faultBar, Span: d.Span, Note: note}
 	if d.Verb != "" {
 		if b.Key = &d.Frame; d.Fault == corpus.False {

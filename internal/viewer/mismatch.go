@@ -24,7 +24,7 @@ type mismatch struct {
 }
 
 // nearestMismatch says which event came nearest to matching that of a disagreement, and why it did not. It is empty if none is near.
-func (t *teller) nearestMismatch(d corpus.Disagreement) []string {
+func (t *storyBuilder) nearestMismatch(d corpus.Disagreement) []string {
 	var candidates []mismatch
 	consider := func(pair corpus.Pair) {
 		if m, alike := t.mismatchOf(pair); alike {
@@ -55,7 +55,7 @@ func (t *teller) nearestMismatch(d corpus.Disagreement) []string {
 }
 
 // mismatchOf applies the rules of [corpus.Compare] to two events that were not paired.
-func (t *teller) mismatchOf(pair corpus.Pair) (m mismatch, alike bool) {
+func (t *storyBuilder) mismatchOf(pair corpus.Pair) (m mismatch, alike bool) {
 	label, found := t.Labels.Events[pair.Labelled], t.Analysis.Events[pair.Found]
 	offset, inTime := rubric.Offset(label, found, t.Analysis.FPS)
 	m = mismatch{Pair: pair, distance: math.Abs(offset)}
@@ -65,7 +65,7 @@ func (t *teller) mismatchOf(pair corpus.Pair) (m mismatch, alike bool) {
 			return m, false
 		}
 		m.broken = append(m.broken, fmt.Sprintf("the verbs must agree: the label says %s, not %s", label.Verb, found.Verb))
-	} else if m.distance > nearbySeconds*t.Analysis.FPS && !inTime && !found.Contains(label.Key) {
+	} else if near := m.distance <= nearbySeconds*t.Analysis.FPS || inTime || found.Contains(label.Key); !near {
 		return m, false
 	} else {
 		m.broken = t.brokenRoles(label, found)
@@ -83,21 +83,21 @@ func (t *teller) mismatchOf(pair corpus.Pair) (m mismatch, alike bool) {
 	return m, true
 }
 
-func (t *teller) brokenRoles(label timeline.LabelledEvent, found timeline.Event) (broken []string) {
+func (t *storyBuilder) brokenRoles(label timeline.LabelledEvent, found timeline.Event) (broken []string) {
 	for _, role := range label.Roles {
-		switch player := found.Roles.Get(role.Name); {
-		case player == "":
+		switch filler := found.Roles.Get(role.Name); {
+		case filler == "":
 			broken = append(broken, fmt.Sprintf("the roles must agree: %s has no %s", found.Verb, role.Name))
-		case player != t.ourName(role.Object):
+		case filler != t.ourName(role.Object):
 			broken = append(broken, fmt.Sprintf("the roles must agree: the label's %s is %s, not %s%s",
-				role.Name, t.ourName(role.Object), player, t.sharedSegments(role.Object, player)))
+				role.Name, t.ourName(role.Object), filler, t.sharedSegments(role.Object, filler)))
 		}
 	}
 	return broken
 }
 
 // sharedSegments says, if a labelled and a found object overlap, why they are not one.
-func (t *teller) sharedSegments(labelled, found string) string {
+func (t *storyBuilder) sharedSegments(labelled, found string) string {
 	i := slices.IndexFunc(t.Labels.Objects, func(o timeline.LabelledObject) bool { return o.Name == labelled })
 	j := slices.IndexFunc(t.Analysis.Objects, func(o timeline.Object) bool { return o.Name == found })
 	if i < 0 || j < 0 {

@@ -13,7 +13,7 @@ import (
 	"github.com/abigail/abigail/timeline"
 )
 
-// story is the timeline of a page. It and its parts have the same names in web/data.js.
+// story is the timeline of a page, with its explanations. It and its parts have the same names in web/data.js.
 type story struct {
 	Notes  []Note `json:"notes"`
 	Rows   []*row `json:"rows"`
@@ -72,13 +72,13 @@ type step struct {
 	*timeline.Span
 }
 
-// teller builds a story.
-type teller struct {
+// storyBuilder builds a story.
+type storyBuilder struct {
 	Clip
 	story
 	byLabel map[[2]string]*row
-	// sayings has the notes that many bars share, by their title and text.
-	sayings map[string]int
+	// sharedNotes has the notes that many bars share, by their title and text.
+	sharedNotes map[string]int
 	// eventNotes has the note of each of the analysis's events.
 	eventNotes []int
 	comparison *corpus.Comparison
@@ -88,11 +88,11 @@ type teller struct {
 	foundAs map[string]string
 }
 
-func newTeller(clip Clip) *teller {
-	return &teller{Clip: clip, story: story{[]Note{}, []*row{}, []bar{}}, byLabel: map[[2]string]*row{}, sayings: map[string]int{}}
+func newStoryBuilder(clip Clip) *storyBuilder {
+	return &storyBuilder{Clip: clip, story: story{[]Note{}, []*row{}, []bar{}}, byLabel: map[[2]string]*row{}, sharedNotes: map[string]int{}}
 }
 
-func (t *teller) tell() story {
+func (t *storyBuilder) build() story {
 	t.supports()
 	t.events()
 	t.touches()
@@ -110,7 +110,7 @@ func (t *teller) tell() story {
 }
 
 // put adds a bar to the row of that label, which is optional until it gets a bar that is not.
-func (t *teller) put(group, label string, b bar, optional bool) *row {
+func (t *storyBuilder) put(group, label string, b bar, optional bool) *row {
 	r := t.byLabel[[2]string{group, label}]
 	if r == nil {
 		r = &row{Label: label, Group: group, Colour: draw.Grey.Hex(), Optional: true}
@@ -121,22 +121,22 @@ func (t *teller) put(group, label string, b bar, optional bool) *row {
 	return r
 }
 
-func (t *teller) add(n Note) int {
+func (t *storyBuilder) add(n Note) int {
 	n.Title = draw.Printable(n.Title)
 	t.Notes = append(t.Notes, n)
 	return len(t.Notes) - 1
 }
 
-// say adds a note of plain sentences, or finds the same one.
-func (t *teller) say(title string, text ...string) int {
+// addText adds a note of plain sentences, or finds the same one.
+func (t *storyBuilder) addText(title string, text ...string) int {
 	key := title + "\x00" + strings.Join(text, "\x00")
-	if _, ok := t.sayings[key]; !ok {
-		t.sayings[key] = t.add(Note{Title: title, Text: text})
+	if _, ok := t.sharedNotes[key]; !ok {
+		t.sharedNotes[key] = t.add(Note{Title: title, Text: text})
 	}
-	return t.sayings[key]
+	return t.sharedNotes[key]
 }
 
-func (t *teller) supports() {
+func (t *storyBuilder) supports() {
 	all, changing := lanes.Supports(t.Analysis), map[string]bool{}
 	for _, lane := range lanes.Changing(all, timeline.Span{End: t.Analysis.Frames - 1}) {
 		changing[lane.Subject] = true
@@ -146,15 +146,16 @@ func (t *teller) supports() {
 		if lane.By != "" { // direct and indirect support share a row, as they do in labels
 			label = lanes.RelationLabel(timeline.Supports, []string{lane.By, lane.Subject})
 		}
-		colour, optional := t.Drawing.ColourOf(lane.By).Hex(), lane.Kind == lanes.Indirect || !changing[lane.Subject] && lane.Kind != lanes.Unsupported
+		steady := !changing[lane.Subject] && lane.Kind != lanes.Unsupported
+		colour, optional := t.Drawing.ColourOf(lane.By).Hex(), lane.Kind == lanes.Indirect || steady
 		for _, b := range lane.Bars {
-			about := t.say(lane.Label, t.aboutSupport(lane, b)...)
+			about := t.addText(lane.Label, t.aboutSupport(lane, b)...)
 			t.put(supportGroup, label, bar{Kind: lane.Kind, Span: b.Span, Note: about}, optional).Colour = colour
 		}
 	}
 }
 
-func (t *teller) aboutSupport(lane lanes.Lane, b lanes.Bar) []string {
+func (t *storyBuilder) aboutSupport(lane lanes.Lane, b lanes.Bar) []string {
 	switch lane.Kind {
 	case lanes.Unsupported:
 		return []string{"Let go from rest, " + lane.Subject + " would start to sink.", "Switch on Motion to see how."}
@@ -177,7 +178,7 @@ func (t *teller) aboutSupport(lane lanes.Lane, b lanes.Bar) []string {
 	return append(text, "Switch on Forces to see what bears the load.")
 }
 
-func (t *teller) touches() {
+func (t *storyBuilder) touches() {
 	for _, r := range t.Analysis.Relations {
 		text := "They touch on one layer, or are attached. Switch on Layers to see which."
 		switch {
@@ -191,12 +192,12 @@ func (t *teller) touches() {
 			text = "A joint holds them together. Switch on Joints to see it."
 		}
 		label := lanes.RelationLabel(r.Relation, r.Args)
-		t.put(touchGroup, label, bar{Kind: lanes.Direct, Span: r.Span, Note: t.say(label, text)}, true)
+		t.put(touchGroup, label, bar{Kind: lanes.Direct, Span: r.Span, Note: t.addText(label, text)}, true)
 	}
 }
 
 // remark says what there is to know of an object besides its name.
-func (t *teller) remark(a depict.Actor) string {
+func (t *storyBuilder) remark(a depict.Actor) string {
 	remark := suggest.Plural(len(a.Segments), "segment")
 	if a.Agent {
 		remark = "agent, " + remark

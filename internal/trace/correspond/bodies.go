@@ -150,7 +150,7 @@ func (s *search) remnants() (all []candidate) {
 	return all
 }
 
-// isNew reports whether enough of a candidate is residual to be worth following.
+// isNew reports whether enough of a candidate is unexplained for it to be worth following.
 func (s *search) isNew(c candidate) bool {
 	const least = 0.25 // of its length
 	return s.residual[c.frame].covers(c.lines) > least && c.lines.length() > 2*speck

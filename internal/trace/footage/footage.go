@@ -51,10 +51,7 @@ func IsVideo(path string) bool {
 	return slices.Contains(videoEndings, strings.ToLower(filepath.Ext(path)))
 }
 
-// Is reports whether a path is named like a video or a picture, or is a folder that holds numbered pictures.
-func Is(path string) bool { return IsIn(filetree.Tree{}, path) }
-
-// IsIn is [Is] for a path in a tree.
+// IsIn reports whether a path in a tree is named like a video or a picture, or is a folder that holds numbered pictures.
 func IsIn(tree filetree.Tree, path string) bool {
 	if !tree.IsFolder(path) {
 		return IsVideo(path) || IsPicture(path)

@@ -24,13 +24,12 @@ var galleryPage = sync.OnceValue(func() *template.Template { return template.Mus
 
 // Gallery is a page of a formula's matches.
 type Gallery struct {
-	Formula  string
-	Clips    int
-	Exhibits []exhibit
+	Formula string
+	Clips   int
+	Matches []match
 }
 
-// exhibit is one match.
-type exhibit struct {
+type match struct {
 	Clip string
 	timeline.Event
 	// Picture is an SVG figure, or empty.
@@ -40,13 +39,13 @@ type exhibit struct {
 // Add lists the events of a clip.
 func (g *Gallery) Add(name string, c viewer.Clip) (err error) {
 	for _, e := range c.Analysis.Events {
-		shown := exhibit{Clip: name, Event: e}
-		if len(g.Exhibits) < MostPictured {
+		shown := match{Clip: name, Event: e}
+		if len(g.Matches) < MostPictured {
 			if shown.Picture, err = picture(c, e); err != nil {
 				return err
 			}
 		}
-		g.Exhibits = append(g.Exhibits, shown)
+		g.Matches = append(g.Matches, shown)
 	}
 	return nil
 }

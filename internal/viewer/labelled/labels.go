@@ -69,8 +69,10 @@ func (l *Labels) Perceive(ctx context.Context, m *movie.Movie, options pipeline.
 	for _, warning := range labels.Warnings {
 		console.Warn(l.Path + ": " + warning)
 	}
-	for i := 0; l.Coder.IgnoreRoles && labels.Movie != nil && i < len(labels.Movie.Events); i++ {
-		labels.Movie.Events[i].Roles = nil
+	if l.Coder.IgnoreRoles && labels.Movie != nil {
+		for i := range labels.Movie.Events {
+			labels.Movie.Events[i].Roles = nil
+		}
 	}
 	clip, err := viewer.Perceive(ctx, m, options, labels.Movie)
 	if err != nil {

@@ -1,4 +1,4 @@
-// The page's data, as page.go, story.go and series.go write it.
+// The page's data, as recording.go, story.go and series.go write it.
 
 /**
  * @typedef {{name: string, short: string, remark: string, colour: string, agent: boolean, segments: number[], outlines: number[][]}} Actor
@@ -64,7 +64,7 @@ class Series {
   change() {
     if (this.zeros === 0) {
       const code = this.unsigned();
-      if (code !== 0) return (code >>> 1) ^ -(code & 1);
+      if (code !== 0) return (code >>> 1) ^ -(code & 1); // zigzag: the lowest bit is the sign
       this.zeros = this.unsigned();
     }
     this.zeros--;

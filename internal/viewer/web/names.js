@@ -3,7 +3,7 @@
 /**
  * @typedef {[number, number, number, number]} Line x and y of one end, and of the other
  * @typedef {{left: number, top: number, right: number, bottom: number}} Box
- * @typedef {{box: Box, leader: Line[], crossed: boolean, cost: number, place: number}} Sign
+ * @typedef {{box: Box, leader: Line[], crossed: boolean, cost: number, place: number}} Placement
  */
 
 const NAME_HEIGHT = 13;
@@ -65,7 +65,7 @@ function shortestWay(box, lines) {
 }
 
 /** One frame's search. Names never overlap each other, and cover as few lines as they can. */
-class NameRoom {
+class NamePlacer {
   /**
    * @param {Box} panel
    * @param {Line[][]} own the lines of each object
@@ -90,16 +90,16 @@ class NameRoom {
    * Takes the best place for an object's name, with a liking for the one that it had.
    * @param {number} index
    * @param {{width: number, agent: boolean, place: number}} name
-   * @returns {?Sign}
+   * @returns {?Placement}
    */
   take(index, name) {
     let best = null;
     for (const [place, box] of this.places(index, name).entries()) {
       const handicap = COSTS.rank * place + (name.place < 0 || place === name.place ? 0 : COSTS.hop);
       if (!box || handicap >= best?.cost || !this.isFree(box)) continue;
-      const sign = this.judge(index, box, place);
-      sign.cost += handicap;
-      if (!best || sign.cost < best.cost) best = sign;
+      const placement = this.judge(index, box, place);
+      placement.cost += handicap;
+      if (!best || placement.cost < best.cost) best = placement;
     }
     if (best) {
       this.taken.push(best.box);
@@ -139,21 +139,21 @@ class NameRoom {
    * @param {number} index
    * @param {Box} box
    * @param {number} place
-   * @returns {Sign}
+   * @returns {Placement}
    */
   judge(index, box, place) {
     const crossings = this.lines.reduce((count, line) => count + Number(crosses(line, box)), 0);
-    const sign = { box, leader: [], crossed: crossings > 0, cost: crossings, place };
-    if (place === 0) return sign;
+    const placement = { box, leader: [], crossed: crossings > 0, cost: crossings, place };
+    if (place === 0) return placement;
     const way = shortestWay(box, this.own[index]), gap = lengthOf(way);
     if (gap > NAME_HEIGHT) {
-      sign.leader = [way];
-      sign.cost += COSTS.leaderPixel * gap + (this.taken.some((other) => crosses(way, other)) ? 2 * COSTS.ambiguity : 0);
+      placement.leader = [way];
+      placement.cost += COSTS.leaderPixel * gap + (this.taken.some((other) => crosses(way, other)) ? 2 * COSTS.ambiguity : 0);
     }
     const near = { left: box.left - gap - 2, top: box.top - gap - 2, right: box.right + gap + 2, bottom: box.bottom + gap + 2 };
     this.own.forEach((lines, other) => {
-      if (other !== index && overlap(near, this.boxes[other]) && lengthOf(shortestWay(box, lines)) < gap + 2) sign.cost += COSTS.ambiguity;
+      if (other !== index && overlap(near, this.boxes[other]) && lengthOf(shortestWay(box, lines)) < gap + 2) placement.cost += COSTS.ambiguity;
     });
-    return sign;
+    return placement;
   }
 }

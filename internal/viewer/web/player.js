@@ -79,7 +79,8 @@ class Player {
    */
   isForControl({ target, key }) {
     if (!(target instanceof Element)) return false;
-    if (target.matches(TEXT_FIELDS) || (target.matches("form [type=number]") && !/^[ a-df-z]$/i.test(key))) return true;
+    const neverInNumber = /^[ a-df-z]$/i.test(key); // e begins an exponent
+    if (target.matches(TEXT_FIELDS) || (target.matches("form [type=number]") && !neverInNumber)) return true;
     if (!this.tabbing) return false;
     return target.matches("select, #pan") || (key === " " && target.matches("button, summary, [type=checkbox], [type=radio]"));
   }

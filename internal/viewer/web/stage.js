@@ -23,9 +23,11 @@ function ringOf(sides) {
 
 /** @param {Line} arrow */
 function arrowPath([x1, y1, x2, y2]) {
-  const length = lengthOf([x1, y1, x2, y2]) || 1, head = Math.min(6, 0.7 * length) / length;
-  const dx = (x2 - x1) * head, dy = (y2 - y1) * head;
-  return `M${x1 - 1} ${y1}a1 1 0 1 0 2 0a1 1 0 1 0-2 0M${x1} ${y1}L${x2} ${y2}l${-dx - 0.4 * dy} ${-dy + 0.4 * dx}l${0.8 * dy} ${-0.8 * dx}L${x2} ${y2}`;
+  const length = lengthOf([x1, y1, x2, y2]) || 1, headShare = Math.min(6, 0.7 * length) / length;
+  const dx = (x2 - x1) * headShare, dy = (y2 - y1) * headShare;
+  const dot = `M${x1 - 1} ${y1}a1 1 0 1 0 2 0a1 1 0 1 0-2 0`, shaft = `M${x1} ${y1}L${x2} ${y2}`;
+  const head = `l${-dx - 0.4 * dy} ${-dy + 0.4 * dx}l${0.8 * dy} ${-0.8 * dx}L${x2} ${y2}`;
+  return dot + shaft + head;
 }
 
 /**
@@ -53,7 +55,7 @@ class Stage {
     this.floor = shape(svg, "path", "floor");
     this.layers = head.layerColours.map((colour) => shape(svg, "path", "layer", colour));
     const [objects, marks, names] = [0, 1, 2].map(() => shape(svg, "g", ""));
-    this.actors = head.actors.map((actor) => this.cast(actor, objects, names));
+    this.actors = head.actors.map((actor) => this.addActor(actor, objects, names));
     this.forces = shape(marks, "path", "solid forces");
     this.falls = shape(marks, "path", "solid falls");
     this.welds = shape(marks, "path", "solid joints");
@@ -73,7 +75,7 @@ class Stage {
    * @param {Element} objects
    * @param {Element} names
    */
-  cast(actor, objects, names) {
+  addActor(actor, objects, names) {
     const group = shape(objects, "g", actor.agent ? "agent" : "", actor.colour);
     const [ghost, tint, lines, leader] = ["ghost", "tint", "lines", "leader"].map((part) => shape(group, "path", part));
     shape(group, "title", "").textContent = actor.name;
@@ -223,10 +225,10 @@ class Stage {
    * @param {Line[]} others
    */
   drawNames(own, others) {
-    const room = new NameRoom(this.panel, own, others);
-    room.order().forEach((i) => {
+    const placer = new NamePlacer(this.panel, own, others);
+    placer.order().forEach((i) => {
       const actor = this.actors[i];
-      const found = own[i].length ? room.take(i, actor) : null;
+      const found = own[i].length ? placer.take(i, actor) : null;
       actor.text.style.visibility = found ? "" : "hidden";
       actor.leader.setAttribute("d", pathOf(found?.leader ?? []));
       if (!found) return;

@@ -5,6 +5,8 @@ const FIRST_WINDOW = { frames: 1200, bars: 150 };
 const NARROWEST_WINDOW = 10;
 /** Bars of one kind that would lie within this many pixels of each other are drawn as one. */
 const FINEST = 3;
+/** Bars are merged only where those pixels stand for more than so many frames. */
+const FEWEST_MERGED = 8;
 /** A press on a bar becomes a drag once it has moved this many pixels. */
 const LEAST_DRAG = 4;
 const FROM_LABELS = ["labelled", "unscored", "fault"];
@@ -108,7 +110,8 @@ class Timeline {
     byId("pan").oninput = () => this.pan(byId("pan").valueAsNumber - this.start);
     let unspent = 0; // the part of a frame by which the wheel has turned
     byId("lanes").addEventListener("wheel", (wheel) => {
-      const sideways = wheel.shiftKey ? wheel.deltaX || wheel.deltaY : Math.abs(wheel.deltaX) > Math.abs(wheel.deltaY) ? wheel.deltaX : 0;
+      const swipe = Math.abs(wheel.deltaX) > Math.abs(wheel.deltaY) ? wheel.deltaX : 0;
+      const sideways = wheel.shiftKey ? wheel.deltaX || wheel.deltaY : swipe;
       if (!sideways || this.length === this.frames) return;
       wheel.preventDefault();
       const pixelsToALine = 16;
@@ -167,7 +170,7 @@ class Timeline {
   /** @param {number} frame */
   go(frame) {
     if (!this.inWindow(frame)) {
-      const lead = frame > this.frame ? 0.2 : 0.8;
+      const lead = frame > this.frame ? 0.2 : 0.8; // most of the window lies the way that it is going
       this.start = clamp(Math.round(frame - lead * this.length), 0, this.frames - this.length);
       this.frame = frame;
       this.fill();
@@ -197,14 +200,10 @@ class Timeline {
     }
   }
 
-  /** Draws the window's ticks and bars. */
-  fill() {
-    this.bars.clear();
-    for (const lane of this.shown) {
-      lane.visible = lane.row.bars.filter((bar) => bar.end >= this.start && bar.start < this.start + this.length);
-      lane.track.replaceChildren(...this.merged(lane.visible).map((run) => this.button(run)));
-    }
-    const least = ((`${this.frames}`.length * 8 + 22) * this.length) / this.width;
+  /** Numbers the window's frames at the finest step of 1, 2, 5, 10 and so on that leaves room. */
+  drawRuler() {
+    const digitWidth = 8, gap = 22; // pixels
+    const least = ((`${this.frames}`.length * digitWidth + gap) * this.length) / this.width;
     const power = 10 ** Math.max(0, Math.floor(Math.log10(least)));
     const step = power * ([1, 2, 5].find((digit) => digit * power >= least) ?? 10);
     const ticks = [];
@@ -214,6 +213,16 @@ class Timeline {
       ticks.push(tick);
     }
     byId("ruler").replaceChildren(...ticks);
+  }
+
+  /** Draws the window's ticks and bars. */
+  fill() {
+    this.bars.clear();
+    for (const lane of this.shown) {
+      lane.visible = lane.row.bars.filter((bar) => bar.end >= this.start && bar.start < this.start + this.length);
+      lane.track.replaceChildren(...this.merged(lane.visible).map((run) => this.button(run)));
+    }
+    this.drawRuler();
     byId("zoom-out").disabled = this.length === this.frames;
     byId("zoom-in").disabled = this.length <= NARROWEST_WINDOW;
     const pan = byId("pan");
@@ -236,7 +245,7 @@ class Timeline {
     const last = new Map();
     for (const bar of bars) {
       const run = last.get(bar.kind);
-      if (run && bar.end - run.end < finest && finest > 8) {
+      if (run && bar.end - run.end < finest && finest > FEWEST_MERGED) {
         run.end = Math.max(run.end, bar.end);
         run.count++;
       } else {

@@ -136,7 +136,8 @@ func (l *library) observe(ctx context.Context, c *clip, earlier *seen, corrected
 			}
 		}
 		settings := file.Settings(movie.Overrides{})
-		if earlier != nil && earlier.film != nil && earlier.film.stamp == stamp && earlier.film.settings == fingerprint(settings) {
+		sameFilm := earlier != nil && earlier.film != nil && earlier.film.stamp == stamp && earlier.film.settings == fingerprint(settings)
+		if sameFilm {
 			s.film = earlier.film
 		} else if s.film, err = l.load(ctx, c.path, stamp, settings); err != nil {
 			return err
@@ -196,7 +197,8 @@ func (l *library) state(ctx context.Context, c *clip) (s *state, err error) {
 		return nil, err
 	}
 	if s.failure = s.seen.err; s.failure == nil {
-		if s.analysis = c.analysis; s.analysis == nil || c.seen != s.seen || c.analysedBy != s.vocabulary {
+		s.analysis = c.analysis
+		if stale := s.analysis == nil || c.seen != s.seen || c.analysedBy != s.vocabulary; stale {
 			s.failure = batch.Recovering(func() (err error) {
 				s.analysis, err = pipeline.Match(s.observed, pipeline.Options{Lexicon: s.vocabulary.lexicon})
 				return err

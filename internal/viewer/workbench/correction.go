@@ -17,7 +17,7 @@ type correction struct {
 	Group   *grouping    `json:"group"`
 	Agent   *claim       `json:"agent"`
 	Fixed   *claim       `json:"fixed"`
-	Mass    *weighing    `json:"mass"`
+	Mass    *massClaim   `json:"mass"`
 	Declare *declaration `json:"declare"`
 	// Withdraw is the index of a declaration that is in force.
 	Withdraw *int      `json:"withdraw"`
@@ -36,8 +36,8 @@ type claim struct {
 	Holds bool   `json:"holds"`
 }
 
-// weighing has a mass of 0 for a thing that is to weigh as much as its lines are long.
-type weighing struct {
+// massClaim has a mass of 0 for a thing that is to weigh as much as its lines are long.
+type massClaim struct {
 	Thing string  `json:"thing"`
 	Mass  float64 `json:"mass"`
 }

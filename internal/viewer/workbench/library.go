@@ -5,19 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
-	"path/filepath"
-	"reflect"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/abigail/abigail/internal/clips"
-	"github.com/abigail/abigail/internal/study/batch"
 	"github.com/abigail/abigail/internal/study/score"
-	"github.com/abigail/abigail/internal/trace/footage"
 	"github.com/abigail/abigail/internal/viewer/workbench/folder"
 )
 
@@ -51,7 +45,8 @@ type library struct {
 	// generation grows with each change that concerns all clips: to the vocabulary, or to the verbs that labels use.
 	generation int
 	vocabulary *vocabulary
-	labelled   map[string]int
+	// labelled counts, for each verb, the clips whose labels use it.
+	labelled map[string]int
 	// kept is the size of the observations in memory, and mostKept its bound.
 	kept, mostKept int
 	// overflow is the one clip that stays in memory beyond the bound, since it is likely to be the one on show.
@@ -72,6 +67,7 @@ type listing struct {
 	held int
 }
 
+// basis is what a summary was made from. A clip is stale when its own has changed.
 type basis struct {
 	stamps     string
 	generation int
@@ -110,106 +106,6 @@ func (l *library) all() []*clip {
 	return l.clips
 }
 
-// touch makes the next refresh look at the folder, however recent the last look was.
-func (l *library) touch() {
-	l.scanning.Lock()
-	defer l.scanning.Unlock()
-	l.nextScan = time.Time{}
-}
-
-// refresh looks at the folder, though not so often that this takes much of the time.
-func (l *library) refresh() {
-	l.scanning.Lock()
-	defer l.scanning.Unlock()
-	start := time.Now()
-	if start.Before(l.nextScan) {
-		return
-	}
-	files, vocabulary := l.folder.Scan(), l.verbs.current()
-	const leastPause, pauseToWork = 300 * time.Millisecond, 10
-	l.nextScan = time.Now().Add(max(leastPause, pauseToWork*time.Since(start)))
-	changed := !slices.Equal(files, l.files)
-	if changed {
-		l.files, l.listed = files, listClips(l.folder, files)
-	}
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	if changed {
-		l.shelve()
-	}
-	if vocabulary != l.vocabulary {
-		l.vocabulary = vocabulary
-		l.generation++
-	}
-	l.changed.Broadcast()
-}
-
-// listClips finds the clips as the commands do, by their names in the folder. A video that abigail drew is one too, since it may have been dropped in.
-func listClips(f *folder.Folder, files []folder.File) (listed []clips.File) {
-	inside := map[string]bool{}
-	for _, file := range files {
-		inside[filepath.FromSlash(file.Name)] = file.Stamp != ""
-	}
-	const top = "."
-	stems := map[string]bool{}
-	for _, file := range clips.Find([]string{top}, clips.Options{Tree: f.Tree(), Admit: func(path string) bool { return inside[path] }}) {
-		if file.Path != top && file.Err == nil {
-			file.Path = filepath.ToSlash(file.Path)
-			listed, stems[clips.Stem(file.Path)] = append(listed, file), true
-		}
-	}
-	for _, file := range files {
-		if stem := clips.Stem(file.Name); footage.IsVideo(file.Name) && file.Stamp != "" && !stems[stem] {
-			listed, stems[stem] = append(listed, clips.File{Name: stem, Path: file.Name}), true
-		}
-	}
-	slices.SortStableFunc(listed, func(a, b clips.File) int { return strings.Compare(a.Path, b.Path) })
-	return listed
-}
-
-// shelve makes the clips those of the last scan.
-func (l *library) shelve() {
-	beside, within := map[string][]byte{}, map[string][]byte{}
-	var links []string
-	for _, file := range l.files {
-		for stem := file.Name; path.Ext(stem) != ""; {
-			stem = strings.TrimSuffix(stem, path.Ext(stem))
-			beside[stem] = append(beside[stem], file.Name+file.Stamp...)
-		}
-		within[path.Dir(file.Name)] = append(within[path.Dir(file.Name)], file.Name+file.Stamp...)
-		if file.Stamp == "" {
-			links = append(links, file.Name)
-		}
-	}
-	if l.notices = nil; links != nil {
-		l.notices = []string{"Links that lead out of the folder are not followed: " + batch.Some(links) + "."}
-	}
-	l.revision++
-	before, gone := l.clips, l.byPath
-	l.clips, l.byPath = nil, map[string]*clip{}
-	for _, file := range l.listed {
-		c := gone[file.Path]
-		if delete(gone, file.Path); c == nil {
-			c = &clip{path: file.Path}
-		}
-		if c.name != file.Name {
-			c.name, c.revision = file.Name, l.revision
-		}
-		if frames := within[c.path]; frames != nil {
-			c.pictures = digest(frames)
-		}
-		c.stamps = string(beside[c.stem()]) + c.pictures
-		l.clips, l.byPath[c.path] = append(l.clips, c), c
-	}
-	for _, c := range gone {
-		l.kept, c.held = l.kept-c.held, 0
-		l.countVerbs(c.verbs, nil)
-	}
-	if !slices.Equal(before, l.clips) {
-		l.listedAt = l.revision
-	}
-}
-
 func (l *library) filmStamp(c *clip) string {
 	stamp := l.folder.Stamp(c.path)
 	l.mutex.Lock()
@@ -230,7 +126,8 @@ func (l *library) keep(c *clip, s *seen) {
 	c.seen, c.analysis = s, nil
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.kept, c.held = l.kept-c.held, 0; l.kept+s.size() <= l.mostKept {
+	l.kept, c.held = l.kept-c.held, 0
+	if l.kept+s.size() <= l.mostKept {
 		l.kept, c.held = l.kept+s.size(), s.size()
 		return
 	}
@@ -257,54 +154,4 @@ func (l *library) countVerbs(before, now []string) {
 			l.generation++
 		}
 	}
-}
-
-func (l *library) basisOf(c *clip) basis { return basis{c.stamps, l.generation} }
-
-// work summarises stale clips until the context ends.
-func (l *library) work(ctx context.Context) {
-	defer context.AfterFunc(ctx, func() {
-		l.mutex.Lock()
-		defer l.mutex.Unlock()
-		l.changed.Broadcast()
-	})()
-	for {
-		c, from := l.claim(ctx)
-		if c == nil {
-			return
-		}
-		s, err := l.state(ctx, c)
-		if err != nil {
-			return
-		}
-		l.publish(c, from, l.summarise(s))
-	}
-}
-
-// claim waits for a stale clip. It returns nil when the context ends.
-func (l *library) claim(ctx context.Context) (*clip, basis) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	for ; ctx.Err() == nil; l.changed.Wait() {
-		for range l.clips {
-			l.cursor %= len(l.clips)
-			c := l.clips[l.cursor]
-			if l.cursor++; !c.busy && c.summarised != l.basisOf(c) {
-				c.busy = true
-				return c, l.basisOf(c)
-			}
-		}
-	}
-	return nil, basis{}
-}
-
-func (l *library) publish(c *clip, from basis, made summary) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	if c.busy, c.summarised = false, from; l.byPath[c.path] == c && !reflect.DeepEqual(made, c.summary) {
-		l.countVerbs(c.verbs, made.verbs)
-		l.revision++
-		c.summary, c.revision = made, l.revision
-	}
-	l.changed.Broadcast()
 }

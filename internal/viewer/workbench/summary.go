@@ -29,22 +29,22 @@ type row struct {
 	Path string `json:"path"`
 	Name string `json:"name"`
 	// Seen changes with the observation, and Edition with anything. Both are empty until the clip has been perceived.
-	Seen      string  `json:"seen"`
-	Edition   string  `json:"edition"`
-	Failure   string  `json:"failure,omitempty"`
-	Seconds   float64 `json:"seconds"`
-	Events    []dated `json:"events,omitempty"`
-	Found     int     `json:"found"`
-	Warnings  int     `json:"warnings"`
-	Corrected bool    `json:"corrected"`
-	Labelled  bool    `json:"labelled"`
+	Seen      string     `json:"seen"`
+	Edition   string     `json:"edition"`
+	Failure   string     `json:"failure,omitempty"`
+	Seconds   float64    `json:"seconds"`
+	Events    []keyEvent `json:"events,omitempty"`
+	Found     int        `json:"found"`
+	Warnings  int        `json:"warnings"`
+	Corrected bool       `json:"corrected"`
+	Labelled  bool       `json:"labelled"`
 	// BadLabels says why its labels cannot be read.
 	BadLabels     string `json:"badLabels,omitempty"`
 	Unreviewed    int    `json:"unreviewed"`
 	Disagreements int    `json:"disagreements"`
 }
 
-type dated struct {
+type keyEvent struct {
 	Verb  string `json:"verb"`
 	Frame int    `json:"frame"`
 }
@@ -74,7 +74,7 @@ func (l *library) summarise(s *state) summary {
 	shown := viewer.Shown(s.analysis, s.vocabulary.lexicon, labels)
 	r.Seconds, r.Found = float64(shown.Frames)/shown.FPS, len(shown.Events)
 	for _, e := range shown.Events[:min(r.Found, mostListed)] {
-		r.Events = append(r.Events, dated{e.Verb, e.Key})
+		r.Events = append(r.Events, keyEvent{e.Verb, e.Key})
 	}
 	for _, item := range labelling.Review(labels, shown) {
 		if item.Status == labelling.Unreviewed {

@@ -34,9 +34,7 @@ func (s *Server) upload(w http.ResponseWriter, r *http.Request) error {
 	if r.ContentLength > limit {
 		return fmt.Errorf("%s: %w", name, tooLarge(limit))
 	}
-	const longestName = 200 // bytes, which leaves room for the endings of the files beside it
-	plain := fs.ValidPath(name) && filepath.IsLocal(name) && !strings.ContainsAny(name, `/\`) && !strings.HasPrefix(name, ".")
-	if !plain || len(name) > longestName || strings.ContainsFunc(name, unicode.IsControl) {
+	if !isPlainName(name) {
 		return fmt.Errorf("%.80q cannot be the name of a file in the folder", name)
 	}
 	check, isClip, err := s.checkerFor(name)
@@ -56,6 +54,13 @@ func (s *Server) upload(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return writeJSON(w, isClip)
+}
+
+// isPlainName reports whether a name is that of a visible file at the top of the folder.
+func isPlainName(name string) bool {
+	const longest = 200 // bytes, which leaves room for the endings of the files beside it
+	atTop := fs.ValidPath(name) && filepath.IsLocal(name) && !strings.ContainsAny(name, `/\`)
+	return atTop && !strings.HasPrefix(name, ".") && len(name) <= longest && !strings.ContainsFunc(name, unicode.IsControl)
 }
 
 // checkerFor returns the test that the content of a file of some name must pass.

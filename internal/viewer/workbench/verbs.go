@@ -94,8 +94,8 @@ type draft struct {
 	Version string `json:"version"`
 }
 
-func (v *verbsFile) drafts() folder.Shelf[draft] {
-	return folder.Shelf[draft]{Folder: v.folder, Kind: "drafts"}
+func (v *verbsFile) drafts() folder.Store[draft] {
+	return folder.Store[draft]{Folder: v.folder, Kind: "drafts"}
 }
 
 // savedVerbs is SavedVerbs in web/verbs.js.

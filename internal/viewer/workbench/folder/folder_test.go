@@ -93,7 +93,7 @@ func TestAStoredHistoryChangesOnlyItsOwnFiles(t *testing.T) {
 	h := open(t, t.TempDir())
 	movie := pathOf(h, "movie.json")
 	planted := steps{Done: []Step{{"", []Change{{"movie.json", []byte("x"), []byte("frames")}}}}}
-	if err := errors.Join(os.WriteFile(movie, []byte("frames"), 0o666), h.shelf().Put(t.Context(), h.key(), planted)); err != nil {
+	if err := errors.Join(os.WriteFile(movie, []byte("frames"), 0o666), h.store().Put(t.Context(), h.key(), planted)); err != nil {
 		t.Fatal(err)
 	}
 	err := h.Undo(t.Context())

@@ -33,12 +33,12 @@ type steps struct {
 	Undone []Step `json:"undone"`
 }
 
-func (h History) shelf() Shelf[steps] { return Shelf[steps]{h.Folder, "undo"} }
+func (h History) store() Store[steps] { return Store[steps]{h.Folder, "undo"} }
 func (h History) key() string         { return fmt.Sprintf("%.12x.json", sha256.Sum256([]byte(h.Names[0]))) }
 
 // Next says what [History.Undo] and [History.Redo] would take back and do again, or is empty.
 func (h History) Next() (undo, redo string) {
-	all := h.shelf().Get(h.key())
+	all := h.store().Get(h.key())
 	if n := len(all.Done); n > 0 {
 		undo = all.Done[n-1].What
 	}
@@ -81,7 +81,7 @@ func reverse(from, to *[]Step) ([]Change, error) {
 
 func (h History) advance(ctx context.Context, move func(*steps) ([]Change, error)) error {
 	return h.Folder.exclusively(ctx, func() error {
-		all := h.shelf().Get(h.key())
+		all := h.store().Get(h.key())
 		changes, err := move(&all)
 		if err != nil {
 			return err
@@ -93,7 +93,7 @@ func (h History) advance(ctx context.Context, move func(*steps) ([]Change, error
 		if err := h.Folder.apply(ctx, changes); err != nil {
 			return err
 		}
-		if err := h.shelf().Put(ctx, h.key(), all); err != nil {
+		if err := h.store().Put(ctx, h.key(), all); err != nil {
 			return fmt.Errorf("the change is saved, but cannot be undone: %w", err)
 		}
 		return nil

@@ -15,16 +15,16 @@ import (
 // private is the hidden folder for what only the workbench reads: the steps that can be undone, and unsaved text.
 const private = ".abigail-workbench"
 
-// Shelf keeps values of one kind in the private folder, by keys that are fit to be names of files.
-type Shelf[T any] struct {
+// Store keeps values of one kind in the private folder, by keys that are fit to be names of files.
+type Store[T any] struct {
 	Folder *Folder
 	Kind   string
 }
 
-func (s Shelf[T]) name(key string) string { return path.Join(private, s.Kind, key) }
+func (s Store[T]) name(key string) string { return path.Join(private, s.Kind, key) }
 
 // Get returns a value, or the zero value for one that is missing or damaged.
-func (s Shelf[T]) Get(key string) (value T) {
+func (s Store[T]) Get(key string) (value T) {
 	var read T
 	if data, err := s.Folder.Read(s.name(key), jsonfile.MaxBytes); err != nil || json.Unmarshal(data, &read) != nil {
 		return value
@@ -33,7 +33,7 @@ func (s Shelf[T]) Get(key string) (value T) {
 }
 
 // Put stores a value.
-func (s Shelf[T]) Put(ctx context.Context, key string, value T) error {
+func (s Store[T]) Put(ctx context.Context, key string, value T) error {
 	data, err := json.Marshal(value)
 	if err != nil {
 		return err
@@ -47,7 +47,7 @@ func (s Shelf[T]) Put(ctx context.Context, key string, value T) error {
 }
 
 // Delete removes a value, if there is one.
-func (s Shelf[T]) Delete(key string) error {
+func (s Store[T]) Delete(key string) error {
 	if err := s.Folder.root.Remove(s.name(key)); !errors.Is(err, fs.ErrNotExist) {
 		return atomicfile.Failure(s.name(key), err)
 	}
@@ -55,7 +55,7 @@ func (s Shelf[T]) Delete(key string) error {
 }
 
 // Keys lists the keys in order.
-func (s Shelf[T]) Keys() (keys []string) {
+func (s Store[T]) Keys() (keys []string) {
 	entries, _ := fs.ReadDir(s.Folder.root.FS(), s.name("")) // there may be none yet
 	for _, entry := range entries {
 		if entry.Name()[0] != '.' {

@@ -150,7 +150,7 @@ func (e *editor) reject(events []timeline.Event, review []Item) error {
 			labelled = append(labelled, *item.Labelled)
 		}
 		if e.cover(event.Verb); e.labels.Partial {
-			e.labelledName(event.Roles.Get("patient"))
+			e.labelledName(event.Roles.Get("patient")) // lists it, since partial labels score only the objects that they list
 		}
 		e.dropReminders(event)
 	}
@@ -176,7 +176,8 @@ func (e *editor) mark(m Mark, replace *int, review []Item) error {
 	if err := e.checkIndex(*replace); err != nil {
 		return err
 	}
-	was := review[slices.IndexFunc(review, func(item Item) bool { return item.Labelled != nil && *item.Labelled == *replace })].Label
+	isReplaced := func(item Item) bool { return item.Labelled != nil && *item.Labelled == *replace }
+	was := review[slices.IndexFunc(review, isReplaced)].Label
 	written := e.inFile(m)
 	label := &e.items("events")[*replace]
 	set(label, "verb", written.Verb)
@@ -184,7 +185,7 @@ func (e *editor) mark(m Mark, replace *int, review []Item) error {
 	sameKey := m.Key != nil && was.Key != nil && *m.Key == *was.Key
 	sameSpan := m.Span != nil && was.Span != nil && *m.Span == *was.Span
 	switch {
-	case sameKey, sameSpan:
+	case sameKey, sameSpan: // its time stays as it was written
 	case m.Key != nil:
 		set(label, "key", written.Key)
 		if span := e.labels.Events[*replace].Span; span == nil || !span.Contains(*m.Key) {

@@ -15,14 +15,14 @@ func Follow(data []byte, before, after []timeline.Object) []byte {
 	if err != nil {
 		return nil // its reader reports it
 	}
-	heirs, changed := heirsOf(before, after), false
+	newNames, changed := newNamesOf(before, after), false
 	rename := func(name *hujson.Value) {
-		if heir, ok := heirs[text(name)]; ok {
-			name.Value, changed = encoded(heir).Value, true
+		if newName, ok := newNames[text(name)]; ok {
+			name.Value, changed = encoded(newName).Value, true
 		}
 	}
 	if objects := d.items("objects"); len(objects) > 0 {
-		heirs = heirsAmong(objects, heirs)
+		newNames = newNamesAmong(objects, newNames)
 		for i := range objects {
 			rename(member(&objects[i], "name"))
 		}
@@ -43,34 +43,34 @@ func Follow(data []byte, before, after []timeline.Object) []byte {
 	return d.bytes()
 }
 
-// heirsOf gives, for each object whose name has lost all its segments, the one that has most of them now.
-func heirsOf(before, after []timeline.Object) map[string]string {
+// newNamesOf gives, for each object whose name has lost all its segments, the one that has most of them now.
+func newNamesOf(before, after []timeline.Object) map[string]string {
 	owners := map[int]string{}
 	for _, o := range after {
 		for _, segment := range o.Segments {
 			owners[segment] = o.Name
 		}
 	}
-	heirs := map[string]string{}
+	newNames := map[string]string{}
 	for _, o := range before {
 		keepsSome := slices.ContainsFunc(o.Segments, func(segment int) bool { return owners[segment] == o.Name })
-		if heir := corrections.ChiefOwner(o.Segments, owners); heir != "" && !keepsSome {
-			heirs[o.Name] = heir
+		if newName := corrections.ChiefOwner(o.Segments, owners); newName != "" && !keepsSome {
+			newNames[o.Name] = newName
 		}
 	}
-	return heirs
+	return newNames
 }
 
-// heirsAmong keeps the new names of those listed objects that have nothing but a name, as far as that leaves no two alike.
-func heirsAmong(objects []hujson.Value, heirs map[string]string) map[string]string {
+// newNamesAmong keeps the new names of those listed objects that have nothing but a name, as far as that leaves no two alike.
+func newNamesAmong(objects []hujson.Value, newNames map[string]string) map[string]string {
 	taken, kept := map[string]bool{}, map[string]string{}
 	for _, o := range objects {
 		taken[text(member(&o, "name"))] = true
 	}
 	for _, o := range objects {
 		name, located := text(member(&o, "name")), len(elements(member(&o, "segments")))+len(elements(member(&o, "boxes"))) > 0
-		if heir, ok := heirs[name]; ok && !located && !taken[heir] {
-			kept[name], taken[heir] = heir, true
+		if newName, ok := newNames[name]; ok && !located && !taken[newName] {
+			kept[name], taken[newName] = newName, true
 		}
 	}
 	return kept

@@ -50,7 +50,8 @@ func (e *editor) covers(stretch *hujson.Value, event timeline.Event) (timeline.S
 		return int(number)
 	}
 	span, patient := timeline.Span{Start: frame("start"), End: frame("end")}, e.names[event.Roles.Get("patient")]
-	return span, text(member(stretch, "verb")) == event.Verb && text(member(stretch, "patient")) == patient && span.Contains(e.fileFrame(event.Key))
+	concerns := text(member(stretch, "verb")) == event.Verb && text(member(stretch, "patient")) == patient
+	return span, concerns && span.Contains(e.fileFrame(event.Key))
 }
 
 func (e *editor) dropReminders(event timeline.Event) {

@@ -9,6 +9,8 @@
  */
 
 const PANELS = ["events", "things", "settings"];
+/** Seconds by which the keys of two events may differ, as in scoring. */
+const KEY_REACH = 0.2;
 
 /**
  * Says which events a correction brought and took away. One that has only moved a little, or changed its names, is the same.
@@ -18,7 +20,7 @@ const PANELS = ["events", "things", "settings"];
 function changeInEvents(before, after) {
   const [lost, now] = [before, after].map((view) => (view.review ?? []).flatMap((item) => item.event ?? []));
   const gained = now.filter((event) => {
-    const same = lost.findIndex((old) => old.verb === event.verb && Math.abs(old.key - event.key) <= 0.2 * after.player.fps);
+    const same = lost.findIndex((old) => old.verb === event.verb && Math.abs(old.key - event.key) <= KEY_REACH * after.player.fps);
     if (same >= 0) lost.splice(same, 1);
     return same < 0;
   });
@@ -88,7 +90,8 @@ class ClipPage {
     this.library.watched = this.path;
     this.noticed = this.library.rows.get(this.path)?.edition;
     this.entering++;
-    if (!(await this.reload().finally(() => this.entering--)) || !this.view.player) return;
+    const shown = await this.reload().finally(() => this.entering--);
+    if (!shown || !this.view.player) return;
     this.player.follow();
     const event = this.player.events.find((bar) => bar.key === this.player.frame);
     if (event && place.has("frame") && !this.player.timeline.chosen) this.player.choose(event);
@@ -120,7 +123,9 @@ class ClipPage {
     const edition = this.library.rows.get(this.path)?.edition, before = this.view;
     if (this.editing || this.entering || edition === this.noticed || edition === "") return;
     this.noticed = edition;
-    if (edition === before?.edition || !(await this.reload()) || !before || this.view.version === before.version) return;
+    if (edition === before?.edition || !(await this.reload())) return;
+    const filesChanged = before && this.view.version !== before.version; // and not only the verbs
+    if (!filesChanged) return;
     if (this.marking.changing) this.marking.close(); // its label may have another number now
     tell("news", "This clip's files were changed elsewhere. It is shown as it is now.");
   }
@@ -153,7 +158,8 @@ class ClipPage {
     clearMessages();
     try {
       const sent = ask("clip/edit", { clip: before.path, version: before.version, what, ...change });
-      if (!(await this.show(await meanwhile(change.label ? "Saving…" : "Perceiving the clip again…", sent), turn))) return false;
+      const view = await meanwhile(change.label ? "Saving…" : "Perceiving the clip again…", sent);
+      if (!(await this.show(view, turn))) return false;
       tell("news", `${what[0].toUpperCase()}${what.slice(1)}.${change.correct ? changeInEvents(before, this.view) : ""}`);
       return true;
     } catch (error) {

@@ -52,7 +52,11 @@ class ClipsPage {
   listed() {
     const filter = byId("filter").value.trim().toLowerCase().normalize();
     const named = [...this.library.rows.values()].filter((row) => row.name.toLowerCase().normalize().includes(filter));
-    return named.filter((row) => !this.sweep || this.sweep.outcome(row)?.now || (this.sweep.outcome(row)?.failure && !row.failure));
+    if (!this.sweep) return named;
+    return named.filter((row) => {
+      const outcome = this.sweep.outcome(row), searchFailed = outcome?.failure && !row.failure;
+      return outcome?.now || searchFailed;
+    });
   }
 
   draw() {
@@ -118,8 +122,8 @@ class ClipsPage {
     const failure = row.failure ?? outcome?.failure;
     if (failure) return [element("span", "fault-text", failure)];
     if (!row.seen) return [element("span", "quiet", "waiting to be perceived…")];
-    const cast = (/** @type {FoundEvent} */ match) => Object.entries(match.roles).map(([role, name]) => `${role} = ${name}`).join(", ");
-    const all = outcome?.now.map((match) => ({ verb: `${cast(match)}, frames ${spanText(match)}`, frame: match.key })) ?? row.events ?? [];
+    const rolesOf = (/** @type {FoundEvent} */ match) => Object.entries(match.roles).map(([role, name]) => `${role} = ${name}`).join(", ");
+    const all = outcome?.now.map((match) => ({ verb: `${rolesOf(match)}, frames ${spanText(match)}`, frame: match.key })) ?? row.events ?? [];
     const chips = all.slice(0, MOST_CHIPS).map(({ verb, frame }) => linkTo({ clip: row.path, frame }, "chip", verb));
     const more = (outcome?.now.length ?? row.found) - chips.length;
     if (more > 0 || chips.length === 0) chips.push(element("span", "quiet", more ? `and ${more} more` : "no events"));

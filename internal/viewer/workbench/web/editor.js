@@ -13,6 +13,13 @@ verb slam(agent, patient) =
 /** Splitting at this leaves comments and the language's own words at the odd places. */
 const COLOURED = /(#.*|(?<![\p{L}\d-])(?:verb|minor|define|key|optional|lasting|exists|and|or|not)(?![\p{L}\d-])|;)/u;
 
+/**
+ * Returns the start of a line. Columns count letters from 1, and a letter may take two units of a string.
+ * @param {string} line
+ * @param {number} column
+ */
+const beforeColumn = (line, column) => [...line].slice(0, column - 1).join("");
+
 class Editor {
   /** @param {() => void} onInput */
   constructor(onInput) {
@@ -66,7 +73,8 @@ class Editor {
 
   /** @param {Fault} fault */
   goTo({ line, column }) {
-    const lines = this.text.split("\n"), at = [...lines.slice(0, line - 1), [...(lines[line - 1] ?? "")].slice(0, column - 1).join("")].join("\n").length;
+    const lines = this.text.split("\n");
+    const at = [...lines.slice(0, line - 1), beforeColumn(lines[line - 1] ?? "", column)].join("\n").length;
     this.area.focus({ preventScroll: true });
     this.area.setSelectionRange(at, at);
     byId("mirror").children[line - 1]?.scrollIntoView({ block: "nearest" });
@@ -78,7 +86,7 @@ class Editor {
     const lines = document.createDocumentFragment();
     this.text.split("\n").forEach((line, i) => {
       if (i + 1 !== this.fault?.line) return lines.append(element("div", "", ...coloured(line)));
-      const before = [...line].slice(0, this.fault.column - 1).join(""), rest = line.slice(before.length);
+      const before = beforeColumn(line, this.fault.column), rest = line.slice(before.length);
       const [word] = /^[\p{L}\d_'-]+|^.|^/u.exec(rest);
       lines.append(element("div", "faulty", ...coloured(before), element("mark", "", word || " "), ...coloured(rest.slice(word.length))));
     });

@@ -98,16 +98,16 @@ class Marking {
     this.changing = null;
   }
 
-  /** @param {Record<string, string>} players */
-  drawRoles(players) {
+  /** @param {Record<string, string>} fillers */
+  drawRoles(fillers) {
     const { verbs, things } = this.page.view, verb = verbs.find(({ name }) => name === byId("mark-verb").value);
     byId("mark-word").required = byId("mark-verb").value === "";
     byId("mark-word").hidden = !byId("mark-word").required;
     const roles = verb?.roles ?? new Set([...USUAL_ROLES, ...Object.keys(this.changing?.label.roles ?? {})]);
     byId("mark-roles").replaceChildren(...[...roles].map((role, i) => {
-      const list = /** @type {HTMLSelectElement} */ (element("select", "grow")), player = Object.hasOwn(players, role) ? players[role] : "";
-      offer(list, [["", "(whichever)"], ...new Set([...things.map(({ name }) => name), "ground", player || "ground"])]);
-      Object.assign(list, { id: `role-${i}`, name: role, value: player ?? "" });
+      const list = /** @type {HTMLSelectElement} */ (element("select", "grow")), filler = Object.hasOwn(fillers, role) ? fillers[role] : "";
+      offer(list, [["", "(whichever)"], ...new Set([...things.map(({ name }) => name), "ground", filler || "ground"])]);
+      Object.assign(list, { id: `role-${i}`, name: role, value: filler ?? "" });
       return element("p", "field", Object.assign(element("label", "", role), { htmlFor: list.id }), list);
     }));
   }
@@ -142,7 +142,7 @@ class Marking {
     byId("mark-start").required = byId("mark-end").required = key === undefined;
     byId("mark-rule").textContent = key === undefined
       ? "A stretch matches an event that shares half of the time which the two span."
-      : "A moment matches an event whose key frame (◆) is within 0.2 s of it.";
+      : `A moment matches an event whose key frame (◆) is within ${KEY_REACH} s of it.`;
   }
 
   async save() {

@@ -39,7 +39,10 @@ class Review {
     const { player } = this.page, others = player.story.faults.filter((fault) => fault.key === undefined);
     byId("other-faults").hidden = others.length === 0;
     byId("other-faults").textContent = `${plural(others.length, "disagreement")} about support, contact or things`;
-    byId("other-faults").onclick = () => player.choose(others[(others.findIndex((fault) => sameBar(fault, player.timeline.chosen)) + 1) % others.length]);
+    byId("other-faults").onclick = () => {
+      const chosen = others.findIndex((fault) => sameBar(fault, player.timeline.chosen));
+      player.choose(others[(chosen + 1) % others.length]);
+    };
     const copied = labels && labels !== labelsTo;
     byId("labels-file").textContent = copied
       ? `Read from ${labels}, which stays as it is. Your first change copies it to ${labelsTo}, which is used from then on.`
@@ -75,7 +78,7 @@ class Review {
   line(item) {
     const { verb, roles } = item.event ?? item.label, name = button("", "what", () => this.go(item));
     name.append(element("b", "", verb));
-    Object.values(roles).forEach((player, i, all) => name.append(" ", element("span", "quiet", i + 1 < all.length ? `${player},` : player)));
+    Object.values(roles).forEach((filler, i, all) => name.append(" ", element("span", "quiet", i + 1 < all.length ? `${filler},` : filler)));
     if (!item.event) name.append(element("span", "remark", LABEL_REMARKS[item.status]));
     const line = element("li", item.status, element("span", "when", `${item.frame}`), name);
     line.dataset.verb = verb;

@@ -4,6 +4,8 @@
 
 /** A group lists so many clips at a time. */
 const TRIED_AT_ONCE = 50;
+/** A clip's line gives so many key frames. */
+const MOST_KEYS = 6;
 const GROUPS = {
   failed: "Cannot be tried on",
   gained: "Now matches",
@@ -114,7 +116,7 @@ class Trial {
     if (this.items.has(outcome)) return this.items.get(outcome);
     const { now, before, reason, failure } = outcome, event = now?.[0] ?? before?.[0];
     /** @param {FoundEvent[]} events */
-    const keys = (events) => `frame ${events.slice(0, 6).map(({ key }) => key).join(", ")}${events.length > 6 ? "…" : ""}`;
+    const keys = (events) => `frame ${events.slice(0, MOST_KEYS).map(({ key }) => key).join(", ")}${events.length > MOST_KEYS ? "…" : ""}`;
     const when = [now && `at ${keys(now)}`, before && groupOf(outcome) !== "kept" && `was at ${keys(before)}`].filter(Boolean).join("; ");
     const heading = element("summary", "", element("bdi", "", row.name), " ", element("span", "quiet", when));
     if (reason || failure) heading.append(element("span", "reason", failure ?? `${now ? "failed before" : "fails"}: ${reason}`));
