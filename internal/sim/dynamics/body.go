@@ -53,8 +53,8 @@ type Instance struct {
 	// Work is what all forces have done on it so far.
 	Work float64
 
-	trajectory Trajectory // of the body's own frame, while it is kinematic
-	compliance *r3.Mat    // the inverse of Inertia
+	trajectory     Trajectory // of the body's own frame, while it is kinematic
+	inverseInertia *r3.Mat    // the inverse of Inertia
 }
 
 func newInstance(body Body, at MovingFrame) (Instance, error) {
@@ -67,14 +67,15 @@ func newInstance(body Body, at MovingFrame) (Instance, error) {
 		b.Spin = Vector{}
 		return b, nil
 	}
+	const asymmetry = 1e-12 // what rounding may leave in a tensor that was turned
 	var factors mat.Cholesky
 	var inverse mat.SymDense
-	if !mat.EqualApprox(body.Inertia, body.Inertia.T(), 1e-12) ||
+	if !mat.EqualApprox(body.Inertia, body.Inertia.T(), asymmetry) ||
 		!factors.Factorize(mat.NewSymDense(3, mat.DenseCopyOf(body.Inertia).RawMatrix().Data)) || factors.InverseTo(&inverse) != nil {
 		return b, errors.New("its inertia must be symmetric and positive definite")
 	}
-	b.compliance = r3.NewMat(nil)
-	b.compliance.CloneFrom(&inverse)
+	b.inverseInertia = r3.NewMat(nil)
+	b.inverseInertia.CloneFrom(&inverse)
 	return b, nil
 }
 
@@ -89,8 +90,8 @@ func (b *Instance) arm(p Location) Vector { return b.Vector(p.Minus(b.Centre)) }
 // Locate returns where a point of the body is.
 func (b *Instance) Locate(p Location) Location { return b.Origin.Plus(b.arm(p)) }
 
-// through applies a tensor of the body's frame to a vector of the outer one. A nil tensor is zero.
-func (b *Instance) through(tensor *r3.Mat, v Vector) Vector {
+// applyTensor applies a tensor of the body's frame to a vector of the outer one. A nil tensor is zero.
+func (b *Instance) applyTensor(tensor *r3.Mat, v Vector) Vector {
 	if tensor == nil {
 		return Vector{}
 	}
@@ -99,7 +100,7 @@ func (b *Instance) through(tensor *r3.Mat, v Vector) Vector {
 }
 
 // AngularMomentum is about the centre of mass.
-func (b *Instance) AngularMomentum() Vector { return b.through(b.Inertia, b.Spin) }
+func (b *Instance) AngularMomentum() Vector { return b.applyTensor(b.Inertia, b.Spin) }
 
 // KineticEnergy is ½mv·v + ½ω·Iω.
 func (b *Instance) KineticEnergy() float64 {
@@ -126,20 +127,20 @@ func (b *Instance) response(m Motive) (linear, angular Vector) {
 	if b.Motion != Dynamic {
 		return Vector{}, Vector{}
 	}
-	return r3.Scale(1/b.Mass, m.Force), b.through(b.compliance, m.Torque)
+	return r3.Scale(1/b.Mass, m.Force), b.applyTensor(b.inverseInertia, m.Torque)
 }
 
-// nudge is the time, in seconds, over which a trajectory's velocities are differenced to give its accelerations.
-const nudge = 1e-5
+// differenceStep is the time, in seconds, over which a trajectory's velocities are differenced to give its accelerations.
+const differenceStep = 1e-5
 
 // coasting returns the acceleration of the point at an arm when no force acts.
 func (b *Instance) coasting(t float64, arm Vector) Vector {
-	linear, angular := Vector{}, b.through(b.compliance, r3.Cross(b.AngularMomentum(), b.Spin))
+	linear, angular := Vector{}, b.applyTensor(b.inverseInertia, r3.Cross(b.AngularMomentum(), b.Spin))
 	if b.Motion == Kinematic {
 		before, after := *b, *b
-		before.place(b.trajectory(t - nudge))
-		after.place(b.trajectory(t + nudge))
-		linear, angular = r3.Scale(0.5/nudge, r3.Sub(after.Velocity, before.Velocity)), r3.Scale(0.5/nudge, r3.Sub(after.Spin, before.Spin))
+		before.place(b.trajectory(t - differenceStep))
+		after.place(b.trajectory(t + differenceStep))
+		linear, angular = r3.Scale(0.5/differenceStep, r3.Sub(after.Velocity, before.Velocity)), r3.Scale(0.5/differenceStep, r3.Sub(after.Spin, before.Spin))
 	}
 	return r3.Add(linear, r3.Add(r3.Cross(angular, arm), r3.Cross(b.Spin, r3.Cross(b.Spin, arm))))
 }

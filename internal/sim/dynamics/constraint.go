@@ -33,12 +33,12 @@ type row struct {
 var axes = [3]Vector{{X: 1}, {Y: 1}, {Z: 1}}
 
 // opposed returns a unit force on a, and its opposite on b.
-func opposed(a, b site, direction Vector) []term {
+func opposed(a, b worldPoint, direction Vector) []term {
 	return []term{{a.body, forceAt(a.arm, direction)}, {b.body, forceAt(b.arm, direction).scaled(-1)}}
 }
 
 // along returns the row for how far a lies from b in a fixed direction.
-func (s *Scene) along(a, b site, direction Vector) row {
+func (s *Scene) along(a, b worldPoint, direction Vector) row {
 	coasting := r3.Sub(a.body.coasting(s.Time, a.arm), b.body.coasting(s.Time, b.arm))
 	return row{opposed(a, b, direction), r3.Dot(direction, a.place.Minus(b.place)), r3.Dot(direction, r3.Sub(a.velocity, b.velocity)), r3.Dot(direction, coasting)}
 }
@@ -46,7 +46,7 @@ func (s *Scene) along(a, b site, direction Vector) row {
 // PointToPoint joins two points.
 func PointToPoint(id ID, a, b Point, tau float64) Constraint {
 	return Constraint{id, tau, OppositePair(a, b), func(s *Scene) []row {
-		a, b := s.site(a), s.site(b)
+		a, b := s.worldPoint(a), s.worldPoint(b)
 		return []row{s.along(a, b, axes[0]), s.along(a, b, axes[1]), s.along(a, b, axes[2])}
 	}}
 }
@@ -63,7 +63,7 @@ type Path func(t float64) (place Location, velocity, acceleration Vector)
 func PointToPath(id ID, p Point, path Path, tau float64) Constraint {
 	return Constraint{id, tau, ForceAtPoint(p), func(s *Scene) (rows []row) {
 		place, velocity, acceleration := path(s.Time)
-		a, b := s.site(p), s.site(Point{At: place})
+		a, b := s.worldPoint(p), s.worldPoint(Point{At: place})
 		b.velocity = velocity
 		for _, axis := range axes {
 			r := s.along(a, b, axis)
@@ -80,7 +80,7 @@ type Generator struct{ columns func(*Scene) [][]term }
 // OppositePair is any force at one point and its opposite at another: three unknowns.
 func OppositePair(a, b Point) Generator {
 	return Generator{func(s *Scene) [][]term {
-		a, b := s.site(a), s.site(b)
+		a, b := s.worldPoint(a), s.worldPoint(b)
 		return [][]term{opposed(a, b, axes[0]), opposed(a, b, axes[1]), opposed(a, b, axes[2])}
 	}}
 }
@@ -88,7 +88,7 @@ func OppositePair(a, b Point) Generator {
 // CollinearPair is an opposite pair along the line between its points: one unknown.
 func CollinearPair(a, b Point) Generator {
 	return Generator{func(s *Scene) [][]term {
-		a, b := s.site(a), s.site(b)
+		a, b := s.worldPoint(a), s.worldPoint(b)
 		return [][]term{opposed(a, b, direction(a.place.Minus(b.place)))}
 	}}
 }

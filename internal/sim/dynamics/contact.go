@@ -13,13 +13,13 @@ const ContactID ID = "contact"
 const (
 	// contactTau is the time constant, in seconds, with which a resting contact cancels drift.
 	contactTau = 0.05
-	// give is how far, in metres, a sphere goes into another before they collide. It keeps rounding from
+	// penetrationSlop is how far, in metres, a sphere goes into another before they collide. It keeps rounding from
 	// closing a contact that has only just opened.
-	give = 1e-9
+	penetrationSlop = 1e-9
 	// touching is the gap, in metres, within which a contact shares in an impact elsewhere.
 	touching = 1e-7
-	// creep is the parting speed, in m/s, that rounding may leave on a contact that is to stay closed.
-	creep = 1e-9
+	// restingSpeed is the parting speed, in m/s, that rounding may leave on a contact that is to stay closed.
+	restingSpeed = 1e-9
 )
 
 // Plane is a fixed surface. Bodies stay on the side to which its normal points.
@@ -69,15 +69,15 @@ func (s *Scene) pairs() (pairs []pair) {
 // row returns the gap of a pair as a deviation.
 func (p pair) row(s *Scene) row {
 	own := s.must(p.a).Spheres[p.sphere]
-	a := s.site(Point{p.a, own.At})
+	a := s.worldPoint(Point{p.a, own.At})
 	if p.b == "" {
 		plane := s.Planes[p.facing]
-		r := s.along(a, s.site(Point{At: plane.Through}), direction(plane.Normal))
+		r := s.along(a, s.worldPoint(Point{At: plane.Through}), direction(plane.Normal))
 		r.deviation -= own.Radius
 		return r
 	}
 	other := s.must(p.b).Spheres[p.facing]
-	b := s.site(Point{p.b, other.At})
+	b := s.worldPoint(Point{p.b, other.At})
 	r := s.along(a, b, direction(a.place.Minus(b.place)))
 	if r.deviation > 0 { // the normal turns as the spheres slide round each other
 		r.coasting += (r3.Norm2(r3.Sub(a.velocity, b.velocity)) - r.rate*r.rate) / r.deviation
@@ -132,8 +132,8 @@ func (s *Scene) collide(struck []pair) {
 		break
 	}
 	s.resting = slices.DeleteFunc(closed, func(p pair) bool {
-		return targets[p] > 0 && !slices.Contains(s.resting, p) || math.Abs(p.row(s).rate) > creep ||
-			!slices.Contains(pushing, p) && !slices.Contains(s.resting, p)
+		pressed := targets[p] <= 0 && slices.Contains(pushing, p)
+		return math.Abs(p.row(s).rate) > restingSpeed || !pressed && !slices.Contains(s.resting, p)
 	})
 }
 
@@ -182,8 +182,8 @@ func (s *Scene) restingForces(l *loads) []float64 {
 	return forces
 }
 
-// loosen ends the resting contacts that no longer exist or would have to pull.
-func (s *Scene) loosen() {
+// releaseContacts ends the resting contacts that no longer exist or would have to pull.
+func (s *Scene) releaseContacts() {
 	possible := s.pairs()
 	s.resting = slices.DeleteFunc(s.resting, func(p pair) bool {
 		if !slices.Contains(possible, p) {
@@ -208,8 +208,8 @@ func (s *Scene) part(p pair) {
 	}
 }
 
-// drowsy reports whether a body may fall asleep: it is dynamic, and rests on still things and on nothing else.
-func (s *Scene) drowsy(b *Instance) bool {
+// maySleep reports whether a body may fall asleep: it is dynamic, and rests on still things and on nothing else.
+func (s *Scene) maySleep(b *Instance) bool {
 	if s.SleepSpeed == 0 || b.Motion != Dynamic {
 		return false
 	}
@@ -225,13 +225,13 @@ func (s *Scene) drowsy(b *Instance) bool {
 	return slices.ContainsFunc(s.resting, rests) && !slices.ContainsFunc(s.resting, onMoving)
 }
 
-// unrest returns by how much a body's speeds, or what its net motive adds to them in a second, exceed the speed of sleep.
-func (s *Scene) unrest(b *Instance, l *loads) float64 {
+// excessSpeed returns by how much a body's speeds, or what its net motive adds to them in a second, exceed the speed of sleep.
+func (s *Scene) excessSpeed(b *Instance, l *loads) float64 {
 	linear, angular := b.response(l.net[b])
 	return max(r3.Norm(b.Velocity), r3.Norm(b.Spin), r3.Norm(linear), r3.Norm(angular)) - s.SleepSpeed
 }
 
-func (s *Scene) retire(id ID) {
+func (s *Scene) putToSleep(id ID) {
 	s.Note("sleep", id)
 	s.Sleep(id)
 	s.resting = slices.DeleteFunc(s.resting, func(p pair) bool { return p.has(id) })

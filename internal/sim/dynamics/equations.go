@@ -19,11 +19,11 @@ type Reaction struct {
 	Residual []float64
 }
 
-// unmet is the residual, in m/s², above which a constraint is in conflict with others.
-const unmet = 1e-6
+// maxResidual is the residual, in m/s², above which a constraint is in conflict with others.
+const maxResidual = 1e-6
 
 // Unmet reports whether the model is over-constrained here, so that the motion is only a compromise.
-func (r Reaction) Unmet() bool { return floats.Norm(r.Residual, math.Inf(1)) > unmet }
+func (r Reaction) Unmet() bool { return floats.Norm(r.Residual, math.Inf(1)) > maxResidual }
 
 // loads are all the motives in a scene.
 type loads struct {

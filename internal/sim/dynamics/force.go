@@ -65,21 +65,21 @@ type Point struct {
 	At   Location
 }
 
-// site is a point as it now is.
-type site struct {
+// worldPoint is a point as it now is.
+type worldPoint struct {
 	body     *Instance
 	arm      Vector
 	place    Location
 	velocity Vector
 }
 
-func (s *Scene) site(p Point) site {
+func (s *Scene) worldPoint(p Point) worldPoint {
 	if p.Body == "" {
-		return site{body: &Instance{Motion: Asleep}, place: p.At}
+		return worldPoint{body: &Instance{Motion: Asleep}, place: p.At}
 	}
 	b := s.must(p.Body)
 	place := b.Locate(p.At)
-	return site{b, b.arm(p.At), place, b.VelocityAt(place)}
+	return worldPoint{b, b.arm(p.At), place, b.VelocityAt(place)}
 }
 
 // Spring joins two points. It pulls the first with (k(l − l₀) + μl′)u, where u points to the second.
@@ -92,7 +92,7 @@ type Spring struct {
 
 // Act applies the spring to its two ends.
 func (p Spring) Act(s *Scene, apply func(*Instance, Motive)) {
-	a, b := s.site(p.A), s.site(p.B)
+	a, b := s.worldPoint(p.A), s.worldPoint(p.B)
 	span := b.place.Minus(a.place)
 	if length := r3.Norm(span); length > 0 {
 		u := r3.Scale(1/length, span)
@@ -104,6 +104,6 @@ func (p Spring) Act(s *Scene, apply func(*Instance, Motive)) {
 
 // Potential returns the energy that the spring stores.
 func (p Spring) Potential(s *Scene) float64 {
-	stretch := r3.Norm(s.site(p.B).place.Minus(s.site(p.A).place)) - p.Length
+	stretch := r3.Norm(s.worldPoint(p.B).place.Minus(s.worldPoint(p.A).place)) - p.Length
 	return p.Stiffness * stretch * stretch / 2
 }

@@ -4,11 +4,12 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abigail/abigail/internal/base/disjoint"
 	"gonum.org/v1/gonum/mat"
 )
 
-// singular is the ratio of the least to the greatest singular value below which a direction counts as missing.
-const singular = 1e-10
+// rankTolerance is the ratio of the least to the greatest singular value below which a direction counts as missing.
+const rankTolerance = 1e-10
 
 // system is M·X + K = 0: a row for each component of a deviation, and a column for each unknown of a generator.
 type system struct {
@@ -69,13 +70,13 @@ func leastSquares(m *mat.Dense, wanted *mat.VecDense) *mat.VecDense {
 	}
 	if rows == columns {
 		var lu mat.LU
-		if lu.Factorize(m); lu.Cond() < 1/singular && lu.SolveVecTo(x, false, wanted) == nil {
+		if lu.Factorize(m); lu.Cond() < 1/rankTolerance && lu.SolveVecTo(x, false, wanted) == nil {
 			return x
 		}
 	}
 	var svd mat.SVD
-	if svd.Factorize(m, mat.SVDThin) && svd.Rank(singular) > 0 {
-		svd.SolveVecTo(x, wanted, svd.Rank(singular))
+	if svd.Factorize(m, mat.SVDThin) && svd.Rank(rankTolerance) > 0 {
+		svd.SolveVecTo(x, wanted, svd.Rank(rankTolerance))
 	}
 	return x
 }
@@ -85,19 +86,11 @@ type block struct{ rows, columns []int }
 
 func (s *system) blocks() []block {
 	all := slices.Concat(s.rows, s.columns)
-	leader := make([]int, len(all))
-	find := func(i int) int {
-		for leader[i] != i {
-			leader[i], i = leader[leader[i]], leader[i]
-		}
-		return i
-	}
-	first := map[*Instance]int{}
+	coupled, first := disjoint.New(len(all)), map[*Instance]int{}
 	for i, terms := range all {
-		leader[i] = i
 		for _, t := range terms {
 			if j, seen := first[t.body]; seen {
-				leader[find(i)] = find(j)
+				coupled.Join(i, j)
 			} else if t.body.Motion == Dynamic {
 				first[t.body] = i
 			}
@@ -105,7 +98,7 @@ func (s *system) blocks() []block {
 	}
 	blocks := make([]block, len(all))
 	for i := range all {
-		if b := &blocks[find(i)]; i < len(s.rows) {
+		if b := &blocks[coupled.Find(i)]; i < len(s.rows) {
 			b.rows = append(b.rows, i)
 		} else {
 			b.columns = append(b.columns, i-len(s.rows))

@@ -75,12 +75,15 @@ func (s *Scene) check() {
 		s.Work = map[ID]float64{}
 	}
 	for i, id := range ids {
-		if s.Work[id] += 0; slices.Contains(ids[:i], id) {
+		if _, open := s.Work[id]; !open {
+			s.Work[id] = 0
+		}
+		if slices.Contains(ids[:i], id) {
 			s.fail("two forces or constraints have the ID %q", id)
 		}
 	}
 	if s.fault == nil {
-		s.loosen()
+		s.releaseContacts()
 		s.loads() // which finds any missing body
 	}
 }
@@ -88,18 +91,18 @@ func (s *Scene) check() {
 // regime presents a scene's equations, from one event to the next, as an [ode.System].
 type regime struct {
 	scene *Scene
-	// The guards are the machine's events, the gaps of the open pairs, the forces of the resting ones, and the unrest of the drowsy.
+	// The guards are the machine's events, the gaps of the open pairs, the forces of the resting ones, and the excess speeds of the bodies that may sleep.
 	events    []Event
 	open      []pair
-	drowsy    []ID
+	maySleep  []ID
 	conflicts *[]Conflict
 }
 
 func newRegime(s *Scene, conflicts *[]Conflict) *regime {
 	r := &regime{scene: s, events: s.Machine.watched(), conflicts: conflicts}
 	for i := range s.Bodies {
-		if b := &s.Bodies[i]; s.drowsy(b) {
-			r.drowsy = append(r.drowsy, b.ID)
+		if b := &s.Bodies[i]; s.maySleep(b) {
+			r.maySleep = append(r.maySleep, b.ID)
 		}
 	}
 	r.open = slices.DeleteFunc(s.pairs(), func(p pair) bool { return slices.Contains(s.resting, p) })
@@ -118,15 +121,15 @@ func (r *regime) Guards(t float64, y []float64) (guards []float64) {
 		guards = append(guards, e.Guard(s))
 	}
 	for _, p := range r.open {
-		guards = append(guards, p.row(s).deviation+give)
+		guards = append(guards, p.row(s).deviation+penetrationSlop)
 	}
 	if len(s.resting)+len(s.Constraints) == 0 {
 		return guards
 	}
 	l := s.loads()
 	guards = append(guards, s.restingForces(l)...)
-	for _, id := range r.drowsy {
-		guards = append(guards, s.unrest(s.must(id), l))
+	for _, id := range r.maySleep {
+		guards = append(guards, s.excessSpeed(s.must(id), l))
 	}
 	for _, reaction := range l.reactions[:len(s.Constraints)] {
 		if reaction.Unmet() && !slices.ContainsFunc(*r.conflicts, func(c Conflict) bool { return c.ID == reaction.ID }) {
@@ -144,12 +147,12 @@ func (r *regime) Transition(t float64, y []float64, fired []int) (*regime, []flo
 	events, fired := chosen(r.events, fired)
 	struck, fired := chosen(r.open, fired)
 	parted, fired := chosen(r.scene.resting, fired)
-	tired, _ := chosen(r.drowsy, fired)
+	stopped, _ := chosen(r.maySleep, fired)
 	for _, p := range parted {
 		s.part(p)
 	}
-	for _, id := range tired {
-		s.retire(id)
+	for _, id := range stopped {
+		s.putToSleep(id)
 	}
 	if len(struck) > 0 {
 		s.collide(struck)
@@ -163,8 +166,8 @@ func (r *regime) Transition(t float64, y []float64, fired []int) (*regime, []flo
 		return nil, nil, s.fault
 	}
 	for i := range s.Bodies {
-		if b := &s.Bodies[i]; s.drowsy(b) && s.unrest(b, s.loads()) <= 0 {
-			s.retire(b.ID)
+		if b := &s.Bodies[i]; s.maySleep(b) && s.excessSpeed(b, s.loads()) <= 0 {
+			s.putToSleep(b.ID)
 		}
 	}
 	kineticAfter, potentialAfter := s.Energy()

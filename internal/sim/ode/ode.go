@@ -40,6 +40,7 @@ type Options struct {
 }
 
 const (
+	defaultTolerance, defaultMaxSteps = 1e-10, 1_000_000
 	// rootWidth is how closely an event's time is bracketed, relative to 1 + its size.
 	rootWidth = 1e-13
 	// instant is the time within which events count as simultaneous, and a segment as having no length.
@@ -103,7 +104,7 @@ type Solution[S System[S]] struct {
 
 // Solve poses the problem of following a system from the state y at time start.
 func Solve[S System[S]](system S, start float64, y []float64, options Options) *Solution[S] {
-	options.Tolerance, options.MaxSteps = cmp.Or(options.Tolerance, 1e-10), cmp.Or(options.MaxSteps, 1_000_000)
+	options.Tolerance, options.MaxSteps = cmp.Or(options.Tolerance, defaultTolerance), cmp.Or(options.MaxSteps, defaultMaxSteps)
 	s := &Solution[S]{options: options}
 	s.begin(Segment[S]{Start: start, System: system, first: slices.Clone(y)})
 	return s

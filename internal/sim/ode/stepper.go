@@ -26,7 +26,8 @@ var (
 )
 
 const (
-	firstStep = 1e-4
+	// firstStep is only a first guess. The error of a step grows as its length to the power order.
+	firstStep, order = 1e-4, 5
 	// From one try to the next a step is scaled by safety times the ideal factor, within these bounds.
 	safety, leastGrowth, mostGrowth = 0.9, 0.2, 5
 )
@@ -68,7 +69,7 @@ func newStepper(derive func(t float64, y, dy []float64), t float64, y []float64,
 func (s *stepper) step() (piece, bool) {
 	for s.t+s.length > s.t && !math.IsInf(s.t+s.length, 0) {
 		excess := s.try()
-		growth := min(max(safety*math.Pow(excess, -0.2), leastGrowth), mostGrowth)
+		growth := min(max(safety*math.Pow(excess, -1.0/order), leastGrowth), mostGrowth)
 		if excess <= 1 {
 			p := s.interpolant()
 			s.t, s.length = s.t+s.length, s.length*growth

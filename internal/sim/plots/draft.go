@@ -22,15 +22,15 @@ func (d *draft) between(low, high float64) float64 { return round(low + (high-lo
 
 func round(x float64) float64 { return math.Round(x*1000) / 1000 }
 
-// some is between for an optional field.
-func (d *draft) some(low, high float64) *float64 { return new(d.between(low, high)) }
+// optionalBetween is between for an optional field.
+func (d *draft) optionalBetween(low, high float64) *float64 { return new(d.between(low, high)) }
 
 func (d *draft) chance(p float64) bool { return d.Float64() < p }
 
 func pick[T any](d *draft, options ...T) T { return options[d.IntN(len(options))] }
 
-// fresh returns a name that nothing has yet.
-func (d *draft) fresh(stem string) string {
+// uniqueName returns a name that nothing has yet.
+func (d *draft) uniqueName(stem string) string {
 	name := stem
 	for n := 2; slices.Contains(d.names, name); n++ {
 		name = stem + "-" + strconv.Itoa(n)
@@ -43,7 +43,7 @@ func (d *draft) add(t sb.Thing) sb.Thing {
 	if t.Name == "" {
 		t.Name = string(t.Kind)
 	}
-	t.Name = d.fresh(t.Name)
+	t.Name = d.uniqueName(t.Name)
 	d.Things = append(d.Things, t)
 	return t
 }
@@ -85,19 +85,19 @@ func (d *draft) anySurface(left float64) surface {
 type shape func(*draft) sb.Thing
 
 func ball(d *draft) sb.Thing {
-	return sb.Thing{Kind: sb.Ball, Width: d.some(0.13, 0.26), Sides: new(pick(d, 10, 12, 16, 20)), Bounce: d.some(0.55, 0.8)}
+	return sb.Thing{Kind: sb.Ball, Width: d.optionalBetween(0.13, 0.26), Sides: new(pick(d, 10, 12, 16, 20)), Bounce: d.optionalBetween(0.55, 0.8)}
 }
 
 func box(d *draft) sb.Thing {
-	return sb.Thing{Kind: sb.Box, Width: d.some(0.14, 0.28), Height: d.some(0.1, 0.22), Friction: d.some(0.4, 0.8)}
+	return sb.Thing{Kind: sb.Box, Width: d.optionalBetween(0.14, 0.28), Height: d.optionalBetween(0.1, 0.22), Friction: d.optionalBetween(0.4, 0.8)}
 }
 
 func bottle(d *draft) sb.Thing {
-	return sb.Thing{Kind: sb.Bottle, Width: d.some(0.09, 0.13), Height: d.some(0.22, 0.32)}
+	return sb.Thing{Kind: sb.Bottle, Width: d.optionalBetween(0.09, 0.13), Height: d.optionalBetween(0.22, 0.32)}
 }
 
 func cup(d *draft) sb.Thing {
-	return sb.Thing{Kind: sb.Cup, Width: d.some(0.13, 0.2), Height: d.some(0.11, 0.18)}
+	return sb.Thing{Kind: sb.Cup, Width: d.optionalBetween(0.13, 0.2), Height: d.optionalBetween(0.11, 0.18)}
 }
 
 // lump is a convex polygon on a flat base.
@@ -130,7 +130,7 @@ type actor struct {
 
 // person adds a stick figure. It faces left for a heading of -1.
 func (d *draft) person(x, heading float64) actor {
-	return d.cast(sb.Agent{Kind: sb.Person, X: round(x), Size: d.some(1.5, 1.9), Style: pick(d, "plain", "feet")}, heading)
+	return d.addAgent(sb.Agent{Kind: sb.Person, X: round(x), Size: d.optionalBetween(1.5, 1.9), Style: pick(d, "plain", "feet")}, heading)
 }
 
 // agent adds a stick figure or a hand that works from the side.
@@ -138,7 +138,7 @@ func (d *draft) agent(x, heading float64) actor {
 	if d.chance(0.55) {
 		return d.person(x, heading)
 	}
-	return d.cast(sb.Agent{Kind: sb.Hand, X: round(x), Y: d.some(1, 1.5), Size: d.some(0.12, 0.2), Style: pick(d, "claw", "pad", "pointer")}, heading)
+	return d.addAgent(sb.Agent{Kind: sb.Hand, X: round(x), Y: d.optionalBetween(1, 1.5), Size: d.optionalBetween(0.12, 0.2), Style: pick(d, "claw", "pad", "pointer")}, heading)
 }
 
 // anyAgent is agent, but a hand may also come from above.
@@ -150,8 +150,8 @@ func (d *draft) anyAgent(x float64) actor {
 	return a
 }
 
-func (d *draft) cast(a sb.Agent, heading float64) actor {
-	a.Name, a.Facing = d.fresh(string(a.Kind)), sb.Right
+func (d *draft) addAgent(a sb.Agent, heading float64) actor {
+	a.Name, a.Facing = d.uniqueName(string(a.Kind)), sb.Right
 	if heading < 0 {
 		a.Facing = sb.Left
 	}
@@ -169,7 +169,7 @@ func (a actor) do(step sb.Step) {
 	*a.track = append(*a.track, step)
 }
 
-func (a actor) linger() { a.do(sb.Step{Do: sb.Wait, Seconds: a.d.some(0, 0.4)}) }
+func (a actor) linger() { a.do(sb.Step{Do: sb.Wait, Seconds: a.d.optionalBetween(0, 0.4)}) }
 
 // goTo walks up to a thing. A hand needs no such step.
 func (a actor) goTo(t sb.Thing) {
@@ -216,7 +216,7 @@ func (d *draft) clutter() {
 	}
 }
 
-// mirror exchanges left and right.
+// mirror exchanges left and right. It subtracts from 0, since to negate 0 would write -0 into the storyboard.
 func (d *draft) mirror() {
 	opposite := map[sb.Direction]sb.Direction{sb.Left: sb.Right, sb.Right: sb.Left, sb.Down: sb.Down}
 	for i := range d.Things {

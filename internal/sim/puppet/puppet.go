@@ -62,16 +62,17 @@ type Hand struct {
 func (h Hand) Draw(p Pose) []movie.Segment {
 	toDown := math.Remainder(-math.Pi/2-p.Wrist, 2*math.Pi)
 	tilted := func(share float64) []movie.Segment { return h.outline(Pose{Tip: p.Tip, Wrist: p.Wrist + share*toDown}) }
-	return tilted(least(func(share float64) bool { return movie.Bounds(tilted(share)).Min.Y >= 0 }))
+	return tilted(leastShare(func(share float64) bool { return movie.Bounds(tilted(share)).Min.Y >= 0 }))
 }
 
-// least returns the least share from 0 to 1 that is enough, or 1 if none is.
-func least(enough func(share float64) bool) float64 {
+// leastShare returns the least share from 0 to 1 that is enough, or 1 if none is.
+func leastShare(enough func(share float64) bool) float64 {
 	if enough(0) {
 		return 0
 	}
+	const precision = 1e-9 // far below the micrometres of a movie
 	low, high := 0.0, 1.0
-	for high-low > 1e-9 {
+	for high-low > precision {
 		if middle := (low + high) / 2; enough(middle) {
 			high = middle
 		} else {
@@ -100,12 +101,14 @@ func (Hand) Shortfall(Pose) float64 { return 0 }
 // The build of a person, in shares of its height.
 const (
 	leg, torso, neck, headRadius, arm, foot = 0.5, 0.31, 0.055, 0.07, 0.42, 0.07
-	// stance is how far each foot stands from the middle, and standing the height of the hips.
-	stance, standing = 0.05, 0.485
-	// deepest is how far the hips can sink.
-	deepest = 0.32
-	// ease is the share of the arm's length beyond which a person would rather lean.
-	ease = 0.88
+	// footOffset is how far each foot stands from the middle, and hipLevel the height of the hips.
+	footOffset, hipLevel = 0.05, 0.485
+	// maxSink is how far the hips can sink.
+	maxSink = 0.32
+	// The acting hand of a person at ease is restAhead of the body and at restLevel.
+	restAhead, restLevel = 0.2, 0.53
+	// easyReach is the share of the arm's length beyond which a person would rather lean.
+	easyReach = 0.88
 	// maxLean is how far a person leans to reach, in radians.
 	maxLean   = 1.3
 	headSides = 8
@@ -119,8 +122,8 @@ type Person struct {
 
 // Standing returns the pose of a person at ease.
 func (f Person) Standing(x, facing float64) Pose {
-	p := Pose{X: x, Facing: facing, Feet: [2]movie.Point{{X: x - stance*f.Height}, {X: x + stance*f.Height}}}
-	p.Tip = f.Before(p, 0.2, 0.53)
+	p := Pose{X: x, Facing: facing, Feet: [2]movie.Point{{X: x - footOffset*f.Height}, {X: x + footOffset*f.Height}}}
+	p.Tip = f.Before(p, restAhead, restLevel)
 	return p
 }
 
@@ -142,21 +145,23 @@ func (f Person) Stretched(p Pose, lowest float64) movie.Point {
 func (f Person) ArmLength() float64 { return arm * f.Height }
 
 // Sink returns how far a crouch lowers the hips.
-func (f Person) Sink(crouch float64) float64 { return crouch * deepest * f.Height }
+func (f Person) Sink(crouch float64) float64 { return crouch * maxSink * f.Height }
 
 // hip sinks as a hand goes below it. It is never so low that a knee would be in the floor,
 // nor so high that a foot would leave its place.
 func (f Person) hip(p Pose) movie.Point {
+	// The hips go back by a quarter of what they sink, and a bent leg is shorter by one part in 200 at least.
+	const sinkPerSetback, leastKneeBend = 4, 200
 	h, bent := f.Height, 1-p.Straight
-	sinkFor := func(hand movie.Point) float64 { return f.Sink(1 - (hand.Y-p.Air)/(standing*h)) }
+	sinkFor := func(hand movie.Point) float64 { return f.Sink(1 - (hand.Y-p.Air)/(hipLevel*h)) }
 	sink := bent * max(f.Sink(p.Crouch), sinkFor(p.Tip), p.engagement()*sinkFor(p.Other))
-	hip := movie.Point{X: p.X - p.Facing*sink/4, Y: p.Air + (leg-bent*(leg-standing))*h - sink}
+	hip := movie.Point{X: p.X - p.Facing*sink/sinkPerSetback, Y: p.Air + (leg-bent*(leg-hipLevel))*h - sink}
 	raised := func(share float64) movie.Point { return hip.Add(movie.Point{Y: share * sink}) }
-	hip = raised(least(func(share float64) bool {
+	hip = raised(leastShare(func(share float64) bool {
 		return min(joint(raised(share), p.Feet[0], leg*h, p.Facing).Y, joint(raised(share), p.Feet[1], leg*h, p.Facing).Y) >= 0
 	}))
 	for _, foot := range p.Feet {
-		length, run := leg*h*(1-bent/200), foot.X-hip.X
+		length, run := leg*h*(1-bent/leastKneeBend), foot.X-hip.X
 		hip.Y = min(hip.Y, foot.Y+math.Sqrt(max(length*length-run*run, 0)))
 	}
 	return hip
@@ -170,7 +175,7 @@ func (f Person) spine(p Pose, hip movie.Point) movie.Point {
 		if bearing < -math.Pi/2 {
 			bearing += 2 * math.Pi
 		}
-		return min(max(bearing-opposite(torso*f.Height, to.Len(), ease*arm*f.Height), 0), maxLean)
+		return min(max(bearing-includedAngle(torso*f.Height, to.Len(), easyReach*arm*f.Height), 0), maxLean)
 	}
 	lean := max(leanFor(p.Tip), p.engagement()*leanFor(p.Other))
 	if p.Lean < 0 && lean == 0 {
@@ -179,8 +184,8 @@ func (f Person) spine(p Pose, hip movie.Point) movie.Point {
 	return movie.Point{Y: 1}.Rotate(-p.Facing * max(lean, p.Lean) * (1 - p.Straight))
 }
 
-// opposite returns the angle between sides a and b of a triangle, or the nearest to it if they cannot span c.
-func opposite(a, b, c float64) float64 {
+// includedAngle returns the angle between sides a and b of a triangle, or the nearest to it if they cannot span c.
+func includedAngle(a, b, c float64) float64 {
 	if a*b == 0 {
 		return math.Pi
 	}
@@ -196,7 +201,8 @@ func limb(root, end movie.Point, length, side float64) []movie.Segment {
 func joint(root, end movie.Point, length, side float64) movie.Point {
 	span := end.Sub(root)
 	if span == (movie.Point{}) {
-		span.Y = -1e-9 // folded flat, a limb hangs down
+		const hair = 1e-9 // metres
+		span.Y = -hair    // folded flat, a limb hangs down
 	}
 	return root.Add(span.Unit().Rotate(side * math.Acos(min(span.Len()/length, 1))).Scale(length / 2))
 }
@@ -252,14 +258,16 @@ func (f Person) Toes() float64 {
 }
 
 // Highest returns the greatest height that a hand can reach.
-func (f Person) Highest() float64 { return (standing + torso + arm) * f.Height }
+func (f Person) Highest() float64 { return (hipLevel + torso + arm) * f.Height }
 
 // idleHand hangs a little behind the shoulder, swings against the legs, and stays clear of the floor.
 func (f Person) idleHand(p Pose, shoulder movie.Point) movie.Point {
+	// As divisors: of the arm's length for the bend of the elbow, of a radian for how far back it hangs, and of the height for its lowest level.
+	const elbowBend, hangsBack, lowestLevel = 30, 5, 6
 	h, bent := f.Height, 1-p.Straight
-	swing := (p.Feet[1].X-p.Feet[0].X)/h - 2*stance
-	hand := shoulder.Add(movie.Point{Y: -arm * h * (1 - bent/30)}.Rotate(bent * min(max(swing-p.Facing/5, -1), 1)))
-	hand.Y = max(hand.Y, min(shoulder.Y, h/6))
+	swing := (p.Feet[1].X-p.Feet[0].X)/h - 2*footOffset
+	hand := shoulder.Add(movie.Point{Y: -arm * h * (1 - bent/elbowBend)}.Rotate(bent * min(max(swing-p.Facing/hangsBack, -1), 1)))
+	hand.Y = max(hand.Y, min(shoulder.Y, h/lowestLevel))
 	return hand
 }
 
@@ -276,6 +284,6 @@ func (f Person) Shortfall(p Pose) float64 {
 
 // Upright returns where the shoulder would be if the person bent only as the pose asks, and not to reach.
 func (f Person) Upright(p Pose) movie.Point {
-	hip := movie.Point{X: p.X, Y: p.Air + standing*f.Height - f.Sink(p.Crouch)}
+	hip := movie.Point{X: p.X, Y: p.Air + hipLevel*f.Height - f.Sink(p.Crouch)}
 	return hip.Add(movie.Point{Y: torso * f.Height}.Rotate(-p.Facing * p.Lean))
 }

@@ -36,7 +36,7 @@ func (a *agent) gripOn(t *thing) *grip {
 
 // swap makes the other hand the one that acts.
 func (a *agent) swap() {
-	a.Tip, a.drift = a.settling(), movie.Point{}
+	a.Tip, a.drift = a.settledTip(), movie.Point{}
 	a.Pose.Swap()
 	a.before.Swap()
 	a.grip, a.otherGrip = a.otherGrip, a.grip
@@ -50,7 +50,7 @@ func (a *agent) choose(t *thing) {
 }
 
 // moveOtherHand keeps a helping hand on its thing, and lets a hand that has no more to do sink back.
-func (s *stage) moveOtherHand(a *agent) {
+func (s *simulation) moveOtherHand(a *agent) {
 	if a.help != nil {
 		a.Other = a.help.tipFor(s.body(a.help.thing).Pose)
 	}
@@ -62,12 +62,12 @@ func (s *stage) moveOtherHand(a *agent) {
 }
 
 // engageOther waits until the other hand is where it is going.
-func (c *cue) engageOther() {
+func (c *stepContext) engageOther() {
 	c.until(2*engageSeconds, func() bool { return c.actor.Engaged == 1 })
 }
 
 // hasFreeHand reports whether an agent has a hand for another thing, and fails the step if not.
-func (c *cue) hasFreeHand(a *agent) bool {
+func (c *stepContext) hasFreeHand(a *agent) bool {
 	switch {
 	case a.otherGrip != nil && a.grip != nil:
 		c.fail("%q has both hands full, with %q and %q; place or release one first", a.name, a.otherGrip.thing.name, a.grip.thing.name)
@@ -78,12 +78,12 @@ func (c *cue) hasFreeHand(a *agent) bool {
 }
 
 // changeHands brings up the idle hand to act, while the one that holds a thing keeps it close to the body.
-func (c *cue) changeHands() {
+func (c *stepContext) changeHands() {
 	a := c.actor
 	c.pickUp()
-	near := a.stop()
+	near := a.waypoint()
 	near.Centre.X = a.X + a.Facing*nearestCarry*a.person.Height
-	c.follow(c.newRouter().route(a.Pose, a.stop(), near)...)
+	c.follow(c.newRouter().route(a.Pose, a.waypoint(), near)...)
 	c.until(2*engageSeconds, func() bool { return a.Engaged == 0 })
 	a.Other, a.rising = a.person.Before(a.Pose, nearestWork, lowestCarry), true
 	c.engageOther()
@@ -91,12 +91,12 @@ func (c *cue) changeHands() {
 	a.swap()
 }
 
-func (c *cue) bothHands() bool { return storyboard.Or(c.Hands, 1) == 2 }
+func (c *stepContext) bothHands() bool { return storyboard.Or(c.Hands, 1) == 2 }
 
 // secondHold returns where another hand holds a thing: across from the first, or if that is too near or far, a little way along.
-func (c *cue) secondHold(t *thing, first, out movie.Point) movie.Point {
+func (c *stepContext) secondHold(t *thing, first, out movie.Point) movie.Point {
 	b, h := c.body(t), c.actor.person.Height
-	across := meeting(b, out.Scale(-1), c.Level)
+	across := contactPoint(b, out.Scale(-1), c.Level)
 	if spread := across.Sub(first).Len() / h; out.Y == 0 && spread >= narrowestSpread && spread <= widestSpread {
 		return across
 	}
@@ -104,7 +104,7 @@ func (c *cue) secondHold(t *thing, first, out movie.Point) movie.Point {
 	along := movie.Point{X: usualSpread * h}.Rotate(own + b.Angle)
 	sides := []movie.Point{nearestOn(b, first.Add(along)), nearestOn(b, first.Sub(along))}
 	return slices.MaxFunc(sides, func(p, q movie.Point) int {
-		return cmp.Compare(math.Round(p.Sub(first).Len()/probe), math.Round(q.Sub(first).Len()/probe))
+		return cmp.Compare(math.Round(p.Sub(first).Len()/probeStep), math.Round(q.Sub(first).Len()/probeStep))
 	})
 }
 
@@ -114,7 +114,7 @@ func nearestOn(b *planar.Body, p movie.Point) movie.Point {
 }
 
 // lendHand sends the other hand to a thing that the first holds or is about to, if the step asks for both.
-func (c *cue) lendHand(t *thing, first, out movie.Point) {
+func (c *stepContext) lendHand(t *thing, first, out movie.Point) {
 	a, b := c.actor, c.body(t)
 	if c.bothHands() && a.help == nil {
 		a.help = &grip{thing: t, at: c.secondHold(t, first, out).Sub(b.Centre).Rotate(-b.Angle)}
@@ -122,7 +122,7 @@ func (c *cue) lendHand(t *thing, first, out movie.Point) {
 }
 
 // canUseBothHands fails a step that asks for both hands of an agent who has not got them free.
-func (c *cue) canUseBothHands() bool {
+func (c *stepContext) canUseBothHands() bool {
 	switch a := c.actor; {
 	case c.bothHands() && a.person == nil:
 		c.fail(`%q is one hand; leave out "hands", or make it a person`, a.name)

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -119,7 +120,7 @@ func shorthand(list string) string {
 				key, value = "thing", word
 			}
 			if !json.Valid([]byte(value)) {
-				value = quote(value)
+				value = strconv.Quote(value)
 			}
 			text += fmt.Sprintf(`, %q: %s`, key, value)
 		}
@@ -295,7 +296,7 @@ func (c *Clip) onOutline(person, thing string, frame int) (count int) {
 		return c.Movie.Frames[frame][object.Segments[0] : object.Segments[0]+len(object.Segments)]
 	}
 	for _, s := range segments(person) {
-		if planar.Gap([]movie.Segment{{A: s.B, B: s.B}}, segments(thing), 1) < snap {
+		if planar.Gap([]movie.Segment{{A: s.B, B: s.B}}, segments(thing), 1) < snapDistance {
 			count++
 		}
 	}

@@ -2,6 +2,7 @@ package stage
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/abigail/abigail/internal/sim/storyboard"
 	"github.com/abigail/abigail/movie"
@@ -15,15 +16,15 @@ const highestHold = 0.8
 
 // inHand returns the actor's grip on the step's thing, which it first fetches if need be, or else on whatever it holds.
 // A thing that is fetched is taken by a side, or by its natural one. The result is nil if the step has failed.
-func (c *cue) inHand(side storyboard.Direction) *grip {
+func (c *stepContext) inHand(side storyboard.Direction) *grip {
 	a, t := c.actor, c.thingNamed(c.Thing)
 	if !c.canUseBothHands() {
 		return nil
 	}
-	if t != nil && a.gripOn(t) == nil && c.loose() != nil {
+	if t != nil && a.gripOn(t) == nil && c.movableThing() != nil {
 		c.fetch(t, side, nil)
 	}
-	if c.err != nil || c.held() == nil {
+	if c.err != nil || c.heldGrip() == nil {
 		return nil
 	}
 	if c.bothHands() {
@@ -35,7 +36,7 @@ func (c *cue) inHand(side storyboard.Direction) *grip {
 
 // fetch takes hold of a thing with a free hand. A person walks to it if it is out of reach, and in a planned step
 // also if there is a better place to stand.
-func (c *cue) fetch(t *thing, side storyboard.Direction, seconds *float64) {
+func (c *stepContext) fetch(t *thing, side storyboard.Direction, seconds *float64) {
 	a := c.actor
 	if a.gripOn(t) != nil {
 		c.fail("%q holds %q already; leave this step out", a.name, t.name)
@@ -44,12 +45,12 @@ func (c *cue) fetch(t *thing, side storyboard.Direction, seconds *float64) {
 		return
 	}
 	if c.planned() {
-		c.until(patience, func() bool { return c.still(t.index) })
+		c.awaitRest(t)
 	}
 	to, out := c.holdOn(t, side, a.Facing)
 	if c.planned() || a.grip != nil || !c.withinReach(a, to) {
 		c.fetching = true
-		c.comeWithinReach(quote(t.name), func(facing float64) []movie.Point { return c.pointsOfHold(t, side, facing) })
+		c.comeWithinReach(strconv.Quote(t.name), func(facing float64) []movie.Point { return c.pointsOfHold(t, side, facing) })
 		c.fetching = false
 		if c.err == nil && a.grip != nil {
 			c.changeHands()
@@ -63,7 +64,7 @@ func (c *cue) fetch(t *thing, side storyboard.Direction, seconds *float64) {
 }
 
 // pointsOfHold returns where the hands go to take a thing, and to get it clear of its place.
-func (c *cue) pointsOfHold(t *thing, side storyboard.Direction, facing float64) []movie.Point {
+func (c *stepContext) pointsOfHold(t *thing, side storyboard.Direction, facing float64) []movie.Point {
 	to, out := c.holdOn(t, side, facing)
 	points, rise := []movie.Point{to}, shortestExit
 	if container := c.containerOf(t); container != nil {
@@ -80,7 +81,7 @@ func (c *cue) pointsOfHold(t *thing, side storyboard.Direction, facing float64) 
 }
 
 // containerOf returns the innermost container that a thing is in, or nil.
-func (s *stage) containerOf(t *thing) (found *thing) {
+func (s *simulation) containerOf(t *thing) (found *thing) {
 	for _, other := range s.things {
 		if other != t && other.spec.IsContainer() && s.hollow(other).Holds(s.body(t).Outline()) &&
 			(found == nil || s.hollow(other).Mouth().Len() < s.hollow(found).Mouth().Len()) {
@@ -93,13 +94,13 @@ func (s *stage) containerOf(t *thing) (found *thing) {
 // holdOn returns the point at which the actor, facing a way, takes a thing, and the direction from which its hand comes.
 // Unless the step says where, a handle is held by its strap, and in a planned step a rod is held by its middle,
 // or higher if it stands.
-func (c *cue) holdOn(t *thing, side storyboard.Direction, facing float64) (to, out movie.Point) {
+func (c *stepContext) holdOn(t *thing, side storyboard.Direction, facing float64) (to, out movie.Point) {
 	a, b := c.actor.facing(facing), c.body(t)
 	_, ratio := c.axis(t)
 	free, long := c.Side == "" && c.Level == nil, ratio >= slenderness && c.planned()
 	lying := size(c.bounds(t)).X > size(c.bounds(t)).Y
 	switch {
-	case !free || !c.planned():
+	case !free || !c.planned(): // the side is as given
 	case t.bond != nil && t.bond.face.Y == 0:
 		side = storyboard.Toward(-t.bond.face.X)
 	case t.bond != nil, c.bothHands() && !long, long && !lying:
@@ -113,7 +114,9 @@ func (c *cue) holdOn(t *thing, side storyboard.Direction, facing float64) (to, o
 	}
 	if free && long && !lying && a.person != nil && t.bond == nil {
 		box := c.bounds(t)
-		return meeting(b, out, new(min(max((lowestCarry*a.person.Height-box.Min.Y)/size(box).Y, 0.5), highestHold))), out
+		const middle = 0.5
+		withoutStooping := (lowestCarry*a.person.Height - box.Min.Y) / size(box).Y
+		return contactPoint(b, out, new(min(max(withoutStooping, middle), highestHold))), out
 	}
-	return meeting(b, out, c.Level), out
+	return contactPoint(b, out, c.Level), out
 }

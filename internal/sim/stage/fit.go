@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"math"
@@ -22,8 +23,8 @@ const (
 	slenderness = 4
 	// stickLevel is the height at which things are stuck on a wall, as a share of the shortest person's.
 	stickLevel = 0.72
-	// steady is the share of free fall below which a thing stays where it is left.
-	steady = 1e-4
+	// maxRestingSink is the share of free fall below which a thing stays where it is left.
+	maxRestingSink = 1e-4
 )
 
 // leanTilts are the angles from upright, in degrees, at which a thing may be left leaning, the most natural first.
@@ -33,30 +34,35 @@ var up = movie.Point{Y: 1}
 
 // misfit is why a thing cannot have a pose.
 type misfit struct {
-	trouble
+	highlight
 	reason string
 }
 
-func (s *stage) misfit(t *thing, pose planar.Pose, format string, args ...any) *misfit {
-	m := &misfit{trouble{wanted: s.body(t).Shape.Outline(pose)}, fmt.Sprintf(format, args...)}
-	if other := s.intruder(t, pose, 0, nil); other != nil {
+func (s *simulation) misfit(t *thing, pose planar.Pose, format string, args ...any) *misfit {
+	m := &misfit{highlight{wanted: s.body(t).Shape.Outline(pose)}, fmt.Sprintf(format, args...)}
+	if other := s.collider(t, pose, 0, nil); other != nil {
 		m.spot = new(planar.Nearest(m.wanted, s.body(other).Outline()))
 	}
 	return m
 }
 
-// intruder returns a thing that another would overlap at a pose, or come nearer to than some room. What it is to touch,
+// collider returns a thing that another would overlap at a pose, or come nearer to than some room. What it is to touch,
 // the floor and the furniture need no room.
-func (s *stage) intruder(t *thing, pose planar.Pose, room float64, touching *thing) *thing {
+func (s *simulation) collider(t *thing, pose planar.Pose, room float64, touching *thing) *thing {
 	ours := s.body(t).Shape.Outline(pose)
 	for _, other := range s.obstacles(t) {
 		theirs := s.body(other).Outline()
 		crowds := other != touching && (!other.fixed || other.spec.IsBuilt()) && planar.Gap(ours, theirs, room) < room
-		if crowds || planar.Overlap(ours, theirs) || planar.Encloses(theirs, ours) || planar.Encloses(ours, theirs) {
+		if crowds || intersect(ours, theirs) {
 			return other
 		}
 	}
 	return nil
+}
+
+// intersect reports whether two outlines cross, or one lies within the other.
+func intersect(a, b []movie.Segment) bool {
+	return planar.Overlap(a, b) || planar.Encloses(a, b) || planar.Encloses(b, a)
 }
 
 // outwards yields a value, and then others ever further to either side of it, between two limits.
@@ -80,10 +86,10 @@ func outwards(from, low, high float64) iter.Seq[float64] {
 }
 
 // firstFree returns the first of some poses that leaves a thing elbow room, or else the first that it fits.
-func (s *stage) firstFree(t, touching *thing, poses iter.Seq[planar.Pose]) (planar.Pose, bool) {
-	for _, room := range []float64{elbowRoom, snap} {
+func (s *simulation) firstFree(t, touching *thing, poses iter.Seq[planar.Pose]) (planar.Pose, bool) {
+	for _, room := range []float64{elbowRoom, snapDistance} {
 		for pose := range poses {
-			if s.intruder(t, pose, room, touching) == nil {
+			if s.collider(t, pose, room, touching) == nil {
 				return pose, true
 			}
 		}
@@ -94,7 +100,7 @@ func (s *stage) firstFree(t, touching *thing, poses iter.Seq[planar.Pose]) (plan
 func size(b movie.Box) movie.Point { return b.Max.Sub(b.Min) }
 
 // freeSpot returns the free pose nearest to x in which a thing, at an angle, stays on or in a base.
-func (s *stage) freeSpot(t, base *thing, angle, x float64) (planar.Pose, bool) {
+func (s *simulation) freeSpot(t, base *thing, angle, x float64) (planar.Pose, bool) {
 	b, span := *s.body(t), s.bounds(base)
 	b.Angle = angle
 	half := size(movie.Bounds(b.Outline())).X / 2
@@ -109,21 +115,21 @@ func (s *stage) freeSpot(t, base *thing, angle, x float64) (planar.Pose, bool) {
 }
 
 // stays reports whether a thing that is let go at a pose is kept up by some others.
-func (s *stage) stays(t *thing, pose planar.Pose, by ...*thing) bool {
+func (s *simulation) stays(t *thing, pose planar.Pose, by ...*thing) bool {
 	bodies := []planar.Body{*s.body(t)}
 	bodies[0].Pose, bodies[0].Motion = pose, planar.Dynamic
 	for _, other := range by {
 		bodies = append(bodies, *s.body(other))
 		bodies[len(bodies)-1].Motion = planar.Kinematic
 	}
-	return planar.Sinking(bodies, planar.Touching)[0] < steady
+	return planar.Sinking(bodies, planar.Touching)[0] < maxRestingSink
 }
 
 // hollow returns the outline of a container.
-func (s *stage) hollow(t *thing) planar.Hollow { return s.body(t).Outline() }
+func (s *simulation) hollow(t *thing) planar.Hollow { return s.body(t).Outline() }
 
 // inside returns the pose in which a thing rests in a container: as it is, or else on end.
-func (s *stage) inside(t, container *thing) (planar.Pose, *misfit) {
+func (s *simulation) inside(t, container *thing) (planar.Pose, *misfit) {
 	b, hollow := *s.body(t), s.hollow(container)
 	x, level := middle(s.bounds(container)), b.Shape.Level(b.Angle)
 	first := x
@@ -137,7 +143,7 @@ func (s *stage) inside(t, container *thing) (planar.Pose, *misfit) {
 	}
 	b.Angle = level
 	pose, _ := s.restingPose(b, x, container) // it is above the container's middle, and so meets it
-	switch other := s.intruder(t, pose, 0, nil); {
+	switch other := s.collider(t, pose, 0, nil); {
 	case hollow.Tilt() > math.Pi/4:
 		return pose, s.misfit(t, pose, "%q is not open at the top; stand it upright", container.name)
 	case other != nil:
@@ -148,13 +154,13 @@ func (s *stage) inside(t, container *thing) (planar.Pose, *misfit) {
 }
 
 // tipOf returns the end of a hook.
-func (s *stage) tipOf(hook *thing) movie.Point {
+func (s *simulation) tipOf(hook *thing) movie.Point {
 	outline := s.body(hook).Outline()
 	return outline[len(outline)-1].B
 }
 
 // seat returns the point under a thing's handle, in its own frame, at which the tip of a hook touches both strap and lip.
-func (s *stage) seat(t *thing) movie.Point {
+func (s *simulation) seat(t *thing) movie.Point {
 	outline := s.body(t).Shape.Outline(planar.Pose{})
 	strap, lip := outline[len(outline)-2], outline[len(outline)-1]
 	along := lip.B.Sub(lip.A).Unit()
@@ -163,10 +169,13 @@ func (s *stage) seat(t *thing) movie.Point {
 }
 
 // hookOf returns the hook on which a thing hangs at a pose, or nil.
-func (s *stage) hookOf(t *thing, pose planar.Pose) *thing {
+func (s *simulation) hookOf(t *thing, pose planar.Pose) *thing {
+	if !t.spec.HasHandle() {
+		return nil
+	}
+	seat := pose.Centre.Add(s.seat(t).Rotate(pose.Angle))
 	for _, hook := range s.things {
-		if t.spec.HasHandle() && hook.spec.Kind == storyboard.Hook &&
-			pose.Centre.Add(s.seat(t).Rotate(pose.Angle)).Sub(s.tipOf(hook)).Len() < storyboard.LipDrop {
+		if hook.spec.Kind == storyboard.Hook && seat.Sub(s.tipOf(hook)).Len() < storyboard.LipDrop {
 			return hook
 		}
 	}
@@ -174,15 +183,15 @@ func (s *stage) hookOf(t *thing, pose planar.Pose) *thing {
 }
 
 // hanging returns the pose in which a thing with a handle hangs still on a hook.
-func (s *stage) hanging(t, hook *thing) (planar.Pose, *misfit) {
+func (s *simulation) hanging(t, hook *thing) (planar.Pose, *misfit) {
 	seat, now := s.seat(t), s.body(t).Angle
 	pose := planar.Pose{Centre: s.tipOf(hook).Sub(up.Scale(seat.Len())), Angle: now + math.Remainder(math.Atan2(seat.X, seat.Y)-now, 2*math.Pi)}
-	switch other := s.intruder(t, pose, 0, nil); {
+	switch other := s.collider(t, pose, 0, nil); {
 	case t.spec.Side == hook.spec.Side:
 		return pose, s.misfit(t, pose, `the handle of %q opens to the %s, which is away from %q; give one of them the other "side"`, t.name, t.spec.Side, hook.name)
 	case other == nil:
 		return pose, nil
-	case other.index == 0:
+	case other.isFloor():
 		return pose, s.misfit(t, pose, `on %q, %q would go through the floor; give the hook a greater "y"`, hook.name, t.name)
 	case other.name == hook.spec.On:
 		return pose, s.misfit(t, pose, `on %q, %q would overlap %q; give the hook a greater "width"`, hook.name, t.name, other.name)
@@ -192,7 +201,7 @@ func (s *stage) hanging(t, hook *thing) (planar.Pose, *misfit) {
 }
 
 // axis returns the angle of a thing's length in its own frame, and that length as a multiple of its thickness.
-func (s *stage) axis(t *thing) (angle, ratio float64) {
+func (s *simulation) axis(t *thing) (angle, ratio float64) {
 	own := size(movie.Bounds(s.body(t).Shape.Outline(planar.Pose{})))
 	if own.Y > own.X {
 		return math.Pi / 2, own.Y / max(own.X, planar.Skin)
@@ -201,7 +210,7 @@ func (s *stage) axis(t *thing) (angle, ratio float64) {
 }
 
 // aligned returns the angle, nearest to its present one, at which a thing's length has a bearing.
-func (s *stage) aligned(t *thing, bearing float64) float64 {
+func (s *simulation) aligned(t *thing, bearing float64) float64 {
 	own, _ := s.axis(t)
 	return s.body(t).Angle + math.Remainder(bearing-own-s.body(t).Angle, math.Pi)
 }
@@ -213,9 +222,9 @@ func (t *thing) isOverhead() bool {
 
 // sticking returns the free pose in which a thing lies flat against a face of a goal, having come from a side.
 // Its centre is at a given x or y along that face, or else as near as can be to the usual one.
-func (s *stage) sticking(t, goal *thing, from storyboard.Direction, x, y *float64) (planar.Pose, *misfit) {
+func (s *simulation) sticking(t, goal *thing, from storyboard.Direction, x, y *float64) (planar.Pose, *misfit) {
 	b, span := *s.body(t), s.bounds(goal)
-	shortest, _ := s.board.Statures()
+	shortest, _ := s.board.PersonHeights()
 	toward, along, given, usual := movie.Point{X: -from.Sign()}, up, y, stickLevel*shortest
 	if goal.isOverhead() {
 		toward, along, given, usual = up, movie.Point{X: 1}, x, middle(span)
@@ -252,11 +261,11 @@ func (s *stage) sticking(t, goal *thing, from storyboard.Direction, x, y *float6
 		return pose, &misfit{reason: fmt.Sprintf(`there %q would miss %q, which spans %.2f to %.2f m; change "x" or "y"`,
 			t.name, goal.name, span.Min.Dot(along), span.Max.Dot(along))}
 	}
-	return *first, s.misfit(t, *first, `on %q, %q would overlap %q; clear some room, or make it smaller`, goal.name, t.name, s.intruder(t, *first, snap, goal).name)
+	return *first, s.misfit(t, *first, `on %q, %q would overlap %q; clear some room, or make it smaller`, goal.name, t.name, s.collider(t, *first, snapDistance, goal).name)
 }
 
 // leaning returns a pose in which a thing stands on a base, at one side of a goal, and would fall but for that goal.
-func (s *stage) leaning(t, goal, base *thing, from storyboard.Direction) (planar.Pose, *misfit) {
+func (s *simulation) leaning(t, goal, base *thing, from storyboard.Direction) (planar.Pose, *misfit) {
 	b, toward := *s.body(t), movie.Point{X: -from.Sign()}
 	var first *misfit
 	for _, tilt := range leanTilts {
@@ -268,10 +277,10 @@ func (s *stage) leaning(t, goal, base *thing, from storyboard.Direction) (planar
 		}
 		b.Centre = b.Centre.Add(toward.Scale(way))
 		var m *misfit
-		switch other := s.intruder(t, b.Pose, 0, nil); {
+		switch other := s.collider(t, b.Pose, 0, nil); {
 		case other != nil:
 			m = s.misfit(t, b.Pose, `against %q, %q would overlap %q; move that away, or lean it "on" that`, goal.name, t.name, other.name)
-		case s.isBall(t) || !s.overbalances(t, b.Pose):
+		case t.isBall() || !s.overbalances(t, b.Pose):
 			continue
 		case !s.stays(t, b.Pose, base, goal):
 			m = s.misfit(t, b.Pose, `%q would not stay against %q; make it shorter, or give it more "friction"`, t.name, goal.name)
@@ -291,13 +300,13 @@ func (s *stage) leaning(t, goal, base *thing, from storyboard.Direction) (planar
 	return b.Pose, &misfit{reason: fmt.Sprintf("%q is too stout to lean; use a pole, a plank or a tall box", t.name)}
 }
 
-func (s *stage) isBall(t *thing) bool { return t.spec.Kind == storyboard.Ball }
+func (t *thing) isBall() bool { return t.spec.Kind == storyboard.Ball }
 
 // overbalances reports whether a tilted thing's centre is well past its lowest corner, on the side toward which it tilts.
-func (s *stage) overbalances(t *thing, pose planar.Pose) bool {
+func (s *simulation) overbalances(t *thing, pose planar.Pose) bool {
 	// margin is the least angle, in radians, of the centre from straight above that corner.
 	const margin = 0.1
-	foot := slices.MinFunc(s.body(t).Shape.Outline(pose), func(a, b movie.Segment) int { return int(math.Copysign(1, a.A.Y-b.A.Y)) }).A
+	foot := slices.MinFunc(s.body(t).Shape.Outline(pose), func(a, b movie.Segment) int { return cmp.Compare(a.A.Y, b.A.Y) }).A
 	own, _ := s.axis(t)
 	length, arm := movie.Point{X: 1}.Rotate(own+pose.Angle), pose.Centre.Sub(foot)
 	return math.Copysign(1, length.X*length.Y)*arm.X > margin*arm.Y

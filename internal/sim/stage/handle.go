@@ -3,6 +3,7 @@ package stage
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/abigail/abigail/internal/sim/dynamics/planar"
 	"github.com/abigail/abigail/internal/sim/puppet"
@@ -43,9 +44,9 @@ func (a *agent) turnToward(direction movie.Point) float64 {
 	return math.Remainder(math.Atan2(direction.Y, direction.X)-a.Wrist, 2*math.Pi)
 }
 
-// meeting returns the point of a body that a hand touches when it comes from outside against the direction out.
+// contactPoint returns the point of a body that a hand touches when it comes from outside against the direction out.
 // From the side it comes at a level, by default that of the centre of mass. From the top it takes the nearest rim.
-func meeting(b *planar.Body, out movie.Point, level *float64) movie.Point {
+func contactPoint(b *planar.Body, out movie.Point, level *float64) movie.Point {
 	outline := b.Outline()
 	box, aim := movie.Bounds(outline), b.Centre
 	far := 2 * box.Max.Sub(box.Min).Len()
@@ -77,26 +78,27 @@ func meeting(b *planar.Body, out movie.Point, level *float64) movie.Point {
 }
 
 // approach takes a hand to a point on a curve that arrives against the direction out.
-func (c *cue) approach(a *agent, to, out movie.Point, seconds *float64) {
-	way, turn := to.Sub(a.settling()), a.turnToward(out.Scale(-1))
+func (c *stepContext) approach(a *agent, to, out movie.Point, seconds *float64) {
+	way, turn := to.Sub(a.settledTip()), a.turnToward(out.Scale(-1))
 	swerve := out.Scale(min(standoff, way.Len()/2))
-	c.shift(a, storyboard.Or(seconds, pace(way.Len())), func(u float64) planar.Pose {
-		lineUp, closeIn := puppet.Ease(u/0.8), puppet.Ease((u-0.5)/0.5)
+	c.shift(a, storyboard.Or(seconds, moveSeconds(way.Len())), func(u float64) planar.Pose {
+		const linedUpBy, closesInFrom = 0.8, 0.5 // shares of the time
+		lineUp, closeIn := puppet.Ease(u/linedUpBy), puppet.Ease((u-closesInFrom)/(1-closesInFrom))
 		return planar.Pose{Centre: way.Add(swerve).Scale(lineUp).Sub(swerve.Scale(closeIn)), Angle: turn * lineUp}
 	})
 }
 
-func (c *cue) reach() {
+func (c *stepContext) reach() {
 	a := c.actor
 	if c.Thing == "" {
-		c.moveHand(movie.Point{X: storyboard.Or(c.X, a.settling().X), Y: storyboard.Or(c.Y, a.settling().Y)})
+		c.moveHand(movie.Point{X: storyboard.Or(c.X, a.settledTip().X), Y: storyboard.Or(c.Y, a.settledTip().Y)})
 		return
 	}
 	point := func(facing float64) []movie.Point {
 		out := a.facing(facing).outward(c.Side)
-		return []movie.Point{meeting(c.body(c.thingNamed(c.Thing)), out, c.Level).Add(out.Scale(storyboard.Or(c.Gap, 0)))}
+		return []movie.Point{contactPoint(c.body(c.thingNamed(c.Thing)), out, c.Level).Add(out.Scale(storyboard.Or(c.Gap, 0)))}
 	}
-	if c.emptyHanded(a) && c.getAt(quote(c.Thing), point) {
+	if c.emptyHanded(a) && c.getWithinReach(strconv.Quote(c.Thing), point) {
 		c.approach(a, point(a.Facing)[0], a.outward(c.Side), c.Seconds)
 	}
 }
@@ -108,8 +110,8 @@ func (a *agent) facing(facing float64) *agent {
 	return &turned
 }
 
-// getAt walks the actor to some points if the first is out of reach, and reports whether the step can go on.
-func (c *cue) getAt(what string, points func(facing float64) []movie.Point) bool {
+// getWithinReach walks the actor to some points if the first is out of reach, and reports whether the step can go on.
+func (c *stepContext) getWithinReach(what string, points func(facing float64) []movie.Point) bool {
 	a := c.actor
 	if !c.withinReach(a, points(a.Facing)[0]) {
 		c.comeWithinReach(what, points)
@@ -117,24 +119,24 @@ func (c *cue) getAt(what string, points func(facing float64) []movie.Point) bool
 	return c.canReach(a, points(a.Facing)[0], what)
 }
 
-func (c *cue) moveHand(to movie.Point) {
-	if c.canReach(c.actor, to, "the point "+show(to)) {
-		c.glide(c.actor, to, 0, c.seconds(pace(to.Sub(c.actor.Tip).Len())))
+func (c *stepContext) moveHand(to movie.Point) {
+	if c.canReach(c.actor, to, "the point "+formatPoint(to)) {
+		c.glide(c.actor, to, 0, c.seconds(moveSeconds(to.Sub(c.actor.Tip).Len())))
 	}
 }
 
-func (c *cue) grasp() {
-	if t := c.loose(); t != nil {
+func (c *stepContext) grasp() {
+	if t := c.movableThing(); t != nil {
 		c.fetch(t, "", c.Seconds)
 	}
 }
 
 // takeHold brings a hand to a point of a thing, from the direction out, and closes it.
-func (c *cue) takeHold(a *agent, t *thing, to, out movie.Point, seconds *float64) {
+func (c *stepContext) takeHold(a *agent, t *thing, to, out movie.Point, seconds *float64) {
 	if holders := c.holders(t); len(holders) > 0 && holders[0].otherGrip != nil {
 		c.fail("%q is held by %q, who has two things in hand; place or release one first", t.name, holders[0].name)
 	}
-	if !c.canReach(a, to, quote(t.name)) {
+	if !c.canReach(a, to, strconv.Quote(t.name)) {
 		return
 	}
 	c.approach(a, to, out, seconds)
@@ -146,59 +148,59 @@ func (c *cue) takeHold(a *agent, t *thing, to, out movie.Point, seconds *float64
 }
 
 // arrived reports whether an agent's hand is on a thing, and fails the step if the thing has gone.
-func (c *cue) arrived(a *agent, t *thing) bool {
+func (c *stepContext) arrived(a *agent, t *thing) bool {
 	if !c.onOutline(a.Tip, t) {
 		c.fail(`%q moved away before %q got there; wait "until": "rest" first, or use catch`, t.name, a.name)
 	}
 	return c.err == nil
 }
 
-func (s *stage) onOutline(p movie.Point, t *thing) bool {
-	return planar.Gap([]movie.Segment{{A: p, B: p}}, s.body(t).Outline(), snap) < snap
+func (s *simulation) onOutline(p movie.Point, t *thing) bool {
+	return planar.Gap([]movie.Segment{{A: p, B: p}}, s.body(t).Outline(), snapDistance) < snapDistance
 }
 
 // seize closes an agent's hand on a thing.
-func (c *cue) seize(a *agent, t *thing, out movie.Point) {
+func (c *stepContext) seize(a *agent, t *thing, out movie.Point) {
 	b := c.body(t)
-	a.grip = &grip{thing: t, at: a.Tip.Sub(b.Centre).Rotate(-b.Angle), out: out.Rotate(-b.Angle), twist: b.Angle - a.Wrist, hold: len(c.take.Holds)}
-	c.take.Holds = append(c.take.Holds, truth.Hold{Agent: a.index, Thing: t.index, Start: c.now(), End: math.Inf(1)})
-	c.note("grasp", t, a.name)
+	a.grip = &grip{thing: t, at: a.Tip.Sub(b.Centre).Rotate(-b.Angle), out: out.Rotate(-b.Angle), twist: b.Angle - a.Wrist, hold: len(c.transcript.Holds)}
+	c.transcript.Holds = append(c.transcript.Holds, truth.Hold{Agent: a.index, Thing: t.index, Start: c.now(), End: math.Inf(1)})
+	c.logEvent("grasp", t, a.name)
 	c.land(t, truth.None, c.now(), b.Centre.Y)
 	a.placed, t.key = nil, nil
 	c.world.Switch(t.index, planar.Kinematic, movie.Point{}, 0)
 }
 
 // letGo opens an agent's hand. Unless another holds the thing, or it is stuck, it goes on at a velocity.
-func (c *cue) letGo(a *agent, velocity movie.Point, spin float64) *truth.Hold {
-	t, hold := a.grip.thing, &c.take.Holds[a.grip.hold]
+func (c *stepContext) letGo(a *agent, velocity movie.Point, spin float64) *truth.Hold {
+	t, hold := a.grip.thing, &c.transcript.Holds[a.grip.hold]
 	hold.End, hold.Speed, a.grip = c.now(), velocity.Len(), nil
-	a.help, a.emptied, t.mover = nil, quote(t.name)+" in "+c.site.Name, c.site
+	a.help, a.lastRelease, t.mover = nil, strconv.Quote(t.name)+" in "+c.site.Name, c.site
 	switch {
-	case len(c.holders(t)) > 0:
+	case len(c.holders(t)) > 0: // it stays with them
 	case t.bond != nil:
 		c.world.Switch(t.index, planar.Kinematic, movie.Point{}, 0)
 	default:
 		c.world.Switch(t.index, planar.Dynamic, velocity, spin)
 	}
-	c.note("release", t, a.name)
+	c.logEvent("release", t, a.name)
 	return hold
 }
 
-func (c *cue) lift() {
+func (c *stepContext) lift() {
 	a, g := c.actor, c.inHand("")
 	if g == nil {
 		return
 	}
-	to := a.settling().Add(movie.Point{X: storyboard.Or(c.DX, 0), Y: storyboard.Or(c.DY, liftHeight)})
+	to := a.settledTip().Add(movie.Point{X: storyboard.Or(c.DX, 0), Y: storyboard.Or(c.DY, liftHeight)})
 	mounted := g.thing.bond != nil || c.hookOf(g.thing, c.body(g.thing).Pose) != nil
 	unspecified := c.DX == nil && c.DY == nil
 	switch {
 	case mounted:
-		from := a.settling()
+		from := a.settledTip()
 		if c.pickUp(); !unspecified {
-			c.moveHand(a.settling().Add(to.Sub(from)))
+			c.moveHand(a.settledTip().Add(to.Sub(from)))
 		}
-	case unspecified && (!c.withinReach(a, to) || c.planned() && !c.newRouter().opens(stop{Centre: to, Angle: a.Wrist})):
+	case unspecified && (!c.withinReach(a, to) || c.planned() && !c.newRouter().canGoStraightTo(waypoint{Centre: to, Angle: a.Wrist})):
 		c.improvised = true
 		c.pickUp()
 		c.raise()
@@ -208,34 +210,34 @@ func (c *cue) lift() {
 }
 
 // move places the centre of what is held, or else the hand itself.
-func (c *cue) move() {
+func (c *stepContext) move() {
 	if c.To != "" {
 		c.moveOver()
 		return
 	}
 	a := c.actor
-	from := a.settling()
+	from := a.settledTip()
 	if a.grip != nil {
 		from = from.Add(a.grip.poseFor(a.Pose).Centre.Sub(a.Tip))
 	}
 	to := movie.Point{X: storyboard.Or(c.X, from.X+storyboard.Or(c.DX, 0)), Y: storyboard.Or(c.Y, from.Y+storyboard.Or(c.DY, 0))}
-	c.moveHand(a.settling().Add(to.Sub(from)))
+	c.moveHand(a.settledTip().Add(to.Sub(from)))
 }
 
-func (c *cue) turn() {
-	if c.actor.person == nil || c.held() != nil {
+func (c *stepContext) turn() {
+	if c.actor.person == nil || c.heldGrip() != nil {
 		angle := storyboard.Radians(*c.Angle)
-		c.glide(c.actor, c.actor.settling(), angle, c.seconds(pace(angle/5)))
+		c.glide(c.actor, c.actor.settledTip(), angle, c.seconds(moveSeconds(angle/radiansPerMetre)))
 	}
 }
 
-func (c *cue) release() {
+func (c *stepContext) release() {
 	if slices.ContainsFunc(c.agents, c.hasLetGo) {
 		return
 	}
 	if c.actor == nil {
 		c.releaseThing(c.thingNamed(c.Thing))
-	} else if g := c.held(); g != nil && c.Thing != "" && c.Thing != g.thing.name {
+	} else if g := c.heldGrip(); g != nil && c.Thing != "" && c.Thing != g.thing.name {
 		c.fail("%q holds %q, not %q", c.actor.name, g.thing.name, c.Thing)
 	} else if g != nil {
 		c.open(c.actor)
@@ -243,7 +245,7 @@ func (c *cue) release() {
 }
 
 // hasLetGo reports whether a release only spells out what an agent did when it placed a thing.
-func (c *cue) hasLetGo(a *agent) bool {
+func (c *stepContext) hasLetGo(a *agent) bool {
 	t := a.placed
 	if isFree := t != nil && t.key == nil && len(c.holders(t)) == 0; !isFree {
 		return false
@@ -252,16 +254,16 @@ func (c *cue) hasLetGo(a *agent) bool {
 }
 
 // releaseThing frees a thing from the key poses that moved it, at the velocity it has, or from whoever holds it.
-func (c *cue) releaseThing(t *thing) {
+func (c *stepContext) releaseThing(t *thing) {
 	holders := c.holders(t)
 	switch b := c.body(t); {
 	case t.key != nil && t.posedBy == "":
 		t.key = nil
 		c.world.Switch(t.index, planar.Dynamic, b.Velocity, b.Spin)
-		c.note("release", t)
+		c.logEvent("release", t)
 	case len(holders) != 1:
 		c.fail(`%q is held by %d agents; release needs exactly one, or an "agent"`, t.name, len(holders))
-	case c.engage(holders[0]):
+	case c.claim(holders[0]):
 		holders[0].choose(t)
 		c.open(holders[0])
 		holders[0].busy = false
@@ -269,17 +271,17 @@ func (c *cue) releaseThing(t *thing) {
 }
 
 // open lets go with a still hand. The hand then withdraws from a thing that stays.
-func (c *cue) open(a *agent) {
+func (c *stepContext) open(a *agent) {
 	c.pause(dwell)
 	t := a.grip.thing
 	out := a.grip.out.Rotate(c.body(t).Angle)
 	c.letGo(a, movie.Point{}, 0)
 	switch {
 	case t.bond != nil && t.bond.face.Y > 0:
-		c.glide(a, a.settling().Add(movie.Point{X: math.Copysign(standoff, a.strayFrom(a.Tip.X)), Y: -2 * standoff}), 0, pace(2*standoff))
-	case c.furnished && c.touchesAny(t):
+		c.glide(a, a.settledTip().Add(movie.Point{X: math.Copysign(standoff, a.offsetToHome(a.Tip.X)), Y: -2 * standoff}), 0, moveSeconds(2*standoff))
+	case c.hasFixtures && c.touchesAny(t):
 		if out.X == 0 || c.wallBetween(a.Tip.X, a.Tip.X+2*standoff*out.X) != nil {
-			out.X = math.Copysign(1, a.strayFrom(c.body(t).Centre.X))
+			out.X = math.Copysign(1, a.offsetToHome(c.body(t).Centre.X))
 		}
 		c.withdraw(a, out)
 	case c.isSupported(t) || len(c.holders(t)) > 0:
@@ -289,63 +291,64 @@ func (c *cue) open(a *agent) {
 	}
 }
 
-// strayFrom returns the offset from x to where an agent stands, or to where a hand began.
-func (a *agent) strayFrom(x float64) float64 {
+// offsetToHome returns the offset from x to where an agent stands, or to where a hand began.
+func (a *agent) offsetToHome(x float64) float64 {
 	if a.person != nil {
 		return a.X - x
 	}
 	return a.home.Tip.X - x
 }
 
-func (s *stage) touchesAny(t *thing) bool {
+func (s *simulation) touchesAny(t *thing) bool {
 	return slices.ContainsFunc(s.things, func(other *thing) bool {
-		return other != t && planar.Gap(s.body(t).Outline(), s.body(other).Outline(), snap) < snap
+		return other != t && planar.Gap(s.body(t).Outline(), s.body(other).Outline(), snapDistance) < snapDistance
 	})
 }
 
 // withdraw moves a hand away from a thing, as far as the arm allows.
-func (c *cue) withdraw(a *agent, out movie.Point) {
+func (c *stepContext) withdraw(a *agent, out movie.Point) {
+	const leastRise, leastWay = 0.3, 0.1 // shares of the standoff
 	pose := a.Pose
-	out.Y = max(out.Y, 0.3)
-	for pose.Tip = a.settling().Add(out.Scale(standoff)); a.figure.Shortfall(pose) > 0 && out.Len() > 0.1; {
+	out.Y = max(out.Y, leastRise)
+	for pose.Tip = a.settledTip().Add(out.Scale(standoff)); a.figure.Shortfall(pose) > 0 && out.Len() > leastWay; {
 		out = out.Scale(0.5)
-		pose.Tip = a.settling().Add(out.Scale(standoff))
+		pose.Tip = a.settledTip().Add(out.Scale(standoff))
 	}
-	c.glide(a, pose.Tip, 0, pace(standoff)*2/3)
+	c.glide(a, pose.Tip, 0, moveSeconds(standoff)*2/3)
 }
 
 // handOverLevel is the height at which a person offers a thing, and handOverReach how far out, in shares of its height.
 const handOverLevel, handOverReach = 0.64, 0.3
 
-func (c *cue) give() {
-	g, giver, taker := c.held(), c.actor, c.agentNamed(c.To)
+func (c *stepContext) give() {
+	g, giver, taker := c.heldGrip(), c.actor, c.agentNamed(c.To)
 	if giver == taker {
 		c.fail("%q cannot give a thing to itself", giver.name)
 	}
 	taker.choose(nil)
-	if c.err != nil || !c.emptyHanded(taker) || !c.engage(taker) {
+	if c.err != nil || !c.emptyHanded(taker) || !c.claim(taker) {
 		return
 	}
 	defer func() { taker.busy = false }()
-	at := giver.offering().Add(taker.offering()).Scale(0.5)
+	at := giver.handOverPoint().Add(taker.handOverPoint()).Scale(0.5)
 	if giver.person != nil && taker.person == nil {
-		at = giver.offering()
+		at = giver.handOverPoint()
 	} else if giver.person == nil && taker.person != nil {
-		at = taker.offering()
+		at = taker.handOverPoint()
 	}
 	at = movie.Point{X: storyboard.Or(c.X, at.X), Y: storyboard.Or(c.Y, at.Y)}
 	c.moveHand(g.tipFor(planar.Pose{Centre: at, Angle: c.body(g.thing).Angle}))
 	out := taker.outward(c.Side)
-	c.takeHold(taker, g.thing, meeting(c.body(g.thing), out, nil), out, nil)
+	c.takeHold(taker, g.thing, contactPoint(c.body(g.thing), out, nil), out, nil)
 	if c.err == nil {
 		c.open(giver)
 	}
 }
 
-// offering returns where an agent likes a thing to be handed or thrown to it.
-func (a *agent) offering() movie.Point {
+// handOverPoint returns where an agent likes a thing to be handed or thrown to it.
+func (a *agent) handOverPoint() movie.Point {
 	if a.person == nil {
-		return a.settling()
+		return a.settledTip()
 	}
 	return a.person.Before(a.Pose, handOverReach, handOverLevel)
 }

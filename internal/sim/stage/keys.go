@@ -11,12 +11,12 @@ import (
 )
 
 // pose goes through key poses. A thing stays at its last one until it is released, grasped or hit.
-func (c *cue) pose() {
+func (c *stepContext) pose() {
 	if c.actor != nil {
 		c.eachKey(c.agentTween)
 		return
 	}
-	t := c.unheld()
+	t := c.unheldThing()
 	if t == nil {
 		return
 	}
@@ -28,18 +28,18 @@ func (c *cue) pose() {
 		from := *t.key
 		to := keyed(key, from)
 		return func(u float64) {
-			*t.key = planar.Pose{Centre: between(from.Centre, to.Centre, u), Angle: mix(from.Angle, to.Angle, u)}
+			*t.key = planar.Pose{Centre: lerpPoint(from.Centre, to.Centre, u), Angle: lerp(from.Angle, to.Angle, u)}
 		}
 	})
 	t.posedBy = ""
 }
 
 // eachKey plays the way to each key in turn. A tween takes the share of that way.
-func (c *cue) eachKey(tween func(storyboard.Key) func(float64)) {
+func (c *stepContext) eachKey(tween func(storyboard.Key) func(float64)) {
 	start := c.now()
 	for _, key := range c.Keys {
 		pose := tween(key)
-		c.over(start+key.Time-c.now(), func(u float64) {
+		c.animate(start+key.Time-c.now(), func(u float64) {
 			if !c.Linear {
 				u = puppet.Ease(u)
 			}
@@ -56,7 +56,7 @@ func keyed(key storyboard.Key, p planar.Pose) planar.Pose {
 	return p
 }
 
-func (c *cue) agentTween(key storyboard.Key) func(float64) {
+func (c *stepContext) agentTween(key storyboard.Key) func(float64) {
 	a := c.actor
 	if a.person == nil && (key.Feet != nil || key.Crouch != nil || key.Lean != nil) {
 		c.fail(`%q is a hand, so its keys take only "time", "x", "y" and "angle"`, a.name)
@@ -76,12 +76,12 @@ func (c *cue) agentTween(key storyboard.Key) func(float64) {
 	}
 	hand := keyed(key, planar.Pose{Centre: to.Tip, Angle: from.Wrist})
 	return func(u float64) {
-		a.Tip, a.Wrist = between(from.Tip, hand.Centre, u), mix(from.Wrist, hand.Angle, u)
-		a.X, a.Air, a.Crouch, a.Lean = mix(from.X, to.X, u), mix(from.Air, to.Air, u), mix(from.Crouch, to.Crouch, u), mix(from.Lean, to.Lean, u)
-		a.Feet = [2]movie.Point{between(from.Feet[0], to.Feet[0], u), between(from.Feet[1], to.Feet[1], u)}
+		a.Tip, a.Wrist = lerpPoint(from.Tip, hand.Centre, u), lerp(from.Wrist, hand.Angle, u)
+		a.X, a.Air, a.Crouch, a.Lean = lerp(from.X, to.X, u), lerp(from.Air, to.Air, u), lerp(from.Crouch, to.Crouch, u), lerp(from.Lean, to.Lean, u)
+		a.Feet = [2]movie.Point{lerpPoint(from.Feet[0], to.Feet[0], u), lerpPoint(from.Feet[1], to.Feet[1], u)}
 	}
 }
 
-func mix(a, b, u float64) float64 { return a + (b-a)*u }
+func lerp(a, b, u float64) float64 { return a + (b-a)*u }
 
-func between(a, b movie.Point, u float64) movie.Point { return movie.Segment{A: a, B: b}.At(u) }
+func lerpPoint(a, b movie.Point, u float64) movie.Point { return movie.Segment{A: a, B: b}.At(u) }

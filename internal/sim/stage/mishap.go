@@ -3,6 +3,7 @@ package stage
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/abigail/abigail/internal/sim/dynamics/planar"
 	"github.com/abigail/abigail/internal/sim/puppet"
@@ -30,46 +31,46 @@ const (
 )
 
 // kick walks up to a thing, swings a foot at it, and gives it the step's velocity as an impulse at the moment of touch.
-func (c *cue) kick() {
-	a, t := c.actor, c.unheld()
+func (c *stepContext) kick() {
+	a, t := c.actor, c.unheldThing()
 	if t == nil || !c.hasLegs() {
 		return
 	}
-	c.until(patience, func() bool { return c.still(t.index) })
+	c.awaitRest(t)
 	b, box, h := c.body(t), c.bounds(t), a.person.Height
 	facing := a.toward(b.Centre.X)
 	if c.To != "" {
 		facing = math.Copysign(1, c.locate(c.To)-b.Centre.X)
 	}
 	level := min(b.Centre.Y-box.Min.Y, highestKick*h/2) / max(size(box).Y, planar.Skin)
-	touch := meeting(b, movie.Point{X: -facing}, &level)
+	touch := contactPoint(b, movie.Point{X: -facing}, &level)
 	ankle := touch.Sub(movie.Point{X: facing * a.person.Toes()})
 	x := ankle.X - facing*kickReach*h
 	switch wall := c.wallBetween(a.X, x-facing*(backswing+footprint)*h); {
 	case touch.Y > highestKick*h:
-		c.refuse(c.site, trouble{spot: &touch}, "%q is %.2f m up, and %q kicks no higher than %.2f m; put it on the floor, or use hit", t.name, touch.Y, a.name, highestKick*h)
+		c.refuse(c.site, highlight{spot: &touch}, "%q is %.2f m up, and %q kicks no higher than %.2f m; put it on the floor, or use hit", t.name, touch.Y, a.name, highestKick*h)
 	case wall != nil:
-		c.refuse(c.site, trouble{spot: &touch}, "%q leaves %q no room to kick %q from that side; move them apart", wall.name, a.name, t.name)
+		c.refuse(c.site, highlight{spot: &touch}, "%q leaves %q no room to kick %q from that side; move them apart", wall.name, a.name, t.name)
 	case a.otherGrip != nil && facing != a.Facing:
 		c.failToTurn()
 	default:
-		c.goTo([]puppet.Pose{a.standing(x, facing)}, "to "+quote(t.name))
+		c.goTo([]puppet.Pose{a.standingAt(x, facing)}, "to "+strconv.Quote(t.name))
 	}
 	speed := storyboard.Or(c.Speed, kickSpeed)
 	velocity := movie.Point{X: speed}.Rotate(storyboard.Radians(storyboard.Or(c.Angle, kickAngle)))
 	velocity.X *= facing
-	c.swingFoot(ankle, swingShare*max(math.Abs(velocity.X), speed/4), func() {
+	c.swingFoot(ankle, swingShare*max(math.Abs(velocity.X), leastSwingShare*speed), func() {
 		if !c.onOutline(touch, t) {
 			c.fail(`%q moved away before %q got there; wait "until": "rest" first`, t.name, a.name)
 		}
-		c.note("kick", t, a.name)
+		c.logEvent("kick", t, a.name)
 		c.launch(t, velocity)
-		c.take.Kicks = append(c.take.Kicks, truth.Hold{Agent: a.index, Thing: t.index, Start: c.now(), End: c.now(), Speed: speed})
+		c.transcript.Kicks = append(c.transcript.Kicks, truth.Hold{Agent: a.index, Thing: t.index, Start: c.now(), End: c.now(), Speed: speed})
 	})
 }
 
 // swingFoot draws the rear foot back, speeds it up to a point, calls strike there, and sets it down again.
-func (c *cue) swingFoot(to movie.Point, speed float64, strike func()) {
+func (c *stepContext) swingFoot(to movie.Point, speed float64, strike func()) {
 	a, h := c.actor, c.actor.person.Height
 	foot := &a.Feet[0]
 	if a.Facing*(a.Feet[1].X-a.Feet[0].X) < 0 {
@@ -77,7 +78,7 @@ func (c *cue) swingFoot(to movie.Point, speed float64, strike func()) {
 	}
 	move := func(to movie.Point, seconds float64, share func(u float64) float64) {
 		from := *foot
-		c.over(seconds, func(u float64) { *foot = between(from, to, share(u)) })
+		c.animate(seconds, func(u float64) { *foot = lerpPoint(from, to, share(u)) })
 	}
 	home, back := *foot, movie.Point{X: foot.X - a.Facing*backswing*h, Y: backswingRise * h}
 	a.kicking = foot
@@ -93,15 +94,15 @@ func (c *cue) swingFoot(to movie.Point, speed float64, strike func()) {
 }
 
 // knockOver swipes at a standing thing near its top, just far enough to tip it past its balance.
-func (c *cue) knockOver() {
-	a, t := c.actor, c.unheld()
+func (c *stepContext) knockOver() {
+	a, t := c.actor, c.unheldThing()
 	if t == nil || !c.emptyHanded(a) || !c.unstuck(t) {
 		return
 	}
-	c.until(patience, func() bool { return c.still(t.index) })
+	c.awaitRest(t)
 	b, box := c.body(t), c.bounds(t)
 	if !truth.Upright(b.Outline()) {
-		c.refuse(c.site, trouble{spot: new(b.Centre)}, `%q, %.2f m wide and %.2f m high, does not stand tall enough to topple; give it a greater "height", or use push or hit`,
+		c.refuse(c.site, highlight{spot: new(b.Centre)}, `%q, %.2f m wide and %.2f m high, does not stand tall enough to topple; give it a greater "height", or use push or hit`,
 			t.name, size(box).X, size(box).Y)
 		return
 	}
@@ -112,10 +113,10 @@ func (c *cue) knockOver() {
 	balance := math.Atan2(size(box).X/2, b.Centre.Y-box.Min.Y)
 	swipe := func(facing float64) []movie.Point {
 		out := c.sideways(t, facing)
-		touch := meeting(b, out, &level)
+		touch := contactPoint(b, out, &level)
 		return []movie.Point{touch, touch.Add(out.Scale(standoff)), touch.Sub(out.Scale((touch.Y - box.Min.Y) * math.Tan(balance+pastBalance)))}
 	}
-	if c.comeWithinReach(quote(t.name), swipe); c.err != nil {
+	if c.comeWithinReach(strconv.Quote(t.name), swipe); c.err != nil {
 		return
 	}
 	points, upright := swipe(a.Facing), b.Angle
@@ -124,25 +125,25 @@ func (c *cue) knockOver() {
 	c.withFinger(t, func() { c.glide(a, points[2], 0, knockSeconds*math.Sqrt(max(size(box).Y/liftHeight, 1))) })
 	c.withdraw(a, out)
 	toppled := func() bool { return math.Abs(b.Angle-upright) > truth.Toppled }
-	if c.until(patience, func() bool { return toppled() || c.still(t.index) }); !toppled() {
+	if c.until(settlingTimeout, func() bool { return toppled() || c.isStill(t) }); !toppled() {
 		c.failUpright(t)
 	}
 }
 
 // failUpright fails a knock that has not felled a thing, and names what caught it.
-func (c *cue) failUpright(t *thing) {
+func (c *stepContext) failUpright(t *thing) {
 	for _, other := range c.things {
-		for _, touch := range planar.Touches(c.body(t).Outline(), c.body(other).Outline(), snap) {
-			if other != t && touch.Point.Y > c.bounds(t).Min.Y+snap {
-				c.refuse(c.site, trouble{spot: &touch.Point}, `%q is caught by %q and does not fall; move them apart, or knock it from the other "side"`, t.name, other.name)
+		for _, touch := range planar.Touches(c.body(t).Outline(), c.body(other).Outline(), snapDistance) {
+			if other != t && touch.Point.Y > c.bounds(t).Min.Y+snapDistance {
+				c.refuse(c.site, highlight{spot: &touch.Point}, `%q is caught by %q and does not fall; move them apart, or knock it from the other "side"`, t.name, other.name)
 			}
 		}
 	}
-	c.refuse(c.site, trouble{spot: new(c.body(t).Centre)}, `%q slides and does not topple; make it narrower, or give it more "friction"`, t.name)
+	c.refuse(c.site, highlight{spot: new(c.body(t).Centre)}, `%q slides and does not topple; make it narrower, or give it more "friction"`, t.name)
 }
 
 // slip walks with the held thing, and on the way lets go of it without any movement of the arm.
-func (c *cue) slip() {
+func (c *stepContext) slip() {
 	if !c.hasLegs() {
 		return
 	}
@@ -154,7 +155,7 @@ func (c *cue) slip() {
 	r, ends := c.newRouter(), c.slipEnds()
 	var fallback *journey
 	for _, x := range ends {
-		j, ok := r.journey(a.standing(x, a.toward(x)), nil)
+		j, ok := r.journey(a.standingAt(x, a.toward(x)), nil)
 		if ok && r.slipShare(j) > 0 {
 			c.walkAndSlip(j, r.slipShare(j))
 			return
@@ -175,7 +176,7 @@ func (c *cue) slip() {
 }
 
 // slipEnds returns the places, the best first, at which the walk of a slip may end.
-func (c *cue) slipEnds() (ends []float64) {
+func (c *stepContext) slipEnds() (ends []float64) {
 	a, h := c.actor, c.actor.person.Height
 	switch {
 	case c.To != "":
@@ -202,17 +203,17 @@ func (r *router) slipShare(j journey) float64 {
 		zone := movie.Bounds(shifted(start, movie.Point{X: share * (j.to.X - a.X)}).Place(r.cargo))
 		ahead := zone.Min.X + j.to.Facing*farthestWork*a.person.Height // it keeps the walker's speed as it falls, and then slides
 		zone.Min, zone.Max.X = movie.Point{X: min(zone.Min.X, ahead)}, max(zone.Max.X, ahead)
-		if !slices.ContainsFunc(r.obstacles[1:], func(o obstacle) bool { return o.bounds.Near(zone, berth) }) {
+		if !slices.ContainsFunc(r.obstacles[1:], func(o obstacle) bool { return o.bounds.Near(zone, clearance) }) {
 			return share
 		}
 	}
 	return 0
 }
 
-func (c *cue) walkAndSlip(j journey, share float64) {
+func (c *stepContext) walkAndSlip(j journey, share float64) {
 	a, t := c.actor, c.actor.grip.thing
 	c.follow(j.setOut...)
-	c.turnLaden(j)
+	c.turnWithLoad(j)
 	start, walker := a.X, *c
 	walker.tick = func() {
 		pace := movie.Point{X: (a.X - a.before.X) / c.dt}

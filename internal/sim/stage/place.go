@@ -11,7 +11,7 @@ import (
 )
 
 // place carries the held thing up, across and down onto its goal, and lets go.
-func (c *cue) place() {
+func (c *stepContext) place() {
 	g := c.inHand("")
 	if g == nil {
 		return
@@ -27,7 +27,7 @@ func (c *cue) place() {
 		return
 	}
 	from := g.poseFor(c.actor.Pose)
-	way, turn := g.tipFor(goal).Sub(c.actor.settling()), goal.Angle-from.Angle
+	way, turn := g.tipFor(goal).Sub(c.actor.settledTip()), goal.Angle-from.Angle
 	rise := c.rise(g.thing, from, goal)
 	fall := rise - way.Y
 
@@ -37,9 +37,9 @@ func (c *cue) place() {
 		if distance < planar.Touching {
 			return overlap
 		}
-		return pace(distance)
+		return moveSeconds(distance)
 	}
-	up, across, down := leg(rise), leg(math.Abs(way.X)+math.Abs(turn)/5), leg(fall)
+	up, across, down := leg(rise), leg(math.Abs(way.X)+math.Abs(turn)/radiansPerMetre), leg(fall)
 	total := up + across + down - 2*overlap
 	c.shift(c.actor, c.seconds(total), func(u float64) planar.Pose {
 		t := u * total
@@ -53,7 +53,7 @@ func (c *cue) place() {
 }
 
 // destination returns what the held thing is to rest on, and at which angle.
-func (c *cue) destination(g *grip) (base *thing, angle float64) {
+func (c *stepContext) destination(g *grip) (base *thing, angle float64) {
 	b, base := c.body(g.thing), c.things[0]
 	if c.On != "" {
 		base = c.thingNamed(c.On)
@@ -70,9 +70,9 @@ func (c *cue) destination(g *grip) (base *thing, angle float64) {
 }
 
 // plainSpot returns the pose in which the held thing is to rest, and whether the actor can simply put it there from above.
-func (c *cue) plainSpot(g *grip, base *thing, angle float64) (planar.Pose, bool) {
+func (c *stepContext) plainSpot(g *grip, base *thing, angle float64) (planar.Pose, bool) {
 	b, x := *c.body(g.thing), middle(c.bounds(g.thing))
-	if b.Angle = angle; c.On != "" && base.index != 0 {
+	if b.Angle = angle; c.On != "" && !base.isFloor() {
 		x = middle(c.bounds(base))
 	}
 	pose, err := c.restingPose(b, storyboard.Or(c.X, x), base)
@@ -88,24 +88,24 @@ func (c *cue) plainSpot(g *grip, base *thing, angle float64) (planar.Pose, bool)
 
 // openAbove reports whether the held thing can come straight down to a pose, from the height at which it crosses over to it.
 // The top of that way is left out, since the thing cuts the corner there.
-func (c *cue) openAbove(g *grip, goal planar.Pose) bool {
-	a, r, end := c.actor, c.newRouter(), g.stopFor(goal)
-	fall := a.settling().Y + c.rise(g.thing, g.poseFor(a.Pose), goal) - end.Centre.Y - headroom/2
-	r.cargo = r.about(g.thing)
+func (c *stepContext) openAbove(g *grip, goal planar.Pose) bool {
+	a, r, end := c.actor, c.newRouter(), g.waypointFor(goal)
+	fall := a.settledTip().Y + c.rise(g.thing, g.poseFor(a.Pose), goal) - end.Centre.Y - headroom/2
+	r.cargo = r.outlineAboutHand(g.thing)
 	r.obstacles = slices.DeleteFunc(r.obstacles, func(o obstacle) bool { return !o.fixed }) // what is loose may give way
-	return fall <= 0 || r.everywhere(end, shifted(end, up.Scale(fall)), func(at stop) bool {
-		return r.free(at, planar.Skin/10, a.X) && c.withinReach(a, at.Centre)
+	return fall <= 0 || r.everywhere(end, shifted(end, up.Scale(fall)), func(at waypoint) bool {
+		return r.isClear(at, planar.Skin/10, a.X) && c.withinReach(a, at.Centre)
 	})
 }
 
 // beneath returns the first thing that lies under the centre of a carried one and would stop it on its way down, or the floor.
-func (s *stage) beneath(carried *thing) *thing {
-	b, first, least := s.body(carried), s.things[0], s.bounds(carried).Min.Y-snap
+func (s *simulation) beneath(carried *thing) *thing {
+	b, first, least := s.body(carried), s.things[0], s.bounds(carried).Min.Y-snapDistance
 	for _, other := range s.obstacles(carried) {
 		descent, meets := planar.Descent(b.Outline(), s.body(other).Outline())
 		span := s.bounds(other)
 		underCentre := span.Min.X < b.Centre.X && b.Centre.X < span.Max.X
-		if meets && underCentre && descent > -snap && descent < least {
+		if meets && underCentre && descent > -snapDistance && descent < least {
 			first, least = other, descent
 		}
 	}
@@ -113,7 +113,7 @@ func (s *stage) beneath(carried *thing) *thing {
 }
 
 // obstacles returns the floor and all things but one and what rides on it.
-func (s *stage) obstacles(carried *thing) []*thing {
+func (s *simulation) obstacles(carried *thing) []*thing {
 	riding, settingUp := map[*thing]bool{carried: true}, s.frames == nil
 	for stack := []*thing{carried}; len(stack) > 0 && !settingUp; stack = stack[1:] {
 		for _, t := range s.things {
@@ -126,18 +126,18 @@ func (s *stage) obstacles(carried *thing) []*thing {
 }
 
 // rise returns how far a thing must go up to pass over all that lies between two poses.
-func (s *stage) rise(t *thing, from, to planar.Pose) float64 {
+func (s *simulation) rise(t *thing, from, to planar.Pose) float64 {
 	shape := s.body(t).Shape
 	start, end := movie.Bounds(shape.Outline(from)), movie.Bounds(shape.Outline(to))
 	if to.Centre.Y <= from.Centre.Y && math.Abs(to.Centre.X-from.Centre.X)+math.Abs(to.Angle-from.Angle) < planar.Touching {
 		return 0
 	}
 	swing := min(math.Abs(to.Angle-from.Angle), 1) * start.Max.Sub(start.Min).Len() // how far a turn about the hand can lower it
-	return s.clearing(t, start.Union(end), max(start.Min.Y, end.Min.Y+headroom+swing), headroom+swing) - start.Min.Y
+	return s.clearingHeight(t, start.Union(end), max(start.Min.Y, end.Min.Y+headroom+swing), headroom+swing) - start.Min.Y
 }
 
-// clearing returns the lowest height, from bottom up, at which a thing can cross a lane with some room beneath it.
-func (s *stage) clearing(t *thing, lane movie.Box, bottom, room float64) float64 {
+// clearingHeight returns the lowest height, from bottom up, at which a thing can cross a lane with some room beneath it.
+func (s *simulation) clearingHeight(t *thing, lane movie.Box, bottom, room float64) float64 {
 	own, obstacles := s.bounds(t), s.obstacles(t)
 	for again := true; again; {
 		again = false
@@ -151,11 +151,11 @@ func (s *stage) clearing(t *thing, lane movie.Box, bottom, room float64) float64
 	return bottom
 }
 
-// needed returns how far the actor must raise what it holds, once displaced by shift, to take it sideways over a distance.
-func (c *cue) needed(shift movie.Point, distance float64) float64 {
+// riseToCarry returns how far the actor must raise what it holds, once displaced by shift, to take it sideways over a distance.
+func (c *stepContext) riseToCarry(shift movie.Point, distance float64) float64 {
 	t := c.actor.grip.thing
 	lane := c.bounds(t)
 	lane.Min, lane.Max = lane.Min.Add(shift), lane.Max.Add(shift)
 	lane.Min.X, lane.Max.X = lane.Min.X+min(distance, 0), lane.Max.X+max(distance, 0)
-	return c.clearing(t, lane, lane.Min.Y, headroom/2) - lane.Min.Y
+	return c.clearingHeight(t, lane, lane.Min.Y, headroom/2) - lane.Min.Y
 }

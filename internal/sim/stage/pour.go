@@ -39,7 +39,7 @@ func (t tipping) pose(share float64) planar.Pose {
 }
 
 // pour tips the held container over a target until it is empty, and rights it again.
-func (c *cue) pour() {
+func (c *stepContext) pour() {
 	a, g := c.actor, c.inHand("")
 	if g == nil || !c.isAlone(g) {
 		return
@@ -67,35 +67,35 @@ func (c *cue) pour() {
 	seconds := math.Abs(tip.turn) / storyboard.Radians(pourRate)
 	c.tip(tip, max(seconds, 1), puppet.Ease)
 	c.until(1, func() bool { return len(c.contents(g.thing)) == 0 })
-	c.pause(margin)
+	c.pause(leadTime)
 	c.tip(tip, max(seconds/2, 1), func(u float64) float64 { return 1 - puppet.Ease(u) })
 	if c.Angle == nil {
 		c.checkPoured(g.thing, contents)
 	}
 }
 
-func (c *cue) tip(t tipping, seconds float64, share func(u float64) float64) {
+func (c *stepContext) tip(t tipping, seconds float64, share func(u float64) float64) {
 	a := c.actor
-	c.over(seconds, func(u float64) {
-		at := a.grip.stopFor(t.pose(share(u)))
+	c.animate(seconds, func(u float64) {
+		at := a.grip.waypointFor(t.pose(share(u)))
 		a.Tip, a.Wrist = at.Centre, at.Angle
 	})
 }
 
 // planTipping finds the lowest clear place at which to tip the held container away from the actor.
 // Without a target, that is above whatever is beneath it.
-func (c *cue) planTipping(target *thing, contents []*thing) (tipping, bool) {
+func (c *stepContext) planTipping(target *thing, contents []*thing) (tipping, bool) {
 	a, r, t := c.actor, c.newRouter(), c.actor.grip.thing
 	b, mouth, direction := c.body(t), c.hollow(t).Mouth(), -a.outward("").X
 	room := pourHeight
 	for _, thing := range contents { // it must fit under the rim, to get away
-		room = max(room, size(c.bounds(thing)).Len()+berth)
+		room = max(room, size(c.bounds(thing)).Len()+clearance)
 	}
 	over := movie.Point{X: b.Centre.X + cmp.Or(direction, 1)*mouth.Len()/2, Y: c.bounds(c.beneath(t)).Max.Y + room}
 	switch {
 	case target == nil:
 		over.Y = max(over.Y, c.bounds(t).Min.Y)
-	case target.index == 0:
+	case target.isFloor():
 		over = movie.Point{X: c.openFloor(mouth.Len() + room), Y: room}
 		if direction = a.toward(over.X); a.person != nil {
 			over.Y = max(room, carryLevel*a.person.Height)
@@ -105,7 +105,7 @@ func (c *cue) planTipping(target *thing, contents []*thing) (tipping, bool) {
 		direction = a.toward(middle(span))
 		over = movie.Point{X: middle(span) - direction*pourLead*size(span).X, Y: span.Max.Y + room}
 		if c.In != "" {
-			over.Y = max(span.Max.Y+2*berth, span.Min.Y+room)
+			over.Y = max(span.Max.Y+2*clearance, span.Min.Y+room)
 		}
 	}
 	direction = cmp.Or(direction, 1)
@@ -116,7 +116,7 @@ func (c *cue) planTipping(target *thing, contents []*thing) (tipping, bool) {
 	tip := tipping{shape: b.Shape, lip: lip.Sub(b.Centre).Rotate(-b.Angle), over: over, start: b.Angle,
 		turn: -direction * storyboard.Radians(storyboard.Or(c.Angle, pourAngle))}
 	for ; tip.over.Y < over.Y+longestDetour/4; tip.over.Y += detourStep {
-		if tip.clear(r) {
+		if tip.isClear(r) {
 			return tip, true
 		}
 	}
@@ -124,9 +124,9 @@ func (c *cue) planTipping(target *thing, contents []*thing) (tipping, bool) {
 	return tip, false
 }
 
-func (t tipping) clear(r *router) bool {
+func (t tipping) isClear(r *router) bool {
 	for i := range pourChecks + 1 {
-		if !r.free(r.actor.grip.stopFor(t.pose(float64(i)/pourChecks)), berth, r.actor.X) {
+		if !r.isClear(r.actor.grip.waypointFor(t.pose(float64(i)/pourChecks)), clearance, r.actor.X) {
 			return false
 		}
 	}
@@ -134,12 +134,12 @@ func (t tipping) clear(r *router) bool {
 }
 
 // checkPoured fails a pour after which something is still in the container, or has missed the other one.
-func (c *cue) checkPoured(container *thing, contents []*thing) {
+func (c *stepContext) checkPoured(container *thing, contents []*thing) {
 	for _, t := range contents {
 		if c.In != "" {
-			c.until(patience, func() bool { return c.still(t.index) })
+			c.awaitRest(t)
 		}
-		switch at := (trouble{spot: new(c.body(t).Centre)}); {
+		switch at := (highlight{spot: new(c.body(t).Centre)}); {
 		case slices.Contains(c.contents(container), t):
 			c.refuse(c.site, at, `%q stays in %q; make it smaller, or give it less "friction"`, t.name, container.name)
 		case c.In != "" && !slices.Contains(c.contents(c.thingNamed(c.In)), t):

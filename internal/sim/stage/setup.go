@@ -18,20 +18,20 @@ const (
 	floorFriction = 0.6
 	// reboundLoss is κ of the restitution law, in m/s. It ends bouncing once a rebound would be 3 mm high.
 	reboundLoss = 0.25
-	// snap is how near, in metres, a thing must be given to a surface to be set down on it.
-	snap = 0.002
+	// snapDistance is how near, in metres, a thing must be given to a surface to be set down on it.
+	snapDistance = 0.002
 	// The defaults of a hand, in metres.
 	handLength, handLevel = 0.16, 1.2
 )
 
-func newStage(ctx context.Context, board *storyboard.Storyboard) *stage {
+func newStage(ctx context.Context, board *storyboard.Storyboard) *simulation {
 	fps := storyboard.Or(board.FPS, defaultFPS)
-	s := &stage{
+	s := &simulation{
 		ctx: ctx, board: board, log: journal.New(board.Name), ticksPerFrame: int(math.Ceil(tickRate / fps)),
-		latest: storyboard.Site{Name: "before the first step"},
-		world:  &planar.World{Loss: reboundLoss, Bodies: []planar.Body{planar.Floor(floorFriction)}},
-		things: []*thing{{name: movie.GroundName, fixed: true}},
-		take:   truth.Take{FPS: fps, Things: []truth.Thing{{Name: movie.GroundName, Base: truth.None}}},
+		latest:     storyboard.Site{Name: "before the first step"},
+		world:      &planar.World{Loss: reboundLoss, Bodies: []planar.Body{planar.Floor(floorFriction)}},
+		things:     []*thing{{name: movie.GroundName, fixed: true}},
+		transcript: truth.Transcript{FPS: fps, Things: []truth.Thing{{Name: movie.GroundName, Base: truth.None}}},
 	}
 	s.dt = 1 / (fps * float64(s.ticksPerFrame))
 	for _, spec := range board.Fitted() {
@@ -44,11 +44,11 @@ func newStage(ctx context.Context, board *storyboard.Storyboard) *stage {
 		s.checkStart(t)
 	}
 	for _, a := range s.agents {
-		s.inspectAgent(a)
+		s.checkAgentPose(a)
 	}
 	for i, t := range s.things {
-		if s.take.Things[i].Body = *s.body(t); t.bond != nil {
-			s.take.Things[i].Body.Motion = planar.Dynamic // the take has its bond
+		if s.transcript.Things[i].Body = *s.body(t); t.bond != nil {
+			s.transcript.Things[i].Body.Motion = planar.Dynamic // the transcript has its bond
 		}
 	}
 	start := s.world.Balance(0)
@@ -56,7 +56,7 @@ func newStage(ctx context.Context, board *storyboard.Storyboard) *stage {
 	return s
 }
 
-func (s *stage) thingNamed(name string) *thing {
+func (s *simulation) thingNamed(name string) *thing {
 	for _, t := range s.things {
 		if t.name == name {
 			return t
@@ -65,7 +65,7 @@ func (s *stage) thingNamed(name string) *thing {
 	return nil
 }
 
-func (s *stage) agentNamed(name string) *agent {
+func (s *simulation) agentNamed(name string) *agent {
 	for _, a := range s.agents {
 		if a.name == name || name == "" {
 			return a
@@ -74,7 +74,7 @@ func (s *stage) agentNamed(name string) *agent {
 	return nil
 }
 
-func (s *stage) addThing(spec storyboard.Thing) {
+func (s *simulation) addThing(spec storyboard.Thing) {
 	shape, centre := planar.NewShape(spec.Outline())
 	if spec.Mass != nil {
 		shape = shape.Weighing(*spec.Mass)
@@ -90,37 +90,37 @@ func (s *stage) addThing(spec storyboard.Thing) {
 	s.world.Bodies = append(s.world.Bodies, b)
 	base, m := s.setUp(t)
 	if m != nil {
-		s.refuse(t.mover, m.trouble, "%s", m.reason)
+		s.refuse(t.mover, m.highlight, "%s", m.reason)
 	}
 	record := truth.Thing{Name: spec.Name, Movable: !t.fixed, Base: truth.None, Container: spec.IsContainer(),
 		Built: spec.Kind == storyboard.Wall || spec.Kind == storyboard.Ceiling, Part: spec.Kind == storyboard.Hook && s.board.Anonymous}
 	if base != nil && !record.Built {
 		record.Base = base.index
 	}
-	s.furnished = s.furnished || spec.IsBuilt() || spec.HasHandle()
-	s.things, s.take.Things = append(s.things, t), append(s.take.Things, record)
+	s.hasFixtures = s.hasFixtures || spec.IsBuilt() || spec.HasHandle()
+	s.things, s.transcript.Things = append(s.things, t), append(s.transcript.Things, record)
 }
 
 // setUp gives a new thing its first pose, and returns what it stands or hangs on, if anything.
-func (s *stage) setUp(t *thing) (base *thing, m *misfit) {
+func (s *simulation) setUp(t *thing) (base *thing, m *misfit) {
 	spec, b := t.spec, s.body(t)
 	base = s.thingNamed(cmp.Or(spec.Base(), movie.GroundName))
 	switch host := base.spec.Kind; {
 	case spec.Kind == storyboard.Hook:
 		b.Centre = b.Centre.Add(movie.Point{X: *spec.X, Y: *spec.Y})
-		if span := s.bounds(base); !span.Near(s.bounds(t), snap) {
-			m = s.misfit(t, b.Pose, `it misses %q, which runs from %s to %s; change "x" or "y"`, base.name, show(span.Min), show(span.Max))
+		if span := s.bounds(base); !span.Near(s.bounds(t), snapDistance) {
+			m = s.misfit(t, b.Pose, `it misses %q, which runs from %s to %s; change "x" or "y"`, base.name, formatPoint(span.Min), formatPoint(span.Max))
 		}
 	case host == storyboard.Hook:
 		b.Pose, m = s.hanging(t, base)
 	case host == storyboard.Wall || host == storyboard.Ceiling:
-		if b.Pose, m = s.sticking(t, base, s.board.Indoors(middle(s.bounds(base))), spec.X, spec.Y); !t.fixed {
+		if b.Pose, m = s.sticking(t, base, s.board.ActionSide(middle(s.bounds(base))), spec.X, spec.Y); !t.fixed {
 			b.Motion = planar.Kinematic
 			s.stickOn(t, base)
 		}
 	case spec.Against != "":
 		goal := s.thingNamed(spec.Against)
-		b.Pose, m = s.leaning(t, goal, base, s.board.Indoors(middle(s.bounds(goal))))
+		b.Pose, m = s.leaning(t, goal, base, s.board.ActionSide(middle(s.bounds(goal))))
 	case spec.In != "" && spec.X == nil:
 		b.Pose, m = s.inside(t, base)
 	case spec.Y != nil:
@@ -132,9 +132,9 @@ func (s *stage) setUp(t *thing) (base *thing, m *misfit) {
 }
 
 // setOn lowers a new thing onto a base. If it has no x and the middle is taken, it goes to the nearest free spot.
-func (s *stage) setOn(t, base *thing) *misfit {
+func (s *simulation) setOn(t, base *thing) *misfit {
 	b, x := s.body(t), middle(s.bounds(t))
-	if base.index != 0 {
+	if !base.isFloor() {
 		x = s.slot(t, base)
 	}
 	pose, err := s.restingPose(*b, storyboard.Or(t.spec.X, x), base)
@@ -154,7 +154,7 @@ func (s *stage) setOn(t, base *thing) *misfit {
 
 // slot returns the middle of a base, or, where several things without an x would all stand there, a thing's place
 // when they are spread along it from left to right.
-func (s *stage) slot(t, base *thing) float64 {
+func (s *simulation) slot(t, base *thing) float64 {
 	span := s.bounds(base)
 	var count, rank, before, total float64
 	for _, spec := range s.board.Things {
@@ -180,7 +180,7 @@ func (s *stage) slot(t, base *thing) float64 {
 func middle(b movie.Box) float64 { return (b.Min.X + b.Max.X) / 2 }
 
 // restingPose returns the pose in which a body, at its present angle and about x, rests on top of base.
-func (s *stage) restingPose(b planar.Body, x float64, base *thing) (planar.Pose, error) {
+func (s *simulation) restingPose(b planar.Body, x float64, base *thing) (planar.Pose, error) {
 	b.Centre.X += x - middle(movie.Bounds(b.Outline()))
 	descent, meets := planar.Descent(b.Outline(), s.body(base).Outline())
 	if !meets {
@@ -192,11 +192,11 @@ func (s *stage) restingPose(b planar.Body, x float64, base *thing) (planar.Pose,
 }
 
 // suspend puts a body about x with its lowest point at y. If that is on a surface, it returns the thing beneath.
-func (s *stage) suspend(b *planar.Body, x, y float64) *thing {
+func (s *simulation) suspend(b *planar.Body, x, y float64) *thing {
 	box := movie.Bounds(b.Outline())
 	b.Centre = b.Centre.Add(movie.Point{X: x - middle(box), Y: y - box.Min.Y})
 	for _, t := range s.things {
-		if descent, meets := planar.Descent(b.Outline(), s.body(t).Outline()); meets && math.Abs(descent) < snap {
+		if descent, meets := planar.Descent(b.Outline(), s.body(t).Outline()); meets && math.Abs(descent) < snapDistance {
 			b.Centre.Y -= descent
 			return t
 		}
@@ -205,11 +205,10 @@ func (s *stage) suspend(b *planar.Body, x, y float64) *thing {
 }
 
 // overlapped returns an earlier thing that a thing overlaps, or nil. Fixed things may overlap each other.
-func (s *stage) overlapped(t *thing) *thing {
+func (s *simulation) overlapped(t *thing) *thing {
 	ours := s.body(t).Outline()
 	for _, other := range s.things[:t.index] {
-		theirs := s.body(other).Outline()
-		if !(t.fixed && other.fixed) && (planar.Overlap(ours, theirs) || planar.Encloses(theirs, ours) || planar.Encloses(ours, theirs)) {
+		if !(t.fixed && other.fixed) && intersect(ours, s.body(other).Outline()) {
 			return other
 		}
 	}
@@ -217,22 +216,22 @@ func (s *stage) overlapped(t *thing) *thing {
 }
 
 // checkStart refuses a thing that overlaps an earlier one, or floats without saying so.
-func (s *stage) checkStart(t *thing) {
+func (s *simulation) checkStart(t *thing) {
 	if other := s.overlapped(t); other != nil {
 		spot, remedy := planar.Nearest(s.body(t).Outline(), s.body(other).Outline()), `give one of them another "x"`
 		if !t.spec.IsBuilt() && !other.spec.IsBuilt() && !t.fixed {
 			remedy += `, or put it "on" that`
 		}
-		s.refuse(t.mover, trouble{spot: &spot}, "it overlaps %q near %s; %s", other.name, show(spot), remedy)
+		s.refuse(t.mover, highlight{spot: &spot}, "it overlaps %q near %s; %s", other.name, formatPoint(spot), remedy)
 	}
 	if !t.fixed && t.spec.Velocity == nil && !s.touchesAny(t) {
-		s.refuse(t.mover, trouble{spot: new(s.body(t).Centre)},
+		s.refuse(t.mover, highlight{spot: new(s.body(t).Centre)},
 			`it floats in mid-air; put it "on" something, make it "fixed", or give it a "velocity" such as [0, 0] to let it fall`)
 	}
 }
 
-func (s *stage) addAgent(spec storyboard.Agent, site storyboard.Site) {
-	a := &agent{name: spec.Name, index: len(s.agents), finger: len(s.world.Bodies), step: site, strained: site}
+func (s *simulation) addAgent(spec storyboard.Agent, site storyboard.Site) {
+	a := &agent{name: spec.Name, index: len(s.agents), finger: len(s.world.Bodies), step: site, lastMoved: site}
 	facing, wrist := 1.0, 0.0
 	switch spec.Facing {
 	case storyboard.Left:
@@ -251,5 +250,5 @@ func (s *stage) addAgent(spec storyboard.Agent, site storyboard.Site) {
 	point, _ := planar.NewShape([]movie.Segment{{}})
 	s.world.Bodies = append(s.world.Bodies, planar.Body{Shape: point, Motion: planar.Absent, Pose: planar.Pose{Centre: a.Tip}})
 	s.agents = append(s.agents, a)
-	s.take.Agents = append(s.take.Agents, truth.Agent{Name: spec.Name, Stands: a.person != nil})
+	s.transcript.Agents = append(s.transcript.Agents, truth.Agent{Name: spec.Name, Stands: a.person != nil})
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/abigail/abigail/internal/sim/dynamics/planar"
 	"github.com/abigail/abigail/internal/sim/journal"
@@ -12,26 +13,18 @@ import (
 	"github.com/abigail/abigail/internal/sim/storyboard"
 	"github.com/abigail/abigail/internal/sim/truth"
 	"github.com/abigail/abigail/movie"
-	"github.com/abigail/abigail/timeline"
 )
-
-// Clip is all that playing a storyboard makes.
-type Clip struct {
-	Movie  *movie.Movie
-	Labels *timeline.Labels
-	Log    *journal.Log
-	// Improvised is set if the stage chose a place, a route or a hand that the storyboard does not spell out.
-	Improvised bool
-}
 
 const (
 	defaultFPS = 30
 	// tickRate is how often a second, at least, the agents are posed.
 	tickRate = 240
-	// margin is the time, in seconds, that passes before the first step and after all has come to rest.
-	margin = 0.3
-	// patience is how long a clip goes on after its last step, in seconds, for things that still move.
-	patience = 5
+	// leadTime is the time, in seconds, that passes before the first step and after all has come to rest.
+	leadTime = 0.3
+	// settlingTimeout is how long a clip goes on after its last step, in seconds, for things that still move.
+	settlingTimeout = 5
+	// roundoff is the length in metres, or the speed in m/s, below which a movement is only an error of rounding.
+	roundoff = 1e-9
 	// maxSegmentFrames bounds a clip's segments times its frames, and so its memory.
 	maxSegmentFrames = 20_000_000
 )
@@ -46,23 +39,23 @@ func Play(ctx context.Context, board *storyboard.Storyboard) (*Clip, error) {
 	if s.err != nil {
 		return nil, s.err
 	}
-	s.shoot()
-	c := &cue{stage: s, site: s.latest, tick: s.tick}
-	if s.still(0) {
-		c.pause(margin)
+	s.recordFrame()
+	c := &stepContext{simulation: s, site: s.latest, tick: s.tick}
+	if s.allStill() {
+		c.pause(leadTime)
 	}
 	c.run(storyboard.Site{}, board.Steps)
 	s.latest.Name = "after the last step"
-	c.until(patience, func() bool { return s.still(0) })
-	c.pause(margin)
+	c.until(settlingTimeout, s.allStill)
+	c.pause(leadTime)
 	if s.err != nil {
 		return nil, s.err
 	}
-	return s.wrap()
+	return s.finish()
 }
 
-// stage is the state of a clip in the making. The first error stops the clock, after which every action returns at once.
-type stage struct {
+// simulation is the state of a clip in the making. The first error stops the clock, after which every action returns at once.
+type simulation struct {
 	ctx   context.Context
 	board *storyboard.Storyboard
 	// world has the floor, then the storyboard's things, then a fingertip for each agent.
@@ -75,13 +68,13 @@ type stage struct {
 	ticks         int
 	latest        storyboard.Site // the step that began last
 	err           error
-	// furnished is set if there is a wall, a ceiling, a hook or a handle, around which routes must be planned.
-	furnished, improvised bool
+	// hasFixtures is set if there is a wall, a ceiling, a hook or a handle, around which routes must be planned.
+	hasFixtures, improvised bool
 
-	take    truth.Take
-	frames  []movie.Frame
-	log     *journal.Log
-	initial float64
+	transcript truth.Transcript
+	frames     []movie.Frame
+	log        *journal.Log
+	initial    float64
 }
 
 // thing is the floor or one of the storyboard's things.
@@ -99,6 +92,8 @@ type thing struct {
 	flight  *truth.Flight
 	impacts int
 }
+
+func (t *thing) isFloor() bool { return t.index == 0 }
 
 // agent is a person or a hand.
 type agent struct {
@@ -120,10 +115,10 @@ type agent struct {
 	// step is the last that it began, or else its own entry. It is busy until that ends.
 	step storyboard.Site
 	busy bool
-	// strained is the step in which it last moved.
-	strained storyboard.Site
-	// emptied says in which step it last let go of what, for a message.
-	emptied string
+	// lastMoved is the step in which it last moved.
+	lastMoved storyboard.Site
+	// lastRelease says in which step it last let go of what, for a message.
+	lastRelease string
 }
 
 // grip ties a thing to an agent's tip.
@@ -133,14 +128,14 @@ type grip struct {
 	at, out movie.Point
 	// twist is the thing's angle less the wrist's.
 	twist float64
-	hold  int // its index among the take's holds
+	hold  int // its index among the transcript's holds
 }
 
 // driftTime is the time constant, in seconds, with which a moving hand stops.
 const driftTime = 0.03
 
-// settling returns where the tip will be once its drift has died away.
-func (a *agent) settling() movie.Point { return a.Tip.Add(a.drift.Scale(driftTime)) }
+// settledTip returns where the tip will be once its drift has died away.
+func (a *agent) settledTip() movie.Point { return a.Tip.Add(a.drift.Scale(driftTime)) }
 
 func (g *grip) tipFor(p planar.Pose) movie.Point { return p.Centre.Add(g.at.Rotate(p.Angle)) }
 
@@ -149,28 +144,24 @@ func (g *grip) poseFor(p puppet.Pose) planar.Pose {
 	return planar.Pose{Centre: p.Tip.Sub(g.at.Rotate(angle)), Angle: angle}
 }
 
-func (s *stage) body(t *thing) *planar.Body { return &s.world.Bodies[t.index] }
+func (s *simulation) body(t *thing) *planar.Body { return &s.world.Bodies[t.index] }
 
-func (s *stage) bounds(t *thing) movie.Box { return movie.Bounds(s.body(t).Outline()) }
+func (s *simulation) bounds(t *thing) movie.Box { return movie.Bounds(s.body(t).Outline()) }
 
-func (s *stage) now() float64 { return float64(s.ticks) * s.dt }
+func (s *simulation) now() float64 { return float64(s.ticks) * s.dt }
 
-// still reports whether the thing at an index is at rest, or, for 0, whether every thing is.
-func (s *stage) still(index int) bool {
-	for _, t := range s.things {
-		b := s.body(t)
-		if asked := index == 0 || index == t.index; !asked || b.Motion != planar.Dynamic {
-			continue
-		}
-		if startsAtRest := s.ticks == 0 && s.isSupported(t) && b.Speed() == 0; !startsAtRest {
-			return false
-		}
-	}
-	return true
+// isStill reports whether a thing is at rest, or is moved by something other than the dynamics.
+func (s *simulation) isStill(t *thing) bool {
+	b := s.body(t)
+	return b.Motion != planar.Dynamic || s.ticks == 0 && s.isSupported(t) && b.Speed() == 0
+}
+
+func (s *simulation) allStill() bool {
+	return !slices.ContainsFunc(s.things, func(t *thing) bool { return !s.isStill(t) })
 }
 
 // isSupported reports whether a thing touches another, or the floor, from above, or hangs on a hook.
-func (s *stage) isSupported(t *thing) bool {
+func (s *simulation) isSupported(t *thing) bool {
 	if s.hookOf(t, s.body(t).Pose) != nil {
 		return true
 	}
@@ -183,7 +174,7 @@ func (s *stage) isSupported(t *thing) bool {
 }
 
 // holders returns the agents that hold a thing.
-func (s *stage) holders(t *thing) []*agent {
+func (s *simulation) holders(t *thing) []*agent {
 	var holders []*agent
 	for _, a := range s.agents {
 		if a.gripOn(t) != nil {
@@ -194,13 +185,13 @@ func (s *stage) holders(t *thing) []*agent {
 }
 
 // tick moves the world on to the poses that the agents now have.
-func (s *stage) tick() {
+func (s *simulation) tick() {
 	if s.err != nil {
 		return
 	}
 	for _, a := range s.agents {
-		a.Tip = a.settling()
-		if a.drift = a.drift.Scale(math.Exp(-s.dt / driftTime)); a.drift.Len() < 1e-9 {
+		a.Tip = a.settledTip()
+		if a.drift = a.drift.Scale(math.Exp(-s.dt / driftTime)); a.drift.Len() < roundoff {
 			a.drift = movie.Point{}
 		}
 		a.Tip = a.Tip.Sub(a.drift.Scale(driftTime))
@@ -211,7 +202,7 @@ func (s *stage) tick() {
 	for _, a := range s.agents {
 		s.steer(&s.world.Bodies[a.finger], planar.Pose{Centre: a.Tip})
 		if a.Pose != a.before {
-			a.strained = a.step
+			a.lastMoved = a.step
 		}
 		a.before = a.Pose
 	}
@@ -220,15 +211,15 @@ func (s *stage) tick() {
 	for _, a := range s.agents {
 		s.moveOtherHand(a)
 	}
-	s.watch()
+	s.recordTick()
 	if s.ticks%s.ticksPerFrame == 0 {
-		s.inspect()
-		s.shoot()
+		s.checkFrame()
+		s.recordFrame()
 	}
 }
 
 // carry steers a thing that is held or posed. Of several holders, one that moves leads and the others follow.
-func (s *stage) carry(t *thing) {
+func (s *simulation) carry(t *thing) {
 	holders := s.holders(t)
 	if len(holders) == 0 {
 		if t.key != nil {
@@ -238,7 +229,7 @@ func (s *stage) carry(t *thing) {
 	}
 	leader := holders[0]
 	if g := leader.otherGrip; g != nil && g.thing == t && len(holders) == 1 {
-		s.steer(s.body(t), g.poseAt(stop{Centre: leader.Other, Angle: leader.OtherWrist}))
+		s.steer(s.body(t), g.poseAt(waypoint{Centre: leader.Other, Angle: leader.OtherWrist}))
 		return
 	}
 	for _, a := range holders {
@@ -257,38 +248,38 @@ func (s *stage) carry(t *thing) {
 }
 
 // steer gives a kinematic body the velocity that takes it to a pose in one tick.
-func (s *stage) steer(b *planar.Body, to planar.Pose) {
+func (s *simulation) steer(b *planar.Body, to planar.Pose) {
 	b.Velocity, b.Spin = to.Centre.Sub(b.Centre).Scale(1/s.dt), (to.Angle-b.Angle)/s.dt
-	if b.Speed() < 1e-9 { // mere rounding, which would keep its neighbours awake
+	if b.Speed() < roundoff { // it would keep its neighbours awake
 		b.Velocity, b.Spin = movie.Point{}, 0
 	}
 }
 
-// overreach is the shortfall of a limb, in metres, that is put down to rounding.
-const overreach = 1e-4
+// reachTolerance is the shortfall of a limb, in metres, that is put down to rounding.
+const reachTolerance = 1e-4
 
-// inspect stops a clip that has become impossible.
-func (s *stage) inspect() {
+// checkFrame stops a clip that has become impossible.
+func (s *simulation) checkFrame() {
 	switch {
 	case s.ctx.Err() != nil:
 		s.err = s.ctx.Err()
 	case s.now() > storyboard.MaxSeconds:
-		s.refuse(s.latest, trouble{}, "the clip would last over %d s, which is the limit", storyboard.MaxSeconds)
+		s.refuse(s.latest, highlight{}, "the clip would last over %d s, which is the limit", storyboard.MaxSeconds)
 	case len(s.frames)*len(s.frames[0]) > maxSegmentFrames:
-		s.refuse(s.latest, trouble{}, `the clip would have over %d segments in all its frames, which is the limit; lower "fps"`, maxSegmentFrames)
+		s.refuse(s.latest, highlight{}, `the clip would have over %d segments in all its frames, which is the limit; lower "fps"`, maxSegmentFrames)
 	}
 	for _, a := range s.agents {
-		s.inspectAgent(a)
+		s.checkAgentPose(a)
 	}
 }
 
-func (s *stage) inspectAgent(a *agent) {
-	hand := trouble{spot: new(a.Tip)}
-	if a.figure.Shortfall(a.Pose) > overreach {
-		s.refuse(a.strained, hand, "at %.2f s the pose is out of reach for %q, whose hand is at %s; %s", s.now(), a.name, show(a.Tip), a.remedy(a.Tip))
+func (s *simulation) checkAgentPose(a *agent) {
+	hand := highlight{spot: new(a.Tip)}
+	if a.figure.Shortfall(a.Pose) > reachTolerance {
+		s.refuse(a.lastMoved, hand, "at %.2f s the pose is out of reach for %q, whose hand is at %s; %s", s.now(), a.name, formatPoint(a.Tip), a.remedy(a.Tip))
 	}
-	if a.Tip.Y < -overreach {
-		s.refuse(a.strained, hand, "at %.2f s the hand of %q would go through the floor; keep it higher", s.now(), a.name)
+	if a.Tip.Y < -reachTolerance {
+		s.refuse(a.lastMoved, hand, "at %.2f s the hand of %q would go through the floor; keep it higher", s.now(), a.name)
 	}
 	if a.person == nil {
 		return
@@ -299,7 +290,7 @@ func (s *stage) inspectAgent(a *agent) {
 		}
 		if trunk, built := a.person.Trunk(a.Pose), s.body(t).Outline(); planar.Overlap(trunk, built) || planar.Encloses(built, trunk) {
 			spot := planar.Nearest(trunk, built)
-			s.refuse(a.strained, trouble{spot: &spot}, "at %.2f s %q would be in %q, near %s; stay further from it, or move it", s.now(), a.name, t.name, show(spot))
+			s.refuse(a.lastMoved, highlight{spot: &spot}, "at %.2f s %q would be in %q, near %s; stay further from it, or move it", s.now(), a.name, t.name, formatPoint(spot))
 		}
 	}
 }
@@ -315,4 +306,4 @@ func (a *agent) remedy(p movie.Point) string {
 	return "walk closer first, or bring it nearer"
 }
 
-func show(p movie.Point) string { return fmt.Sprintf("(%.2f, %.2f)", p.X, p.Y) }
+func formatPoint(p movie.Point) string { return fmt.Sprintf("(%.2f, %.2f)", p.X, p.Y) }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/abigail/abigail/internal/sim/dynamics/planar"
 	"github.com/abigail/abigail/internal/sim/puppet"
@@ -29,14 +30,14 @@ const (
 )
 
 // hasLegs reports whether the actor is a person, and fails the step if not.
-func (c *cue) hasLegs() bool {
+func (c *stepContext) hasLegs() bool {
 	if c.actor.person == nil {
 		c.fail(`%q is a hand and has no legs; make it a "person", or use move, hit or release`, c.actor.name)
 	}
 	return c.err == nil
 }
 
-func (c *cue) walk() {
+func (c *stepContext) walk() {
 	if !c.hasLegs() {
 		return
 	}
@@ -46,10 +47,11 @@ func (c *cue) walk() {
 		x = c.locate(c.To)
 	}
 	isGoal := func(wall *thing) bool { // or bears the goal
-		return wall.name == c.To || c.To != "" && c.thingNamed(c.To) != nil && c.thingNamed(c.To).spec.On == wall.name
+		goal := c.thingNamed(c.To)
+		return goal != nil && (goal == wall || goal.spec.On == wall.name)
 	}
 	if wall := c.wallBetween(a.X, x); wall != nil && !isGoal(wall) {
-		c.refuse(c.site, trouble{spot: &movie.Point{X: middle(c.bounds(wall)), Y: a.person.Height / 2}},
+		c.refuse(c.site, highlight{spot: &movie.Point{X: middle(c.bounds(wall)), Y: a.person.Height / 2}},
 			`%q would walk through %q, which is at x = %.2f; stop short of it, or move it`, a.name, wall.name, middle(c.bounds(wall)))
 		return
 	}
@@ -74,29 +76,29 @@ func (c *cue) walk() {
 }
 
 // walkPlanned walks to x, or to what is there, by a route that keeps any load clear.
-func (c *cue) walkPlanned(x float64) {
+func (c *stepContext) walkPlanned(x float64) {
 	a, h, facing := c.actor, c.actor.person.Height, c.actor.toward(x)
 	if c.Backward || a.otherGrip != nil {
 		facing = a.Facing
 	}
 	if c.To == "" {
-		c.goTo([]puppet.Pose{a.standing(x, facing)}, fmt.Sprintf("to x = %.2f", x))
+		c.goTo([]puppet.Pose{a.standingAt(x, facing)}, fmt.Sprintf("to x = %.2f", x))
 		return
 	}
 	var stances []puppet.Pose
 	for i := range maxStances {
-		stances = append(stances, a.standing(x-facing*(c.standOff(h)+2*stanceStep*h*float64(i)), facing))
+		stances = append(stances, a.standingAt(x-facing*(c.standOff(h)+2*stanceStep*h*float64(i)), facing))
 	}
-	c.goTo(stances, "to "+quote(c.To))
+	c.goTo(stances, "to "+strconv.Quote(c.To))
 }
 
 // failToTurn fails a step in which a person would have to turn round with a thing in each hand.
-func (c *cue) failToTurn() {
+func (c *stepContext) failToTurn() {
 	c.fail("%q cannot turn round with a thing in each hand; place or release one first", c.actor.name)
 }
 
 // draggable reports whether a thing rests on something, and would still lie on that some distance along.
-func (s *stage) draggable(t *thing, distance float64) bool {
+func (s *simulation) draggable(t *thing, distance float64) bool {
 	x := s.body(t).Centre.X + distance
 	return slices.ContainsFunc(s.things, func(base *thing) bool {
 		span := s.bounds(base)
@@ -105,21 +107,21 @@ func (s *stage) draggable(t *thing, distance float64) bool {
 }
 
 // straighten raises the hand before a walk, so that the person does not stoop and what it holds clears all in the way.
-func (c *cue) straighten(distance float64) {
+func (c *stepContext) straighten(distance float64) {
 	a, rise := c.actor, 0.0
 	if math.Abs(distance) > shortWalk*a.person.Height {
-		rise = max(carryLevel*a.person.Height-a.settling().Y, 0)
+		rise = max(carryLevel*a.person.Height-a.settledTip().Y, 0)
 	}
 	if a.grip != nil {
-		rise += c.needed(movie.Point{Y: rise}, distance)
+		rise += c.riseToCarry(movie.Point{Y: rise}, distance)
 	}
 	if rise > planar.Touching {
-		c.glide(a, a.settling().Add(movie.Point{Y: rise}), 0, pace(rise))
+		c.glide(a, a.settledTip().Add(movie.Point{Y: rise}), 0, moveSeconds(rise))
 	}
 }
 
 // standOff returns how far from the middle of the walk's goal a person stops.
-func (c *cue) standOff(height float64) float64 {
+func (c *stepContext) standOff(height float64) float64 {
 	t := c.thingNamed(c.To)
 	if t == nil {
 		return beforeAgent * height
@@ -138,7 +140,7 @@ func (c *cue) standOff(height float64) float64 {
 }
 
 // stride walks a distance, and takes the hands along.
-func (c *cue) stride(distance float64) {
+func (c *stepContext) stride(distance float64) {
 	a := c.actor
 	gait, start := a.person.Walk(a.Pose, distance), a.X
 	seconds := gait.Seconds()
@@ -153,7 +155,7 @@ func (c *cue) stride(distance float64) {
 	})
 }
 
-func (c *cue) face() {
+func (c *stepContext) face() {
 	facing := 1.0
 	if c.To != "" {
 		facing = c.actor.toward(c.locate(c.To))
@@ -163,37 +165,37 @@ func (c *cue) face() {
 	a := c.actor
 	if a.person == nil {
 		a.Facing = facing
-		c.glide(a, a.settling(), a.turnToward(movie.Point{X: facing}), c.seconds(turnSeconds))
+		c.glide(a, a.settledTip(), a.turnToward(movie.Point{X: facing}), c.seconds(turnSeconds))
 		return
 	}
 	switch {
-	case facing == a.Facing:
+	case facing == a.Facing: // there is nothing to do
 	case a.otherGrip != nil:
 		c.failToTurn()
 	case a.grip != nil && c.planned():
-		c.goTo([]puppet.Pose{a.standing(a.X, facing)}, "round")
+		c.goTo([]puppet.Pose{a.standingAt(a.X, facing)}, "round")
 	default:
 		c.turnRound(facing, c.seconds(turnSeconds))
 	}
 }
 
 // turnRound reverses a person by way of the straight pose, which has no front, so that no segment jumps.
-func (c *cue) turnRound(facing, seconds float64) {
+func (c *stepContext) turnRound(facing, seconds float64) {
 	a := c.actor
 	if a.Facing == facing {
 		return
 	}
 	from, lowest := a.person.Standing(a.X, a.Facing).Tip, c.turningLevel()
 	from.Y = max(from.Y, lowest)
-	if way := from.Sub(a.settling()).Len(); way > planar.Touching {
-		c.glide(a, from, 0, pace(way))
+	if way := from.Sub(a.settledTip()).Len(); way > planar.Touching {
+		c.glide(a, from, 0, moveSeconds(way))
 	}
 	for _, straight := range []float64{1, 0} {
 		to := a.person.Stretched(a.Pose, lowest)
 		if straight == 0 {
 			a.Facing, to = facing, movie.Point{X: 2*a.X - from.X, Y: from.Y}
 		}
-		way := to.Sub(a.settling())
+		way := to.Sub(a.settledTip())
 		c.shift(a, seconds/2, func(u float64) planar.Pose {
 			a.Straight = puppet.Ease(1 - math.Abs(straight-u))
 			return planar.Pose{Centre: way.Scale(puppet.Ease(u))}
@@ -202,16 +204,16 @@ func (c *cue) turnRound(facing, seconds float64) {
 }
 
 // turningLevel returns how high the hand must stay in a turn for what it holds to clear all about the person, or 0 if it may hang.
-func (c *cue) turningLevel() float64 {
+func (c *stepContext) turningLevel() float64 {
 	a := c.actor
 	if a.grip == nil {
 		return 0
 	}
 	hanging, own := a.person.Stretched(a.Pose, 0), c.bounds(a.grip.thing)
-	shift := hanging.Sub(a.settling())
+	shift := hanging.Sub(a.settledTip())
 	rise := func(sweep float64) float64 {
 		lane := movie.Box{Min: own.Min.Add(shift).Sub(movie.Point{X: sweep}), Max: own.Max.Add(shift).Add(movie.Point{X: sweep})}
-		return c.clearing(a.grip.thing, lane, lane.Min.Y, headroom/2) - lane.Min.Y
+		return c.clearingHeight(a.grip.thing, lane, lane.Min.Y, headroom/2) - lane.Min.Y
 	}
 	if rise(math.Abs(a.person.Standing(a.X, a.Facing).Tip.X-a.X)) == 0 {
 		return 0
@@ -220,7 +222,7 @@ func (c *cue) turningLevel() float64 {
 }
 
 // jump crouches, springs, flies on a parabola and lands.
-func (c *cue) jump() {
+func (c *stepContext) jump() {
 	if !c.hasLegs() {
 		return
 	}
@@ -248,15 +250,15 @@ func (c *cue) jump() {
 }
 
 // rest takes a person's hand back to its side, or a hand back to where it began.
-func (c *cue) rest() {
+func (c *stepContext) rest() {
 	a, to := c.actor, c.actor.home.Tip
 	if a.person != nil {
 		to = a.person.Standing(a.X, a.Facing).Tip
 	}
 	if a.grip != nil && c.planned() {
 		c.pickUp()
-		c.followIn(c.Seconds, c.newRouter().route(a.Pose, a.stop(), stop{Centre: to, Angle: a.Wrist}))
+		c.followIn(c.Seconds, c.newRouter().route(a.Pose, a.waypoint(), waypoint{Centre: to, Angle: a.Wrist}))
 		return
 	}
-	c.glide(a, to, 0, c.seconds(pace(to.Sub(a.Tip).Len())))
+	c.glide(a, to, 0, c.seconds(moveSeconds(to.Sub(a.Tip).Len())))
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/lists"
 	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/movie"
 )
@@ -18,10 +19,10 @@ import (
 const (
 	// MaxSeconds is the longest that a clip may last.
 	MaxSeconds = 600
-	maxCast    = 50
+	maxObjects = 50
 	maxCorners = 64
-	// extent is how far from the origin anything may be put, in metres.
-	extent = 1000
+	// maxCoordinate is how far from the origin anything may be put, in metres.
+	maxCoordinate = 1000
 	// A thing's size lies between these, in metres. The least is fifty times the gap at which things rest.
 	minSize, maxSize = 0.01, 100
 	maxSpeed         = 50
@@ -36,18 +37,18 @@ func (b *Storyboard) Check() error {
 		return err
 	case count == 0:
 		return errors.New(`there is nothing to draw: add "things" or "agents"`)
-	case count > maxCast:
-		return fmt.Errorf("there are %d things and agents, and the limit is %d", count, maxCast)
+	case count > maxObjects:
+		return fmt.Errorf("there are %d things and agents, and the limit is %d", count, maxObjects)
 	}
-	c := cast{specs: map[string]Thing{}}
+	c := checker{specs: map[string]Thing{}}
 	for i, thing := range b.Things {
-		if err := cmp.Or(c.fresh(thing.Name), c.checkThing(thing)); err != nil {
+		if err := cmp.Or(c.checkNewName(thing.Name), c.checkThing(thing)); err != nil {
 			return thing.Site(i).Fault(err)
 		}
 		c.things, c.specs[thing.Name] = append(c.things, thing.Name), thing
 	}
 	for i, agent := range b.Agents {
-		if err := cmp.Or(c.fresh(agent.Name), checkAgent(agent)); err != nil {
+		if err := cmp.Or(c.checkNewName(agent.Name), checkAgent(agent)); err != nil {
 			return agent.Site(i).Fault(err)
 		}
 		c.agents = append(c.agents, agent.Name)
@@ -55,16 +56,16 @@ func (b *Storyboard) Check() error {
 	return c.checkSteps(Site{}, b.Steps)
 }
 
-// cast holds the names that have been declared.
-type cast struct {
+// checker holds the names that have been declared.
+type checker struct {
 	things, agents []string
 	specs          map[string]Thing
 }
 
-func (c cast) surfaces() []string { return append([]string{movie.GroundName}, c.things...) }
-func (c cast) everyone() []string { return append(c.surfaces(), c.agents...) }
+func (c checker) surfaces() []string { return append([]string{movie.GroundName}, c.things...) }
+func (c checker) everyone() []string { return append(c.surfaces(), c.agents...) }
 
-func (c cast) fresh(name string) error {
+func (c checker) checkNewName(name string) error {
 	switch {
 	case strings.TrimSpace(name) == "":
 		return errors.New(`it needs a "name"`)
@@ -76,12 +77,12 @@ func (c cast) fresh(name string) error {
 	return nil
 }
 
-func (c cast) checkThing(t Thing) error {
+func (c checker) checkThing(t Thing) error {
 	if advice, known := otherKinds[t.Kind]; known {
 		return fmt.Errorf(`"kind" cannot be %q; use %s`, t.Kind, advice)
 	}
-	if err := cmp.Or(required("kind", t.Kind, slices.Sorted(maps.Keys(models))...), c.earlier("on", t.On), c.earlier("in", t.In),
-		c.earlier("against", t.Against), c.checkContainer("in", t.In), c.checkMounting(t)); err != nil {
+	if err := cmp.Or(required("kind", t.Kind, slices.Sorted(maps.Keys(kindSpecs))...), c.listedEarlier("on", t.On), c.listedEarlier("in", t.In),
+		c.listedEarlier("against", t.Against), c.checkContainer("in", t.In), c.checkMounting(t)); err != nil {
 		return err
 	}
 	switch {
@@ -101,13 +102,13 @@ func (c cast) checkThing(t Thing) error {
 		return errors.New(`a fixed thing cannot move; add "fixed": false`)
 	}
 	velocity := Or(t.Velocity, [2]float64{})
-	common, own := "name kind tags friction bounce", models[t.Kind].placed+" "+models[t.Kind].takes
+	common, own := "name kind tags friction bounce", kindSpecs[t.Kind].placed+" "+kindSpecs[t.Kind].takes
 	if !t.IsBuilt() {
 		common += " x y on in against angle fixed mass velocity spin"
 	}
 	return cmp.Or(
-		only(t, "a "+string(t.Kind), common, own), oneOf("side", t.Side, Left, Right),
-		within("x", t.X, -extent, extent), within("y", t.Y, 0, extent), within("angle", &t.Angle, -maxDegrees, maxDegrees),
+		onlyKeys(t, "a "+string(t.Kind), common, own), oneOf("side", t.Side, Left, Right),
+		within("x", t.X, -maxCoordinate, maxCoordinate), within("y", t.Y, 0, maxCoordinate), within("angle", &t.Angle, -maxDegrees, maxDegrees),
 		within("width", t.Width, minSize, maxSize), within("height", t.Height, minSize, maxSize), within("sides", t.Sides, 3, maxCorners),
 		within("friction", t.Friction, 0, 10), within("bounce", t.Bounce, 0, 1), within("spin", &t.Spin, -maxDegrees, maxDegrees),
 		within("mass", t.Mass, minMass, maxMass), within("velocity", new(math.Hypot(velocity[0], velocity[1])), 0, maxSpeed), checkPoints(t))
@@ -124,14 +125,14 @@ var otherKinds = map[Kind]string{
 	"picture": `a "box" with "handle": true`,
 }
 
-func (c cast) earlier(field, name string) error {
+func (c checker) listedEarlier(field, name string) error {
 	if name != "" && !slices.Contains(c.surfaces(), name) {
 		return fmt.Errorf(`%q must name a thing that is listed earlier, not %q%s`, field, name, suggest.Hint(name, c.surfaces()))
 	}
 	return nil
 }
 
-func (c cast) checkContainer(field, name string) error {
+func (c checker) checkContainer(field, name string) error {
 	if name != "" && !c.specs[name].IsContainer() {
 		return fmt.Errorf(`%q must name a container, and %q is none; use a bowl, a cup, or a box or bag with "open": true`, field, name)
 	}
@@ -147,7 +148,7 @@ func (t Thing) Hangable() error {
 }
 
 // checkMounting covers the parts of the room, and the things that start on them.
-func (c cast) checkMounting(t Thing) error {
+func (c checker) checkMounting(t Thing) error {
 	switch host := c.specs[t.On].Kind; {
 	case t.Kind == Wall && t.X == nil:
 		return errors.New(`a wall needs "x"`)
@@ -173,7 +174,7 @@ func checkPoints(t Thing) error {
 		return fmt.Errorf(`a polygon needs 3 to %d "points", or 2 if it is "open"; it has %d`, maxCorners, n)
 	}
 	for _, p := range t.Points {
-		if err := cmp.Or(within("points", &p[0], -extent, extent), within("points", &p[1], -extent, extent)); err != nil {
+		if err := cmp.Or(within("points", &p[0], -maxCoordinate, maxCoordinate), within("points", &p[1], -maxCoordinate, maxCoordinate)); err != nil {
 			return err
 		}
 	}
@@ -186,14 +187,14 @@ func checkPoints(t Thing) error {
 }
 
 func checkAgent(a Agent) error {
-	if err := cmp.Or(required("kind", a.Kind, Person, Hand), within("x", &a.X, -extent, extent)); err != nil {
+	if err := cmp.Or(required("kind", a.Kind, Person, Hand), within("x", &a.X, -maxCoordinate, maxCoordinate)); err != nil {
 		return err
 	}
 	if a.Kind == Person {
-		return cmp.Or(only(a, "a person", "name kind tags x", "facing size style"), within("size", a.Size, 0.5, 5),
+		return cmp.Or(onlyKeys(a, "a person", "name kind tags x", "facing size style"), within("size", a.Size, 0.5, 5),
 			oneOf("facing", a.Facing, Left, Right), oneOf("style", a.Style, "plain", "feet"))
 	}
-	return cmp.Or(within("y", a.Y, minSize, extent), within("size", a.Size, 0.03, 1),
+	return cmp.Or(within("y", a.Y, minSize, maxCoordinate), within("size", a.Size, 0.03, 1),
 		oneOf("facing", a.Facing, Left, Right, Down), oneOf("style", a.Style, "claw", "pad", "pointer"))
 }
 
@@ -216,10 +217,7 @@ func required[T ~string](field string, word T, options ...T) error {
 	if slices.Contains(options, word) {
 		return nil
 	}
-	words := make([]string, len(options))
-	for i, option := range options {
-		words[i] = string(option)
-	}
+	words := lists.Map(options, func(option T) string { return string(option) })
 	hint := suggest.Hint(string(word), words)
 	switch {
 	case len(words) == 0:
@@ -233,8 +231,8 @@ func required[T ~string](field string, word T, options ...T) error {
 	return fmt.Errorf("%q cannot be %q%s", field, word, hint)
 }
 
-// given returns the keys of the fields that are set, in alphabetical order.
-func given[T Thing | Agent | Step | Key](value T) []string {
+// givenKeys returns the keys of the fields that are set, in alphabetical order.
+func givenKeys[T Thing | Agent | Step | Key](value T) []string {
 	var fields map[string]json.RawMessage
 	if data, err := json.Marshal(value); err != nil || json.Unmarshal(data, &fields) != nil {
 		return nil // only a number that is not finite fails, and its range is checked too
@@ -242,9 +240,9 @@ func given[T Thing | Agent | Step | Key](value T) []string {
 	return slices.Sorted(maps.Keys(fields))
 }
 
-// only refuses a field that would have no effect. Common and own are lists of keys.
-func only[T Thing | Agent | Step | Key](value T, what, common, own string) error {
-	for _, key := range given(value) {
+// onlyKeys refuses a field that would have no effect. Common and own are lists of keys.
+func onlyKeys[T Thing | Agent | Step | Key](value T, what, common, own string) error {
+	for _, key := range givenKeys(value) {
 		if !slices.Contains(strings.Fields(common+" "+own), key) {
 			return fmt.Errorf("%s takes no %q; it takes %s", what, key, strings.Join(strings.Fields(own), ", "))
 		}

@@ -3,7 +3,6 @@ package storyboard
 import (
 	"cmp"
 	"iter"
-	"math"
 	"slices"
 
 	"github.com/abigail/abigail/movie"
@@ -22,8 +21,8 @@ const (
 const (
 	// shortestHook is the least length of a hook, and hookRoom the space around what hangs on it, in metres.
 	shortestHook, hookRoom = 0.1, 0.05
-	// eaves is how far a ceiling runs past the outermost thing or agent where no wall ends it, in metres.
-	eaves = 1.0
+	// ceilingOverhang is how far a ceiling runs past the outermost thing or agent where no wall ends it, in metres.
+	ceilingOverhang = 1.0
 )
 
 // Fitted returns the things of a checked storyboard, with the sizes, places and sides that it leaves open for walls,
@@ -38,8 +37,8 @@ func (b *Storyboard) Fitted() []Thing {
 	return r.things
 }
 
-// Statures returns the heights of the shortest and the tallest person, or the usual height if there is none.
-func (b *Storyboard) Statures() (shortest, tallest float64) {
+// PersonHeights returns the heights of the shortest and the tallest person, or the usual height if there is none.
+func (b *Storyboard) PersonHeights() (shortest, tallest float64) {
 	var heights []float64
 	for _, a := range b.Agents {
 		if a.Kind == Person {
@@ -52,8 +51,8 @@ func (b *Storyboard) Statures() (shortest, tallest float64) {
 	return slices.Min(heights), slices.Max(heights)
 }
 
-// Indoors returns the side of x on which the action is: that of the first agent, or else of the first loose thing.
-func (b *Storyboard) Indoors(x float64) Direction {
+// ActionSide returns the side of x on which the action is: that of the first agent, or else of the first loose thing.
+func (b *Storyboard) ActionSide(x float64) Direction {
 	if len(b.Agents) > 0 && b.Agents[0].X != x {
 		return Toward(b.Agents[0].X - x)
 	}
@@ -84,7 +83,7 @@ func (r room) fitCeiling(t *Thing) {
 		return
 	}
 	left, right := r.span()
-	_, tallest := r.Statures()
+	_, tallest := r.PersonHeights()
 	t.X, t.Y, t.Width = new(Or(t.X, (left+right)/2)), new(Or(t.Y, ceilingLevel*tallest)), new(Or(t.Width, right-left))
 }
 
@@ -105,7 +104,7 @@ func (r room) span() (left, right float64) {
 		places = []float64{0}
 	}
 	first, last := slices.Min(places), slices.Max(places)
-	left, right = first-eaves, last+eaves
+	left, right = first-ceilingOverhang, last+ceilingOverhang
 	if walls != nil && slices.Min(walls) < first {
 		left = slices.Min(walls)
 	}
@@ -117,7 +116,7 @@ func (r room) span() (left, right float64) {
 
 func (r room) fitWall(t *Thing) {
 	if t.Kind == Wall {
-		_, tallest := r.Statures()
+		_, tallest := r.PersonHeights()
 		ceiling := r.first(func(t Thing) bool { return t.Kind == Ceiling })
 		t.Height = new(Or(t.Height, Or(ceiling.Y, wallLevel*tallest)))
 	}
@@ -128,14 +127,14 @@ func (r room) fitHook(t *Thing) {
 		return
 	}
 	host, load := r.named(t.On), r.loadSize()
-	shortest, _ := r.Statures()
+	shortest, _ := r.PersonHeights()
 	if host.Kind == Ceiling {
 		t.X, t.Width = new(Or(t.X, *host.X)), new(Or(t.Width, shortestHook))
 		t.Y = new(Or(t.Y, min(ceilingHookLevel*shortest, *host.Y-handleHeight)))
-		t.Side, t.Height = cmp.Or(t.Side, r.Indoors(*t.X)), new(*host.Y-*t.Y)
+		t.Side, t.Height = cmp.Or(t.Side, r.ActionSide(*t.X)), new(*host.Y-*t.Y)
 		return
 	}
-	t.Side, t.Width = cmp.Or(t.Side, r.Indoors(*host.X)), new(Or(t.Width, max(load.X/2+hookRoom, shortestHook)))
+	t.Side, t.Width = cmp.Or(t.Side, r.ActionSide(*host.X)), new(Or(t.Width, max(load.X/2+hookRoom, shortestHook)))
 	t.X = new(*host.X + t.Side.Sign()*(Or(host.Width, 0)/2+*t.Width))
 	t.Y = new(Or(t.Y, min(max(wallHookLevel*shortest, load.Y+hookRoom), *host.Height)))
 }
@@ -145,7 +144,7 @@ func (r room) loadSize() (size movie.Point) {
 	for _, t := range r.things {
 		if t.HasHandle() {
 			box := movie.Bounds(t.Outline())
-			size = movie.Point{X: math.Max(size.X, box.Max.X-box.Min.X), Y: math.Max(size.Y, box.Max.Y-box.Min.Y)}
+			size = movie.Point{X: max(size.X, box.Max.X-box.Min.X), Y: max(size.Y, box.Max.Y-box.Min.Y)}
 		}
 	}
 	return size

@@ -9,8 +9,8 @@ import (
 	"github.com/abigail/abigail/movie"
 )
 
-// model holds the defaults of one kind of thing.
-type model struct {
+// kindSpec holds the defaults of one kind of thing.
+type kindSpec struct {
 	width, height float64
 	bounce        float64
 	fixed         bool
@@ -32,7 +32,7 @@ const (
 
 var rectangle = [][2]float64{{-0.5, 0}, {0.5, 0}, {0.5, 1}, {-0.5, 1}}
 
-var models = map[Kind]model{
+var kindSpecs = map[Kind]kindSpec{
 	Ball:  {width: 0.2, bounce: 0.65, takes: "width sides handle side"},
 	Box:   {width: 0.2, height: 0.15, bounce: 0.15, takes: "width height open handle side", profile: rectangle},
 	Plank: {width: 0.8, height: 0.04, bounce: 0.1, takes: "width height handle side", profile: rectangle},
@@ -63,7 +63,7 @@ const (
 )
 
 // IsBuilt reports whether the thing is part of the room: a wall, a ceiling or a hook.
-func (t Thing) IsBuilt() bool { return models[t.Kind].placed != "" }
+func (t Thing) IsBuilt() bool { return kindSpecs[t.Kind].placed != "" }
 
 // HasHandle reports whether the last two segments of the outline are a strap and its lip, by which the thing can hang.
 func (t Thing) HasHandle() bool { return t.Handle || t.Kind == Bag && !t.Open }
@@ -77,11 +77,11 @@ func (t Thing) IsContainer() bool {
 func (t Thing) Base() string { return cmp.Or(t.On, t.In) }
 
 // IsFixed reports whether the thing never moves.
-func (t Thing) IsFixed() bool { return Or(t.Fixed, models[t.Kind].fixed) }
+func (t Thing) IsFixed() bool { return Or(t.Fixed, kindSpecs[t.Kind].fixed) }
 
 // Material returns the thing's coefficients of friction and of restitution.
 func (t Thing) Material() (friction, bounce float64) {
-	return Or(t.Friction, defaultFriction), Or(t.Bounce, models[t.Kind].bounce)
+	return Or(t.Friction, defaultFriction), Or(t.Bounce, kindSpecs[t.Kind].bounce)
 }
 
 // Outline returns the segments of the thing, upright and not yet in its place. A hook ends in its tip, at the origin.
@@ -114,7 +114,7 @@ func withHandle(body []movie.Segment, opening float64) []movie.Segment {
 }
 
 func (t Thing) body() []movie.Segment {
-	m := models[t.Kind]
+	m := kindSpecs[t.Kind]
 	width, height := Or(t.Width, m.width), Or(t.Height, m.height)
 	switch t.Kind {
 	case Ball:

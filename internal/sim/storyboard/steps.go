@@ -63,7 +63,7 @@ func (s Step) HasAgent() bool {
 	return s.Do != Wait && s.Do != Together && !byThing
 }
 
-func (c cast) checkSteps(track Site, steps []Step) error {
+func (c checker) checkSteps(track Site, steps []Step) error {
 	for i, step := range steps {
 		site := track.Step(i, step)
 		if err := c.checkStep(step); err != nil {
@@ -78,7 +78,7 @@ func (c cast) checkSteps(track Site, steps []Step) error {
 	return nil
 }
 
-func (c cast) checkStep(s Step) error {
+func (c checker) checkStep(s Step) error {
 	if advice, known := otherWords[Action(strings.ReplaceAll(string(s.Do), " ", "-"))]; known {
 		return fmt.Errorf(`"do" cannot be %q; use %s`, s.Do, advice)
 	}
@@ -88,8 +88,8 @@ func (c cast) checkStep(s Step) error {
 	if s.Do == Place && s.In != "" {
 		return errors.New(`place takes no "in"; use "put-in"`)
 	}
-	if len(s.Tracks) > maxCast {
-		return fmt.Errorf("there are %d tracks, and the limit is %d", len(s.Tracks), maxCast)
+	if len(s.Tracks) > maxObjects {
+		return fmt.Errorf("there are %d tracks, and the limit is %d", len(s.Tracks), maxObjects)
 	}
 	return cmp.Or(checkGrammar(s), c.checkNames(s), c.checkGoal(s), checkNumbers(s), checkKeys(s), c.checkLabel(s.Label))
 }
@@ -98,9 +98,9 @@ func checkGrammar(s Step) error {
 	if len(s.Tracks) > 0 {
 		s.Tracks = [][]Step{nil} // its steps have their own turn
 	}
-	g, keys := grammars[s.Do], given(s)
+	g, keys := grammars[s.Do], givenKeys(s)
 	has := func(key string) bool { return slices.Contains(keys, key) }
-	if err := only(s, string(s.Do), "do label note", g.takes); err != nil {
+	if err := onlyKeys(s, string(s.Do), "do label note", g.takes); err != nil {
 		return err
 	}
 	if needs := strings.Fields(g.needs); len(needs) > 0 && !slices.ContainsFunc(needs, has) {
@@ -114,7 +114,7 @@ func checkGrammar(s Step) error {
 	return nil
 }
 
-func (c cast) checkNames(s Step) error {
+func (c checker) checkNames(s Step) error {
 	if s.Agent != "" || s.HasAgent() && len(c.agents) != 1 {
 		if err := required("agent", s.Agent, c.agents...); err != nil {
 			return err
@@ -140,7 +140,7 @@ func (c cast) checkNames(s Step) error {
 }
 
 // checkGoal refuses a goal of the wrong kind for its step.
-func (c cast) checkGoal(s Step) error {
+func (c checker) checkGoal(s Step) error {
 	goal := c.specs[s.On]
 	hasHook := slices.ContainsFunc(c.things, func(name string) bool { return c.specs[name].Kind == Hook && c.specs[name].On == s.On })
 	switch {
@@ -171,23 +171,23 @@ func checkNumbers(s Step) error {
 			return err
 		}
 	}
-	return cmp.Or(within("x", s.X, -extent, extent), within("y", s.Y, 0, extent),
-		within("dx", s.DX, -extent, extent), within("dy", s.DY, -extent, extent),
+	return cmp.Or(within("x", s.X, -maxCoordinate, maxCoordinate), within("y", s.Y, 0, maxCoordinate),
+		within("dx", s.DX, -maxCoordinate, maxCoordinate), within("dy", s.DY, -maxCoordinate, maxCoordinate),
 		within("angle", s.Angle, -maxDegrees, maxDegrees), within("spin", s.Spin, -maxDegrees, maxDegrees),
 		within("speed", s.Speed, 0.1, maxSpeed), within("seconds", s.Seconds, shortest, MaxSeconds),
-		within("level", s.Level, 0, 1), within("hands", s.Hands, 1, 2), within("gap", s.Gap, 0, extent))
+		within("level", s.Level, 0, 1), within("hands", s.Hands, 1, 2), within("gap", s.Gap, 0, maxCoordinate))
 }
 
 func checkKeys(s Step) error {
 	last := 0.0
 	for i, key := range s.Keys {
-		err := cmp.Or(within("time", &key.Time, 0, MaxSeconds), within("x", key.X, -extent, extent), within("y", key.Y, 0, extent),
+		err := cmp.Or(within("time", &key.Time, 0, MaxSeconds), within("x", key.X, -maxCoordinate, maxCoordinate), within("y", key.Y, 0, maxCoordinate),
 			within("angle", key.Angle, -maxDegrees, maxDegrees), within("crouch", key.Crouch, 0, 1), within("lean", key.Lean, -30, 90))
 		for _, foot := range Or(key.Feet, [2][2]float64{}) {
-			err = cmp.Or(err, within("feet", &foot[0], -extent, extent), within("feet", &foot[1], 0, extent))
+			err = cmp.Or(err, within("feet", &foot[0], -maxCoordinate, maxCoordinate), within("feet", &foot[1], 0, maxCoordinate))
 		}
 		if s.Thing != "" {
-			err = cmp.Or(err, only(key, "a thing's key", "", "time x y angle"))
+			err = cmp.Or(err, onlyKeys(key, "a thing's key", "", "time x y angle"))
 		}
 		if err == nil && key.Time <= last {
 			err = fmt.Errorf(`"time" must be later than %v; the pose at the step's start is time 0`, last)
@@ -200,7 +200,7 @@ func checkKeys(s Step) error {
 	return nil
 }
 
-func (c cast) checkLabel(label *Label) error {
+func (c checker) checkLabel(label *Label) error {
 	if label == nil {
 		return nil
 	}

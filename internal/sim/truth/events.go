@@ -17,41 +17,41 @@ const (
 	clearFlight = 0.12
 	// A hand that lets go is still below stillHand and moving above movingHand, in m/s.
 	stillHand, movingHand = 0.15, 1.0
-	// stir is the least movement that shows, in metres.
-	stir = 0.002
-	// level is the most that a sliding thing turns, in radians.
-	level = 0.1
-	// moment is the time, in seconds, within which a viewer cannot tell two key frames apart.
-	moment = 0.2
+	// leastVisibleMove is the least movement that shows, in metres.
+	leastVisibleMove = 0.002
+	// maxSlideTurn is the most that a sliding thing turns, in radians.
+	maxSlideTurn = 0.1
+	// keyTolerance is the time, in seconds, within which a viewer cannot tell two key frames apart.
+	keyTolerance = 0.2
 )
 
 func (l *labeller) findEvents() {
 	for _, h := range l.Holds {
-		l.taking(h)
-		l.handling(h)
-		l.leaving(h)
+		l.labelCatchOrGive(h)
+		l.labelLiftsAndPutDown(h)
+		l.labelThrowOrDrop(h)
 	}
 	for _, h := range l.Pushes {
-		l.pushing(h)
+		l.labelPush(h)
 	}
 	for _, h := range l.Hits {
 		if l.flies(h.Thing, h.End) && l.states[max(l.frameAt(h.End)-1, 0)][h.Thing].supported {
 			l.add(hit, l.frameAt(h.End), h)
 		} else {
-			l.excuse(h.Thing, l.frameAt(h.End), l.frameAt(h.End), hit, push)
+			l.leaveUnscored(h.Thing, l.frameAt(h.End), l.frameAt(h.End), hit, push)
 		}
 	}
 	for _, h := range l.Kicks {
-		l.kicking(h)
+		l.labelKick(h)
 	}
 	for i := range l.Flights {
-		l.landing(i)
+		l.labelLanding(i)
 	}
 	for thing, t := range l.Things {
 		if t.Movable {
-			l.unclearMotion(thing)
-			l.toppling(thing)
-			l.pouring(thing)
+			l.unscoreUnclearMotion(thing)
+			l.labelTopples(thing)
+			l.labelDumps(thing)
 		}
 	}
 }
@@ -63,11 +63,11 @@ func (l *labeller) add(verb string, key int, h Hold, more ...timeline.Role) *tim
 	return &l.events[len(l.events)-1]
 }
 
-// excuse leaves some verbs unscored for a thing, from a moment before one frame to a moment after another.
-func (l *labeller) excuse(thing, first, last int, verbs ...string) {
+// leaveUnscored leaves some verbs unscored for a thing, from a moment before one frame to a moment after another.
+func (l *labeller) leaveUnscored(thing, first, last int, verbs ...string) {
 	for _, verb := range verbs {
-		m := matter{verb, thing}
-		l.unscored[m] = l.unscored[m].Union(l.around(first, last, int(math.Ceil(moment*l.FPS))))
+		m := verbOfThing{verb, thing}
+		l.unscored[m] = l.unscored[m].Union(l.around(first, last, int(math.Ceil(keyTolerance*l.FPS))))
 	}
 }
 
@@ -78,8 +78,8 @@ func (l *labeller) flies(thing int, after float64) bool {
 	})
 }
 
-// taking labels how a hold begins: with a catch, or with a gift.
-func (l *labeller) taking(h Hold) {
+// labelCatchOrGive labels how a hold begins: with a catch, or with a gift.
+func (l *labeller) labelCatchOrGive(h Hold) {
 	key := l.frameAt(h.Start)
 	for _, f := range l.Flights {
 		if f.Thing != h.Thing || f.End != h.Start {
@@ -88,41 +88,41 @@ func (l *labeller) taking(h Hold) {
 		if f.End-f.Start >= clearFlight {
 			l.add(catch, key, h)
 		} else {
-			l.excuse(h.Thing, key, key, catch)
+			l.leaveUnscored(h.Thing, key, key, catch)
 		}
 	}
 	for _, giver := range l.Holds {
-		if giver.Thing != h.Thing || giver.Start >= h.Start || giver.End < h.Start || giver.End >= h.End {
+		if handsOver := giver.Start < h.Start && h.Start <= giver.End && giver.End < h.End; giver.Thing != h.Thing || !handsOver {
 			continue
 		}
 		last := l.frameAt(giver.End)
 		if l.states[last][h.Thing].nearlySupported {
-			l.excuse(h.Thing, key, last, give)
+			l.leaveUnscored(h.Thing, key, last, give)
 		} else {
 			l.add(give, (key+last)/2, giver, timeline.Role{Name: "recipient", Object: l.Agents[h.Agent].Name}).Slack = (last - key + 1) / 2
 		}
 	}
 }
 
-// handling labels the lifts and the put-down within a hold.
-func (l *labeller) handling(h Hold) {
+// labelLiftsAndPutDown labels the lifts and the put-down within a hold.
+func (l *labeller) labelLiftsAndPutDown(h Hold) {
 	whole := timeline.Span{Start: l.frameAt(h.Start), End: l.frameAt(h.End)}
 	aloft := timeline.Where(whole, func(frame int) bool { return !l.states[frame][h.Thing].nearlySupported })
 	for i, span := range aloft {
 		if span.Start > whole.Start {
 			resting := l.lastSupported(h.Thing, span.Start-1, whole.Start, -1)
 			if verb, _ := l.mounting(h.Thing, resting); verb != "" {
-				l.excuse(h.Thing, resting, l.clearOf(h.Thing, span), lift)
+				l.leaveUnscored(h.Thing, resting, l.clearOf(h.Thing, span), lift)
 			} else {
-				l.containing(takeOut, h, span, resting, l.transfer(lift, "source", h, span, resting, span.Start, true))
+				l.labelContainment(takeOut, h, span, resting, l.labelTransfer(lift, "source", h, span, resting, span.Start, true))
 			}
 		}
 		if span.End < whole.End {
 			left := i == len(aloft)-1 && !math.IsInf(h.End, 1) &&
-				l.centre(h.Thing, l.frameAt(h.End+moment)).Sub(l.centre(h.Thing, whole.End)).Len() < lenient.reach
+				l.centre(h.Thing, l.frameAt(h.End+keyTolerance)).Sub(l.centre(h.Thing, whole.End)).Len() < lenient.reach
 			resting := l.lastSupported(h.Thing, span.End+1, whole.End, 1)
-			if !l.mounted(h, span.End, resting, left) {
-				l.containing(putIn, h, span, resting, l.transfer(putDown, "goal", h, span, resting, span.End, left))
+			if !l.labelMounting(h, span.End, resting, left) {
+				l.labelContainment(putIn, h, span, resting, l.labelTransfer(putDown, "goal", h, span, resting, span.End, left))
 			}
 		}
 	}
@@ -136,9 +136,9 @@ func (l *labeller) lastSupported(thing, frame, limit, step int) int {
 	return frame
 }
 
-// transfer labels a lift or a put-down. The thing rests in one frame and is clear in another, at one end of its time aloft.
+// labelTransfer labels a lift or a put-down. The thing rests in one frame and is clear in another, at one end of its time aloft.
 // It returns the event, or nil if that is unscored.
-func (l *labeller) transfer(verb, role string, h Hold, aloft timeline.Span, resting, clear int, plain bool) *timeline.LabelledEvent {
+func (l *labeller) labelTransfer(verb, role string, h Hold, aloft timeline.Span, resting, clear int, plain bool) *timeline.LabelledEvent {
 	first, last := min(resting, clear), max(resting, clear)
 	height := 0.0
 	for frame := aloft.Start; frame <= aloft.End; frame++ {
@@ -150,7 +150,7 @@ func (l *labeller) transfer(verb, role string, h Hold, aloft timeline.Span, rest
 		for step := cmp.Compare(clear, resting); aloft.Contains(clear+step) && l.states[clear][h.Thing].near; {
 			clear += step
 		}
-		l.excuse(h.Thing, min(resting, clear), max(resting, clear), verb)
+		l.leaveUnscored(h.Thing, min(resting, clear), max(resting, clear), verb)
 		return nil
 	}
 	var bases []timeline.Role
@@ -161,32 +161,35 @@ func (l *labeller) transfer(verb, role string, h Hold, aloft timeline.Span, rest
 	}
 	if len(bases) != 1 { // any of them may be named, or each
 		bases = nil
-		l.excuse(h.Thing, first, last, verb)
+		l.leaveUnscored(h.Thing, first, last, verb)
 	}
 	event := l.add(verb, (first+last+1)/2, h, bases...)
-	if float64(last-first) > moment*l.FPS {
+	if float64(last-first) > keyTolerance*l.FPS {
 		event.Slack = (last - first) / 2
 	}
 	return event
 }
 
-// leaving labels how a hold ends in mid-air: with a throw or a drop.
-func (l *labeller) leaving(h Hold) {
+// labelThrowOrDrop labels how a hold ends in mid-air: with a throw or a drop.
+func (l *labeller) labelThrowOrDrop(h Hold) {
 	key := l.frameAt(h.End)
 	passed := slices.ContainsFunc(l.Holds, func(other Hold) bool { return other.Thing == h.Thing && other.Start <= h.End && other.End > h.End })
+	leftStanding := h.Speed < stillHand && l.states[key][h.Thing].supported
+	if neverEnds := math.IsInf(h.End, 1); neverEnds || passed || leftStanding {
+		return
+	}
 	switch flies := l.flies(h.Thing, h.End); {
-	case math.IsInf(h.End, 1) || passed || h.Speed < stillHand && l.states[key][h.Thing].supported:
 	case flies && h.Speed < stillHand:
 		l.add(drop, key, h)
 	case flies && h.Speed > movingHand:
 		l.add(throw, key, h)
 	default:
-		l.excuse(h.Thing, key, key, throw, drop, putDown)
+		l.leaveUnscored(h.Thing, key, key, throw, drop, putDown)
 	}
 }
 
-// pushing labels a push in which the thing slides. One that rolls or tips it is unscored, as is what it moves in turn.
-func (l *labeller) pushing(h Hold) {
+// labelPush labels a push in which the thing slides. One that rolls or tips it is unscored, as is what it moves in turn.
+func (l *labeller) labelPush(h Hold) {
 	first, last := l.frameAt(h.Start), l.frameAt(h.End)
 	for thing := range l.Things {
 		start := l.Frames[first].Poses[thing]
@@ -195,22 +198,24 @@ func (l *labeller) pushing(h Hold) {
 				return math.Abs(f.Poses[thing].Centre.X-start.Centre.X) > distance
 			})
 		}
-		key, slid := moved(stir), moved(clearLift)
-		switch {
-		case key < first:
-		case thing == h.Thing && slid >= first && math.Abs(l.Frames[slid].Poses[thing].Angle-start.Angle) < level && l.states[slid][thing].supported:
+		key, slid := moved(leastVisibleMove), moved(clearLift)
+		if key < first { // it has not moved
+			continue
+		}
+		slides := slid >= first && math.Abs(l.Frames[slid].Poses[thing].Angle-start.Angle) < maxSlideTurn && l.states[slid][thing].supported
+		if thing == h.Thing && slides {
 			l.add(push, key, h)
-		default:
-			l.excuse(thing, key, last, push)
+		} else {
+			l.leaveUnscored(thing, key, last, push)
 		}
 	}
 }
 
-// landing labels the end of a flight: a fall if it came down, and a bounce if it goes up again.
-func (l *labeller) landing(index int) {
+// labelLanding labels the end of a flight: a fall if it came down, and a bounce if it goes up again.
+func (l *labeller) labelLanding(index int) {
 	f := l.Flights[index]
 	key, descent := l.frameAt(f.End), f.Top-f.Bottom
-	if descent < stir {
+	if descent < leastVisibleMove {
 		return
 	}
 	// After a glancing blow, as on the wall of a bin, the thing goes on down.
@@ -231,29 +236,29 @@ func (l *labeller) landing(index int) {
 	if plain && f.End-f.Start >= clearFlight {
 		l.events = append(l.events, timeline.LabelledEvent{Verb: fall, Roles: timeline.Roles{patient}, Key: key})
 	} else {
-		l.excuse(f.Thing, key, key, fall)
+		l.leaveUnscored(f.Thing, key, key, fall)
 	}
 	if plain && rebound >= clearFall && f.Surface != None {
 		l.events = append(l.events, timeline.LabelledEvent{Verb: bounce, Roles: timeline.Roles{patient, {Name: "surface", Object: l.name(f.Surface)}}, Key: key})
-	} else if rebound >= stir || glancing {
-		l.excuse(f.Thing, key, key, bounce)
+	} else if rebound >= leastVisibleMove || glancing {
+		l.leaveUnscored(f.Thing, key, key, bounce)
 	}
 }
 
-// unclearMotion excuses the verbs of a thing that tumbles, is dragged, rides on what is held, or follows key poses.
-func (l *labeller) unclearMotion(thing int) {
+// unscoreUnclearMotion leaves unscored the verbs of a thing that tumbles, is dragged, rides on what is held, or follows key poses.
+func (l *labeller) unscoreUnclearMotion(thing int) {
 	for frame := 1; frame < len(l.Frames); frame++ {
 		s, way := l.states[frame][thing], l.centre(thing, frame).Sub(l.centre(thing, frame-1))
 		held := l.isHeld(thing, frame)
 		switch {
 		case l.Frames[frame].Posed[thing]:
-			l.excuse(thing, frame, frame, allVerbs()...)
+			l.leaveUnscored(thing, frame, frame, allVerbs()...)
 		case s.rides:
-			l.excuse(thing, frame, frame, lift, putDown, throw, drop, catch, give)
-		case held && s.nearlySupported && math.Abs(way.X) > stir/2:
-			l.excuse(thing, frame, frame, push)
-		case !held && s.near && !s.supported && way.Y < -stir:
-			l.excuse(thing, frame, frame, fall)
+			l.leaveUnscored(thing, frame, frame, lift, putDown, throw, drop, catch, give)
+		case held && s.nearlySupported && math.Abs(way.X) > leastVisibleMove/2:
+			l.leaveUnscored(thing, frame, frame, push)
+		case !held && s.near && !s.supported && way.Y < -leastVisibleMove:
+			l.leaveUnscored(thing, frame, frame, fall)
 		}
 	}
 }

@@ -20,49 +20,54 @@ type support struct {
 	kind string
 }
 
-// rest is a thing or an agent that touches a thing, and the kind of support that it would give.
-type rest struct {
+// supporter is a thing or an agent that touches a thing, and the kind of support that it would give.
+type supporter struct {
 	on   int
 	kind string
 }
 
-// rests returns how each thing or hand that touches a member of a group would support it, where that is plain.
-func (s *scene) rests(g group, member int) (rests []rest) {
+// supporters returns how each thing or hand that touches a member of a group would support it, where that is plain.
+func (s *scene) supporters(g group, member int) (supporters []supporter) {
 	centre, footed := s.centre(member, s.frame), false
 	for _, other := range slices.Concat(g.members, g.fixed) {
 		if other == member || s.gaps[member][other] >= strict.reach || slices.Contains(g.grips, grip{other, member}) {
 			continue
 		}
 		touches := planar.Touches(s.outlines[member], s.outlines[other], strict.reach)
+		some := func(test func(planar.Touch) bool) bool { return slices.ContainsFunc(touches, test) }
 		all := func(test func(planar.Touch) bool) bool {
-			return len(touches) > 0 && !slices.ContainsFunc(touches, func(t planar.Touch) bool { return !test(t) })
+			return len(touches) > 0 && !some(func(t planar.Touch) bool { return !test(t) })
+		}
+		aboveCentre := func(t planar.Touch) bool { return t.Point.Y > centre.Y }
+		underfoot := func(t planar.Touch) bool { return t.Normal.Y > levelSine && !aboveCentre(t) }
+		lifts := func(t planar.Touch) bool { return t.Normal.Y > steepSine }
+		fromOneSide := func(t planar.Touch) bool {
+			return math.Abs(t.Normal.Y) < steepSine && t.Normal.X*touches[0].Normal.X > 0
 		}
 		switch {
-		case slices.ContainsFunc(touches, func(t planar.Touch) bool { return t.Normal.Y > levelSine && t.Point.Y <= centre.Y }):
-			rests, footed = append(rests, rest{other, restingKind}), true
-		case all(func(t planar.Touch) bool { return t.Point.Y > centre.Y }) && slices.ContainsFunc(touches, func(t planar.Touch) bool { return t.Normal.Y > steepSine }):
-			rests = append(rests, rest{other, hangingKind})
-		case all(func(t planar.Touch) bool {
-			return math.Abs(t.Normal.Y) < steepSine && t.Normal.X*touches[0].Normal.X > 0
-		}):
-			rests = append(rests, rest{other, leaningKind})
+		case some(underfoot):
+			supporters, footed = append(supporters, supporter{other, restingKind}), true
+		case all(aboveCentre) && some(lifts):
+			supporters = append(supporters, supporter{other, hangingKind})
+		case all(fromOneSide):
+			supporters = append(supporters, supporter{other, leaningKind})
 		}
 	}
-	for i, r := range rests {
+	for i, r := range supporters {
 		if r.kind == hangingKind && footed { // caught above its centre while it also stands on something
-			rests[i].kind = leaningKind
+			supporters[i].kind = leaningKind
 		}
 	}
 	for _, h := range g.grips {
 		if h.thing == member && h.agent != None {
-			rests = append(rests, rest{h.agent, heldKind})
+			supporters = append(supporters, supporter{h.agent, heldKind})
 		}
 	}
-	return rests
+	return supporters
 }
 
 // markKinds notes the kind of each direct support of a thing that holds in a frame.
-func (l *labeller) markKinds(thing, frame int, v verdict, rests []rest) {
+func (l *labeller) markKinds(thing, frame int, v verdict, rests []supporter) {
 	for _, r := range rests {
 		if s := (support{fact{timeline.Supports, l.whole(r.on), thing}, r.kind}); slices.Contains(v.holds, s.fact) {
 			l.kinds[s] = l.kinds[s].Append(timeline.Span{Start: frame, End: frame})
@@ -79,7 +84,7 @@ func (l *labeller) stretches(f fact) (relations []timeline.Relation) {
 	}
 	rest := l.holds[f]
 	for _, kind := range []string{heldKind, restingKind, hangingKind, leaningKind} {
-		spans := l.kinds[support{f, kind}].Intersect(rest).Subtract(l.doubts[f])
+		spans := l.kinds[support{f, kind}].Intersect(rest).Subtract(l.uncertain[f])
 		add(spans, kind)
 		rest = rest.Subtract(spans)
 	}

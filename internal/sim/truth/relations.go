@@ -23,7 +23,7 @@ func (f fact) compare(g fact) int {
 	return cmp.Or(cmp.Compare(f.relation, g.relation), f.b-g.b, f.a-g.a)
 }
 
-func (t *Take) args(f fact) []string {
+func (t *Transcript) args(f fact) []string {
 	if f.a == None {
 		return []string{t.name(f.b)}
 	}
@@ -53,20 +53,20 @@ type state struct {
 	rides bool
 	// near says that it is within lenient reach of another thing.
 	near bool
-	// rests says how each thing that it touches would bear it.
-	rests []rest
+	// supporters says how each thing that it touches would bear it.
+	supporters []supporter
 }
 
 // verdict is the outcome of all readings of a group.
 type verdict struct {
 	group
-	holds, doubts []fact
-	states        []state // parallel to members
+	holds, uncertain []fact
+	states           []state // parallel to members
 }
 
 // relate finds the relations and states of every frame. A group in which nothing changed keeps its last verdict.
 func (l *labeller) relate(ctx context.Context) error {
-	s := newScene(l.Take)
+	s := newScene(l.Transcript)
 	last := map[int]verdict{}
 	for frame := range l.Frames {
 		if err := ctx.Err(); err != nil {
@@ -84,16 +84,16 @@ func (l *labeller) relate(ctx context.Context) error {
 			}
 			last[g.members[0]] = v
 			mark(l.holds, frame, v.holds...)
-			mark(l.doubts, frame, v.doubts...)
+			mark(l.uncertain, frame, v.uncertain...)
 			for i, member := range g.members {
 				states[member] = v.states[i]
-				l.markKinds(member, frame, v, v.states[i].rests)
+				l.markKinds(member, frame, v, v.states[i].supporters)
 			}
 		}
 		l.states = append(l.states, states)
 		l.relateHands(s, frame)
 	}
-	l.blurChanges()
+	l.unscoreChanges()
 	return nil
 }
 
@@ -119,26 +119,26 @@ func (l *labeller) relateHands(s *scene, frame int) {
 			if gap >= nearHand {
 				continue
 			}
-			touch := l.doubts
+			touch := l.uncertain
 			if gap < planar.Touching && s.moved[thing] && slices.ContainsFunc(l.Pushes, acts) {
 				touch = l.holds
 			}
-			mark(touch, frame, symmetric(timeline.Contacts, thing, l.cast(agent)))
-			mark(l.doubts, frame, symmetric(timeline.Attached, thing, l.cast(agent)))
+			mark(touch, frame, symmetric(timeline.Contacts, thing, l.agentIndex(agent)))
+			mark(l.uncertain, frame, symmetric(timeline.Attached, thing, l.agentIndex(agent)))
 			if !l.states[frame][thing].supported { // it may lean on the hand, or not have left it yet
-				mark(l.doubts, frame, fact{timeline.Supports, l.cast(agent), thing})
+				mark(l.uncertain, frame, fact{timeline.Supports, l.agentIndex(agent), thing})
 				if !l.holds[fact{timeline.Supported, None, thing}].Contains(frame) {
-					mark(l.doubts, frame, fact{timeline.Supported, None, thing})
+					mark(l.uncertain, frame, fact{timeline.Supported, None, thing})
 				}
 			}
 		}
 	}
 }
 
-// blurChanges leaves unscored the frame on either side of each change, since the change falls between them.
+// unscoreChanges leaves unscored the frame on either side of each change, since the change falls between them.
 // An impact is such a change too, though no frame may show it.
-func (l *labeller) blurChanges() {
-	doubt := func(f fact, first, last int) { l.doubts[f] = l.doubts[f].Union(l.around(first, last, 0)) }
+func (l *labeller) unscoreChanges() {
+	doubt := func(f fact, first, last int) { l.uncertain[f] = l.uncertain[f].Union(l.around(first, last, 0)) }
 	for f, spans := range l.holds {
 		for _, span := range spans {
 			if span.Start > 0 {
@@ -150,7 +150,7 @@ func (l *labeller) blurChanges() {
 		}
 	}
 	for _, h := range l.Kicks {
-		doubt(symmetric(timeline.Contacts, h.Thing, l.cast(h.Agent)), l.frameAt(h.Start)-1, l.frameAt(h.Start)+1)
+		doubt(symmetric(timeline.Contacts, h.Thing, l.agentIndex(h.Agent)), l.frameAt(h.Start)-1, l.frameAt(h.Start)+1)
 	}
 	for _, flight := range l.Flights {
 		if flight.Surface != None {
@@ -183,49 +183,50 @@ func (s *scene) judge(g group) verdict {
 		if votes[f] == readings {
 			v.holds = append(v.holds, f)
 		} else {
-			v.doubts = append(v.doubts, f)
+			v.uncertain = append(v.uncertain, f)
 		}
 		if f.relation == timeline.Supports && f.a < len(s.Things) && s.Things[f.a].Built {
-			v.doubts = append(v.doubts, s.foundations(f)...)
+			v.uncertain = append(v.uncertain, s.impliedSupports(f)...)
 		}
 		if f.relation == timeline.Supports && f.a >= len(s.Things) {
 			if s.Agents[f.a-len(s.Things)].Stands { // whether the floor holds what a person holds is a matter of convention
-				v.doubts = append(v.doubts, fact{timeline.Supports, 0, f.b})
+				v.uncertain = append(v.uncertain, fact{timeline.Supports, floor, f.b})
 			}
 			if !slices.Contains(g.grips, grip{f.a, f.b}) {
 				v.states[slices.Index(g.members, f.b)].rides = true
 			}
 		}
 	}
-	s.weigh(g, v.states)
+	s.fillStates(g, v.states)
 	return v
 }
 
-// foundations returns the supports that one by a wall or a ceiling may imply: those by the floor and the rest of the room.
+// impliedSupports returns the supports that one by a wall or a ceiling may imply: those by the floor and the rest of the room.
 // The floor is left out for a thing that stands on it anyway.
-func (s *scene) foundations(f fact) (facts []fact) {
+func (s *scene) impliedSupports(f fact) (facts []fact) {
 	for i, t := range s.Things {
-		if t.Built && i != f.a || i == 0 && s.gaps[f.b][0] >= strict.reach {
+		if t.Built && i != f.a || i == floor && s.gaps[f.b][floor] >= strict.reach {
 			facts = append(facts, fact{timeline.Supports, i, f.b})
 		}
 	}
 	return facts
 }
 
-// weigh fills in whether each member of a group is supported by other things.
-func (s *scene) weigh(g group, states []state) {
-	read := func(grips []grip) [2][]bool {
-		return [2][]bool{s.supported(g, grips, None, strict), s.supported(g, grips, None, lenient)}
+// fillStates fills in whether each member of a group is supported by other things.
+func (s *scene) fillStates(g group, states []state) {
+	read := func(grips []grip) (strictly, leniently []bool) {
+		return s.supported(g, grips, None, strict), s.supported(g, grips, None, lenient)
 	}
-	asItIs := read(g.grips)
+	strictlyAsItIs, lenientlyAsItIs := read(g.grips)
 	for i, member := range g.members {
-		supported := asItIs
-		if others := slices.DeleteFunc(slices.Clone(g.grips), func(held grip) bool { return held.thing == member && !s.isBond(held) }); len(others) < len(g.grips) {
-			supported = read(others)
+		strictly, leniently := strictlyAsItIs, lenientlyAsItIs
+		isHand := func(held grip) bool { return held.thing == member && !s.isBond(held) }
+		if slices.ContainsFunc(g.grips, isHand) {
+			strictly, leniently = read(slices.DeleteFunc(slices.Clone(g.grips), isHand))
 		}
-		states[i].supported, states[i].nearlySupported = supported[0][member], supported[0][member] || supported[1][member]
+		states[i].supported, states[i].nearlySupported = strictly[member], strictly[member] || leniently[member]
 		states[i].near = len(g.members)+len(g.fixed) > 1
-		states[i].rests = s.rests(g, member)
+		states[i].supporters = s.supporters(g, member)
 	}
 }
 

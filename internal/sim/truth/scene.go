@@ -9,7 +9,7 @@ import (
 
 // scene is the geometry of one frame after another.
 type scene struct {
-	*Take
+	*Transcript
 	frame    int
 	outlines [][]movie.Segment
 	moved    []bool
@@ -17,10 +17,10 @@ type scene struct {
 	gaps [][]float64
 }
 
-// grip is a hold on a thing: by an agent that [Take.cast] numbered, by the thing to which it is stuck, or by None for key poses.
+// grip is a hold on a thing: by an agent that [Transcript.agentIndex] numbered, by the thing to which it is stuck, or by None for key poses.
 type grip struct{ agent, thing int }
 
-func (t *Take) isBond(g grip) bool { return g.agent != None && g.agent < len(t.Things) }
+func (t *Transcript) isBond(g grip) bool { return g.agent != None && g.agent < len(t.Things) }
 
 // group is a set of movable things that touch or nearly do, with the fixed things that they meet and the grips on them.
 type group struct {
@@ -32,9 +32,9 @@ func (g group) equal(h group) bool {
 	return slices.Equal(g.members, h.members) && slices.Equal(g.fixed, h.fixed) && slices.Equal(g.grips, h.grips)
 }
 
-func newScene(take *Take) *scene {
-	n := len(take.Things)
-	s := &scene{Take: take, outlines: make([][]movie.Segment, n), moved: make([]bool, n), gaps: make([][]float64, n)}
+func newScene(transcript *Transcript) *scene {
+	n := len(transcript.Things)
+	s := &scene{Transcript: transcript, outlines: make([][]movie.Segment, n), moved: make([]bool, n), gaps: make([][]float64, n)}
 	for i := range s.gaps {
 		s.gaps[i] = make([]float64, n)
 	}
@@ -86,7 +86,7 @@ func (s *scene) gripsOn(things []int) []grip {
 	var grips []grip
 	for _, h := range s.Holds {
 		if s.during(h, s.frame) && slices.Contains(things, h.Thing) {
-			grips = append(grips, grip{s.cast(h.Agent), h.Thing})
+			grips = append(grips, grip{s.agentIndex(h.Agent), h.Thing})
 		}
 	}
 	for _, b := range s.Bonds {

@@ -17,8 +17,11 @@ import (
 // None stands for no thing.
 const None = -1
 
-// Take is the record of one simulation. Times are in seconds, and things and agents go by their indices.
-type Take struct {
+// floor is the index of the floor among the things.
+const floor = 0
+
+// Transcript is the record of one simulation. Times are in seconds, and things and agents go by their indices.
+type Transcript struct {
 	FPS float64
 	// Things begins with the floor.
 	Things []Thing
@@ -112,29 +115,29 @@ func Verbs() []string {
 	return []string{lift, putDown, throw, drop, catch, give, push, hit, fall, bounce}
 }
 
-// labeller works out the labels of a take.
+// labeller works out the labels of a transcript.
 type labeller struct {
-	*Take
+	*Transcript
 	// states has, for each frame, the state of each thing.
 	states [][]state
-	// holds says when each relation holds, and doubts when the picture does not decide.
-	holds, doubts map[fact]timeline.Spans
+	// holds says when each relation holds, and uncertain when the picture does not decide.
+	holds, uncertain map[fact]timeline.Spans
 	// kinds says when each direct support is of each kind.
 	kinds    map[support]timeline.Spans
 	events   []timeline.LabelledEvent
-	unscored map[matter]timeline.Spans
+	unscored map[verbOfThing]timeline.Spans
 }
 
-// matter is the question whether a verb befalls a thing.
-type matter struct {
+// verbOfThing is the question whether a verb befalls a thing.
+type verbOfThing struct {
 	verb  string
 	thing int
 }
 
-// Label returns a take's labels, without their names of the movie and of segments. Objects are the things, then the agents.
-func Label(ctx context.Context, take *Take) (*timeline.Labels, error) {
-	l := &labeller{Take: take, holds: map[fact]timeline.Spans{}, doubts: map[fact]timeline.Spans{},
-		kinds: map[support]timeline.Spans{}, unscored: map[matter]timeline.Spans{}}
+// Label returns a transcript's labels, without their names of the movie and of segments. Objects are the things, then the agents.
+func Label(ctx context.Context, transcript *Transcript) (*timeline.Labels, error) {
+	l := &labeller{Transcript: transcript, holds: map[fact]timeline.Spans{}, uncertain: map[fact]timeline.Spans{},
+		kinds: map[support]timeline.Spans{}, unscored: map[verbOfThing]timeline.Spans{}}
 	if err := l.relate(ctx); err != nil {
 		return nil, err
 	}
@@ -173,12 +176,12 @@ func (l *labeller) list(labels *timeline.Labels) {
 	for _, f := range slices.SortedFunc(maps.Keys(l.holds), fact.compare) {
 		labels.Relations = append(labels.Relations, l.stretches(f)...)
 	}
-	for _, f := range slices.SortedFunc(maps.Keys(l.doubts), fact.compare) {
-		for _, span := range l.doubts[f] {
+	for _, f := range slices.SortedFunc(maps.Keys(l.uncertain), fact.compare) {
+		for _, span := range l.uncertain[f] {
 			labels.Unscored = append(labels.Unscored, timeline.Unscored{Relation: f.relation, Args: l.args(f), Span: span})
 		}
 	}
-	order := func(a, b matter) int { return cmp.Or(a.thing-b.thing, cmp.Compare(a.verb, b.verb)) }
+	order := func(a, b verbOfThing) int { return cmp.Or(a.thing-b.thing, cmp.Compare(a.verb, b.verb)) }
 	for _, m := range slices.SortedFunc(maps.Keys(l.unscored), order) {
 		for _, span := range l.unscored[m] {
 			labels.Unscored = append(labels.Unscored, timeline.Unscored{Verb: m.verb, Patient: l.name(m.thing), Span: span})
@@ -186,8 +189,8 @@ func (l *labeller) list(labels *timeline.Labels) {
 	}
 }
 
-// name returns the name of a thing, or of the agent that [Take.cast] numbered.
-func (t *Take) name(index int) string {
+// name returns the name of a thing, or of the agent that [Transcript.agentIndex] numbered.
+func (t *Transcript) name(index int) string {
 	if index < len(t.Things) {
 		return t.Things[t.whole(index)].Name
 	}
@@ -195,35 +198,36 @@ func (t *Take) name(index int) string {
 }
 
 // whole returns the thing of which one is a part, and any other index as it is.
-func (t *Take) whole(index int) int {
+func (t *Transcript) whole(index int) int {
 	if index != None && index < len(t.Things) && t.Things[index].Part {
 		return t.Things[index].Base
 	}
 	return index
 }
 
-// cast numbers an agent after the things.
-func (t *Take) cast(agent int) int { return len(t.Things) + agent }
+// agentIndex numbers an agent after the things.
+func (t *Transcript) agentIndex(agent int) int { return len(t.Things) + agent }
 
 // frameAt returns the frame nearest to a time.
-func (t *Take) frameAt(seconds float64) int {
+func (t *Transcript) frameAt(seconds float64) int {
 	return int(min(max(math.Round(seconds*t.FPS), 0), float64(len(t.Frames)-1)))
 }
 
 // around returns the frames from one to another, with some more on either side.
-func (t *Take) around(first, last, more int) timeline.Spans {
+func (t *Transcript) around(first, last, more int) timeline.Spans {
 	return timeline.Spans{{Start: max(first-more, 0), End: min(last+more, len(t.Frames)-1)}}
 }
 
-func (t *Take) during(h Hold, frame int) bool { return t.between(h.Start, h.End, frame) }
+func (t *Transcript) during(h Hold, frame int) bool { return t.between(h.Start, h.End, frame) }
 
-func (t *Take) between(start, end float64, frame int) bool {
-	time := float64(frame)/t.FPS + 1e-9 // a frame at the very moment of a change shows what follows it
+func (t *Transcript) between(start, end float64, frame int) bool {
+	const instant = 1e-9 // seconds; a frame at the very moment of a change shows what follows it
+	time := float64(frame)/t.FPS + instant
 	return start <= time && time < end
 }
 
-func (t *Take) centre(thing, frame int) movie.Point { return t.Frames[frame].Poses[thing].Centre }
+func (t *Transcript) centre(thing, frame int) movie.Point { return t.Frames[frame].Poses[thing].Centre }
 
-func (t *Take) outline(thing, frame int) []movie.Segment {
+func (t *Transcript) outline(thing, frame int) []movie.Segment {
 	return t.Things[thing].Body.Shape.Outline(t.Frames[frame].Poses[thing])
 }

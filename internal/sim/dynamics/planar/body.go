@@ -112,8 +112,8 @@ type Body struct {
 	Velocity movie.Point
 	Spin     float64
 
-	calm   float64 // seconds for which it has been almost still
-	loaded bool    // a contact force acted in the last step
+	stillFor float64 // seconds for which it has been almost still
+	loaded   bool    // a contact force acted in the last step
 }
 
 // floorReach is how far the floor extends to either side, in metres.
@@ -139,7 +139,7 @@ func (b *Body) velocityAt(arm movie.Point) movie.Point {
 	return b.Velocity.Add(arm.Perp().Scale(b.Spin))
 }
 
-func (b *Body) strike(arm, impulse movie.Point) {
+func (b *Body) applyImpulse(arm, impulse movie.Point) {
 	if b.Motion == Dynamic {
 		b.Velocity = b.Velocity.Add(impulse.Scale(1 / b.Shape.mass))
 		b.Spin += arm.Cross(impulse) / b.Shape.inertia

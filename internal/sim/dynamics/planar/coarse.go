@@ -13,14 +13,14 @@ import (
 const CoarseStep = 1.0 / 50
 
 const (
-	// coarseSettled (m/s) and coarseSweeps end the solve of one step. What it leaves undone, the next goes on with.
-	coarseSettled, coarseSweeps = 5e-3, 12
-	// margin is the gap, in metres, within which two pieces at rest keep their contact.
-	margin = 0.01
-	// play is the overlap, in metres, that is left alone, and sunk the deepest that a fall makes.
-	play, sunk = 2e-3, 0.03
-	// mending is the share of an overlap that one step undoes, at a speed of mendingSpeed (m/s) at most.
-	mending, mendingSpeed = 0.2, 0.5
+	// coarseConvergedSpeed (m/s) and coarseSweeps end the solve of one step. What it leaves undone, the next goes on with.
+	coarseConvergedSpeed, coarseSweeps = 5e-3, 12
+	// contactMargin is the gap, in metres, within which two pieces at rest keep their contact.
+	contactMargin = 0.01
+	// slop is the overlap, in metres, that is left alone, and maxPenetration the deepest that a fall makes.
+	slop, maxPenetration = 2e-3, 0.03
+	// baumgarte is the share of an overlap that one step undoes, at a speed of maxCorrectionSpeed (m/s) at most.
+	baumgarte, maxCorrectionSpeed = 0.2, 0.5
 	// A body that has been slower than restSpeed (m/s) for restTime (s) is at rest, unless it is gaining on creepSpeed (m/s).
 	restSpeed, creepSpeed, restTime = 0.05, 5e-3, 0.2
 	// sameFace is the cosine, of 18°, above which a pair's normal is that of the step before, so that its forces carry over.
@@ -32,11 +32,11 @@ const (
 // pair is what a piece keeps of a later one that it has come near.
 type pair struct {
 	other int
-	// rest is the gap at which the two bear on each other, and passes says that they never do.
-	rest   float64
-	passes bool
+	// rest is the gap at which the two bear on each other, and ignored says that they never do.
+	rest    float64
+	ignored bool
 	manifold
-	// impulses has the push and the drag at each point, as of the step in which the pair was last seen.
+	// impulses has the normal and the tangent impulse at each point, as of the step in which the pair was last seen.
 	impulses [2][2]float64
 	seen     int
 }
@@ -48,30 +48,30 @@ type Coarse struct {
 	// Bodies are those of the rig. Their velocities may be changed between steps.
 	Bodies []Body
 
-	rig     *Rig
-	world   World
-	steps   int
-	placed  []piece
-	poses   []Pose // at which the pieces of each body were placed
-	speeds  []float64
-	order   []int // the pieces, by where they begin along the sweep
-	upward  bool  // the sweep goes up, and not to the right
-	pairs   [][]pair
-	near    [][2]int // the pairs that have a manifold, as a piece and a place among its pairs
-	bonds   [][maxBonds][2]float64
-	memory  []*[2]float64 // per contact: where its impulses are kept
-	islands disjoint.Sets
-	astir   []bool
-	pace    []float64 // per body: its speed when it was last found not to be at rest
+	rig           *Rig
+	world         World
+	steps         int
+	placed        []piece
+	poses         []Pose // at which the pieces of each body were placed
+	speeds        []float64
+	order         []int // the pieces, by where they begin along the sweep
+	upward        bool  // the sweep goes up, and not to the right
+	pairs         [][]pair
+	near          [][2]int // the pairs that have a manifold, as a piece and a place among its pairs
+	jointImpulses [][maxJointRows][2]float64
+	warmStart     []*[2]float64 // per contact: where its impulses are kept
+	islands       disjoint.Sets
+	islandAwake   []bool
+	lastSpeeds    []float64 // per body: its speed when it was last found not to be at rest
 }
 
 // NewCoarse returns a world in which the rig's bodies are as drawn, and at rest.
 func (r *Rig) NewCoarse() *Coarse {
 	n := len(r.bodies)
 	c := &Coarse{
-		rig: r, placed: slices.Clone(r.pieces), pairs: make([][]pair, len(r.pieces)), bonds: make([][maxBonds][2]float64, len(r.joints)),
-		poses: make([]Pose, n), speeds: make([]float64, n), islands: disjoint.New(n), astir: make([]bool, n), pace: make([]float64, n),
-		order: disjoint.New(len(r.pieces)),
+		rig: r, placed: slices.Clone(r.pieces), pairs: make([][]pair, len(r.pieces)), jointImpulses: make([][maxJointRows][2]float64, len(r.joints)),
+		poses: make([]Pose, n), speeds: make([]float64, n), islands: disjoint.New(n), islandAwake: make([]bool, n), lastSpeeds: make([]float64, n),
+		order: make([]int, len(r.pieces)),
 	}
 	spread := movie.Bounds(nil)
 	for i := range c.placed {
@@ -98,35 +98,35 @@ func (c *Coarse) Reset() {
 	slices.SortStableFunc(c.order, func(i, j int) int {
 		return cmp.Compare(c.along(c.placed[i].bounds.Min), c.along(c.placed[j].bounds.Min))
 	})
-	clear(c.bonds)
-	clear(c.pace)
+	clear(c.jointImpulses)
+	clear(c.lastSpeeds)
 	clear(c.speeds)
 }
 
 // Rest leaves a free body as it is until something moves that it touches, or touches by way of other free bodies.
-func (c *Coarse) Rest(body int) { c.Bodies[body].calm = restTime }
+func (c *Coarse) Rest(body int) { c.Bodies[body].stillFor = restTime }
 
 // Step moves the world on by a [CoarseStep]. It does nothing, and returns false, once all is at rest.
 func (c *Coarse) Step() bool {
 	c.steps++
-	c.findPairs(margin)
+	c.findPairs(contactMargin)
 	awake, woken := c.wake()
 	if !awake {
 		return false
 	}
-	c.gather()
+	c.findContacts()
 	w := &c.world
 	for i := range w.contacts {
 		k := &w.contacts[i]
 		switch {
-		case k.bond != pushes:
-			k.least = -k.gap * mending / CoarseStep
+		case k.kind != unilateral:
+			k.minSpeed = -k.gap * baumgarte / CoarseStep
 		case k.gap > 0:
-			k.least = -k.gap / CoarseStep
+			k.minSpeed = -k.gap / CoarseStep
 		default:
-			k.least = min(max(0, -k.gap-play)*mending/CoarseStep, mendingSpeed)
+			k.minSpeed = min(max(0, -k.gap-slop)*baumgarte/CoarseStep, maxCorrectionSpeed)
 		}
-		k.push, k.drag = c.memory[i][0], c.memory[i][1]
+		k.normalImpulse, k.tangentImpulse = c.warmStart[i][0], c.warmStart[i][1]
 	}
 	for i := range c.Bodies {
 		if b := &c.Bodies[i]; b.Motion == Dynamic {
@@ -134,9 +134,9 @@ func (c *Coarse) Step() bool {
 		}
 	}
 	if c.steps == 1 || woken { // there are no forces to start from, and an error in them would rock a tall stack
-		w.solve(w.bearing)
+		w.solve(w.active)
 	} else {
-		w.solveTo(w.bearing, coarseSettled, coarseSweeps)
+		w.solveTo(w.active, coarseConvergedSpeed, coarseSweeps)
 	}
 	c.move()
 	c.afterSolve()
@@ -151,9 +151,10 @@ func (c *Coarse) move() {
 			continue
 		}
 		b.advance()
-		b.calm += CoarseStep
-		if speed := b.Speed(); speed > restSpeed || speed > creepSpeed && speed > c.pace[i] && b.calm >= restTime {
-			b.calm, c.pace[i] = 0, speed
+		b.stillFor += CoarseStep
+		speed := b.Speed()
+		if gaining := speed > creepSpeed && speed > c.lastSpeeds[i] && b.stillFor >= restTime; speed > restSpeed || gaining {
+			b.stillFor, c.lastSpeeds[i] = 0, speed
 		}
 	}
 }
@@ -163,13 +164,14 @@ func (c *Coarse) afterSolve() {
 	w := &c.world
 	for i := range w.contacts {
 		k := &w.contacts[i]
-		if *c.memory[i] = [2]float64{k.push, k.drag}; k.push <= 0 || !k.onSurface {
+		*c.warmStart[i] = [2]float64{k.normalImpulse, k.tangentImpulse}
+		if k.normalImpulse <= 0 || !k.onSurface {
 			continue
 		}
 		for side, body := range [2]int{k.a, k.b} {
 			if b := &c.Bodies[body]; b.Motion == Dynamic && c.rig.round[body] {
 				arm := [2]movie.Point{k.armA, k.armB}[side]
-				b.Spin -= math.Copysign(min(math.Abs(b.Spin), rollingFriction*k.push*arm.Len()/b.Shape.inertia), b.Spin)
+				b.Spin -= math.Copysign(min(math.Abs(b.Spin), rollingFriction*k.normalImpulse*arm.Len()/b.Shape.inertia), b.Spin)
 			}
 		}
 	}
@@ -180,16 +182,16 @@ func (c *Coarse) afterSolve() {
 func (c *Coarse) Shift(offsets []movie.Point) {
 	for i := range c.Bodies {
 		if b := &c.Bodies[i]; b.free() {
-			b.Shape, b.Velocity = &c.rig.unturning[i], offsets[i].Scale(1/CoarseStep)
+			b.Shape, b.Velocity = &c.rig.nonRotating[i], offsets[i].Scale(1/CoarseStep)
 		}
 	}
-	c.findPairs(margin)
-	c.gather()
+	c.findPairs(contactMargin)
+	c.findContacts()
 	w := &c.world
-	for _, k := range w.bearing {
-		k.least, k.friction = -k.gap/CoarseStep, 0
+	for _, k := range w.active {
+		k.minSpeed, k.friction = -k.gap/CoarseStep, 0
 	}
-	w.solveTo(w.bearing, play/2/CoarseStep, maxSweeps)
+	w.solveTo(w.active, slop/2/CoarseStep, maxSweeps)
 	for i := range c.Bodies {
 		b := &c.Bodies[i]
 		b.advance()
@@ -205,7 +207,7 @@ func (b *Body) advance() {
 // It reports whether any is awake, and whether any of those slept before.
 func (c *Coarse) wake() (awake, woken bool) {
 	for i := range c.islands {
-		c.islands[i], c.astir[i] = i, false
+		c.islands[i], c.islandAwake[i] = i, false
 	}
 	link := func(a, b int) {
 		if c.Bodies[a].free() && c.Bodies[b].free() {
@@ -219,14 +221,14 @@ func (c *Coarse) wake() (awake, woken bool) {
 		link(c.rig.joints[i].bodies[0], c.rig.joints[i].bodies[1])
 	}
 	for i := range c.Bodies {
-		if b := &c.Bodies[i]; b.free() && b.calm < restTime {
-			c.astir[c.islands.Find(i)], awake = true, true
+		if b := &c.Bodies[i]; b.free() && b.stillFor < restTime {
+			c.islandAwake[c.islands.Find(i)], awake = true, true
 		}
 	}
 	for i := range c.Bodies {
 		switch b := &c.Bodies[i]; {
 		case !b.free():
-		case c.astir[c.islands.Find(i)]:
+		case c.islandAwake[c.islands.Find(i)]:
 			b.Motion, woken = Dynamic, woken || b.Motion == Asleep
 		default:
 			b.Motion, b.Velocity, b.Spin = Asleep, movie.Point{}, 0
@@ -235,17 +237,17 @@ func (c *Coarse) wake() (awake, woken bool) {
 	return awake, woken
 }
 
-// gather lists the contacts and the joints' rows that act on a dynamic body.
-func (c *Coarse) gather() {
+// findContacts lists the contacts and the joints' rows that act on a dynamic body.
+func (c *Coarse) findContacts() {
 	w := &c.world
-	w.Bodies, w.contacts, w.bearing, c.memory = c.Bodies, w.contacts[:0], w.bearing[:0], c.memory[:0]
+	w.Bodies, w.contacts, w.active, c.warmStart = c.Bodies, w.contacts[:0], w.active[:0], c.warmStart[:0]
 	acts := func(a, b int) bool { return c.Bodies[a].Motion == Dynamic || c.Bodies[b].Motion == Dynamic }
 	for i := range c.rig.joints {
 		if j := &c.rig.joints[i]; acts(j.bodies[0], j.bodies[1]) {
 			first := len(w.contacts)
-			w.contacts = j.appendBonds(w.contacts, c.Bodies)
+			w.contacts = j.appendRows(w.contacts, c.Bodies)
 			for k := range len(w.contacts) - first {
-				c.memory = append(c.memory, &c.bonds[i][k])
+				c.warmStart = append(c.warmStart, &c.jointImpulses[i][k])
 			}
 		}
 	}
@@ -257,17 +259,17 @@ func (c *Coarse) gather() {
 		}
 		for k, point := range p.points[:p.count] {
 			gap := p.gaps[k] - p.rest
-			if gap > p.gap()-p.rest+margin && gap > c.reach(a, b, margin) {
+			if gap > p.gap()-p.rest+contactMargin && gap > c.reach(a, b, contactMargin) {
 				p.impulses[k] = [2]float64{}
 				continue
 			}
 			w.contacts = append(w.contacts, contact{feature: feature{a: a, b: b}, normal: p.normal, gap: gap, friction: c.rig.friction, onSurface: true,
 				armA: point.Sub(c.Bodies[a].Centre), armB: point.Sub(c.Bodies[b].Centre)})
-			c.memory = append(c.memory, &p.impulses[k])
+			c.warmStart = append(c.warmStart, &p.impulses[k])
 		}
 	}
 	for i := range w.contacts {
-		w.bearing = append(w.bearing, &w.contacts[i])
+		w.active = append(w.active, &w.contacts[i])
 	}
 }
 
@@ -275,7 +277,7 @@ func (c *Coarse) gather() {
 // The floor is only ever the second.
 func (c *Coarse) EachTouch(visit func(a, b int, normal movie.Point)) {
 	for _, at := range c.near {
-		if p := &c.pairs[at[0]][at[1]]; p.gap()-p.rest <= margin {
+		if p := &c.pairs[at[0]][at[1]]; p.gap()-p.rest <= contactMargin {
 			visit(c.placed[at[0]].body, c.placed[p.other].body, p.normal)
 		}
 	}

@@ -18,13 +18,13 @@ const (
 // feature names a corner of body a and an edge of body b.
 type feature struct{ a, b, corner, edge int }
 
-// bond is what a contact does along its normal.
-type bond uint8
+// constraintKind is what a contact does along its normal.
+type constraintKind uint8
 
 const (
-	pushes bond = iota
-	holds       // it pulls too
-	locks       // it has no normal, and holds the angle between the bodies
+	unilateral constraintKind = iota // it only pushes
+	bilateral                        // it pulls too
+	angular                          // it has no normal, and holds the angle between the bodies
 )
 
 // contact is a place where two bodies meet or are about to. The normal points from b to a.
@@ -36,10 +36,10 @@ type contact struct {
 	atCorner      bool
 	// onSurface tells a contact of a coarse world from a row of one of its joints.
 	onSurface bool
-	bond      bond
+	kind      constraintKind
 	friction  float64
-	// least is the lowest parting speed that the solver may leave, and push and drag are the impulses that it finds.
-	least, push, drag float64
+	// minSpeed is the lowest speed of separation that the solver may leave. It finds the two impulses.
+	minSpeed, normalImpulse, tangentImpulse float64
 }
 
 // placed is a body's geometry at a pose, kept from step to step.
@@ -71,14 +71,14 @@ func (w *World) place() {
 	}
 }
 
-func (w *World) meet(i, j int) bool {
+func (w *World) canCollide(i, j int) bool {
 	a, b := &w.Bodies[i], &w.Bodies[j]
 	return (a.free() || b.free()) && a.Motion != Absent && b.Motion != Absent &&
 		(a.Only == 0 || a.Only == j) && (b.Only == 0 || b.Only == i)
 }
 
-// gather finds the contacts that could close within dt, even at twice the speed, and wakes the bodies that they involve.
-func (w *World) gather(dt float64) {
+// findContacts finds the contacts that could close within dt, even at twice the speed, and wakes the bodies that they involve.
+func (w *World) findContacts(dt float64) {
 	w.place()
 	for again := true; again; {
 		again, w.contacts = false, w.contacts[:0]
@@ -88,11 +88,12 @@ func (w *World) gather(dt float64) {
 			}
 			for j := range w.Bodies {
 				a, b := &w.Bodies[i], &w.Bodies[j]
-				if j == i || j < i && b.active() || !w.meet(i, j) {
+				if j == i || j < i && b.active() || !w.canCollide(i, j) {
 					continue
 				}
-				if w.touch(i, j, 2*Skin+2*(a.Speed()+b.Speed()+Gravity*dt)*dt) && b.Motion == Asleep {
-					b.Motion, b.calm, again = Dynamic, 0, true
+				reach := 2*Skin + 2*(a.Speed()+b.Speed()+Gravity*dt)*dt
+				if w.addContacts(i, j, reach) && b.Motion == Asleep {
+					b.Motion, b.stillFor, again = Dynamic, 0, true
 					w.record(Woke, j, j)
 				}
 			}
@@ -100,25 +101,25 @@ func (w *World) gather(dt float64) {
 	}
 }
 
-// touch adds the contacts of two bodies that are no further apart than reach, and reports whether there are any.
-func (w *World) touch(i, j int, reach float64) bool {
+// addContacts adds the contacts of two bodies that are no further apart than reach, and reports whether there are any.
+func (w *World) addContacts(i, j int, reach float64) bool {
 	if !w.placed[i].bounds.Near(w.placed[j].bounds, reach) {
 		return false
 	}
 	first := len(w.contacts)
-	w.touchCorners(i, j, reach, first)
-	w.touchCorners(j, i, reach, first)
+	w.addCornerContacts(i, j, reach, first)
+	w.addCornerContacts(j, i, reach, first)
 	return len(w.contacts) > first
 }
 
-func (w *World) touchCorners(i, j int, reach float64, first int) {
+func (w *World) addCornerContacts(i, j int, reach float64, first int) {
 	a, b := &w.Bodies[i], &w.Bodies[j]
 	for k, corner := range w.placed[i].corners {
 		if !w.placed[j].bounds.Near(movie.Box{Min: corner, Max: corner}, reach) {
 			continue
 		}
 		for e, edge := range w.placed[j].edges {
-			c, near := against(corner, edge, reach)
+			c, near := cornerContact(corner, edge, reach)
 			if !near || c.atCorner && slices.ContainsFunc(w.contacts[first:], c.repeats) {
 				continue
 			}
@@ -132,7 +133,7 @@ func (w *World) touchCorners(i, j int, reach float64, first int) {
 // repeats reports whether c and d are the same two corners, found from different edges.
 func (c contact) repeats(d contact) bool { return d.atCorner && c.point == d.point }
 
-func against(corner movie.Point, edge movie.Segment, reach float64) (contact, bool) {
+func cornerContact(corner movie.Point, edge movie.Segment, reach float64) (contact, bool) {
 	nearest := edge.Closest(corner)
 	away := corner.Sub(nearest)
 	if away.Dot(away) > reach*reach {
@@ -149,18 +150,18 @@ func against(corner movie.Point, edge movie.Segment, reach float64) (contact, bo
 	return contact{point: corner, normal: normal, gap: normal.Dot(away) - Skin}, true
 }
 
-// slip returns the velocity of a's point of a contact relative to b's.
-func (w *World) slip(c *contact) movie.Point {
+// relativeVelocity returns the velocity of a's point of a contact relative to b's.
+func (w *World) relativeVelocity(c *contact) movie.Point {
 	return w.Bodies[c.a].velocityAt(c.armA).Sub(w.Bodies[c.b].velocityAt(c.armB))
 }
 
-func (w *World) parting(c *contact) float64 { return w.slip(c).Dot(c.normal) }
+func (w *World) separationSpeed(c *contact) float64 { return w.relativeVelocity(c).Dot(c.normal) }
 
 func (w *World) apply(c *contact, impulse movie.Point) {
-	w.Bodies[c.a].strike(c.armA, impulse)
-	w.Bodies[c.b].strike(c.armB, impulse.Scale(-1))
+	w.Bodies[c.a].applyImpulse(c.armA, impulse)
+	w.Bodies[c.b].applyImpulse(c.armB, impulse.Scale(-1))
 }
 
 func (c *contact) impulse() movie.Point {
-	return c.normal.Scale(c.push).Add(c.normal.Perp().Scale(c.drag))
+	return c.normal.Scale(c.normalImpulse).Add(c.normal.Perp().Scale(c.tangentImpulse))
 }

@@ -12,8 +12,8 @@ type Joint struct {
 	At movie.Point
 }
 
-// maxBonds is the most rows that a joint has: four stops and an angle.
-const maxBonds = 5
+// maxJointRows is the most rows that a joint has: four stops and an angle.
+const maxJointRows = 5
 
 // joint is a [Joint] about the centres of its two bodies.
 type joint struct {
@@ -35,8 +35,8 @@ func (r *Rig) newJoint(j Joint, lines []movie.Segment, a, b int) joint {
 	return made
 }
 
-// appendBonds appends the rows of a joint, always the same ones in the same order.
-func (j *joint) appendBonds(to []contact, bodies []Body) []contact {
+// appendRows appends the rows of a joint, always the same ones in the same order.
+func (j *joint) appendRows(to []contact, bodies []Body) []contact {
 	var anchors [2]movie.Point
 	var lines [2]movie.Segment
 	for side, b := range j.bodies {
@@ -44,9 +44,9 @@ func (j *joint) appendBonds(to []contact, bodies []Body) []contact {
 		anchors[side], lines[side] = place(j.anchors[side]), movie.Segment{A: place(j.lines[side].A), B: place(j.lines[side].B)}
 	}
 	// add keeps a point of one side on, or in front of, the line through a point of the other.
-	add := func(kind bond, side int, point, base, normal movie.Point) {
+	add := func(kind constraintKind, side int, point, base, normal movie.Point) {
 		a, b := j.bodies[side], j.bodies[1-side]
-		to = append(to, contact{feature: feature{a: a, b: b}, bond: kind, point: point, normal: normal, gap: point.Sub(base).Dot(normal),
+		to = append(to, contact{feature: feature{a: a, b: b}, kind: kind, point: point, normal: normal, gap: point.Sub(base).Dot(normal),
 			armA: point.Sub(bodies[a].Centre), armB: point.Sub(bodies[b].Centre)})
 	}
 	switch {
@@ -54,8 +54,8 @@ func (j *joint) appendBonds(to []contact, bodies []Body) []contact {
 		for side, sense := range [2]float64{-j.sense, j.sense} {
 			other := lines[1-side]
 			left := other.B.Sub(other.A).Unit().Perp().Scale(sense)
-			add(pushes, side, lines[side].B, other.A, left)
-			add(pushes, side, lines[side].A, other.A, left.Scale(-1))
+			add(unilateral, side, lines[side].B, other.A, left)
+			add(unilateral, side, lines[side].A, other.A, left.Scale(-1))
 		}
 	case j.SlidesA || j.SlidesB:
 		pin := 0
@@ -64,15 +64,15 @@ func (j *joint) appendBonds(to []contact, bodies []Body) []contact {
 		}
 		slot := lines[1-pin]
 		along := slot.B.Sub(slot.A).Unit()
-		add(holds, pin, anchors[pin], anchors[1-pin], along.Perp())
-		add(pushes, pin, anchors[pin], slot.A, along)
-		add(pushes, pin, anchors[pin], slot.B, along.Scale(-1))
+		add(bilateral, pin, anchors[pin], anchors[1-pin], along.Perp())
+		add(unilateral, pin, anchors[pin], slot.A, along)
+		add(unilateral, pin, anchors[pin], slot.B, along.Scale(-1))
 	default:
-		add(holds, 0, anchors[0], anchors[1], movie.Point{X: 1})
-		add(holds, 0, anchors[0], anchors[1], movie.Point{Y: 1})
+		add(bilateral, 0, anchors[0], anchors[1], movie.Point{X: 1})
+		add(bilateral, 0, anchors[0], anchors[1], movie.Point{Y: 1})
 	}
 	if a, b := j.bodies[0], j.bodies[1]; !j.Turns {
-		to = append(to, contact{feature: feature{a: a, b: b}, bond: locks, gap: bodies[a].Angle - bodies[b].Angle})
+		to = append(to, contact{feature: feature{a: a, b: b}, kind: angular, gap: bodies[a].Angle - bodies[b].Angle})
 	}
 	return to
 }

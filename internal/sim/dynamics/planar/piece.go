@@ -32,6 +32,8 @@ func newPiece(body, layer int, corners []movie.Point, radius float64) piece {
 	return p
 }
 
+func (p *piece) isLine() bool { return len(p.corners) == 2 }
+
 func (p *piece) after(k int) movie.Point {
 	if k+1 == len(p.corners) {
 		return p.corners[0]
@@ -63,17 +65,17 @@ type manifold struct {
 
 func (m *manifold) gap() float64 { return min(m.gaps[0], m.gaps[m.count-1]) }
 
-// meeting is a search for the manifold of two pieces.
-type meeting struct {
+// manifoldSearch is a search for the manifold of two pieces.
+type manifoldSearch struct {
 	// reach is the widest gap of interest.
 	reach float64
-	// side is zero, or the normal that the pair had before. A line has no inside, so within doubt of it the picture cannot tell the side.
-	side  movie.Point
-	doubt float64
+	// side is zero, or the normal that the pair had before. A line has no inside, so within sideTolerance of it the picture cannot tell the side.
+	side          movie.Point
+	sideTolerance float64
 }
 
 // of finds the face that parts two pieces best, and clips the nearest face of the other piece to it.
-func (m meeting) of(a, b *piece) manifold {
+func (m manifoldSearch) of(a, b *piece) manifold {
 	switch {
 	case a.radius > 0:
 		return m.ofDisc(a, b)
@@ -82,11 +84,11 @@ func (m meeting) of(a, b *piece) manifold {
 		found.normal = found.normal.Scale(-1)
 		return found
 	}
-	faceB, gapB := m.partingFace(b, a, m.side)
+	faceB, gapB := m.separatingFace(b, a, m.side)
 	if gapB > m.reach {
 		return manifold{}
 	}
-	faceA, gapA := m.partingFace(a, b, m.side.Scale(-1))
+	faceA, gapA := m.separatingFace(a, b, m.side.Scale(-1))
 	switch {
 	case gapA > m.reach:
 		return manifold{}
@@ -97,8 +99,8 @@ func (m meeting) of(a, b *piece) manifold {
 	return manifold{found.normal.Scale(-1), found.count, [2]movie.Point{found.points[1], found.points[0]}, [2]float64{found.gaps[1], found.gaps[0]}}
 }
 
-// partingFace returns the face of p that leaves the widest gap to another piece, which was last seen on the given side.
-func (m meeting) partingFace(p, other *piece, side movie.Point) (face int, widest float64) {
+// separatingFace returns the face of p that leaves the widest gap to another piece, which was last seen on the given side.
+func (m manifoldSearch) separatingFace(p, other *piece, side movie.Point) (face int, widest float64) {
 	widest = math.Inf(-1)
 	for k, n := range p.normals {
 		gap := math.Inf(1)
@@ -108,7 +110,7 @@ func (m meeting) partingFace(p, other *piece, side movie.Point) (face int, wides
 			}
 		}
 		gap -= n.Dot(p.corners[k])
-		if gap > widest && (gap > m.doubt || n.Dot(side) > opposed) {
+		if gap > widest && (gap > m.sideTolerance || n.Dot(side) > opposed) {
 			if face, widest = k, gap; gap > m.reach {
 				break
 			}
@@ -146,12 +148,12 @@ func clip(p *piece, face int, other *piece) manifold {
 }
 
 // ofDisc returns the manifold of a disc and any other piece.
-func (m meeting) ofDisc(disc, other *piece) manifold {
+func (m manifoldSearch) ofDisc(disc, other *piece) manifold {
 	centre, nearest := disc.corners[0], other.corners[0]
 	var normal movie.Point
 	distance := math.Inf(1)
 	if len(other.corners) > 1 {
-		face, height := meeting{reach: math.Inf(1)}.partingFace(other, disc, movie.Point{})
+		face, height := manifoldSearch{reach: math.Inf(1)}.separatingFace(other, disc, movie.Point{})
 		if height <= 0 && len(other.corners) > 2 { // the centre is inside
 			normal, distance = other.normals[face], height
 		}

@@ -21,17 +21,17 @@ func Sinking(bodies []Body, reach float64) []float64 {
 	w.place()
 	for i := range bodies {
 		for j := range i {
-			if w.meet(i, j) {
-				w.touch(i, j, reach)
+			if w.canCollide(i, j) {
+				w.addContacts(i, j, reach)
 			}
 		}
 	}
 	for i := range w.contacts {
-		if c := &w.contacts[i]; !c.atCorner || c.gap < flush {
-			w.bearing = append(w.bearing, c)
+		if c := &w.contacts[i]; !c.atCorner || c.gap < sharedImpactGap {
+			w.active = append(w.active, c)
 		}
 	}
-	w.solve(w.bearing)
+	w.solve(w.active)
 	sinking := make([]float64, len(bodies))
 	for i := range sinking {
 		sinking[i] = -w.Bodies[i].Velocity.Y
@@ -99,7 +99,7 @@ func Touches(outline, other []movie.Segment, reach float64) (touches []Touch) {
 		for _, s := range corners {
 			for _, edge := range edges {
 				for _, corner := range [2]movie.Point{s.A, s.B} {
-					if c, near := against(corner, edge, reach); near && !c.atCorner {
+					if c, near := cornerContact(corner, edge, reach); near && !c.atCorner {
 						touches = append(touches, Touch{corner, c.normal.Scale(sign)})
 					}
 				}

@@ -48,11 +48,11 @@ const crossingDepth = 3
 type Rig struct {
 	bodies []Body
 	round  []bool // per body: it is a disc
-	// unturning has each body's shape with no end of inertia.
-	unturning []Shape
-	pieces    []piece // about their bodies' centres
-	pairs     [][]pair
-	joints    []joint
+	// nonRotating has each body's shape with infinite inertia.
+	nonRotating []Shape
+	pieces      []piece // about their bodies' centres
+	pairs       [][]pair
+	joints      []joint
 	// skin is the gap at which two pieces rest on each other, unless they touched in the drawing.
 	skin, tolerance, friction float64
 	floor                     int // its body, or -1
@@ -90,7 +90,7 @@ func newRig(d *Drawing, hollow []bool) (r *Rig, occupied []int) {
 	for _, j := range d.Joints {
 		a, b := pieceOf[j.A], pieceOf[j.B]
 		r.joints = append(r.joints, r.newJoint(j, d.Lines, r.pieces[a].body, r.pieces[b].body))
-		pinned[[2]int{min(a, b), max(a, b)}] = len(r.pieces[a].corners) == 2 || len(r.pieces[b].corners) == 2
+		pinned[[2]int{min(a, b), max(a, b)}] = r.pieces[a].isLine() || r.pieces[b].isLine()
 	}
 	return r, r.pairUp(sides, pinned)
 }
@@ -107,7 +107,7 @@ func (r *Rig) addPart(d *Drawing, part Part, hollow bool, pieceOf []int) {
 		body.Motion = Kinematic
 	}
 	r.bodies, r.round = append(r.bodies, body), append(r.round, part.Radius > 0)
-	r.unturning = append(r.unturning, Shape{mass: part.Mass, inertia: math.Inf(1)})
+	r.nonRotating = append(r.nonRotating, Shape{mass: part.Mass, inertia: math.Inf(1)})
 	switch hull := geom.HullOf(shape.edges); {
 	case part.Radius > 0 && !hollow:
 		r.pieces = append(r.pieces, newPiece(b, layer, []movie.Point{{}}, part.Radius))
@@ -135,18 +135,18 @@ func (r *Rig) pairUp(sides map[[2]int]movie.Point, pinned map[[2]int]bool) (occu
 	c.eachNearPair(r.tolerance, func(i, j int) {
 		a, b := &c.placed[i], &c.placed[j]
 		side, bears := sides[[2]int{i, j}]
-		p := pair{other: j, manifold: meeting{r.tolerance, side, r.doubt()}.of(a, b)}
+		p := pair{other: j, manifold: manifoldSearch{r.tolerance, side, r.sideTolerance()}.of(a, b)}
 		switch {
 		case pinned[[2]int{i, j}]:
-			p.passes = true
+			p.ignored = true
 		case p.count == 0 || p.gap() > r.tolerance:
 			return
 		case p.gap() >= -crossingDepth*r.tolerance:
 			p.rest, gaps = p.gap(), append(gaps, p.gap())
 		case b.body != r.floor:
-			p.passes = true
+			p.ignored = true
 			for _, two := range [2][2]*piece{{a, b}, {b, a}} {
-				if two[0].surrounds(two[1], r.tolerance) || bears && len(two[0].corners) != 2 {
+				if two[0].surrounds(two[1], r.tolerance) || bears && !two[0].isLine() {
 					occupied = append(occupied, two[0].body)
 				}
 			}
@@ -159,12 +159,12 @@ func (r *Rig) pairUp(sides map[[2]int]movie.Point, pinned map[[2]int]bool) (occu
 	return occupied
 }
 
-// doubt returns how far a piece may seem to be on the far side of a line that it touches.
-func (r *Rig) doubt() float64 { return crossingDepth*r.tolerance + sunk }
+// sideTolerance returns how far a piece may seem to be on the far side of a line that it touches.
+func (r *Rig) sideTolerance() float64 { return crossingDepth*r.tolerance + maxPenetration }
 
 // surrounds reports whether a filled piece has all of another within it.
 func (p *piece) surrounds(inner *piece, tolerance float64) bool {
-	return len(p.corners) != 2 && !slices.ContainsFunc(inner.corners, func(q movie.Point) bool {
+	return !p.isLine() && !slices.ContainsFunc(inner.corners, func(q movie.Point) bool {
 		if p.radius > 0 {
 			return q.Sub(p.corners[0]).Len()+inner.radius > p.radius+tolerance
 		}

@@ -25,7 +25,7 @@ func (c *Coarse) findPairs(gap float64) {
 		if k < 0 {
 			k, c.pairs[i] = len(c.pairs[i]), append(c.pairs[i], pair{other: j, rest: c.rig.skin})
 		}
-		if p := &c.pairs[i][k]; !p.passes {
+		if p := &c.pairs[i][k]; !p.ignored {
 			if c.refresh(i, p, gap); p.count > 0 {
 				c.near = append(c.near, [2]int{i, k})
 			}
@@ -40,7 +40,7 @@ func (c *Coarse) refresh(i int, p *pair, gap float64) {
 	if p.seen = c.steps; !lapsed && c.Bodies[a.body].Motion != Dynamic && c.Bodies[b.body].Motion != Dynamic {
 		return
 	}
-	search := meeting{reach: p.rest + c.reach(a.body, b.body, gap), doubt: c.rig.doubt()}
+	search := manifoldSearch{reach: p.rest + c.reach(a.body, b.body, gap), sideTolerance: c.rig.sideTolerance()}
 	if !lapsed {
 		search.side = p.normal
 	}
@@ -65,7 +65,7 @@ func (c *Coarse) along(p movie.Point) float64 {
 // eachNearPair visits the pieces that can block each other and whose boxes are within reach, the earlier piece first.
 // It sweeps along an order that changes little from step to step, so no tree has to be built again.
 func (c *Coarse) eachNearPair(gap float64, visit func(i, j int)) {
-	for n := 1; n < len(c.order); n++ {
+	for n := 1; n < len(c.order); n++ { // insertion sort
 		for k := n; k > 0 && c.along(c.placed[c.order[k]].bounds.Min) < c.along(c.placed[c.order[k-1]].bounds.Min); k-- {
 			c.order[k], c.order[k-1] = c.order[k-1], c.order[k]
 		}

@@ -18,14 +18,14 @@ const (
 	maxStep = 1.0 / 240
 	// maxCuts bounds how often one step is cut short. Past it, contacts close without rebound.
 	maxCuts = 200
-	// closed is the gap, in metres, at which an impact takes place.
-	closed = 1e-7
-	// flush is the gap, in metres, within which a contact shares in an impact elsewhere.
-	flush = Skin / 10
-	// gentle is the closing speed, in m/s, below which a meeting is no impact: a fall of one Skin gives more.
-	gentle = 0.05
-	// recovery is the time constant, in seconds, with which a dented Skin regains its depth.
-	recovery = 0.05
+	// impactGap is the gap, in metres, at which an impact takes place.
+	impactGap = 1e-7
+	// sharedImpactGap is the gap, in metres, within which a contact shares in an impact elsewhere.
+	sharedImpactGap = Skin / 10
+	// minImpactSpeed is the closing speed, in m/s, below which a meeting is no impact: a fall of one Skin gives more.
+	minImpactSpeed = 0.05
+	// recoveryTime is the time constant, in seconds, with which an overlap of two Skins is undone.
+	recoveryTime = 0.05
 	// A body whose every point has been slower than stillSpeed (m/s) for stillTime (s) is at rest.
 	stillSpeed, stillTime = 1e-3, 0.15
 )
@@ -62,10 +62,10 @@ type World struct {
 	work, jumps float64
 	placed      []placed
 	contacts    []contact
-	bearing     []*contact
+	active      []*contact
 	twists      []twist
 	rows        []row
-	forces      map[feature][2]float64 // push and drag of the last step, from which the next starts
+	forces      map[feature][2]float64 // the normal and tangent forces of the last step, from which the next starts
 }
 
 // Clone returns a world that will move exactly as w does, and shares nothing that changes.
@@ -78,7 +78,7 @@ func (w *World) Switch(body int, motion Motion, velocity movie.Point, spin float
 	b := &w.Bodies[body]
 	kinetic, potential := b.energy()
 	w.jumps -= kinetic + potential
-	b.Motion, b.Velocity, b.Spin, b.calm, b.loaded = motion, velocity, spin, 0, false
+	b.Motion, b.Velocity, b.Spin, b.stillFor, b.loaded = motion, velocity, spin, 0, false
 	kinetic, potential = b.energy()
 	w.jumps += kinetic + potential
 }
@@ -101,24 +101,25 @@ func (w *World) Flying(body int) bool {
 
 // Advance moves the world on by some seconds.
 func (w *World) Advance(seconds float64) {
-	steps := math.Ceil(seconds/maxStep - 1e-9) // a whole number of steps, give or take rounding
+	const roundoff = 1e-9 // of a step, so that a whole number of them does not become one more
+	steps := math.Ceil(seconds/maxStep - roundoff)
 	for range int(steps) {
 		left := seconds / steps
 		for cuts := 0; left > 0; cuts++ {
 			dt := left
-			if w.gather(dt); w.mend() {
-				w.gather(dt)
+			if w.findContacts(dt); w.correctPositions() {
+				w.findContacts(dt)
 			}
 			if cuts < maxCuts {
 				if w.collide() {
-					w.gather(dt)
+					w.findContacts(dt)
 				}
 				dt = w.untilImpact(dt)
 			}
 			w.step(dt, cuts < maxCuts)
 			left -= dt
 		}
-		w.retire(seconds / steps)
+		w.sleepStillBodies(seconds / steps)
 	}
 }
 
@@ -127,9 +128,9 @@ func (w *World) record(kind EventKind, body, other int) {
 	w.Events = append(w.Events, Event{w.Time, kind, body, other, b.Centre, b.Velocity})
 }
 
-// mend moves apart the bodies whose arcs have dented a Skin, and reports whether there were any. It changes no velocity.
-func (w *World) mend() bool {
-	if !slices.ContainsFunc(w.contacts, func(c contact) bool { return c.gap < -flush }) {
+// correctPositions moves apart the bodies whose arcs have taken them into a Skin, and reports whether there were any. It changes no velocity.
+func (w *World) correctPositions() bool {
+	if !slices.ContainsFunc(w.contacts, func(c contact) bool { return c.gap < -sharedImpactGap }) {
 		return false
 	}
 	shifts := World{Bodies: slices.Clone(w.Bodies)} // its velocities are displacements
@@ -138,10 +139,10 @@ func (w *World) mend() bool {
 	}
 	for i := range w.contacts {
 		c := &w.contacts[i]
-		c.least, c.friction = -c.gap, 0
-		shifts.bearing = append(shifts.bearing, c)
+		c.minSpeed, c.friction = -c.gap, 0
+		shifts.active = append(shifts.active, c)
 	}
-	shifts.solve(shifts.bearing)
+	shifts.solve(shifts.active)
 	for i, shift := range shifts.Bodies {
 		share := Skin / max(shift.Speed(), Skin) // bodies that are jammed have no room to be given
 		b := &w.Bodies[i]
@@ -152,18 +153,18 @@ func (w *World) mend() bool {
 
 // collide resolves all the impacts of this instant as one joint system, and reports whether there were any.
 func (w *World) collide() bool {
-	w.bearing = w.bearing[:0]
+	w.active = w.active[:0]
 	first, driven := len(w.Events), false
 	for i := range w.contacts {
 		c := &w.contacts[i]
-		if c.gap > flush {
+		if c.gap > sharedImpactGap {
 			continue
 		}
-		a, b, parting := &w.Bodies[c.a], &w.Bodies[c.b], w.parting(c)
-		c.least = dynamics.Restitution{Elasticity: max(a.Elasticity, b.Elasticity), Loss: w.Loss}.Rebound(min(parting, 0))
+		a, b, parting := &w.Bodies[c.a], &w.Bodies[c.b], w.separationSpeed(c)
+		c.minSpeed = dynamics.Restitution{Elasticity: max(a.Elasticity, b.Elasticity), Loss: w.Loss}.Rebound(min(parting, 0))
 		driven = driven || a.Motion == Kinematic && a.active() || b.Motion == Kinematic && b.active()
-		w.bearing = append(w.bearing, c)
-		if c.gap <= closed && parting < -gentle {
+		w.active = append(w.active, c)
+		if c.gap <= impactGap && parting < -minImpactSpeed {
 			w.recordImpact(c, first)
 		}
 	}
@@ -171,14 +172,14 @@ func (w *World) collide() bool {
 		return false
 	}
 	before := w.Balance(0).Kinetic
-	w.solve(w.bearing)
+	w.solve(w.active)
 	// With friction, the restitution law can create energy. Such an impact is made softer until it does not.
-	for tries := 0; !driven && tries < softenings && w.Balance(0).Kinetic > before*(1+settled); tries++ {
-		for _, c := range w.bearing {
+	for tries := 0; !driven && tries < softenings && w.Balance(0).Kinetic > before*(1+convergedSpeed); tries++ {
+		for _, c := range w.active {
 			w.apply(c, c.impulse().Scale(-1))
-			c.least, c.push, c.drag = c.least*softening, 0, 0
+			c.minSpeed, c.normalImpulse, c.tangentImpulse = c.minSpeed*softening, 0, 0
 		}
-		w.solve(w.bearing)
+		w.solve(w.active)
 	}
 	w.jumps += w.Balance(0).Kinetic - before
 	return true
@@ -199,7 +200,9 @@ func (w *World) recordImpact(c *contact, first int) {
 }
 
 // approaching reports whether an open contact is on its way to an impact.
-func (w *World) approaching(c *contact) bool { return c.gap > closed && w.parting(c) < -gentle }
+func (w *World) approaching(c *contact) bool {
+	return c.gap > impactGap && w.separationSpeed(c) < -minImpactSpeed
+}
 
 // untilImpact shortens a step to end at the next impact. The estimate is exact for a body that does not spin.
 // For one that does, the step is also kept so short that no corner's arc strays far into a Skin.
@@ -208,15 +211,15 @@ func (w *World) untilImpact(dt float64) float64 {
 		c := &w.contacts[i]
 		pull := 0.0
 		for side, body := range [2]int{c.a, c.b} {
-			b := &w.Bodies[body]
+			b, sign := &w.Bodies[body], [2]float64{1, -1}[side]
 			if w.Flying(body) {
-				pull += float64(1-2*side) * Gravity * c.normal.Y
+				pull += sign * Gravity * c.normal.Y
 			}
-			if swing := math.Abs(b.Spin) * (math.Abs(b.Spin)*b.Shape.radius + 2*w.slip(c).Len()); swing > 0 {
+			if swing := math.Abs(b.Spin) * (math.Abs(b.Spin)*b.Shape.radius + 2*w.relativeVelocity(c).Len()); swing > 0 {
 				dt = min(dt, math.Sqrt(Skin/4/swing))
 			}
 		}
-		speed := -w.parting(c)
+		speed := -w.separationSpeed(c)
 		if square := speed*speed + 2*pull*c.gap; w.approaching(c) && square > 0 {
 			dt = min(dt, 2*c.gap/(speed+math.Sqrt(square)))
 		}
@@ -227,20 +230,20 @@ func (w *World) untilImpact(dt float64) float64 {
 // step applies gravity and the contact forces for dt, and moves the bodies. With impacts set, a contact that is
 // on its way to one may arrive at full speed, and acts only if other forces would drive it through.
 func (w *World) step(dt float64, impacts bool) {
-	w.bearing = w.bearing[:0]
+	w.active = w.active[:0]
 	for i := range w.contacts {
 		c := &w.contacts[i]
 		switch {
 		case impacts && w.approaching(c):
-			c.least = -(c.gap+Skin/8)/dt - Gravity*dt/2
+			c.minSpeed = -(c.gap+Skin/8)/dt - Gravity*dt/2
 		case c.gap < 0:
-			c.least = -c.gap / recovery
+			c.minSpeed = -c.gap / recoveryTime
 		default:
-			c.least = -c.gap / dt
+			c.minSpeed = -c.gap / dt
 		}
 		force := w.forces[c.feature]
-		c.push, c.drag = force[0]*dt, force[1]*dt
-		w.bearing = append(w.bearing, c)
+		c.normalImpulse, c.tangentImpulse = force[0]*dt, force[1]*dt
+		w.active = append(w.active, c)
 	}
 	w.accelerate(dt)
 	for i := range w.Bodies {
@@ -255,37 +258,38 @@ func (w *World) step(dt float64, impacts bool) {
 
 // accelerate changes the velocities, and books the work of the contact forces: what gravity does not account for.
 func (w *World) accelerate(dt float64) {
-	w.work -= w.kineticAndLift(dt)
+	w.work -= w.kineticAndGravityWork(dt)
 	for i := range w.Bodies {
 		if b := &w.Bodies[i]; b.Motion == Dynamic {
 			b.Velocity.Y -= Gravity * dt
 			b.loaded = false
 		}
 	}
-	w.solve(w.bearing)
-	w.work += w.kineticAndLift(-dt)
-	for _, c := range w.bearing {
-		if c.push > 0 {
+	w.solve(w.active)
+	w.work += w.kineticAndGravityWork(-dt)
+	for _, c := range w.active {
+		if c.normalImpulse > 0 {
 			w.Bodies[c.a].loaded, w.Bodies[c.b].loaded = true, true
 		}
 	}
-	if dt > maxStep/100 { // in a mere sliver of a step, impulses mend speeds and say nothing of forces
-		w.remember(dt)
+	const sliver = maxStep / 100 // in so short a step, impulses correct speeds and say nothing of forces
+	if dt > sliver {
+		w.keepForces(dt)
 	}
 }
 
-func (w *World) remember(dt float64) {
+func (w *World) keepForces(dt float64) {
 	if w.forces == nil {
 		w.forces = map[feature][2]float64{}
 	}
 	clear(w.forces)
-	for _, c := range w.bearing {
-		w.forces[c.feature] = [2]float64{c.push / dt, c.drag / dt}
+	for _, c := range w.active {
+		w.forces[c.feature] = [2]float64{c.normalImpulse / dt, c.tangentImpulse / dt}
 	}
 }
 
-// kineticAndLift returns the kinetic energy plus gravity's work in half of dt at the present velocities.
-func (w *World) kineticAndLift(dt float64) (sum float64) {
+// kineticAndGravityWork returns the kinetic energy plus gravity's work in half of dt at the present velocities.
+func (w *World) kineticAndGravityWork(dt float64) (sum float64) {
 	for i := range w.Bodies {
 		if b := &w.Bodies[i]; b.Motion == Dynamic {
 			kinetic, _ := b.energy()
@@ -295,15 +299,15 @@ func (w *World) kineticAndLift(dt float64) (sum float64) {
 	return sum
 }
 
-// retire puts to sleep the bodies that have come to rest and are near nothing that still moves.
-func (w *World) retire(dt float64) {
+// sleepStillBodies puts to sleep the bodies that have come to rest and are near nothing that still moves.
+func (w *World) sleepStillBodies(dt float64) {
 	restless := make([]bool, len(w.Bodies))
 	for i := range w.Bodies {
 		b := &w.Bodies[i]
-		if b.calm += dt; b.Speed() > stillSpeed {
-			b.calm = 0
+		if b.stillFor += dt; b.Speed() > stillSpeed {
+			b.stillFor = 0
 		}
-		restless[i] = b.active() && (b.Motion == Kinematic || b.calm < stillTime)
+		restless[i] = b.active() && (b.Motion == Kinematic || b.stillFor < stillTime)
 	}
 	for spread := true; spread; {
 		spread = false

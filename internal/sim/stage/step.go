@@ -12,9 +12,9 @@ import (
 	"github.com/abigail/abigail/movie"
 )
 
-// cue is one step being taken. An action is straight-line code that poses its agent and lets time pass with tick.
-type cue struct {
-	*stage
+// stepContext is one step being taken. An action is straight-line code that poses its agent and lets time pass with tick.
+type stepContext struct {
+	*simulation
 	storyboard.Step
 	site  storyboard.Site
 	actor *agent
@@ -24,7 +24,7 @@ type cue struct {
 }
 
 // planned reports whether the step seeks its own stance and route. Others go straight from where the agent stands, if they can.
-func (c *cue) planned() bool {
+func (c *stepContext) planned() bool {
 	a := c.actor
 	if t := c.thingNamed(c.Thing); t != nil && (t.spec.Kind == storyboard.Pole || t.spec.In != "") {
 		return true
@@ -34,29 +34,29 @@ func (c *cue) planned() bool {
 	alwaysPlanned := []storyboard.Action{
 		storyboard.Hang, storyboard.Stick, storyboard.Lean, storyboard.PutIn, storyboard.TakeOut, storyboard.Pour, storyboard.Slip,
 	}
-	return c.furnished || namesTarget || twoHanded || slices.Contains(alwaysPlanned, c.Do)
+	return c.hasFixtures || namesTarget || twoHanded || slices.Contains(alwaysPlanned, c.Do)
 }
 
 // run takes the steps of a track, one after another.
-func (c *cue) run(track storyboard.Site, steps []storyboard.Step) {
+func (c *stepContext) run(track storyboard.Site, steps []storyboard.Step) {
 	for i, step := range steps {
 		if c.err != nil {
 			return
 		}
-		next := &cue{stage: c.stage, Step: step, site: track.Step(i, step), tick: c.tick}
+		next := &stepContext{simulation: c.simulation, Step: step, site: track.Step(i, step), tick: c.tick}
 		c.latest = next.site
 		start := c.now()
 		next.perform()
 		if step.Label != nil {
-			c.take.Declared = append(c.take.Declared, truth.Declared{Verb: step.Label.Verb, Roles: step.Label.Roles,
+			c.transcript.Declared = append(c.transcript.Declared, truth.Declared{Verb: step.Label.Verb, Roles: step.Label.Roles,
 				Start: start, End: c.now(), Key: start + (c.now()-start)*storyboard.Or(step.Label.Key, 1)})
 		}
 	}
 }
 
-func (c *cue) perform() {
+func (c *stepContext) perform() {
 	if c.HasAgent() {
-		if c.actor = c.agentNamed(c.Agent); !c.engage(c.actor) {
+		if c.actor = c.agentNamed(c.Agent); !c.claim(c.actor) {
 			return
 		}
 		defer func() { c.actor.busy = false }()
@@ -73,8 +73,8 @@ func (c *cue) perform() {
 	}[c.Do]()
 }
 
-// engage claims an agent for this step.
-func (c *cue) engage(a *agent) bool {
+// claim claims an agent for this step.
+func (c *stepContext) claim(a *agent) bool {
 	if a.busy {
 		c.fail("%q is still busy with %s; an agent can be in only one track at a time", a.name, a.step.Name)
 		return false
@@ -83,14 +83,16 @@ func (c *cue) engage(a *agent) bool {
 	return true
 }
 
-func (c *cue) fail(format string, args ...any) { c.refuse(c.site, trouble{}, format, args...) }
+func (c *stepContext) fail(format string, args ...any) {
+	c.refuse(c.site, highlight{}, format, args...)
+}
 
 // together runs each track as a coroutine, so that all of them pose their agents before each tick.
-func (c *cue) together() {
+func (c *stepContext) together() {
 	var running []func() (struct{}, bool)
 	for i, steps := range c.Tracks {
 		next, stop := iter.Pull(func(yield func(struct{}) bool) {
-			track := &cue{stage: c.stage, tick: func() { yield(struct{}{}) }}
+			track := &stepContext{simulation: c.simulation, tick: func() { yield(struct{}{}) }}
 			track.run(c.site.Track(i), steps)
 		})
 		defer stop()
@@ -111,19 +113,17 @@ func (c *cue) together() {
 // longestWait is how long, in seconds, a wait for something lasts unless it says otherwise.
 const longestWait = 20
 
-func (c *cue) wait() {
+func (c *stepContext) wait() {
 	if c.Until == "" {
 		c.pause(*c.Seconds)
 		return
 	}
-	t := c.things[0]
-	if c.Thing != "" {
-		t = c.thingNamed(c.Thing)
-	}
-	limit, impacts := storyboard.Or(c.Seconds, longestWait), t.impacts
-	done := func() bool { return c.still(t.index) }
-	if c.Until == storyboard.UntilImpact {
+	limit, done := storyboard.Or(c.Seconds, longestWait), c.allStill
+	if t := c.thingNamed(c.Thing); c.Until == storyboard.UntilImpact {
+		impacts := t.impacts
 		done = func() bool { return t.impacts > impacts }
+	} else if t != nil {
+		done = func() bool { return c.isStill(t) }
 	}
 	if !c.until(limit, done) {
 		c.fail(`no %s came within %v s; raise "seconds", or wait without "until"`, c.Until, limit)
@@ -131,7 +131,7 @@ func (c *cue) wait() {
 }
 
 // until lets time pass until something holds, and reports whether it did so in time.
-func (c *cue) until(seconds float64, done func() bool) bool {
+func (c *stepContext) until(seconds float64, done func() bool) bool {
 	for end := c.now() + seconds; !done(); c.tick() {
 		if c.err != nil || c.now() >= end {
 			return false
@@ -140,18 +140,23 @@ func (c *cue) until(seconds float64, done func() bool) bool {
 	return true
 }
 
-func (c *cue) pause(seconds float64) {
+// awaitRest lets time pass until a thing is at rest, but not for ever.
+func (c *stepContext) awaitRest(t *thing) {
+	c.until(settlingTimeout, func() bool { return c.isStill(t) })
+}
+
+func (c *stepContext) pause(seconds float64) {
 	if seconds > 0 {
-		c.over(seconds, func(float64) {})
+		c.animate(seconds, func(float64) {})
 	}
 }
 
-func (c *cue) ticksIn(seconds float64) int {
+func (c *stepContext) ticksIn(seconds float64) int {
 	return int(max(math.Round(min(seconds, 2*storyboard.MaxSeconds)/c.dt), 1))
 }
 
-// over lets some seconds pass, and before each tick calls pose with the share of them that will then have passed.
-func (c *cue) over(seconds float64, pose func(u float64)) {
+// animate lets some seconds pass, and before each tick calls pose with the share of them that will then have passed.
+func (c *stepContext) animate(seconds float64, pose func(u float64)) {
 	for i, n := 1, c.ticksIn(seconds); i <= n && c.err == nil; i++ {
 		pose(float64(i) / float64(n))
 		c.tick()
@@ -159,53 +164,59 @@ func (c *cue) over(seconds float64, pose func(u float64)) {
 }
 
 // shift moves an agent's hand by a displacement and a turn that depend on the share of the time. Any drift adds to it.
-func (c *cue) shift(a *agent, seconds float64, path func(u float64) planar.Pose) {
+func (c *stepContext) shift(a *agent, seconds float64, path func(u float64) planar.Pose) {
 	var done planar.Pose
-	c.over(seconds, func(u float64) {
+	c.animate(seconds, func(u float64) {
 		next := path(u)
 		a.Tip, a.Wrist, done = a.Tip.Add(next.Centre.Sub(done.Centre)), a.Wrist+next.Angle-done.Angle, next
 	})
 }
 
 // glide takes an agent's hand straight to a point, and turns it by an angle.
-func (c *cue) glide(a *agent, to movie.Point, turn, seconds float64) {
-	way := to.Sub(a.settling())
+func (c *stepContext) glide(a *agent, to movie.Point, turn, seconds float64) {
+	way := to.Sub(a.settledTip())
 	c.shift(a, seconds, func(u float64) planar.Pose {
 		return planar.Pose{Centre: way.Scale(puppet.Ease(u)), Angle: turn * puppet.Ease(u)}
 	})
 }
 
-// pace returns the seconds that an unhurried hand takes over a distance. It never accelerates by more than
+// moveSeconds returns the seconds that an unhurried hand takes over a distance. It never accelerates by more than
 // a third of gravity, so that what stands on a carried thing stays there.
-func pace(distance float64) float64 { return 0.2 + 1.25*math.Sqrt(math.Abs(distance)) }
+func moveSeconds(distance float64) float64 {
+	const leastSeconds, secondsForOneMetre = 0.2, 1.25
+	return leastSeconds + secondsForOneMetre*math.Sqrt(math.Abs(distance))
+}
+
+// radiansPerMetre is the turn of the wrist that takes as long as moving the hand by a metre.
+const radiansPerMetre = 5
 
 // seconds returns the step's own duration, or else the usual one.
-func (c *cue) seconds(usual float64) float64 { return storyboard.Or(c.Seconds, usual) }
+func (c *stepContext) seconds(usual float64) float64 { return storyboard.Or(c.Seconds, usual) }
 
-func (s *stage) withinReach(a *agent, p movie.Point) bool {
+func (s *simulation) withinReach(a *agent, p movie.Point) bool {
 	pose := a.Pose
 	pose.Tip = p
-	return a.figure.Shortfall(pose) <= overreach
+	return a.figure.Shortfall(pose) <= reachTolerance
 }
 
 // canReach reports whether an agent can put its hand at a point from where it stands, and fails the step if not.
-func (c *cue) canReach(a *agent, p movie.Point, what string) bool {
+func (c *stepContext) canReach(a *agent, p movie.Point, what string) bool {
 	pose := a.Pose
 	pose.Tip = p
-	if short := a.figure.Shortfall(pose); short > overreach {
-		c.refuse(c.site, trouble{spot: &p}, "%s is out of reach for %q by %.2f m; %s", what, a.name, short, a.remedy(p))
+	if short := a.figure.Shortfall(pose); short > reachTolerance {
+		c.refuse(c.site, highlight{spot: &p}, "%s is out of reach for %q by %.2f m; %s", what, a.name, short, a.remedy(p))
 	}
-	if p.Y < -overreach {
-		c.refuse(c.site, trouble{spot: &p}, "%s is below the floor; keep it higher", what)
+	if p.Y < -reachTolerance {
+		c.refuse(c.site, highlight{spot: &p}, "%s is below the floor; keep it higher", what)
 	}
 	return c.err == nil
 }
 
-// held returns what the actor holds, and fails the step if that is nothing.
-func (c *cue) held() *grip {
+// heldGrip returns what the actor holds, and fails the step if that is nothing.
+func (c *stepContext) heldGrip() *grip {
 	switch a := c.actor; {
-	case a.grip == nil && a.emptied != "":
-		c.fail(`%q holds nothing, having let go of %s; grasp it again, or give a step that puts it somewhere "keep": true`, a.name, a.emptied)
+	case a.grip == nil && a.lastRelease != "":
+		c.fail(`%q holds nothing, having let go of %s; grasp it again, or give a step that puts it somewhere "keep": true`, a.name, a.lastRelease)
 	case a.grip == nil:
 		c.fail(`%q holds nothing; grasp or lift a thing first`, a.name)
 	}
@@ -213,15 +224,15 @@ func (c *cue) held() *grip {
 }
 
 // emptyHanded reports whether an agent's hand is free, and fails the step if not.
-func (c *cue) emptyHanded(a *agent) bool {
+func (c *stepContext) emptyHanded(a *agent) bool {
 	if a.grip != nil {
 		c.fail("%q still holds %q; place or release that first", a.name, a.grip.thing.name)
 	}
 	return c.err == nil
 }
 
-// loose returns the step's thing if it can be moved, and otherwise fails the step.
-func (c *cue) loose() *thing {
+// movableThing returns the step's thing if it can be moved, and otherwise fails the step.
+func (c *stepContext) movableThing() *thing {
 	t := c.thingNamed(c.Thing)
 	switch {
 	case t.spec.IsBuilt():
@@ -236,9 +247,9 @@ func (c *cue) loose() *thing {
 	return nil
 }
 
-// unheld is loose for a thing that nobody may be holding.
-func (c *cue) unheld() *thing {
-	t := c.loose()
+// unheldThing is loose for a thing that nobody may be holding.
+func (c *stepContext) unheldThing() *thing {
+	t := c.movableThing()
 	if holders := c.holders(t); len(holders) > 0 {
 		c.fail("%q is held by %q; place or release it first", t.name, holders[0].name)
 		return nil
@@ -247,7 +258,7 @@ func (c *cue) unheld() *thing {
 }
 
 // unstuck reports whether a thing is free to be pushed, and fails the step if not.
-func (c *cue) unstuck(t *thing) bool {
+func (c *stepContext) unstuck(t *thing) bool {
 	if t.bond != nil {
 		c.fail("%q is stuck fast; lift it off first", t.name)
 	}
@@ -255,7 +266,7 @@ func (c *cue) unstuck(t *thing) bool {
 }
 
 // locate returns the x of the thing or agent with a name.
-func (c *cue) locate(name string) float64 {
+func (c *stepContext) locate(name string) float64 {
 	if t := c.thingNamed(name); t != nil {
 		return middle(c.bounds(t))
 	}
