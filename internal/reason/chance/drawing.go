@@ -8,18 +8,18 @@ import (
 	"github.com/abigail/abigail/ontology"
 )
 
-// frame takes a scene's coordinates to sizes. Its origin is under the scene's middle, on the floor or else at the lowest point.
-type frame struct {
+// normalisation takes a scene's coordinates to sizes. Its origin is under the scene's middle, on the floor or else at the lowest point.
+type normalisation struct {
 	origin movie.Point
 	size   float64
 }
 
-func (f frame) place(p movie.Point) movie.Point { return p.Sub(f.origin).Scale(1 / f.size) }
+func (f normalisation) place(p movie.Point) movie.Point { return p.Sub(f.origin).Scale(1 / f.size) }
 
-// frameOf measures a scene from which nothing has been taken, so that all its removals are played at one scale.
-func frameOf(scene *ontology.Scene, a ontology.Assembly) frame {
+// normalisationOf measures a scene from which nothing has been taken, so that all its removals are played at one scale.
+func normalisationOf(scene *ontology.Scene, a ontology.Assembly) normalisation {
 	box := movie.Bounds(scene.Segments)
-	f := frame{movie.Point{X: geom.Centre(box).X, Y: scene.Ground.Level}, 1}
+	f := normalisation{movie.Point{X: geom.Centre(box).X, Y: scene.Ground.Level}, 1}
 	if scene.Ground.Absent {
 		f.origin.Y = box.Min.Y
 	}
@@ -44,7 +44,7 @@ func pick(segments []movie.Segment, indices []int) []movie.Segment {
 }
 
 // drawing gives a scene to the dynamics.
-func (f frame) drawing(scene *ontology.Scene, a ontology.Assembly, agents []int) *planar.Drawing {
+func (f normalisation) drawing(scene *ontology.Scene, a ontology.Assembly, agents []int) *planar.Drawing {
 	d := &planar.Drawing{Layers: a.Layers, Floor: !scene.Ground.Absent, Tolerance: scene.Tolerance / f.size, Friction: scene.Model.Friction}
 	if scene.Hypothesised {
 		d.Layers = onOneLayer(scene, a, agents)

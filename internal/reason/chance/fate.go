@@ -16,17 +16,17 @@ const (
 	fell
 )
 
-// apart reports whether two poses of a body are different places: some corner is further off than its leeway.
+// apart reports whether two poses of a body are different places: some corner is further off than its tolerance.
 func (b *body) apart(one, other planar.Pose) bool {
 	return slices.ContainsFunc(b.corners, func(corner movie.Point) bool {
-		return one.Centre.Add(corner.Rotate(one.Angle)).Sub(other.Centre.Add(corner.Rotate(other.Angle))).Len() > b.leeway
+		return one.Centre.Add(corner.Rotate(one.Angle)).Sub(other.Centre.Add(corner.Rotate(other.Angle))).Len() > b.tolerance
 	})
 }
 
-// noteStrays marks the bodies that are now out of their places.
-func (p *player) noteStrays() {
+// noteDisplaced marks the bodies that are now out of their places.
+func (p *player) noteDisplaced() {
 	for b := range p.bodies {
-		p.strayed[b] = p.strayed[b] || p.bodies[b].apart(p.starts[b], p.world.Bodies[b].Pose)
+		p.displaced[b] = p.displaced[b] || p.bodies[b].apart(p.starts[b], p.world.Bodies[b].Pose)
 	}
 }
 
@@ -38,7 +38,7 @@ func (p *player) fates() []fate {
 		case body.object < 0:
 		case fallen[b]:
 			fates[body.object] = fell
-		case p.strayed[b]:
+		case p.displaced[b]:
 			fates[body.object] = max(fates[body.object], moved)
 		}
 	}
@@ -54,14 +54,14 @@ func (p *player) fallen() []bool {
 		if normal.Y < 0 {
 			a, b, normal = b, a, normal.Scale(-1)
 		}
-		if b == floor || normal.Y > bearingSine && !p.rode(a, b) {
+		if b == floor || normal.Y > bearingSine && !p.staysOn(a, b) {
 			lyingOn[b] = append(lyingOn[b], a)
 		}
 	})
 	fallen := make([]bool, floor)
 	for heap := []int{floor}; len(heap) > 0; heap = heap[1:] {
 		for _, b := range lyingOn[heap[0]] {
-			if p.strayed[b] && !p.bodies[b].onFloor && !fallen[b] {
+			if p.displaced[b] && !p.bodies[b].onFloor && !fallen[b] {
 				fallen[b], heap = true, append(heap, b)
 			}
 		}
@@ -72,8 +72,8 @@ func (p *player) fallen() []bool {
 	return fallen
 }
 
-// rode reports whether a body is still where it was on another, wherever that has gone.
-func (p *player) rode(rider, mount int) bool {
+// staysOn reports whether a body is still where it was on another, wherever that has gone.
+func (p *player) staysOn(rider, mount int) bool {
 	from, to := p.starts[mount], p.world.Bodies[mount].Pose
 	turn := to.Angle - from.Angle
 	seat := planar.Pose{Centre: to.Centre.Add(p.starts[rider].Centre.Sub(from.Centre).Rotate(turn)), Angle: p.starts[rider].Angle + turn}

@@ -23,7 +23,8 @@ func (p *player) release() {
 				greatest = max(greatest, accelerations[b])
 			}
 		}
-		noticed, focused = greatest > p.noise.Overlook*p.random.Float64(), p.random.Float64() < p.noise.Focus
+		noticed = greatest > p.noise.Overlook*p.random.Float64()
+		focused = p.random.Float64() < p.noise.Focus
 	}
 	for b, body := range p.bodies {
 		switch {
@@ -65,7 +66,7 @@ func (p *player) accelerationsAsSeen() []float64 {
 func (p *player) asSeen(scene *ontology.Scene) *ontology.Scene {
 	seen := scene.Without()
 	for b, body := range p.bodies {
-		offset := p.starts[b].Centre.Sub(body.centre).Scale(p.frame.size)
+		offset := p.starts[b].Centre.Sub(body.centre).Scale(p.units.size)
 		for _, i := range body.segments {
 			seen.Segments[i] = movie.Segment{A: seen.Segments[i].A.Add(offset), B: seen.Segments[i].B.Add(offset)}
 		}

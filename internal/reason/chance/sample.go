@@ -27,15 +27,15 @@ type player struct {
 	offsets []movie.Point
 	// starts has the pose of each body as this sample sees it.
 	starts []planar.Pose
-	// strayed says which bodies have left those places.
-	strayed []bool
-	engine  ontology.Engine
+	// displaced says which bodies have left those places.
+	displaced []bool
+	engine    ontology.Engine
 }
 
 func (s *setup) newPlayer(noise Noise) *player {
 	p := &player{setup: s, noise: noise, world: s.rig.NewCoarse(), source: new(rand.PCG)}
 	p.random, p.offsets, p.starts = rand.New(p.source), make([]movie.Point, len(s.bodies)), make([]planar.Pose, len(s.bodies))
-	p.strayed = make([]bool, len(s.bodies))
+	p.displaced = make([]bool, len(s.bodies))
 	return p
 }
 
@@ -43,28 +43,28 @@ func (s *setup) newPlayer(noise Noise) *player {
 func (p *player) play(ctx context.Context, seed, sample uint64) ([]fate, error) {
 	p.source.Seed(seed, sample)
 	p.world.Reset()
-	p.misplace()
+	p.applyShift()
 	p.release()
-	clear(p.strayed)
+	clear(p.displaced)
 	for step := 0; step < p.steps && ctx.Err() == nil && p.world.Step(); step++ {
 		for b := range p.bodies {
 			if body := &p.world.Bodies[b]; body.Motion == planar.Dynamic {
 				p.drift(body)
-				if body.Centre.Y < p.abyss {
+				if body.Centre.Y < p.lowestLevel {
 					body.Motion = planar.Absent
 				}
 			}
 		}
 		if step >= p.steps-lastSteps {
-			p.noteStrays()
+			p.noteDisplaced()
 		}
 	}
-	p.noteStrays()
+	p.noteDisplaced()
 	return p.fates(), ctx.Err()
 }
 
-// misplace puts each body where this sample sees it.
-func (p *player) misplace() {
+// applyShift puts each body where this sample sees it.
+func (p *player) applyShift() {
 	if p.noise.Shift > 0 {
 		for b := range p.bodies {
 			p.offsets[b].X = p.noise.Shift * p.random.NormFloat64()

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// A body keeps its place while no corner goes further than leewayShare of a size, or of its own diagonal if that is less.
-	leewayShare = 0.1
+	// A body keeps its place while no corner goes further than moveShare of a size, or of its own diagonal if that is less.
+	moveShare = 0.1
 	// A sample ends when all is at rest, and at the latest after settlingTime (s) and the time of fallsAllowed falls through the whole scene.
 	settlingTime, fallsAllowed = 3, 2
 )
@@ -23,16 +23,16 @@ type setup struct {
 	Question
 	// scene is what is left after the removal.
 	scene  *ontology.Scene
-	frame  frame
+	units  normalisation
 	rig    *planar.Rig
 	bodies []body
 	// movable lists the objects that have a body which is not grounded.
 	movable []int
 	// accelerations are those of the bodies in that scene as drawn.
 	accelerations []float64
-	// abyss is the level below which nothing is left to land on, and steps the length of the longest sample.
-	abyss float64
-	steps int
+	// lowestLevel is the level below which nothing is left to land on, and steps the length of the longest sample.
+	lowestLevel float64
+	steps       int
 }
 
 // body is what is known of a rigid part before it is played.
@@ -45,9 +45,9 @@ type body struct {
 	// onFloor says that its object touches the floor to begin with.
 	onFloor bool
 	// corners are about its centre, which is that of its mass as drawn.
-	centre  movie.Point
-	corners []movie.Point
-	leeway  float64
+	centre    movie.Point
+	corners   []movie.Point
+	tolerance float64
 }
 
 func newSetup(q Question) (*setup, error) {
@@ -56,7 +56,7 @@ func newSetup(q Question) (*setup, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &setup{Question: q, scene: q.Scene.Without(q.Removed...), frame: frameOf(q.Scene, before)}
+	s := &setup{Question: q, scene: q.Scene.Without(q.Removed...), units: normalisationOf(q.Scene, before)}
 	after, err := engine.Assemble(s.scene)
 	if err != nil {
 		return nil, err
@@ -77,7 +77,7 @@ func newSetup(q Question) (*setup, error) {
 	if s.movable = slices.Compact(s.movable); len(s.movable) == 0 {
 		return s, nil
 	}
-	s.describe(s.frame.drawing(s.scene, after, q.Agents), after)
+	s.describe(s.units.drawing(s.scene, after, q.Agents), after)
 	carried, was := carriedBy(before, q.Removed), bodyOfSegments(before)
 	for b := range s.bodies {
 		s.bodies[b].carried = carried[was[s.bodies[b].segments[0]]]
@@ -102,10 +102,10 @@ func (s *setup) describe(d *planar.Drawing, a ontology.Assembly) {
 		for _, g := range outline {
 			corners = append(corners, g.A.Sub(centre), g.B.Sub(centre))
 		}
-		leeway := leewayShare * min(1, geom.Diagonal(movie.Bounds(outline)))
-		s.bodies = append(s.bodies, body{object: part.Object, segments: part.Segments, onFloor: onFloor[part.Object], centre: centre, corners: corners, leeway: leeway})
+		leeway := moveShare * min(1, geom.Diagonal(movie.Bounds(outline)))
+		s.bodies = append(s.bodies, body{object: part.Object, segments: part.Segments, onFloor: onFloor[part.Object], centre: centre, corners: corners, tolerance: leeway})
 	}
 	box := movie.Bounds(d.Lines)
-	s.abyss = min(0, box.Min.Y) - geom.Diagonal(box)
-	s.steps = int((settlingTime + fallsAllowed*math.Sqrt(2*(box.Max.Y-s.abyss)/planar.Gravity)) / planar.CoarseStep)
+	s.lowestLevel = min(0, box.Min.Y) - geom.Diagonal(box)
+	s.steps = int((settlingTime + fallsAllowed*math.Sqrt(2*(box.Max.Y-s.lowestLevel)/planar.Gravity)) / planar.CoarseStep)
 }

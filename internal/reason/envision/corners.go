@@ -9,26 +9,26 @@ type corners struct {
 	state  state
 	drives []int
 	budget *budget
-	// firm and loose are the curves that touch: those that are certainly engaged, and the corners.
-	firm, loose []int
+	// engaged and optional are the curves that touch: those that are certainly engaged, and the corners.
+	engaged, optional []int
 
-	found    []course
+	found    []continuation
 	conflict *Conflict
 }
 
-// course is one way for the device to move on from a state.
-type course struct {
+// continuation is one way for the device to move on from a state.
+type continuation struct {
 	solution
 	// sliding has an entry per curve: its faces touch, and go on touching.
 	sliding []bool
 }
 
-func (c course) atRest() bool {
+func (c continuation) atRest() bool {
 	return !slices.ContainsFunc(c.motion, func(m sign) bool { return m != 0 })
 }
 
-// courses returns the ways in which the device can move on. If there are none, it may give the reason.
-func (d *Device) courses(s state, drives []int, b *budget) ([]course, *Conflict) {
+// continuations returns the ways in which the device can move on. If there are none, it may give the reason.
+func (d *Device) continuations(s state, drives []int, b *budget) ([]continuation, *Conflict) {
 	c := &corners{device: d, state: s, drives: drives, budget: b}
 	var touching []int
 	for i, how := range s.sides {
@@ -38,12 +38,12 @@ func (d *Device) courses(s state, drives []int, b *budget) ([]course, *Conflict)
 	}
 	for _, i := range touching {
 		if s.sides[i]&atEnd == 0 || c.liesOn(i, front, touching) {
-			c.firm = append(c.firm, i)
+			c.engaged = append(c.engaged, i)
 		} else {
-			c.loose = append(c.loose, i)
+			c.optional = append(c.optional, i)
 		}
 	}
-	c.choose(c.loose, nil)
+	c.choose(c.optional, nil)
 	if len(c.found) > 0 {
 		return c.found, nil
 	}
@@ -79,7 +79,7 @@ func (c *corners) choose(open, caught []int) {
 }
 
 func (c *corners) try(caught []int) {
-	engaged := slices.Concat(c.firm, caught)
+	engaged := slices.Concat(c.engaged, caught)
 	slices.Sort(engaged)
 	solutions, conflict := newNetwork(c.device, c.state.positions, c.drives, engaged).solve(c.budget)
 	if c.conflict == nil {
@@ -87,14 +87,14 @@ func (c *corners) try(caught []int) {
 	}
 	earlier := c.found
 	for _, s := range solutions {
-		if slices.ContainsFunc(c.loose, func(i int) bool { return !c.allows(i, caught, s.motion) }) {
+		if slices.ContainsFunc(c.optional, func(i int) bool { return !c.allows(i, caught, s.motion) }) {
 			continue
 		}
-		next := course{s, make([]bool, len(c.device.curves))}
+		next := continuation{s, make([]bool, len(c.device.curves))}
 		for _, i := range engaged {
 			next.sliding[i] = c.device.curves[i].keepsContact(s.motion)
 		}
-		same := func(old course) bool {
+		same := func(old continuation) bool {
 			return slices.Equal(old.motion, next.motion) && (next.atRest() || slices.Equal(old.sliding, next.sliding))
 		}
 		if c.budget.spend(len(earlier)) && !slices.ContainsFunc(earlier, same) {

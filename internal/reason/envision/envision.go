@@ -121,10 +121,10 @@ func (e *explorer) expand(id int) {
 	s := e.result.states[id]
 	drives := e.scenario.stages[s.stage]
 	out := e.device.describeState(id, s, drives)
-	courses, conflict := e.device.courses(s, drives, e.budget)
+	continuations, conflict := e.device.continuations(s, drives, e.budget)
 	out.Incompatible = conflict
 	e.result.Incompatible = e.result.Incompatible || conflict != nil
-	for index, c := range courses {
+	for index, c := range continuations {
 		if !e.budget.ok() {
 			return
 		}
@@ -152,7 +152,7 @@ func (e *explorer) expand(id int) {
 }
 
 // move finds the events in each plane, and links the state to each set of them that can come first.
-func (e *explorer) move(s state, c course, motion *Motion, link func(state, []Event)) {
+func (e *explorer) move(s state, c continuation, motion *Motion, link func(state, []Event)) {
 	floods := make([]*flood, len(e.device.planes))
 	sets, null := 1.0, 1.0
 	motion.Unbounded = true

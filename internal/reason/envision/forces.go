@@ -3,7 +3,6 @@ package envision
 import "slices"
 
 // force is one half of a contact: what one body does to the other, projected on the other's axis.
-// The two halves are neighbours in a list, so the reaction to force i is force i^1.
 type force struct {
 	curve    int
 	from, to int
@@ -12,6 +11,9 @@ type force struct {
 	// constrained marks a force that imposes a motion, where a compliant one has a given strength.
 	constrained bool
 }
+
+// reactionTo returns the index of the other half of a contact. The two are neighbours in a list.
+func reactionTo(force int) int { return force ^ 1 }
 
 // network is the forces among the bodies in one state.
 type network struct {
@@ -39,9 +41,9 @@ func newNetwork(d *Device, positions []span, drives, contacts []int) *network {
 		push := drive.push(positions[drive.body])
 		if drive.kind == actuator {
 			n.actuators = append(n.actuators, command{drive.name, drive.body, push})
-			n.applied[drive.body] |= [...]kinds{mnA, mpS | mnS, mpA}[push+1]
+			n.applied[drive.body] |= bySign(push, mnA, mpS|mnS, mpA)
 		} else {
-			n.applied[drive.body] |= [...]kinds{fn, 0, fp}[push+1]
+			n.applied[drive.body] |= bySign(push, fn, 0, fp)
 		}
 	}
 	for _, index := range contacts {
@@ -61,7 +63,7 @@ func (n *network) actuated(body int) bool { return n.applied[body]&^(fp|fn) != 0
 
 // pressing returns the way in which the source of a force must move to press on the contact.
 // It is 0 for the frame, and for a body whose bearing takes the reaction.
-func (n *network) pressing(i int) sign { return -n.forces[i^1].direction }
+func (n *network) pressing(i int) sign { return -n.forces[reactionTo(i)].direction }
 
 // spread marks the forces for which seed holds, and then each force whose source is pressed toward
 // its contact by another marked force. It passes over the forces that are not eligible.
@@ -83,7 +85,7 @@ func (n *network) spread(seed, eligible func(i int) bool) []bool {
 		f := n.forces[queue[0]]
 		for _, reaction := range n.acting[f.to] {
 			if n.forces[reaction].direction == -f.direction {
-				mark(reaction ^ 1)
+				mark(reactionTo(reaction))
 			}
 		}
 	}
@@ -101,7 +103,7 @@ func (n *network) findConstrained() {
 
 // urges reports whether a spring, an external force or an advancing actuator urges a body in a direction.
 func (n *network) urges(body int, direction sign) bool {
-	return n.applied[body]&[...]kinds{fn | mnA, 0, fp | mpA}[direction+1] != 0
+	return n.applied[body]&bySign(direction, fn|mnA, 0, fp|mpA) != 0
 }
 
 func (n *network) driven(i int) bool { return n.urges(n.forces[i].from, n.pressing(i)) }
@@ -125,7 +127,7 @@ func (n *network) certainLoads(motion []sign) []bool {
 	relieved := func(i int) bool {
 		source, against := n.forces[i].from, -n.pressing(i)
 		return motion[source] == 0 && (n.urges(source, against) || slices.ContainsFunc(n.acting[source], func(j int) bool {
-			return j != i^1 && resists[j] && n.forces[j].direction == against
+			return j != reactionTo(i) && resists[j] && n.forces[j].direction == against
 		}))
 	}
 	return n.spread(n.driven, func(i int) bool { return n.closed(i, motion) && !relieved(i) })

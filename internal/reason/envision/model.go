@@ -14,7 +14,12 @@ type sign int8
 
 func signOf(n int) sign { return sign(cmp.Compare(n, 0)) }
 
-func (s sign) String() string { return [...]string{"-", "0", "+"}[s+1] }
+func (s sign) String() string { return bySign(s, "-", "0", "+") }
+
+// bySign returns the one of three values that goes with a sign.
+func bySign[T any](s sign, negative, zero, positive T) T {
+	return [...]T{negative, zero, positive}[s+1]
+}
 
 // cell is a place in a plane.
 type cell [2]int

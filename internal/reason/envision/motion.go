@@ -72,7 +72,7 @@ func (s *solver) obeyActuators() *Conflict {
 
 // opposition names the row of the table for a body of which two different motions are asked.
 func opposition(one, other sign, reason string) *Conflict {
-	return &Conflict{Row: [...]int{rowBlockedNegative, rowHeadOn, rowBlockedPositive}[one+other+1], Reason: reason}
+	return &Conflict{Row: bySign(one+other, rowBlockedNegative, rowHeadOn, rowBlockedPositive), Reason: reason}
 }
 
 // impose sets a body's motion, and that of all it advances into. It fails with the force whose receiver cannot give way.
@@ -80,7 +80,7 @@ func (s *solver) impose(body int, motion sign) (stuck int, ok bool) {
 	s.motion[body] = motion
 	s.trail = append(s.trail, body)
 	for _, reaction := range s.acting[body] {
-		i := reaction ^ 1
+		i := reactionTo(reaction)
 		switch f := s.forces[i]; {
 		case s.advance(i, s.motion) <= 0:
 		case f.direction == 0:

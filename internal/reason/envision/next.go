@@ -61,16 +61,16 @@ func (c *combiner) emit() {
 	}
 	next := state{c.stage, slices.Clone(c.positions), make([]side, len(c.device.curves))}
 	for i, o := range c.picked {
-		c.budget.spend(len(o.spots))
-		for _, s := range o.spots {
+		c.budget.spend(len(o.pathPoints))
+		for _, s := range o.pathPoints {
 			c.device.noteSides(&next, c.floods[i].plane, s)
 		}
 	}
 	c.visit(next, events)
 }
 
-// noteSides adds to a state what one of its spots knows and its positions do not say.
-func (d *Device) noteSides(s *state, p *plane, place spot) {
+// noteSides adds to a state what one of its path points knows and its positions do not say.
+func (d *Device) noteSides(s *state, p *plane, place pathPoint) {
 	if !s.positions[p.bodies[0]].contains(place.at[0]) || !s.positions[p.bodies[1]].contains(place.at[1]) {
 		return
 	}
@@ -111,7 +111,7 @@ func (d *Device) narrowed(whole state, positions []span, b *budget) (state, bool
 	next := state{whole.stage + 1, slices.Clone(positions), make([]side, len(d.curves))}
 	for i := range d.planes {
 		possible := false
-		d.eachSpot(&d.planes[i], state{0, positions, whole.sides}, b, func(s spot) {
+		d.eachPathPoint(&d.planes[i], state{0, positions, whole.sides}, b, func(s pathPoint) {
 			possible = true
 			d.noteSides(&next, &d.planes[i], s)
 		})

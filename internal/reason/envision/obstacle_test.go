@@ -50,7 +50,7 @@ func TestNothingEntersAnObstacleOrComesToADeadEnd(t *testing.T) {
 			if s.Incompatible == nil && len(s.Motions) == 0 || slices.ContainsFunc(s.Motions, deadEnd) {
 				t.Fatalf("seed %d: no way on from %+v", seed, s)
 			}
-			e.device.eachSpot(&e.device.planes[0], e.states[id], &budget{ctx: t.Context(), left: 1 << 40}, func(place spot) {
+			e.device.eachPathPoint(&e.device.planes[0], e.states[id], &budget{ctx: t.Context(), left: 1 << 40}, func(place pathPoint) {
 				outside := func(how byte) bool { return side(how)&(front|on) != 0 }
 				if within := (span{5, 15}); within.contains(place.at[0]) && within.contains(place.at[1]) && !slices.ContainsFunc([]byte(place.sides), outside) {
 					t.Fatalf("seed %d: inside the obstacle at %v", seed, s.Positions)

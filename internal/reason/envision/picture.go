@@ -134,7 +134,7 @@ func (p panel) curve(c *curve) {
 	p.Path(points, draw.Style{Stroke: draw.Ink, Width: 2})
 	last := len(points) - 1
 	label := points[last].Add(points[last-1].Sub(points[last]).Scale(0.25)).Sub(back.Scale(1.2))
-	font := draw.Font{Size: 11, Halo: true, Anchor: [...]draw.Anchor{draw.End, draw.Middle, draw.Start}[normal[0]+1]}
+	font := draw.Font{Size: 11, Halo: true, Anchor: bySign(normal[0], draw.End, draw.Middle, draw.Start)}
 	p.Text(draw.Pt(label.X, font.Baseline(label.Y)), c.name, font)
 }
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// spot is a place that a path can reach in a plane.
-type spot struct {
+// pathPoint is a place that a path can reach in a plane.
+type pathPoint struct {
 	at cell
 	// sides holds a single side for each of the plane's curves.
 	sides string
@@ -14,9 +14,9 @@ type spot struct {
 
 // outcome is one way in which a step can end in a plane. With no events, it is the null event.
 type outcome struct {
-	events []Event
-	spots  []spot
-	// regions covers the cells of the spots.
+	events     []Event
+	pathPoints []pathPoint
+	// regions covers the cells of the path points.
 	regions []region
 }
 
@@ -31,30 +31,30 @@ type flood struct {
 	parting []side
 	drives  []int
 
-	seen     map[spot]bool
-	queue    []spot
+	seen     map[pathPoint]bool
+	queue    []pathPoint
 	byEnding map[string]*outcome
 	outcomes []*outcome
 	// endless is set when some path meets nothing, however far it goes.
 	endless bool
 }
 
-func (d *Device) flood(p *plane, s state, drives []int, c course, b *budget) *flood {
-	f := &flood{device: d, plane: p, budget: b, drives: drives, seen: map[spot]bool{}, byEnding: map[string]*outcome{},
+func (d *Device) flood(p *plane, s state, drives []int, c continuation, b *budget) *flood {
+	f := &flood{device: d, plane: p, budget: b, drives: drives, seen: map[pathPoint]bool{}, byEnding: map[string]*outcome{},
 		step: [2]sign{c.motion[p.bodies[0]], c.motion[p.bodies[1]]}}
 	f.findParting(c)
-	d.eachSpot(p, s, b, f.leave)
+	d.eachPathPoint(p, s, b, f.leave)
 	for ; len(f.queue) > 0 && b.ok(); f.queue = f.queue[1:] {
 		f.arrive(f.queue[0])
 	}
 	for _, o := range f.outcomes {
-		o.regions = cover(o.spots)
+		o.regions = cover(o.pathPoints)
 	}
 	return f
 }
 
 // findParting notes which contacts last. Of several diagonal curves through the start, the path may follow any.
-func (f *flood) findParting(c course) {
+func (f *flood) findParting(c continuation) {
 	followed := 0
 	for _, i := range f.plane.curves {
 		if c.sliding[i] && f.device.curves[i].isDiagonal() && f.step != [2]sign{} {
@@ -73,8 +73,8 @@ func (f *flood) findParting(c course) {
 	}
 }
 
-// eachSpot visits the spots of a plane at which the device can be in a state.
-func (d *Device) eachSpot(p *plane, s state, b *budget, visit func(spot)) {
+// eachPathPoint visits the path points of a plane at which the device can be in a state.
+func (d *Device) eachPathPoint(p *plane, s state, b *budget, visit func(pathPoint)) {
 	xs, ys := s.positions[p.bodies[0]], s.positions[p.bodies[1]]
 	for x := xs.low; x <= xs.high; x++ {
 		for y := ys.low; y <= ys.high && b.ok(); y++ {
@@ -92,9 +92,9 @@ func (d *Device) eachSpot(p *plane, s state, b *budget, visit func(spot)) {
 	}
 }
 
-// branch visits a spot for each combination of the sides that options allows in a cell.
+// branch visits a path point for each combination of the sides that options allows in a cell.
 // Options is told the index of a curve in the plane and what the landmarks say of it.
-func (d *Device) branch(p *plane, at cell, b *budget, options func(k int, given side) side, visit func(spot)) {
+func (d *Device) branch(p *plane, at cell, b *budget, options func(k int, given side) side, visit func(pathPoint)) {
 	sides := make([]byte, len(p.curves))
 	var fill func(k int)
 	fill = func(k int) {
@@ -103,7 +103,7 @@ func (d *Device) branch(p *plane, at cell, b *budget, options func(k int, given 
 		}
 		if k == len(sides) {
 			if b.spend(costOfRecord) {
-				visit(spot{at, string(sides)})
+				visit(pathPoint{at, string(sides)})
 			}
 			return
 		}
@@ -120,7 +120,7 @@ func (d *Device) branch(p *plane, at cell, b *budget, options func(k int, given 
 }
 
 // leave lets a moment pass, in which every moving body steps off its landmark.
-func (f *flood) leave(from spot) {
+func (f *flood) leave(from pathPoint) {
 	at := from.at
 	for axis, step := range f.step {
 		if isLandmark(at[axis]) {
@@ -136,7 +136,7 @@ func (f *flood) leave(from spot) {
 		default:
 			return was
 		}
-	}, func(next spot) {
+	}, func(next pathPoint) {
 		if f.record(next, nil) {
 			f.queue = append(f.queue, next)
 		}
@@ -144,7 +144,7 @@ func (f *flood) leave(from spot) {
 }
 
 // arrive goes on from inside a tile to the next moment at which a landmark or a curve is reached.
-func (f *flood) arrive(from spot) {
+func (f *flood) arrive(from pathPoint) {
 	var reach [2]int
 	for axis, step := range f.step {
 		if step != 0 && from.at[axis] != f.device.bodies[f.plane.bodies[axis]].outermost(step) {
@@ -157,7 +157,7 @@ func (f *flood) arrive(from spot) {
 			at := cell{from.at[0] + x*int(f.step[0]), from.at[1] + y*int(f.step[1])}
 			f.device.branch(f.plane, at, f.budget, func(k int, given side) side {
 				return f.continuing(k, side(from.sides[k]), given)
-			}, func(next spot) {
+			}, func(next pathPoint) {
 				if events := f.eventsBetween(from, next); f.record(next, events) && events == nil {
 					f.leave(next)
 				}
@@ -183,7 +183,7 @@ func (f *flood) continuing(k int, was, given side) side {
 	return given & (front | on)
 }
 
-func (f *flood) eventsBetween(from, to spot) []Event {
+func (f *flood) eventsBetween(from, to pathPoint) []Event {
 	var events []Event
 	for k, i := range f.plane.curves {
 		switch gained := side(to.sides[k] &^ from.sides[k]); {
@@ -203,8 +203,8 @@ func (f *flood) eventsBetween(from, to spot) []Event {
 	return events
 }
 
-// record files a spot under its events and contacts. It returns false for a spot that was passed through before.
-func (f *flood) record(s spot, events []Event) bool {
+// record files a path point under its events and contacts. It returns false for a path point that was passed through before.
+func (f *flood) record(s pathPoint, events []Event) bool {
 	ending := []byte(s.sides)
 	for k := range ending {
 		ending[k] &= byte(on | atEnd)
@@ -222,6 +222,6 @@ func (f *flood) record(s spot, events []Event) bool {
 		f.byEnding[string(ending)] = o
 		f.outcomes = append(f.outcomes, o)
 	}
-	o.spots = append(o.spots, s)
+	o.pathPoints = append(o.pathPoints, s)
 	return true
 }

@@ -8,10 +8,10 @@ import (
 // region is a rectangle of cells in a plane. Along each axis it is one landmark or an open interval.
 type region [2]span
 
-// cover returns a few regions that together hold exactly the cells of the spots.
-func cover(spots []spot) []region {
-	cells := make([]cell, len(spots))
-	for i, s := range spots {
+// cover returns a few regions that together hold exactly the cells of the path points.
+func cover(points []pathPoint) []region {
+	cells := make([]cell, len(points))
+	for i, s := range points {
 		cells[i] = s.at
 	}
 	slices.SortFunc(cells, func(a, b cell) int { return cmp.Or(a[1]-b[1], a[0]-b[0]) })

@@ -165,7 +165,7 @@ func (d *Device) describeState(id int, s state, drives []int) State {
 	return out
 }
 
-func (d *Device) describeMotion(c course) Motion {
+func (d *Device) describeMotion(c continuation) Motion {
 	out := Motion{Forces: []Force{}, Planes: []Plane{}, Next: []int{}}
 	for i, row := range c.rows {
 		out.Bodies = append(out.Bodies, BodyMotion{d.bodies[i].name, c.motion[i].String(), row})
@@ -179,12 +179,12 @@ func (d *Device) describeMotion(c course) Motion {
 		described := Force{
 			Curve: d.curves[f.curve].name, From: d.bodies[f.from].name, On: d.bodies[f.to].name,
 			Direction: f.direction.String(), Type: "compliant",
-			Interface: [...]string{"retreating", "stationary", "advancing"}[c.network.advance(i, c.motion)+1],
+			Interface: bySign(c.network.advance(i, c.motion), "retreating", "stationary", "advancing"),
 		}
 		if f.constrained {
 			described.Type = "motion-constrained"
 		}
-		if f.direction != 0 && (loaded[i] || loaded[i^1]) {
+		if f.direction != 0 && (loaded[i] || loaded[reactionTo(i)]) {
 			described.Magnitude = 1
 		}
 		out.Forces = append(out.Forces, described)

@@ -25,12 +25,13 @@ const (
 
 // contactKind classifies a contact force by its type, its direction and its interface motion (+ for advancing).
 func contactKind(constrained bool, direction, advance sign) kinds {
-	kind := mpA << (1 - advance)
+	const toNegative, toCompliant = 3, 6 // how far on those kinds are in the list
+	kind := bySign(advance, mpR, mpS, mpA)
 	if direction < 0 {
-		kind <<= 3
+		kind <<= toNegative
 	}
 	if !constrained {
-		kind <<= 6
+		kind <<= toCompliant
 	}
 	return kind
 }

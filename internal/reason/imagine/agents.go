@@ -39,21 +39,21 @@ type message struct {
 	round int
 }
 
-// post delivers messages in the order in which they were sent.
-type post struct {
+// messageQueue delivers messages in the order in which they were sent.
+type messageQueue struct {
 	queue []message
 	sent  int
 	// tap, if set, is shown each message.
 	tap func(message)
 }
 
-func (p *post) send(from, to agent, m message) {
+func (p *messageQueue) send(from, to agent, m message) {
 	m.from, m.to = from, to
 	p.queue = append(p.queue, m)
 }
 
 // deliver goes on until no agent has anything more to say.
-func (p *post) deliver() {
+func (p *messageQueue) deliver() {
 	for i := 0; i < len(p.queue); i++ {
 		m := p.queue[i]
 		if p.tap != nil {
@@ -75,9 +75,9 @@ type pose struct {
 
 // sensor is what node and contour agents share: a cell of the outline, and the sense of touch.
 type sensor struct {
-	self agent
-	post *post
-	grid *grid
+	self     agent
+	messages *messageQueue
+	grid     *grid
 	// The links: to the force agent, and to the adjacent agents of the outline, which are nil where the outline breaks off.
 	force, previous, next agent
 
@@ -94,7 +94,7 @@ type sensor struct {
 
 func (s *sensor) send(to agent, m message) {
 	if to != nil {
-		s.post.send(s.self, to, m)
+		s.messages.send(s.self, to, m)
 	}
 }
 
@@ -130,8 +130,8 @@ func (s *sensor) moveTo(at movie.Point, heading float64) {
 	}
 }
 
-// isNews reports whether a message belongs to a trip around the ring that has not yet passed this agent.
-func (s *sensor) isNews(m message) bool {
+// isNewRound reports whether a message belongs to a trip around the ring that has not yet passed this agent.
+func (s *sensor) isNewRound(m message) bool {
 	news := m.round != s.round
 	s.round = m.round
 	return news
@@ -161,7 +161,7 @@ func (n *node) receive(m message) {
 	case followEdge:
 		n.restore(m, m.point, m.angle+n.bend)
 	case goBack:
-		if n.isNews(m) {
+		if n.isNewRound(m) {
 			n.now = n.before
 			n.send(n.previousNode, m)
 			n.send(n.next, m)
@@ -177,7 +177,7 @@ func (n *node) receive(m message) {
 
 // restore takes a place, and tells the next node and the contour between them what follows from it.
 func (n *node) restore(m message, at movie.Point, heading float64) {
-	if !n.isNews(m) {
+	if !n.isNewRound(m) {
 		return
 	}
 	n.moveTo(at, heading)
@@ -210,7 +210,7 @@ func (c *contour) receive(m message) {
 		c.moveTo(m.point.Add(ray(m.angle, c.distance)), m.angle)
 		c.send(c.next, m)
 	case goBack:
-		if c.isNews(m) {
+		if c.isNewRound(m) {
 			c.now = c.before
 			c.send(c.next, m)
 			if m.from == c.force {

@@ -38,7 +38,7 @@ func overTable(x0 float64, tables ...[2]float64) (*grid, *body) {
 
 func drop(g *grid, b *body) (*interpreter, Outcome) {
 	steps := 0
-	return b.push(g, neighbours[0], 0, func(sight) bool { steps++; return steps < DefaultMaxSteps })
+	return b.push(g, neighbours[0], 0, func(snapshot) bool { steps++; return steps < DefaultMaxSteps })
 }
 
 func TestBlocksThatComeToRest(t *testing.T) {
@@ -71,7 +71,7 @@ func TestBlockTopplesOffTheTable(t *testing.T) {
 	for range 10 {
 		b.force.step()
 	}
-	seen := b.look()
+	seen := b.snapshot()
 	if !slices.Equal(seen.fixed, []movie.Point{pt(20, 11)}) || degrees(seen.heading) != -8.13 {
 		t.Errorf("step 10 turns %g° about %v", degrees(seen.heading), seen.fixed)
 	}
@@ -88,7 +88,7 @@ func TestBlockTopplesOffTheTable(t *testing.T) {
 
 func TestShapeNeverDriftsOrOverlaps(t *testing.T) {
 	g, b := overTable(17)
-	b.push(g, neighbours[0], 0, func(seen sight) bool {
+	b.push(g, neighbours[0], 0, func(seen snapshot) bool {
 		for i, n := range b.nodes {
 			diagonal, arm := n.now.at.Sub(b.nodes[(i+2)%4].now.at).Len(), n.now.at.Sub(seen.centre).Len()
 			if math.Abs(diagonal-math.Hypot(10, 4)) > 1e-9 || math.Abs(arm-math.Hypot(5, 2)) > 1e-9 || b.overlaps() != nil {
@@ -102,7 +102,7 @@ func TestShapeNeverDriftsOrOverlaps(t *testing.T) {
 func TestMessagesFollowLinks(t *testing.T) {
 	g, b := overTable(17)
 	heard := map[subject]bool{}
-	b.post.tap = func(m message) {
+	b.messages.tap = func(m message) {
 		var links []agent
 		switch from := m.from.(type) {
 		case *forceAgent:

@@ -51,16 +51,16 @@ func ring(lines []movie.Segment) []vertex {
 
 // body is the agents of one rigid object.
 type body struct {
-	post    post
-	force   forceAgent
-	nodes   []*node
-	sensors []*sensor
+	messages messageQueue
+	force    forceAgent
+	nodes    []*node
+	sensors  []*sensor
 }
 
 // newBody puts a node on each vertex and a contour agent in each cell between them, and links them.
 func newBody(g *grid, corners []vertex, centre movie.Point) *body {
 	b := &body{}
-	b.force = forceAgent{post: &b.post, at: centre}
+	b.force = forceAgent{messages: &b.messages, at: centre}
 	headingOf := func(d movie.Point) float64 { return math.Atan2(d.Y, d.X) }
 	edge := func(i int) movie.Point {
 		return corners[(i+1)%len(corners)].at.Sub(corners[i%len(corners)].at)
@@ -72,14 +72,14 @@ func newBody(g *grid, corners []vertex, centre movie.Point) *body {
 	for i, n := range b.nodes {
 		following := b.nodes[(i+1)%len(corners)]
 		n.nextNode, following.previousNode = following, n
-		last := b.enlist(n, &n.sensor, g, corners[i].at, headingOf(edge(i)))
+		last := b.addSensor(n, &n.sensor, g, corners[i].at, headingOf(edge(i)))
 		if !corners[i].drawn {
 			continue
 		}
 		pieces := math.Ceil(n.length - roundingSlack)
 		for k := 1.0; k < pieces; k++ {
 			c := &contour{start: n, end: following, distance: n.length * k / pieces}
-			b.enlist(c, &c.sensor, g, corners[i].at.Add(edge(i).Scale(k/pieces)), n.now.heading)
+			b.addSensor(c, &c.sensor, g, corners[i].at.Add(edge(i).Scale(k/pieces)), n.now.heading)
 			last.next, c.previous, last = c, last.self, &c.sensor
 		}
 		last.next, following.previous = following, last.self
@@ -89,8 +89,8 @@ func newBody(g *grid, corners []vertex, centre movie.Point) *body {
 	return b
 }
 
-func (b *body) enlist(self agent, s *sensor, g *grid, at movie.Point, heading float64) *sensor {
-	s.self, s.post, s.grid, s.force = self, &b.post, g, &b.force
+func (b *body) addSensor(self agent, s *sensor, g *grid, at movie.Point, heading float64) *sensor {
+	s.self, s.messages, s.grid, s.force = self, &b.messages, g, &b.force
 	s.now = pose{at, cellOf(at), heading}
 	b.sensors, b.force.outline = append(b.sensors, s), append(b.force.outline, self)
 	return s
@@ -107,8 +107,8 @@ func (b *body) overlaps() []int {
 	return owners
 }
 
-// sight is what an onlooker sees of a body after a step.
-type sight struct {
+// snapshot is what an onlooker sees of a body after a step.
+type snapshot struct {
 	centre movie.Point
 	// heading is that of the first edge.
 	heading float64
@@ -118,8 +118,8 @@ type sight struct {
 	touched, crowding []int
 }
 
-func (b *body) look() sight {
-	seen := sight{centre: b.force.at, heading: b.nodes[0].now.heading}
+func (b *body) snapshot() snapshot {
+	seen := snapshot{centre: b.force.at, heading: b.nodes[0].now.heading}
 	for _, s := range b.sensors {
 		if s.fixed {
 			seen.fixed = append(seen.fixed, s.before.at)

@@ -15,9 +15,9 @@ import (
 func (s *gridScene) place() error {
 	s.fill(nil)
 	beneath := s.start(movie.Point{}, cell{0, -2}).overlaps()
-	burdens := slices.DeleteFunc(s.start(movie.Point{}, shifts[0]).overlaps(), func(owner int) bool { return slices.Contains(beneath, owner) })
-	if len(burdens) > 0 {
-		s.fill(burdens)
+	loads := slices.DeleteFunc(s.start(movie.Point{}, shifts[0]).overlaps(), func(owner int) bool { return slices.Contains(beneath, owner) })
+	if len(loads) > 0 {
+		s.fill(loads)
 	}
 	crowding := s.fit()
 	if crowding != nil && !s.isCrossed() {
@@ -31,7 +31,7 @@ func (s *gridScene) place() error {
 		for i, owner := range s.owners {
 			s.blocks[i] = s.blocks[i] && !slices.Contains(crowding, owner)
 		}
-		s.fill(burdens)
+		s.fill(loads)
 		crowding = s.fit()
 	}
 	if crowding != nil {
@@ -94,7 +94,8 @@ func (s *gridScene) fit() []int {
 func (s *gridScene) start(pare movie.Point, shift cell) *body {
 	box, centre := movie.Bounds(s.lines), s.toGrid(s.centre)
 	below, above := centre.Sub(s.toGrid(box.Min)), s.toGrid(box.Max).Sub(centre)
-	shrink := func(pare, half float64) float64 { return max(1-pare/max(half, 1), 0.5) }
+	const leastScale = 0.5
+	shrink := func(pare, half float64) float64 { return max(1-pare/max(half, 1), leastScale) }
 	sx, sy := shrink(pare.X, max(below.X, above.X)), shrink(pare.Y, max(below.Y, above.Y))
 	corners, middle := slices.Clone(s.corners), centre.Add(shift.point())
 	for i, corner := range corners {

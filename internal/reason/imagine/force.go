@@ -22,7 +22,7 @@ type report struct {
 
 // forceAgent sits at the centre of mass and is linked to every other agent.
 type forceAgent struct {
-	post *post
+	messages *messageQueue
 	// outline and nodes are links.
 	outline, nodes []agent
 	// distance and bearing hold it in place, seen from the anchor node along its edge.
@@ -58,9 +58,9 @@ func (f *forceAgent) tell(m message, agents ...agent) {
 	f.round++
 	m.round = f.round
 	for _, to := range agents {
-		f.post.send(f, to, m)
+		f.messages.send(f, to, m)
 	}
-	f.post.deliver()
+	f.messages.deliver()
 }
 
 // step moves the body one cell with the force, or as much of it as can move.
@@ -102,6 +102,7 @@ func sideOf(p, centre movie.Point, direction cell) int {
 
 // chooseFixed returns the candidate nearest the force's line on each side. Failing one of them, a candidate on the line stands alone.
 func (f *forceAgent) chooseFixed(centre movie.Point) []report {
+	const clockwise, onLine, counterclockwise = 0, 1, 2 // one more than the side
 	var nearest [3]*report
 	for i, c := range f.candidates {
 		best := &nearest[sideOf(c.at, centre, f.direction)+1]
@@ -109,10 +110,10 @@ func (f *forceAgent) chooseFixed(centre movie.Point) []report {
 			*best = &f.candidates[i]
 		}
 	}
-	if nearest[0] != nil && nearest[2] != nil {
-		return []report{*nearest[0], *nearest[2]}
+	if nearest[clockwise] != nil && nearest[counterclockwise] != nil {
+		return []report{*nearest[clockwise], *nearest[counterclockwise]}
 	}
-	for _, side := range [...]int{1, 0, 2} {
+	for _, side := range [...]int{onLine, clockwise, counterclockwise} {
 		if nearest[side] != nil {
 			return []report{*nearest[side]}
 		}

@@ -1,6 +1,7 @@
 package imagine
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/abigail/abigail/movie"
@@ -50,17 +51,17 @@ func (g *grid) trace(line movie.Segment, owner int) {
 	at, last := cellOf(line.A), cellOf(line.B)
 	along := line.B.Sub(line.A)
 	astray := func(c cell) float64 { return math.Abs(along.Cross(c.point().Sub(line.A))) }
-	for g.owners[at] = owner; at != last; g.owners[at] = owner {
-		across, up := at.add(cell{signOf(last.x - at.x), 0}), at.add(cell{0, signOf(last.y - at.y)})
+	g.owners[at] = owner
+	for at != last {
+		across, up := at.add(cell{cmp.Compare(last.x, at.x), 0}), at.add(cell{0, cmp.Compare(last.y, at.y)})
 		if up == at || across != at && astray(across) <= astray(up) {
 			at = across
 		} else {
 			at = up
 		}
+		g.owners[at] = owner
 	}
 }
-
-func signOf(n int) int { return min(max(n, -1), 1) }
 
 // leftBehind reports whether a body that goes on in a direction can meet nothing more.
 func (g *grid) leftBehind(body movie.Box, direction cell) bool {

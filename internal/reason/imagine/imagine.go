@@ -23,9 +23,9 @@ const ResultFormat = "abigail-imagined/1"
 // DefaultMaxSteps is the number of steps after which an object is left moving. Up to MostSteps can be asked for.
 const DefaultMaxSteps, MostSteps = 20_000, 10_000_000
 
-// settling is how far, in cells, a point may move beyond the scene's tolerance and still be where it was:
+// restTolerance is how far, in cells, a point may move beyond the scene's tolerance and still be where it was:
 // half a cell of rounding for each of two outlines, and half for a slope's steps.
-const settling = 1.5
+const restTolerance = 1.5
 
 // Options say what to imagine. Lengths and points are in the units and axes of the movie's file.
 type Options struct {
@@ -152,8 +152,8 @@ func Imagine(ctx context.Context, m *movie.Movie, frame int, scene *ontology.Sce
 
 func (r *Result) follow(ctx context.Context, path []Push, maxSteps int) error {
 	s := r.onGrid
-	heading := s.body.look().heading
-	keep := func(seen sight) bool {
+	heading := s.body.snapshot().heading
+	keep := func(seen snapshot) bool {
 		angle := r.final().angle + math.Remainder(seen.heading-heading, 2*math.Pi)
 		heading, r.poses = seen.heading, append(r.poses, placement{s.toScene(seen.centre), angle})
 		return len(r.poses) <= maxSteps && ctx.Err() == nil
@@ -165,7 +165,7 @@ func (r *Result) follow(ctx context.Context, path []Push, maxSteps int) error {
 			break
 		}
 	}
-	r.Messages = s.body.post.sent
+	r.Messages = s.body.messages.sent
 	return ctx.Err()
 }
 
@@ -199,7 +199,7 @@ func (r *Result) addLeg(force string, story *interpreter, outcome Outcome) {
 
 func (r *Result) conclude(goal *Point) {
 	s := r.onGrid
-	near := settling*s.size + s.tolerance
+	near := restTolerance*s.size + s.tolerance
 	if r.Stable = r.Rest != nil && !s.strays(r.final(), near+s.slack); r.Stable {
 		r.Pivot = nil
 	}

@@ -24,11 +24,11 @@ const (
 const (
 	// unchanged is the least change, in cells or radians, that is more than rounding.
 	unchanged = 1e-7
-	// patience is how many steps a body may take without getting farther before it is said to rock.
+	// maxIdleSteps is how many steps a body may take without getting farther before it is said to rock.
 	// A turn that lifts it a cell is made good within a few.
-	patience = 64
-	// slip is the most cells that a body can drop between two turns that are told as one.
-	slip = 3
+	maxIdleSteps = 64
+	// maxSlipCells is the most cells that a body can drop between two turns that are told as one.
+	maxSlipCells = 3
 )
 
 // episode is a run of steps of one kind.
@@ -44,7 +44,7 @@ type episode struct {
 // interpreter names what a body does under one force. It only watches: the agents know nothing of stability or turning.
 type interpreter struct {
 	direction   cell
-	start, last sight
+	start, last snapshot
 	episodes    []episode
 	touched     []int
 	steps       int
@@ -59,12 +59,15 @@ func (in *interpreter) progress() float64 {
 }
 
 // watch takes in one step, and returns the outcome if the body has stopped.
-func (in *interpreter) watch(now sight) (Outcome, bool) {
-	step := episode{1, now.centre.Sub(in.last.centre), math.Remainder(now.heading-in.last.heading, 2*math.Pi), movie.Point{}, now.touched}
+func (in *interpreter) watch(now snapshot) (Outcome, bool) {
+	step := episode{steps: 1, shift: now.centre.Sub(in.last.centre), angle: math.Remainder(now.heading-in.last.heading, 2*math.Pi), about: now.touched}
 	in.last, in.touched = now, withOwners(in.touched, now.touched...)
 	if math.Abs(step.angle) >= unchanged && len(now.fixed) > 0 {
 		step.pivot = now.fixed[0]
-	} else if step.angle = 0; step.shift.Len() < unchanged {
+	} else {
+		step.angle = 0
+	}
+	if step.angle == 0 && step.shift.Len() < unchanged {
 		in.last.touched, in.touched = withOwners(now.touched, now.crowding...), withOwners(in.touched, now.crowding...)
 		return in.stillness(), true
 	}
@@ -73,7 +76,7 @@ func (in *interpreter) watch(now sight) (Outcome, bool) {
 	if in.idle++; in.progress() > in.farthest+unchanged {
 		in.farthest, in.idle = in.progress(), 0
 	}
-	return Rocks, in.idle > patience
+	return Rocks, in.idle > maxIdleSteps
 }
 
 // stillness names a stop. A body that turns onto a face stops as soon as its contact reaches the force's line,
@@ -108,7 +111,7 @@ func (in *interpreter) note(step episode) {
 			(step.about == nil || slices.ContainsFunc(step.about, func(owner int) bool { return slices.Contains(earlier.about, owner) }))
 	}
 	from := len(in.episodes) - 2
-	if from > 0 && step.about != nil && in.episodes[from].about == nil && in.episodes[from].steps <= slip {
+	if from > 0 && step.about != nil && in.episodes[from].about == nil && in.episodes[from].steps <= maxSlipCells {
 		from--
 	}
 	if from < 0 || !continues(in.episodes[from]) {
@@ -122,10 +125,10 @@ func (in *interpreter) note(step episode) {
 }
 
 // push applies one force until the body stops or leaves, or has gone a distance in cells, unless that is 0.
-// It shows each sight to keep, which ends the push by returning false.
-func (b *body) push(g *grid, direction cell, distance float64, keep func(sight) bool) (*interpreter, Outcome) {
+// It shows each snapshot to keep, which ends the push by returning false.
+func (b *body) push(g *grid, direction cell, distance float64, keep func(snapshot) bool) (*interpreter, Outcome) {
 	b.force.direction = direction
-	in := &interpreter{direction: direction, start: b.look(), last: b.look()}
+	in := &interpreter{direction: direction, start: b.snapshot(), last: b.snapshot()}
 	for {
 		switch {
 		case distance > 0 && in.progress() >= distance-onTheLine:
@@ -134,7 +137,7 @@ func (b *body) push(g *grid, direction cell, distance float64, keep func(sight) 
 			return in, Leaves
 		}
 		b.force.step()
-		outcome, stopped := in.watch(b.look())
+		outcome, stopped := in.watch(b.snapshot())
 		if goOn := keep(in.last); stopped {
 			return in, outcome
 		} else if !goOn {

@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/lists"
 	"github.com/abigail/abigail/internal/draw"
 	"github.com/abigail/abigail/movie"
 )
 
 const (
 	pictureWidth, pictureHeight = 760, 520
-	// ghosts is the number of outlines that show the way from the drawing to the end.
-	ghosts = 10
+	// intermediateOutlines is the number of outlines that show the way from the drawing to the end.
+	intermediateOutlines = 10
 
 	// mostFrames and mostLines bound an imagined movie, which skips steps to keep within them.
 	mostFrames, mostLines = 45, 2_000_000
@@ -36,7 +37,7 @@ func (r *Result) Film() *movie.Movie {
 	m := &movie.Movie{
 		Name: r.source.Name + "-imagined", FPS: movie.DefaultFPS, YDown: r.source.YDown, SegmentIDs: r.source.SegmentIDs,
 		Ground:    movie.Ground{Level: s.scene.Ground.Level, Absent: s.scene.Ground.Absent},
-		Tolerance: settling*s.size + s.tolerance, Objects: s.scene.Objects,
+		Tolerance: restTolerance*s.size + s.tolerance, Objects: s.scene.Objects,
 	}
 	poses := r.sampled(min(mostFrames, mostLines/len(s.owners)))
 	for i, p := range poses {
@@ -60,10 +61,7 @@ func (r *Result) title() string {
 	if r.LinearProgram.Agrees != nil {
 		return fmt.Sprintf("%s: %s; linear program: %s", r.Object, stability(r.Stable), stability(r.LinearProgram.Stable))
 	}
-	forces := make([]string, len(r.Legs))
-	for i, leg := range r.Legs {
-		forces[i] = leg.Force
-	}
+	forces := lists.Map(r.Legs, func(leg Leg) string { return leg.Force })
 	return fmt.Sprintf("%s, pushed %s", r.Object, strings.Join(forces, ", "))
 }
 
@@ -75,7 +73,7 @@ func (r *Result) Picture() *draw.Canvas {
 	heading := draw.Font{Size: 16, Bold: true}
 	c.Text(draw.Pt(16, 26), heading.Shorten(c.Title, pictureWidth-32), heading)
 	c.Text(draw.Pt(16, 46), "Blue is as drawn, faint on its way, and red where it ends. Black lines are obstacles, and grey ones are not.", draw.Font{Size: 12, Colour: draw.Grey})
-	poses := r.sampled(ghosts + 2)
+	poses := r.sampled(intermediateOutlines + 2)
 	view := draw.Fit(r.extent(poses), draw.Rect{Y: 48, W: pictureWidth, H: pictureHeight - 48}.Inset(32))
 	if !s.scene.Ground.Absent {
 		level := view.At(movie.Point{Y: s.scene.Ground.Level}).Y

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/abigail/abigail/internal/base/lists"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
 )
@@ -71,13 +72,7 @@ func (s *gridScene) name(owner int) string {
 	return s.scene.Objects[owner].Name
 }
 
-func (s *gridScene) names(owners []int) []string {
-	names := make([]string, len(owners))
-	for i, owner := range owners {
-		names[i] = s.name(owner)
-	}
-	return names
-}
+func (s *gridScene) names(owners []int) []string { return lists.Map(owners, s.name) }
 
 func newGridScene(scene *ontology.Scene, object int, size float64) (*gridScene, error) {
 	s := &gridScene{scene: scene, object: object, owners: slices.Repeat([]int{unowned}, len(scene.Segments))}
@@ -176,7 +171,8 @@ func (s *gridScene) chooseCell(size, outline float64) error {
 	case !(finest <= diagonal/leastAcross):
 		return fmt.Errorf("%s is too small beside the rest of the scene to share a grid with it", s.name(s.object))
 	case s.size < finest:
-		return fmt.Errorf("a cell of %g makes too large a grid; the least for this scene is about %.2g", s.size, finest*1.1)
+		const roundedUp = 1.1 // so that the two digits which are printed are enough
+		return fmt.Errorf("a cell of %g makes too large a grid; the least for this scene is about %.2g", s.size, finest*roundedUp)
 	case s.size > diagonal/leastAcross:
 		return fmt.Errorf("a cell of %g is too coarse for %s, which is %.3g across", s.size, s.name(s.object), diagonal)
 	}

@@ -32,8 +32,11 @@ func (s *gridScene) verdict(letGo bool) (Verdict, error) {
 	v := Verdict{Stable: whole.Stable, SceneStable: whole.Stable}
 	v.Grounded = slices.ContainsFunc(s.scene.Model.Grounded, func(i int) bool { return s.owners[i] == s.object })
 	for _, joint := range s.scene.Model.Joints {
-		if a, b := s.owners[joint.A], s.owners[joint.B]; (a == s.object) != (b == s.object) {
-			v.JoinedTo = append(v.JoinedTo, s.name(a+b-s.object))
+		switch a, b := s.owners[joint.A], s.owners[joint.B]; {
+		case a == s.object && b != s.object:
+			v.JoinedTo = append(v.JoinedTo, s.name(b))
+		case b == s.object && a != s.object:
+			v.JoinedTo = append(v.JoinedTo, s.name(a))
 		}
 	}
 	slices.Sort(v.JoinedTo)

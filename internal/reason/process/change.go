@@ -52,9 +52,9 @@ func (v *variable) reading(place int, value float64, way Direction) *Reading {
 	if compare(value, 0, v.scale()) == 0 {
 		value = 0
 	}
-	r := &Reading{Object: v.owner.name, Quantity: v.name, Value: tidy(value), Unit: v.unit, Outdated: v.outdated, Direction: way}
+	r := &Reading{Object: v.owner.name, Quantity: v.name, Value: roundOff(value), Unit: v.unit, Outdated: v.outdated, Direction: way}
 	names := v.landmarkNames.List
-	if place%2 == 1 {
+	if isLandmark(place) {
 		r.Landmark = names[place/2]
 		return r
 	}
@@ -75,15 +75,15 @@ func (e *engine) readings() []*Reading {
 	return readings
 }
 
-// tidy drops the last digits of a number, which hold only rounding.
-func tidy(x float64) float64 {
+// roundOff drops the last digits of a number, which hold only rounding.
+func roundOff(x float64) float64 {
 	x, _ = strconv.ParseFloat(strconv.FormatFloat(x, 'g', 12, 64), 64)
 	return x
 }
 
 func (in *instance) participants() timeline.Roles {
-	roles := make(timeline.Roles, len(in.cast))
-	for i, o := range in.cast {
+	roles := make(timeline.Roles, len(in.objects))
+	for i, o := range in.objects {
 		roles[i] = timeline.Role{Name: in.roles.List[i], Object: o.name}
 	}
 	return roles

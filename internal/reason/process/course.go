@@ -63,8 +63,9 @@ func (e *engine) untilNext() float64 {
 		if v.ratio != nil && !v.denominator.isZero() {
 			next = min(next, v.denominator.course.meets(line(0, 0), false))
 		}
-		for i := max(v.place/2-1, 0); v.course.moves() && i <= (v.place+1)/2 && i < len(v.landmarks); i++ {
-			next = min(next, v.course.meets(line(v.landmarks[i], 0), v.place == 2*i+1))
+		below, above := max(v.place/2-1, 0), min((v.place+1)/2, len(v.landmarks)-1) // the neighbouring landmarks
+		for i := below; i <= above && v.course.moves(); i++ {
+			next = min(next, v.course.meets(line(v.landmarks[i], 0), v.place == landmarkPlace(i)))
 		}
 	}
 	for _, in := range e.open {

@@ -137,7 +137,7 @@ func (e *engine) settle() error {
 		e.announceInstances()
 	}
 	for _, v := range e.variables {
-		e.steer(v)
+		e.updateCourse(v)
 	}
 	e.wait = e.untilNext()
 	return nil
@@ -164,7 +164,7 @@ func (e *engine) placeAll() error {
 func (e *engine) place(v *variable) {
 	v.lowest, v.highest = min(v.lowest, v.value), max(v.highest, v.value)
 	place := v.locate()
-	if place%2 == 1 && v.ratio == nil {
+	if isLandmark(place) && v.ratio == nil {
 		v.value = v.landmarks[place/2]
 	}
 	for v.place != place {
@@ -174,7 +174,7 @@ func (e *engine) place(v *variable) {
 		} else {
 			v.place, way = v.place-1, Falling
 		}
-		if v.place%2 == 1 {
+		if isLandmark(v.place) {
 			e.emit(Change{Time: e.now, Kind: Landmark, Reading: v.reading(v.place, v.landmarks[v.place/2], way)})
 		}
 	}
@@ -186,7 +186,7 @@ func (e *engine) announceInstances() {
 		switch {
 		case in.share > 0:
 			e.announce(in, Active)
-		case in.struck():
+		case in.openedByBump():
 			e.announce(in, Ended)
 			e.stale = true // what it replaced may now apply
 			return true
@@ -204,8 +204,8 @@ func (e *engine) announce(in *instance, kind ChangeKind) {
 	}
 }
 
-// steer sets a variable's course, and announces a change of direction.
-func (e *engine) steer(v *variable) {
+// updateCourse sets a variable's course, and announces a change of direction.
+func (e *engine) updateCourse(v *variable) {
 	if v.ratio != nil && !v.held && v.denominator.isZero() {
 		// An empty vessel takes the temperature of what starts to come in.
 		if speed := e.trendOf(v.denominator).speed(); speed != 0 {

@@ -28,14 +28,14 @@ func ExampleLexicon(name string) (events.File, error) {
 	return events.File{Name: name + ".ev", Text: string(text)}, err
 }
 
-// ExampleStoryboard returns the file from which an example's movie is made.
-func ExampleStoryboard(name string) ([]byte, error) {
+// exampleStoryboard returns the file from which an example's movie is made.
+func exampleStoryboard(name string) ([]byte, error) {
 	return fs.ReadFile(Examples(), "storyboards/"+name+".json")
 }
 
-// ExampleMovie plays an example's storyboard.
-func ExampleMovie(ctx context.Context, name string) (*movie.Movie, error) {
-	data, err := ExampleStoryboard(name)
+// playExample plays an example's storyboard.
+func playExample(ctx context.Context, name string) (*movie.Movie, error) {
+	data, err := exampleStoryboard(name)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func ExampleMovie(ctx context.Context, name string) (*movie.Movie, error) {
 
 // ExampleMovieFile returns an example's movie as a file.
 func ExampleMovieFile(ctx context.Context, name string) (userfile.File, error) {
-	m, err := ExampleMovie(ctx, name)
+	m, err := playExample(ctx, name)
 	var data bytes.Buffer
 	if err == nil {
 		err = movie.Write(&data, m)
@@ -66,7 +66,7 @@ func ExampleFiles(ctx context.Context, name string) ([]userfile.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	board, err := ExampleStoryboard(name)
+	board, err := exampleStoryboard(name)
 	if err != nil {
 		return nil, err
 	}

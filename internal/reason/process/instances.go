@@ -18,8 +18,8 @@ func compareTuples(a, b tuple) int { return slices.Compare(a[:], b[:]) }
 // instance is a process whose preconditions hold of some objects.
 type instance struct {
 	*process
-	key  instanceKey
-	cast []*object
+	key     instanceKey
+	objects []*object
 	// share is 1 while its quantity conditions hold and 0 while they do not. It lies between where the
 	// instance keeps a quantity at a threshold, as a tap does that tops up a leaking glass.
 	share float64
@@ -40,11 +40,11 @@ func (in *instance) variable(o operand) *variable {
 	if o.quantity == nil {
 		return nil
 	}
-	return in.cast[o.role].variable(o.quantity)
+	return in.objects[o.role].variable(o.quantity)
 }
 
-// struck reports whether a bump opens the process.
-func (p *process) struck() bool {
+// openedByBump reports whether a bump opens the process.
+func (p *process) openedByBump() bool {
 	return slices.ContainsFunc(p.preconditions, func(pre precondition) bool { return pre.predicate == collides })
 }
 
@@ -67,8 +67,8 @@ func (e *engine) assert(predicate string, objects tuple, holds bool) {
 	}
 }
 
-// witnesses returns the predicates of which any makes one true: what is attached is also in contact.
-func witnesses(predicate string) []string {
+// implyingPredicates returns the predicates of which any makes one true: what is attached is also in contact.
+func implyingPredicates(predicate string) []string {
 	if predicate == contacts {
 		return []string{contacts, attached}
 	}
@@ -80,7 +80,7 @@ func (e *engine) holds(pre precondition, roles tuple) bool {
 	for i, role := range pre.roles {
 		objects[i] = roles[role]
 	}
-	return pre.negated != slices.ContainsFunc(witnesses(pre.predicate), func(predicate string) bool { return e.facts[predicate][objects] })
+	return pre.negated != slices.ContainsFunc(implyingPredicates(pre.predicate), func(predicate string) bool { return e.facts[predicate][objects] })
 }
 
 // matcher finds the ways to fill the roles of one process. It starts from the facts, so that its work
@@ -117,7 +117,7 @@ func (m matcher) join(roles tuple, rest []precondition) {
 	case rest[0].negated || !slices.ContainsFunc(rest[0].roles, func(role int) bool { return roles[role] == 0 }):
 		m.join(roles, rest[1:]) // complete tests it
 	default:
-		for _, predicate := range witnesses(rest[0].predicate) {
+		for _, predicate := range implyingPredicates(rest[0].predicate) {
 			for objects := range m.facts[predicate] {
 				filled, fits := roles, true
 				for i, role := range rest[0].roles {
@@ -158,7 +158,7 @@ func (e *engine) eligible() (map[instanceKey]bool, error) {
 	}
 	for _, in := range e.open {
 		lapsed := func(pre precondition) bool { return pre.predicate != collides && !e.holds(pre, in.key.objects) }
-		if in.struck() && !slices.ContainsFunc(in.preconditions, lapsed) {
+		if in.openedByBump() && !slices.ContainsFunc(in.preconditions, lapsed) {
 			found[in.key] = true
 		}
 	}
@@ -193,21 +193,21 @@ func (e *engine) refresh() error {
 	for key := range found {
 		in := &instance{process: &e.domain.processes[key.process], key: key}
 		for _, object := range key.objects[:len(in.classes)] {
-			in.cast = append(in.cast, e.objects[object-1])
+			in.objects = append(in.objects, e.objects[object-1])
 		}
 		e.open = append(e.open, in)
 	}
 	slices.SortFunc(e.open, func(a, b *instance) int { return compareKeys(a.key, b.key) })
 	clear(e.facts[collides])
 	e.stale = false
-	e.wire()
+	e.connectInfluences()
 	return nil
 }
 
-// wire tells each variable what acts on it.
-func (e *engine) wire() {
+// connectInfluences tells each variable what acts on it.
+func (e *engine) connectInfluences() {
 	for _, v := range e.variables {
-		v.pushes, v.links = v.pushes[:0], v.links[:0]
+		v.influences, v.links = v.influences[:0], v.links[:0]
 		for _, p := range v.follows {
 			v.links = append(v.links, link{nil, v.owner.variable(p.source.quantity), p.strength})
 		}
@@ -215,7 +215,7 @@ func (e *engine) wire() {
 	for _, in := range e.open {
 		for i := range in.influences {
 			v := in.variable(in.influences[i].on)
-			v.pushes = append(v.pushes, push{in, &in.influences[i]})
+			v.influences = append(v.influences, activeInfluence{in, &in.influences[i]})
 		}
 		for _, p := range in.proportions {
 			v := in.variable(p.target)

@@ -33,9 +33,9 @@ type variable struct {
 	// numerator and denominator are set for a ratio.
 	numerator, denominator *variable
 
-	// pushes and links are what the open instances, and its class, do to it.
-	pushes []push
-	links  []link
+	// influences and links are what the open instances, and its class, do to it.
+	influences []activeInfluence
+	links      []link
 	// pinned holds it at a threshold that it is pushed against from both sides, at rates that are not known.
 	pinned bool
 	// trend is valid while epoch is the engine's.
@@ -48,8 +48,8 @@ type variable struct {
 	history   []piece
 }
 
-// push is an influence of an instance.
-type push struct {
+// activeInfluence is an influence of an instance.
+type activeInfluence struct {
 	by *instance
 	*influence
 }
@@ -175,11 +175,16 @@ func compare(a, b, scale float64) int {
 // scale is the size of the values that it has taken, against which rounding is judged.
 func (v *variable) scale() float64 { return max(-v.lowest, v.highest) }
 
+// landmarkPlace returns the place of the landmark that has an index.
+func landmarkPlace(index int) int { return 2*index + 1 }
+
+func isLandmark(place int) bool { return place%2 == 1 }
+
 // locate returns the place of the value among the landmarks.
 func (v *variable) locate() int {
 	i, at := slices.BinarySearchFunc(v.landmarks, v.value, func(landmark, value float64) int { return compare(landmark, value, v.scale()) })
 	if at {
-		return 2*i + 1
+		return landmarkPlace(i)
 	}
 	return 2 * i
 }

@@ -18,7 +18,7 @@ import (
 
 func exampleMovie(t testing.TB, name string) *movie.Movie {
 	t.Helper()
-	m, err := ExampleMovie(t.Context(), name)
+	m, err := playExample(t.Context(), name)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -110,7 +110,7 @@ func (c *chart) plot(v *variable, colour draw.Colour) {
 	c.label(name, area.Y+area.H/2)
 	number, note := draw.Font{Size: 10, Colour: draw.Grey, Anchor: draw.End}, draw.Font{Size: 11, Colour: draw.Grey}
 	for _, value := range [...]float64{v.lowest, v.highest} {
-		c.Text(draw.Pt(area.X-5, number.Baseline(level(value))), fmt.Sprintf("%.4g", tidy(value)), number)
+		c.Text(draw.Pt(area.X-5, number.Baseline(level(value))), fmt.Sprintf("%.4g", roundOff(value)), number)
 	}
 	for i, value := range v.landmarks {
 		if y := level(value); area.Inset(-1).Contains(draw.Pt(area.X, y)) {

@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// settled is the change in a share below which another sweep is not needed.
-	settled = 1e-14
+	// shareTolerance is the change in a share below which another sweep is not needed.
+	shareTolerance = 1e-14
 	// maxSweeps allows for a long chain of instances, each of which holds the next at a threshold.
 	maxSweeps = 50_000
 )
@@ -60,7 +60,7 @@ func (e *engine) decideShares() error {
 		var restless *instance
 		open = slices.DeleteFunc(open, func(t threshold) (final bool) {
 			before := t.share
-			if final = e.decideShare(t); math.Abs(t.share-before) > settled {
+			if final = e.decideShare(t); math.Abs(t.share-before) > shareTolerance {
 				restless = t.instance
 			}
 			return final
@@ -90,7 +90,7 @@ func (e *engine) decideShare(t threshold) (final bool) {
 		switch {
 		case !entering && (leaving || !c.orEqual):
 			share = 0
-		case !leaving:
+		case !leaving: // it goes on holding
 		case without.numeric() && with.numeric():
 			share = min(share, without.rate/(without.rate-with.rate))
 		default:

@@ -53,12 +53,12 @@ func (d *Domain) Stream(ctx context.Context, name string, in io.Reader, out io.W
 	encoder := json.NewEncoder(buffered)
 	encoder.SetEscapeHTML(false)
 	s := d.newStream(ctx, func(c Change) {
-		c.Time = tidy(c.Time)
+		c.Time = roundOff(c.Time)
 		_ = encoder.Encode(c) // the writer keeps its error for the next flush
 	})
 	answer := func(r reply) error {
-		if r.Time = tidy(s.now); !math.IsInf(s.wait, 1) {
-			r.Next = new(tidy(s.now + s.wait))
+		if r.Time = roundOff(s.now); !math.IsInf(s.wait, 1) {
+			r.Next = new(roundOff(s.now + s.wait))
 		}
 		return errors.Join(encoder.Encode(r), buffered.Flush())
 	}
@@ -165,7 +165,7 @@ func (s *stream) respond(line []byte, tooLong error) (reply, error) {
 
 // note tells a driver why a basic event had no effect, if that is because no process looks for it.
 func (s *stream) note(kind eventKind) string {
-	tested := func(predicate string) bool { return slices.Contains(witnesses(predicate), kind.predicate) }
+	tested := func(predicate string) bool { return slices.Contains(implyingPredicates(predicate), kind.predicate) }
 	if kind.predicate == "" || slices.ContainsFunc(s.predicates.List, tested) {
 		return ""
 	}

@@ -76,7 +76,7 @@ func (h *History) where(v *variable, test func(place int, way Direction) bool) t
 			end = v.history[i+1].start
 		}
 		whole, onward := h.span(p.start, end), p.place
-		if p.place%2 == 1 && p.course.moves() {
+		if isLandmark(p.place) && p.course.moves() {
 			onward += map[Direction]int{Rising: +1, Falling: -1}[p.direction]
 		}
 		if onward != p.place && test(p.place, "") {
@@ -106,8 +106,8 @@ func (h *History) tiers() []Tier {
 		add(increasing, v, nil, going(Rising), going(Ambiguous))
 		add(decreasing, v, nil, going(Falling), going(Ambiguous))
 		for i, name := range v.landmarkNames.List {
-			add(atLeast, v, []string{name}, h.where(v, func(place int, _ Direction) bool { return place >= 2*i+1 }), nil)
-			add(atMost, v, []string{name}, h.where(v, func(place int, _ Direction) bool { return place <= 2*i+1 }), nil)
+			add(atLeast, v, []string{name}, h.where(v, func(place int, _ Direction) bool { return place >= landmarkPlace(i) }), nil)
+			add(atMost, v, []string{name}, h.where(v, func(place int, _ Direction) bool { return place <= landmarkPlace(i) }), nil)
 		}
 	}
 	return tiers

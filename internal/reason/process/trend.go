@@ -23,19 +23,19 @@ type trend struct {
 	rate, gross float64
 	// up and down say that there are terms of unknown size.
 	up, down bool
-	// pace is the speed that those terms are given by their time scales.
-	pace float64
+	// nominalSpeed is the speed that those terms are given by their time scales.
+	nominalSpeed float64
 }
 
 func (t trend) plus(u trend) trend {
-	return trend{t.rate + u.rate, t.gross + u.gross, t.up || u.up, t.down || u.down, t.pace + u.pace}
+	return trend{t.rate + u.rate, t.gross + u.gross, t.up || u.up, t.down || u.down, t.nominalSpeed + u.nominalSpeed}
 }
 
 func (t trend) times(k float64) trend {
 	if k < 0 {
 		t.up, t.down = t.down, t.up
 	}
-	return trend{k * t.rate, math.Abs(k) * t.gross, t.up && k != 0, t.down && k != 0, k * t.pace}
+	return trend{k * t.rate, math.Abs(k) * t.gross, t.up && k != 0, t.down && k != 0, k * t.nominalSpeed}
 }
 
 func (t trend) numeric() bool { return !t.up && !t.down }
@@ -63,7 +63,7 @@ func (t trend) speed() float64 {
 	if d := t.direction(); d == Steady || d == Ambiguous {
 		return 0
 	}
-	return t.rate + t.pace
+	return t.rate + t.nominalSpeed
 }
 
 // trendOf resolves the influences on a variable under the present shares. A constant, which is nil, has none.
@@ -81,7 +81,7 @@ func (e *engine) trendOf(v *variable) trend {
 	case v.derived():
 		t = e.indirectTrend(v)
 	default:
-		if t = e.directTrend(v, true); t.direction() == Ambiguous {
+		if t = e.directTrend(v, true); t.direction() == Ambiguous { // the negligible influences give way
 			t = cmp.Or(e.directTrend(v, false), t)
 		}
 	}
@@ -91,7 +91,7 @@ func (e *engine) trendOf(v *variable) trend {
 
 func (e *engine) directTrend(v *variable, withNegligible bool) trend {
 	var sum trend
-	for _, p := range v.pushes {
+	for _, p := range v.influences {
 		leftOut := p.negligible && !withNegligible || e.only != nil && p.by != e.only
 		if p.by.share == 0 || leftOut {
 			continue
@@ -102,7 +102,7 @@ func (e *engine) directTrend(v *variable, withNegligible bool) trend {
 		}
 		if scale := p.by.timescale; scale > 0 {
 			if !p.known {
-				term.pace = v.stride(p.size)
+				term.nominalSpeed = v.intervalWidth(p.size)
 			}
 			term = term.times(1 / scale)
 		}
@@ -114,9 +114,9 @@ func (e *engine) directTrend(v *variable, withNegligible bool) trend {
 	return sum
 }
 
-// stride is the width of the stretch between landmarks that the value is about to cross, going up or down.
+// intervalWidth is the width of the stretch between landmarks that the value is about to cross, going up or down.
 // Before the first landmark, that stretch begins at the farthest value so far. After the last there is none.
-func (v *variable) stride(sign float64) float64 {
+func (v *variable) intervalWidth(sign float64) float64 {
 	behind, ahead := (v.place+1)/2-1, (v.place+1)/2
 	if sign < 0 {
 		behind, ahead = v.place/2, v.place/2-1
@@ -168,8 +168,10 @@ func (e *engine) ratioTrend(v *variable) trend {
 		return whole
 	}
 	var paired trend
-	for _, e.only = range e.open {
-		if e.epoch++; e.only.share > 0 {
+	for _, in := range e.open {
+		e.only = in
+		e.epoch++
+		if in.share > 0 {
 			paired = paired.plus(quotient())
 		}
 	}

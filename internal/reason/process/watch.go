@@ -86,15 +86,15 @@ func (d *Domain) Watch(ctx context.Context, world World, until float64) (*Histor
 	h := &History{Domain: d.name, Changes: []Change{}, world: world}
 	e := newEngine(ctx, d, h.note)
 	e.recording, h.engine = true, e
-	if err := h.cast(); err != nil {
+	if err := h.admitObjects(); err != nil {
 		return nil, err
 	}
 	e.assertGiven()
-	edges := h.edges()
+	pending := h.factChanges()
 	h.Seconds = max(float64(world.Frames()-1)/world.FPS(), until)
 	for time := 0.0; ; {
-		for ; len(edges) > 0 && float64(edges[0].frame)/world.FPS() <= time; edges = edges[1:] {
-			e.assert(edges[0].predicate, edges[0].objects, edges[0].holds)
+		for ; len(pending) > 0 && float64(pending[0].frame)/world.FPS() <= time; pending = pending[1:] {
+			e.assert(pending[0].predicate, pending[0].objects, pending[0].holds)
 		}
 		if err := e.settle(); err != nil {
 			return nil, err
@@ -105,8 +105,8 @@ func (d *Domain) Watch(ctx context.Context, world World, until float64) (*Histor
 		if time == h.Seconds {
 			break
 		}
-		if time = h.Seconds; len(edges) > 0 {
-			time = float64(edges[0].frame) / world.FPS()
+		if time = h.Seconds; len(pending) > 0 {
+			time = float64(pending[0].frame) / world.FPS()
 		}
 		if err := e.advance(time); err != nil {
 			return nil, err
@@ -120,12 +120,12 @@ func (h *History) note(c Change) {
 	if frame := frameAt(c.Time, h.world.FPS()); frame < h.world.Frames() {
 		c.Frame = &frame
 	}
-	c.Time = tidy(c.Time)
+	c.Time = roundOff(c.Time)
 	h.Changes = append(h.Changes, c)
 }
 
-// cast gives each thing in the movie the classes that the domain lists for its name, and those among its tags.
-func (h *History) cast() error {
+// admitObjects gives each thing in the movie the classes that the domain lists for its name, and those among its tags.
+func (h *History) admitObjects() error {
 	d, entities := h.engine.domain, h.world.Entities()
 	described := map[string]declared{}
 	for _, o := range d.objects {
@@ -179,18 +179,18 @@ func (h *History) admit(from declared, entity int) error {
 	return err
 }
 
-// edge is a basic event of the movie.
-type edge struct {
+// factChange is a basic event of the movie.
+type factChange struct {
 	frame     int
 	predicate string
 	objects   tuple
 	holds     bool
 }
 
-// edges lists, in order, where the preconditions begin and cease to hold. What cannot be known, because an object
+// factChanges lists, in order, where the preconditions begin and cease to hold. What cannot be known, because an object
 // is out of view, stays as it was last seen.
-func (h *History) edges() []edge {
-	var edges []edge
+func (h *History) factChanges() []factChange {
+	var pending []factChange
 	numbers := map[int]int32{}
 	for i, entity := range h.entities {
 		numbers[entity] = int32(i + 1)
@@ -208,15 +208,15 @@ func (h *History) edges() []edge {
 				continue // it is of a part, or the domain gives it
 			}
 			for _, span := range lastSeen(f.Truth) {
-				edges = append(edges, edge{span.Start, s.Name, objects, true})
+				pending = append(pending, factChange{span.Start, s.Name, objects, true})
 				if span.End+1 < h.world.Frames() && s.Name != collides {
-					edges = append(edges, edge{span.End + 1, s.Name, objects, false})
+					pending = append(pending, factChange{span.End + 1, s.Name, objects, false})
 				}
 			}
 		}
 	}
-	slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(a.frame, b.frame) })
-	return edges
+	slices.SortStableFunc(pending, func(a, b factChange) int { return cmp.Compare(a.frame, b.frame) })
+	return pending
 }
 
 // lastSeen returns the frames in which something is true, or is unknown and was true just before.
