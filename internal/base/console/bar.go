@@ -27,69 +27,69 @@ type Bar struct {
 // NewBar draws an empty bar. From then on, whatever the command prints clears the bar first.
 func NewBar(total int) *Bar {
 	width, isTerminal := Stderr.Width()
-	p := &Bar{w: Stderr.file, shown: isTerminal && total > 1, width: width, total: total}
-	Stdout.bar, Stderr.bar = p, p
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	p.draw()
-	return p
+	b := &Bar{w: Stderr.file, shown: isTerminal && total > 1, width: width, total: total}
+	Stdout.bar, Stderr.bar = b, b
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.draw()
+	return b
 }
 
 // Shown reports whether the bar is drawn at all.
-func (p *Bar) Shown() bool { return p.shown }
+func (b *Bar) Shown() bool { return b.shown }
 
 // Step counts one more as finished.
-func (p *Bar) Step() {
+func (b *Bar) Step() {
 	const redrawEvery = 100 * time.Millisecond
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if p.done++; p.drawn == 0 || p.done == p.total || time.Since(p.drawnAt) >= redrawEvery {
-		p.draw()
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.done++; b.drawn == 0 || b.done == b.total || time.Since(b.drawnAt) >= redrawEvery {
+		b.draw()
 	}
 }
 
-// remark shows a note on the work in hand, in place of the last.
-func (p *Bar) remark(note string) {
-	if p == nil {
+// setNote shows a note on the work in hand, in place of the last.
+func (b *Bar) setNote(note string) {
+	if b == nil {
 		return
 	}
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if note != p.note {
-		p.note = note
-		p.erase()
-		p.draw()
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if note != b.note {
+		b.note = note
+		b.erase()
+		b.draw()
 	}
 }
 
-func (p *Bar) draw() {
+func (b *Bar) draw() {
 	text := ""
-	if p.shown {
+	if b.shown {
 		const longest = 40
-		count := fmt.Sprintf(" %*d/%d", len(strconv.Itoa(p.total)), p.done, p.total)
-		cells := max(0, min(longest, p.width-len(count)-3))
-		filled := cells * p.done / p.total
+		count := fmt.Sprintf(" %*d/%d", len(strconv.Itoa(b.total)), b.done, b.total)
+		cells := max(0, min(longest, b.width-len(count)-3))
+		filled := cells * b.done / b.total
 		text = "[" + strings.Repeat("#", filled) + strings.Repeat("-", cells-filled) + "]" + count
 	}
-	if room := p.width - len(text) - 2; p.note != "" && room > 0 { // counted in bytes, which are never fewer than columns
-		text = strings.TrimSpace(text + " " + strings.ToValidUTF8(p.note[:min(len(p.note), room)], ""))
+	if room := b.width - len(text) - 2; b.note != "" && room > 0 { // counted in bytes, which are never fewer than columns
+		text = strings.TrimSpace(text + " " + strings.ToValidUTF8(b.note[:min(len(b.note), room)], ""))
 	}
 	if text != "" {
-		fmt.Fprint(p.w, "\r", text)
-		p.drawn, p.drawnAt = len(text), time.Now()
+		fmt.Fprint(b.w, "\r", text)
+		b.drawn, b.drawnAt = len(text), time.Now()
 	}
 }
 
 // Clear makes way for other output.
-func (p *Bar) Clear() {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	p.erase()
+func (b *Bar) Clear() {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.erase()
 }
 
-func (p *Bar) erase() {
-	if p.drawn > 0 {
-		fmt.Fprint(p.w, "\r", strings.Repeat(" ", p.drawn), "\r")
-		p.drawn = 0
+func (b *Bar) erase() {
+	if b.drawn > 0 {
+		fmt.Fprint(b.w, "\r", strings.Repeat(" ", b.drawn), "\r")
+		b.drawn = 0
 	}
 }

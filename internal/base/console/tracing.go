@@ -11,8 +11,8 @@ import (
 
 // How long tracing goes on unreported, at first and then between reports. A log takes fewer than a terminal, where each replaces the last.
 const (
-	terminalPatience, terminalPause = 500 * time.Millisecond, 100 * time.Millisecond
-	logPatience, logPause           = 5 * time.Second, 10 * time.Second
+	terminalDelay, terminalPause = 500 * time.Millisecond, 100 * time.Millisecond
+	logDelay, logPause           = 5 * time.Second, 10 * time.Second
 )
 
 // tracingProgress tells on a console how far long footage has been traced. Of several at once, it follows one to its end.
@@ -39,17 +39,17 @@ func (p *tracingProgress) report(path string, done, total int, closed bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	_, isTerminal := p.console.Width()
-	patience, pause := logPatience, logPause
+	delay, pause := logDelay, logPause
 	if isTerminal {
-		patience, pause = terminalPatience, terminalPause
+		delay, pause = terminalDelay, terminalPause
 	}
 	switch now := p.now(); {
 	case p.path == "" && !closed:
-		p.path, p.due = path, now.Add(patience)
+		p.path, p.due = path, now.Add(delay)
 	case p.path != path:
 	case closed:
 		p.path = ""
-		p.console.bar.remark("")
+		p.console.bar.setNote("")
 	case now.After(p.due):
 		p.due = now.Add(pause)
 		text := fmt.Sprintf("frame %d", done)
@@ -57,7 +57,7 @@ func (p *tracingProgress) report(path string, done, total int, closed bool) {
 			text += fmt.Sprintf(" of %d", total)
 		}
 		if isTerminal {
-			p.console.bar.remark(fmt.Sprintf("tracing %s in %s", text, termtext.Line(filepath.Base(path))))
+			p.console.bar.setNote(fmt.Sprintf("tracing %s in %s", text, termtext.Line(filepath.Base(path))))
 		} else {
 			fmt.Fprintf(p.console, "abigail: %s: tracing %s\n", termtext.Line(path), text)
 		}

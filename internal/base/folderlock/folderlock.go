@@ -23,8 +23,8 @@ const (
 	filePrefix = ".abigail-lock."
 	// longestPause is the most time between two tries. Pauses are random, so that two rivals do not stay in step.
 	longestPause = 100 * time.Millisecond
-	// patience is how long a run waits before it says so.
-	patience = time.Second
+	// warnAfter is how long a run waits before it says so.
+	warnAfter = time.Second
 )
 
 // Claim says what a run writes.
@@ -57,7 +57,7 @@ func (c Claim) Acquire(ctx context.Context) (release func(), err error) {
 			c.Warn(fmt.Sprintf("%s cannot be locked (%v), so let no other run write there until this one ends", c.Dir, err))
 			return func() { os.Remove(folder.Path()) }, nil
 		}
-		if !told && time.Since(start) > patience {
+		if !told && time.Since(start) > warnAfter {
 			c.Warn(fmt.Sprintf("another run is writing to %s; waiting for it to end", c.Dir))
 			told = true
 		}

@@ -16,8 +16,8 @@ const (
 	MaxDepth = 64
 	// MaxToken is the length in bytes of the longest string or run of blanks.
 	MaxToken = 4 << 20
-	// defaultMaxValues keeps what [Scanner.Value] builds to some hundreds of megabytes.
-	defaultMaxValues = 3_000_000
+	// maxValues keeps what [Scanner.Value] builds to some hundreds of megabytes.
+	maxValues = 3_000_000
 	// maxKept bounds the bytes of all the keys and texts in what [Scanner.Value] builds.
 	maxKept = 256 << 20
 )
@@ -56,8 +56,6 @@ func InFile(name string, err error) error {
 
 // Scanner reads one JSON text.
 type Scanner struct {
-	// MaxValues bounds the values that [Scanner.Value] reads, in all.
-	MaxValues int
 	// MaxSkipped bounds the values that [Scanner.Skip] passes over, in all.
 	MaxSkipped int
 
@@ -77,7 +75,7 @@ type Scanner struct {
 
 // New returns a scanner of UTF-8 text. Call [Scanner.Release] when done.
 func New(r io.Reader) *Scanner {
-	return &Scanner{MaxValues: defaultMaxValues, MaxSkipped: defaultMaxValues, source: r, buffer: buffers.Get().(*[bufferSize]byte)[:0], line: 1}
+	return &Scanner{MaxSkipped: maxValues, source: r, buffer: buffers.Get().(*[bufferSize]byte)[:0], line: 1}
 }
 
 // Release gives the scanner's buffer back for reuse. Values that were read stay valid.

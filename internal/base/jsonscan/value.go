@@ -60,8 +60,8 @@ func (v Value) Member(key string) (found Value) {
 	return found
 }
 
-// Head reads the next value, unless that is a list or an object: then it gives the kind and place, and reads nothing.
-func (s *Scanner) Head() (v Value, err error) {
+// head reads the next value, unless that is a list or an object: then it gives the kind and place, and reads nothing.
+func (s *Scanner) head() (v Value, err error) {
 	v.Position = s.Position()
 	switch s.Peek() {
 	case '[':
@@ -80,12 +80,12 @@ func (s *Scanner) Head() (v Value, err error) {
 // Value reads the next value whole.
 func (s *Scanner) Value() (Value, error) {
 	switch {
-	case s.values >= s.MaxValues:
-		return Value{}, s.Position().Errorf("more than the limit of %d values", s.MaxValues)
+	case s.values >= maxValues:
+		return Value{}, s.Position().Errorf("more than the limit of %d values", maxValues)
 	case s.kept > maxKept:
 		return Value{}, s.Position().Errorf("more than the limit of %d MiB of names and other text", maxKept>>20)
 	}
-	v, err := s.Head()
+	v, err := s.head()
 	if s.kept += len(v.Text); v.Kind != List && v.Kind != Object {
 		return v, err
 	}

@@ -47,7 +47,14 @@ func (f *File) Apply(ctx context.Context, m *movie.Movie, flags movie.Overrides)
 	}
 	a.things = a.roster.byName()
 	a.noteRenamed(before)
-	for _, step := range []func() error{a.tag, func() error { return a.recast(cast) }, a.weigh, a.declare, func() error { return a.remodel(before) }} {
+	steps := []func() error{
+		a.tag,
+		func() error { return a.recast(cast) },
+		a.weigh,
+		a.declare,
+		func() error { return a.remodel(before) },
+	}
+	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -70,11 +77,11 @@ func (f *File) Bake(ctx context.Context, m *movie.Movie, flags movie.Overrides) 
 func (a *application) noteRenamed(before roster) {
 	c, owners := a.movie.Corrected, a.roster.owners()
 	for _, t := range before {
-		if heir := ChiefOwner(t.Segments, owners); a.things[t.Name] == nil && heir != "" {
+		if successor := ChiefOwner(t.Segments, owners); a.things[t.Name] == nil && successor != "" {
 			if c.Renamed == nil {
 				c.Renamed = map[string]string{}
 			}
-			c.Renamed[t.Name] = heir
+			c.Renamed[t.Name] = successor
 		}
 	}
 }
@@ -89,7 +96,7 @@ func (a *application) find(key, name string) (*thing, error) {
 	if t := a.things[a.current(name)]; t != nil {
 		return t, nil
 	}
-	return nil, a.errorAt(place{key: key, name: name}, "%q names %.40q, but the movie has no such object%s", key, name, a.roster.help(name))
+	return nil, a.errorAt(place{key: key, name: name}, "%q names %.40q, but the movie has no such object%s", key, name, a.roster.hint(name))
 }
 
 // tag gives the things their tags, and the movie its things.
@@ -183,7 +190,8 @@ func (a *application) declare() error {
 	own := a.movie.Declared
 	a.movie.Declared = nil
 	for _, d := range own {
-		if d.Objects = [2]string{a.current(d.Objects[0]), a.current(d.Objects[1])}; a.Declared == nil && d.Objects[0] != d.Objects[1] {
+		d.Objects = [2]string{a.current(d.Objects[0]), a.current(d.Objects[1])}
+		if a.Declared == nil && d.Objects[0] != d.Objects[1] {
 			a.movie.Declared = append(a.movie.Declared, d)
 		}
 	}
@@ -208,7 +216,7 @@ func (a *application) resolve(d movie.Declaration) (movie.Declaration, error) {
 	written, last := d.Objects, len(a.movie.Frames)-1
 	for k, name := range written {
 		if d.Objects[k] = a.current(name); name != movie.GroundName && a.things[d.Objects[k]] == nil {
-			return d, fmt.Errorf("a declaration names %.40q, but the movie has no such object%s", name, a.roster.help(name))
+			return d, fmt.Errorf("a declaration names %.40q, but the movie has no such object%s", name, a.roster.hint(name))
 		}
 	}
 	if d.End == ToEnd {
@@ -245,7 +253,9 @@ func (a *application) remodel(before roster) error {
 		}
 		for _, body := range given {
 			inside := func(s int) bool { return is[s] == t.Name }
-			if n := slices.IndexFunc(body, inside); n >= 0 && slices.ContainsFunc(body, func(s int) bool { return !inside(s) && was[s] == was[body[n]] }) {
+			n := slices.IndexFunc(body, inside)
+			leftBehind := func(s int) bool { return !inside(s) && was[s] == was[body[n]] }
+			if n >= 0 && slices.ContainsFunc(body, leftBehind) {
 				return a.errorAt(place{key: "objects", name: o.Name}, `%.40q cannot be split from %.40q, which the movie's "model" makes one rigid body`, t.Name, was[body[n]])
 			}
 		}
@@ -259,7 +269,8 @@ func (a *application) remodel(before roster) error {
 // markObjects lists the objects that the file names, tags or weighs, and those that its lists make other than they were.
 func (a *application) markObjects(uncorrected *movie.Movie, before roster) {
 	c := a.movie.Corrected
-	names := slices.Concat(lists.Map(a.Objects, func(o Object) string { return o.Name }), slices.Collect(maps.Keys(a.Tags)), slices.Collect(maps.Keys(a.Mass)))
+	names := lists.Map(a.Objects, func(o Object) string { return o.Name })
+	names = slices.AppendSeq(slices.AppendSeq(names, maps.Keys(a.Tags)), maps.Keys(a.Mass))
 	for _, t := range before {
 		now := a.current(t.Name)
 		recast := slices.Contains(c.Keys, "agents") && t.agent != slices.Contains(a.movie.Agents, now)

@@ -102,10 +102,12 @@ func (f *File) SetAgent(name string, agent bool, current *timeline.Analysis) {
 
 // SetFixed says that an object is fixed, or takes that back. The others stay as they are in the current analysis.
 func (f *File) SetFixed(name string, fixed bool, current *timeline.Analysis) {
-	if f.Fixed = distinct(without(current.Fixed, name)); !fixed {
+	f.Fixed = distinct(without(current.Fixed, name))
+	if !fixed {
 		return
 	}
-	if f.Fixed = append(f.Fixed, name); f.Agents != nil {
+	f.Fixed = append(f.Fixed, name)
+	if f.Agents != nil {
 		f.SetAgent(name, false, current)
 	}
 }
@@ -117,7 +119,9 @@ func (f *File) Declare(d movie.Declaration, current *movie.Movie) {
 	f.Declared = []Declaration{}
 	for _, e := range earlier {
 		if current.Corrected != nil {
-			e.Objects = [2]string{cmp.Or(current.Corrected.Renamed[e.Objects[0]], e.Objects[0]), cmp.Or(current.Corrected.Renamed[e.Objects[1]], e.Objects[1])}
+			for k, name := range e.Objects {
+				e.Objects[k] = cmp.Or(current.Corrected.Renamed[name], name)
+			}
 		}
 		remaining := timeline.Spans{{Start: e.Start, End: e.End}}
 		reversed := e.Objects == [2]string{d.Objects[1], d.Objects[0]}

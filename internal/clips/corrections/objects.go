@@ -3,6 +3,7 @@ package corrections
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -81,8 +82,8 @@ func (r roster) objects(grouped bool) (objects []movie.Object) {
 	return objects
 }
 
-// help ends a message about a name that is none of the roster's.
-func (r roster) help(name string) string {
+// hint ends a message about a name that is none of the roster's.
+func (r roster) hint(name string) string {
 	const mostListed = 8 // so that the message stays a line or two
 	names := r.names()
 	return cmp.Or(suggest.Hint(name, names), "; its objects are "+suggest.Some("%.40q", names, mostListed))
@@ -142,8 +143,10 @@ func (f *File) regroup(ctx context.Context, m *movie.Movie, before roster) (rost
 			continue
 		}
 		t := thing{Object: movie.Object{Name: o.Name, Segments: segments}, grouped: true}
-		if heir := cmp.Or(old[o.Name], old[ChiefOwner(segments, owners)]); heir != nil && (heir.Name == o.Name || ChiefOwner(heir.Segments, claims) == o.Name) {
-			t.Tags = heir.Tags
+		if namesake := old[o.Name]; namesake != nil {
+			t.Tags = namesake.Tags
+		} else if chief := old[ChiefOwner(segments, owners)]; chief != nil && ChiefOwner(chief.Segments, claims) == o.Name {
+			t.Tags = chief.Tags // each is most of the other
 		}
 		t.passive = !slices.ContainsFunc(segments, func(s int) bool { return old[owners[s]] != nil && old[owners[s]].agent })
 		if tracks := tracksAmong(m, segments); tracks != nil {
@@ -155,7 +158,7 @@ func (f *File) regroup(ctx context.Context, m *movie.Movie, before roster) (rost
 		return after, nil
 	}
 	// 3. The new groups must not change how perception groups the rest.
-	return after.settle(ctx, m, before)
+	return after.keepGroupings(ctx, m, before)
 }
 
 // claims gives, for each segment that the file puts in an object, the name of that object.
@@ -171,7 +174,7 @@ func (f *File) claims(m *movie.Movie, before roster) (map[int]string, error) {
 			return nil, f.errorAt(place{"objects", o.Name, ""}, "the name %q is reserved for the floor; call the object something else", o.Name)
 		}
 		if len(o.Members)+len(o.Segments) == 0 && things[o.Name] == nil {
-			return nil, f.errorAt(place{"objects", o.Name, ""}, "the movie has no object %.40q to undo%s", o.Name, before.help(o.Name))
+			return nil, f.errorAt(place{"objects", o.Name, ""}, "the movie has no object %.40q to undo%s", o.Name, before.hint(o.Name))
 		}
 		for n, item := range append(lists.Map(o.Segments, strconv.Itoa), o.Members...) {
 			at, isIndex := place{"objects", o.Name, item}, n < len(o.Segments)
@@ -179,7 +182,7 @@ func (f *File) claims(m *movie.Movie, before roster) (map[int]string, error) {
 			inRange := err == nil && index >= 0 && index < len(m.Frames[0])
 			id, isID := ids[item]
 			switch t := things[item]; {
-			case isIndex && inRange:
+			case isIndex && inRange: // it is that segment
 			case isID:
 				index = id
 			case t != nil && !isIndex:
@@ -192,7 +195,7 @@ func (f *File) claims(m *movie.Movie, before roster) (map[int]string, error) {
 				}
 				continue
 			case err != nil:
-				return nil, f.errorAt(at, "the movie has no segment or object %.40q%s", item, cmp.Or(suggest.Hint(item, m.SegmentIDs), before.help(item)))
+				return nil, f.errorAt(at, "the movie has no segment or object %.40q%s", item, cmp.Or(suggest.Hint(item, m.SegmentIDs), before.hint(item)))
 			case !inRange:
 				return nil, f.errorAt(at, "the movie has no segment %s; the indices are the whole numbers from 0 to %d", item, len(m.Frames[0])-1)
 			}
@@ -202,15 +205,13 @@ func (f *File) claims(m *movie.Movie, before roster) (map[int]string, error) {
 			single[index] = o.Name
 		}
 	}
-	for s, name := range single {
-		whole[s] = name
-	}
+	maps.Copy(whole, single)
 	return whole, nil
 }
 
-// settle sees to it that perception finds each thing that is not grouped just as the roster has it, and groups any that it
+// keepGroupings sees to it that perception finds each thing that is not grouped just as the roster has it, and groups any that it
 // does not. What it makes of segments that are in no thing joins the roster, under a name that has not been in use.
-func (r roster) settle(ctx context.Context, m *movie.Movie, before roster) (roster, error) {
+func (r roster) keepGroupings(ctx context.Context, m *movie.Movie, before roster) (roster, error) {
 	trial := *m
 	trial.Objects, trial.Agents, trial.Fixed, trial.Mass, trial.Declared = r.objects(true), nil, nil, nil, nil
 	found, err := rosterOf(ctx, &trial, false)
@@ -224,19 +225,25 @@ func (r roster) settle(ctx context.Context, m *movie.Movie, before roster) (rost
 		}
 	}
 	if !settled {
-		return r.settle(ctx, m, before)
+		return r.keepGroupings(ctx, m, before)
 	}
-	known, taken, counts := r.owners(), slices.Concat(before, r).byName(), map[bool]int{}
+	known, taken, counts := r.owners(), slices.Concat(before, r).byName(), map[string]int{}
+	unusedName := func(stem string) string {
+		for {
+			counts[stem]++
+			if name := stem + "-" + strconv.Itoa(counts[stem]); taken[name] == nil {
+				return name
+			}
+		}
+	}
 	for _, t := range found {
 		if known[t.Segments[0]] != "" {
 			continue
 		}
-		for t.Name = ""; t.Name == "" || taken[t.Name] != nil; {
-			if counts[t.agent]++; t.agent {
-				t.Name = "agent-" + strconv.Itoa(counts[t.agent])
-			} else {
-				t.Name = "object-" + strconv.Itoa(counts[t.agent])
-			}
+		if t.agent {
+			t.Name = unusedName("agent")
+		} else {
+			t.Name = unusedName("object")
 		}
 		r = append(r, t)
 	}

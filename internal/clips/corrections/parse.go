@@ -28,6 +28,7 @@ type parser struct {
 }
 
 // Parse reads a corrections file from its bytes. Errors and warnings begin with path. Names are looked up by [File.Apply].
+// The file is read as the header of a movie is, so that whatever can be written there can be copied here.
 func Parse(path string, data []byte) (*File, []movie.Warning, error) {
 	var warnings []movie.Warning
 	p := parser{File: &File{Path: path, places: map[place]jsonscan.Position{}}, keys: lenient.Keys{
@@ -221,11 +222,13 @@ func (p *parser) readTags(name string, v jsonscan.Value) error {
 }
 
 func (p *parser) readMass(name string, v jsonscan.Value) error {
-	if p.Mass[name] = 0; v.Kind == jsonscan.Null {
+	if v.Kind == jsonscan.Null {
+		p.Mass[name] = 0
 		return nil
 	}
 	mass, err := lenient.Number(v, "the mass of "+strconv.Quote(name))
-	if p.Mass[name] = mass; err == nil && (mass < movie.MinMass || mass > movie.MaxMass) {
+	p.Mass[name] = mass
+	if err == nil && (mass < movie.MinMass || mass > movie.MaxMass) {
 		return v.Errorf(`the mass of %.40q must be from %g to %g, not %s (for a thing that nothing can move, use "fixed")`, name, movie.MinMass, movie.MaxMass, v.Describe())
 	}
 	return err

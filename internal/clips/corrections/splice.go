@@ -15,9 +15,10 @@ func tracksAmong(m *movie.Movie, segments []int) (tracks []movie.Object) {
 			tracks = append(tracks, o)
 		}
 	}
-	if len(tracks) < 2 || m.Model != nil || slices.ContainsFunc(tracks, func(o movie.Object) bool {
-		return len(o.Segments)*len(tracks) != len(segments) || slices.ContainsFunc(o.Segments, func(s int) bool { return !among(s) })
-	}) {
+	isEqualShare := func(o movie.Object) bool {
+		return len(o.Segments)*len(tracks) == len(segments) && !slices.ContainsFunc(o.Segments, func(s int) bool { return !among(s) })
+	}
+	if len(tracks) < 2 || m.Model != nil || slices.ContainsFunc(tracks, func(o movie.Object) bool { return !isEqualShare(o) }) {
 		return nil
 	}
 	for _, frame := range m.Frames {

@@ -102,8 +102,10 @@ func (s *setup) describe(d *planar.Drawing, a ontology.Assembly) {
 		for _, g := range outline {
 			corners = append(corners, g.A.Sub(centre), g.B.Sub(centre))
 		}
-		leeway := moveShare * min(1, geom.Diagonal(movie.Bounds(outline)))
-		s.bodies = append(s.bodies, body{object: part.Object, segments: part.Segments, onFloor: onFloor[part.Object], centre: centre, corners: corners, tolerance: leeway})
+		s.bodies = append(s.bodies, body{
+			object: part.Object, segments: part.Segments, onFloor: onFloor[part.Object], centre: centre, corners: corners,
+			tolerance: moveShare * min(1, geom.Diagonal(movie.Bounds(outline))),
+		})
 	}
 	box := movie.Bounds(d.Lines)
 	s.lowestLevel = min(0, box.Min.Y) - geom.Diagonal(box)

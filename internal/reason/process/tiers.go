@@ -96,7 +96,10 @@ func (h *History) tiers() []Tier {
 	tiers := h.processTiers()
 	add := func(predicate string, v *variable, landmark []string, spans, unknown timeline.Spans) {
 		if len(spans)+len(unknown) > 0 {
-			tiers = append(tiers, Tier{predicate, []string{v.owner.name}, append([]string{v.name}, landmark...), append(timeline.Spans{}, spans...), unknown.Subtract(spans)})
+			tiers = append(tiers, Tier{
+				Predicate: predicate, Objects: []string{v.owner.name}, Words: append([]string{v.name}, landmark...),
+				Spans: append(timeline.Spans{}, spans...), Unknown: unknown.Subtract(spans),
+			})
 		}
 	}
 	for _, v := range h.engine.variables {

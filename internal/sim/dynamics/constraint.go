@@ -40,7 +40,12 @@ func opposed(a, b worldPoint, direction Vector) []term {
 // along returns the row for how far a lies from b in a fixed direction.
 func (s *Scene) along(a, b worldPoint, direction Vector) row {
 	coasting := r3.Sub(a.body.coasting(s.Time, a.arm), b.body.coasting(s.Time, b.arm))
-	return row{opposed(a, b, direction), r3.Dot(direction, a.place.Minus(b.place)), r3.Dot(direction, r3.Sub(a.velocity, b.velocity)), r3.Dot(direction, coasting)}
+	return row{
+		terms:     opposed(a, b, direction),
+		deviation: r3.Dot(direction, a.place.Minus(b.place)),
+		rate:      r3.Dot(direction, r3.Sub(a.velocity, b.velocity)),
+		coasting:  r3.Dot(direction, coasting),
+	}
 }
 
 // PointToPoint joins two points.

@@ -125,7 +125,10 @@ func (s *Scene) Sleep(id ID) {
 // Note logs an event that happens now to a body, and perhaps to others.
 func (s *Scene) Note(kind string, id ID, others ...ID) {
 	b := s.must(id)
-	e := journal.Event{Time: journal.Seconds(s.Time), Kind: kind, Bodies: []string{string(id)}, Position: Coordinates(b.Origin), Velocity: Coordinates(b.Velocity)}
+	e := journal.Event{
+		Time: journal.Seconds(s.Time), Kind: kind, Bodies: []string{string(id)},
+		Position: Coordinates(b.Origin), Velocity: Coordinates(b.Velocity),
+	}
 	for _, other := range others {
 		e.Bodies = append(e.Bodies, string(other))
 	}

@@ -91,7 +91,9 @@ func (o Options) plot(index int) plot {
 }
 
 func (p plot) draw(random *rand.Rand) *storyboard.Storyboard {
-	d := &draft{Rand: random, Storyboard: storyboard.Storyboard{Format: storyboard.Format, Tags: []string{p.name}, Anonymous: true, Seed: uint64(random.Uint32())}}
+	d := &draft{Rand: random, Storyboard: storyboard.Storyboard{
+		Format: storyboard.Format, Tags: []string{p.name}, Anonymous: true, Seed: uint64(random.Uint32()),
+	}}
 	if p.nearMiss {
 		d.Tags = append(d.Tags, "near-miss")
 	}

@@ -184,7 +184,8 @@ func (r *router) exit(from waypoint) []waypoint {
 // canGoStraightTo reports whether the actor can take the cargo straight from where it is, and may touch things, to a waypoint that is well clear.
 func (r *router) canGoStraightTo(to waypoint) bool {
 	a := r.actor
-	return r.isClear(to, clearance, a.X) && r.everywhere(a.waypoint(), to, func(at waypoint) bool { return r.isClear(at, planar.Skin/2, a.X) && r.reaches(a.Pose, at) })
+	passable := func(at waypoint) bool { return r.isClear(at, planar.Skin/2, a.X) && r.reaches(a.Pose, at) }
+	return r.isClear(to, clearance, a.X) && r.everywhere(a.waypoint(), to, passable)
 }
 
 // route returns the waypoints after the first of a clear way that a body can make without a step: straight, or else by the

@@ -124,7 +124,8 @@ func (r *Rig) addPart(d *Drawing, part Part, hollow bool, pieceOf []int) {
 func (r *Rig) addFloor() {
 	r.floor = len(r.bodies)
 	r.bodies, r.round = append(r.bodies, Body{Shape: new(Shape)}), append(r.round, false)
-	r.pieces = append(r.pieces, newPiece(r.floor, 0, []movie.Point{{X: -floorReach, Y: -floorReach}, {X: floorReach, Y: -floorReach}, {X: floorReach}, {X: -floorReach}}, 0))
+	slab := []movie.Point{{X: -floorReach, Y: -floorReach}, {X: floorReach, Y: -floorReach}, {X: floorReach}, {X: -floorReach}}
+	r.pieces = append(r.pieces, newPiece(r.floor, 0, slab, 0))
 }
 
 // pairUp notes the pieces that touch or cross in the drawing, and returns the bodies that are filled around another.

@@ -14,9 +14,9 @@ import (
 // sampleBytes is how much of each end of a file is searched. It takes in the header of a movie with a thousand named segments.
 const sampleBytes = 32 << 10
 
-// hallmarks tell abigail's outputs from other files. They decide only between refusing a file and setting it aside, so a mistake
-// loses nothing. Where people write the same format, the hallmark is the layout that abigail gives it.
-var hallmarks = sync.OnceValue(func() *regexp.Regexp {
+// signatures tell abigail's outputs from other files. They decide only between refusing a file and setting it aside, so a mistake
+// loses nothing. Where people write the same format, the signature is the layout that abigail gives it.
+var signatures = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("(?m)" + strings.Join([]string{
 		// Movies, labels and storyboards.
 		`\A\{\n "format": "abigail-movie/1",\n(?: ".*\n)* "frames": \[\n  \[[\[n]`,
@@ -47,7 +47,7 @@ var hallmarks = sync.OnceValue(func() *regexp.Regexp {
 	}, "|"))
 })
 
-// looksLikeOutput reports whether a file has one of the hallmarks, under any compression.
+// looksLikeOutput reports whether a file has one of the signatures, under any compression.
 func looksLikeOutput(file *os.File) bool {
 	info, err := file.Stat()
 	if err != nil {
@@ -59,9 +59,9 @@ func looksLikeOutput(file *os.File) bool {
 	}
 	from := func(offset int64) io.Reader { return io.NewSectionReader(file, offset, info.Size()) }
 	if unzipped, err := gzip.NewReader(from(0)); err == nil {
-		return hallmarks().Match(sample(unzipped))
+		return signatures().Match(sample(unzipped))
 	}
 	const byteOrderMark = "\ufeff"
 	ends := slices.Concat(sample(from(0)), sample(from(max(sampleBytes, info.Size()-sampleBytes))))
-	return hallmarks().MatchString(strings.TrimPrefix(string(ends), byteOrderMark))
+	return signatures().MatchString(strings.TrimPrefix(string(ends), byteOrderMark))
 }
