@@ -45,6 +45,9 @@ func KindIn(tree filetree.Tree, path string) Kind {
 // KindOfData is [KindOf] for a file that is already in memory.
 func KindOfData(data []byte) Kind {
 	head := data[:min(len(data), HeadBytes)]
+	if gzipped := bytes.HasPrefix(head, []byte{0x1f, 0x8b}); gzipped {
+		return Unstated
+	}
 	if bytes.IndexByte(head[:min(len(head), 4)], 0) >= 0 {
 		head = bytes.ReplaceAll(head, []byte{0}, nil) // enough to read ASCII in UTF-16
 	}

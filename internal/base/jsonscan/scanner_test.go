@@ -29,6 +29,21 @@ func TestQuadIsExact(t *testing.T) {
 	})
 }
 
+func TestQuadTakesNullAndLeavesAllElse(t *testing.T) {
+	for text, takes := range map[string]bool{"null, 1": true, "null]": true, "nullity]": false, "null": false, "[1, 2, 3]": false, "[1,\n2,3,1e999]": false, "[1,2,3,4": false} {
+		s := New(strings.NewReader(text))
+		var got [4]float64
+		took, want := s.Quad(&got), Position{1, 1}
+		if takes {
+			want.Column += len("null")
+		}
+		if took != takes || s.Position() != want || takes && !(math.IsNaN(got[0]) && math.IsNaN(got[3])) {
+			t.Errorf("%q gave %v and %v, and stopped at %v", text, got, took, s.Position())
+		}
+		s.Release()
+	}
+}
+
 func TestParseNumber(t *testing.T) {
 	for _, text := range []string{"", " ", "NaN", "-nan", "NA", "#N/A"} {
 		if n, ok := ParseNumber(text); !ok || !math.IsNaN(n) {

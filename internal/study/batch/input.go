@@ -10,6 +10,7 @@ import (
 	"hash"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/abigail/abigail/internal/base/filetree"
 	"github.com/abigail/abigail/internal/clips"
@@ -32,6 +33,9 @@ type Input struct {
 	hash    hash.Hash
 	regular bool
 }
+
+// readers keeps the buffers from one input to the next.
+var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, clips.HeadBytes) }}
 
 // Use opens the file, calls use, and returns the file's SHA-256 and any warnings. A panic in use
 // becomes an error, so that the other files of a batch go ahead. The hash is "" if the file could not be read to its end.
@@ -56,7 +60,9 @@ func Use(file clips.File, stdin io.Reader, use func(*Input) error) (sum string, 
 		info, err := opened.Stat()
 		source, in.regular = opened, err == nil && info.Mode().IsRegular()
 	}
-	in.Reader = bufio.NewReaderSize(io.TeeReader(source, in.hash), clips.HeadBytes)
+	in.Reader = readers.Get().(*bufio.Reader)
+	in.Reset(io.TeeReader(source, in.hash))
+	defer readers.Put(in.Reader)
 	if err = Recovering(func() error { return use(in) }); errors.Is(err, errPanic) {
 		err = fmt.Errorf("%s: %w", in.Path, err)
 	}
