@@ -103,14 +103,14 @@ func Bounds(segments []Segment) Box {
 	b := Box{Point{math.Inf(1), math.Inf(1)}, Point{math.Inf(-1), math.Inf(-1)}}
 	for _, s := range segments {
 		if s.Seen() {
-			b.grow(s.A)
-			b.grow(s.B)
+			b = b.with(s.A).with(s.B)
 		}
 	}
 	return b
 }
 
-func (b *Box) grow(p Point) {
+// with returns the box grown to hold p.
+func (b Box) with(p Point) Box {
 	if p.X < b.Min.X {
 		b.Min.X = p.X
 	}
@@ -123,6 +123,7 @@ func (b *Box) grow(p Point) {
 	if p.Y > b.Max.Y {
 		b.Max.Y = p.Y
 	}
+	return b
 }
 
 // Union returns the smallest box around b and c.

@@ -1,7 +1,5 @@
 package timeline
 
-import "sort"
-
 // Span is the frames from Start to End, both included.
 type Span struct {
 	Start int `json:"start"`
@@ -21,8 +19,12 @@ type Spans []Span
 func Where(within Span, holds func(frame int) bool) Spans {
 	var out Spans
 	for frame := within.Start; frame <= within.End; frame++ {
-		if holds(frame) {
-			out = out.Append(Span{frame, frame})
+		start := frame
+		for frame <= within.End && holds(frame) {
+			frame++
+		}
+		if frame > start {
+			out = append(out, Span{start, frame - 1})
 		}
 	}
 	return out
@@ -42,9 +44,15 @@ func (s Spans) Append(next Span) Spans {
 
 // At returns the span of s that holds the frame, if there is one.
 func (s Spans) At(frame int) (Span, bool) {
-	i := sort.Search(len(s), func(i int) bool { return s[i].End >= frame })
-	if i < len(s) && s[i].Start <= frame {
-		return s[i], true
+	for len(s) > 0 {
+		switch middle := len(s) / 2; {
+		case frame < s[middle].Start:
+			s = s[:middle]
+		case frame > s[middle].End:
+			s = s[middle+1:]
+		default:
+			return s[middle], true
+		}
 	}
 	return Span{}, false
 }

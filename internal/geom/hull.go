@@ -13,7 +13,7 @@ type Hull []movie.Point
 
 // HullOf returns the convex hull of the segments that are seen. Corners that differ only by rounding are one corner.
 func HullOf(segments []movie.Segment) Hull {
-	var points []movie.Point
+	points := make([]movie.Point, 0, 2*len(segments))
 	for _, s := range segments {
 		if s.Seen() {
 			points = append(points, s.A, s.B)
@@ -21,7 +21,7 @@ func HullOf(segments []movie.Segment) Hull {
 	}
 	slices.SortFunc(points, func(p, q movie.Point) int { return cmp.Or(cmp.Compare(p.X, q.X), cmp.Compare(p.Y, q.Y)) })
 	points = slices.Compact(points)
-	var hull Hull
+	hull := make(Hull, 0, len(points)+1)
 	for range 2 { // the lower chain, then the upper
 		base := len(hull)
 		for _, p := range points {
@@ -33,8 +33,8 @@ func HullOf(segments []movie.Segment) Hull {
 		hull = hull[:max(base, len(hull)-1)]
 		slices.Reverse(points)
 	}
-	box := movie.Bounds(segments)
-	same := func(p, q movie.Point) bool { return p.Sub(q).Len() <= TieBreak*Diagonal(box) }
+	rounding := TieBreak * Diagonal(movie.Bounds(segments))
+	same := func(p, q movie.Point) bool { return p.Sub(q).Len() <= rounding }
 	if hull = slices.CompactFunc(hull, same); len(hull) > 1 && same(hull[0], hull[len(hull)-1]) {
 		hull = hull[:len(hull)-1]
 	}

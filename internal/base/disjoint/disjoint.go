@@ -28,6 +28,27 @@ func (s Sets) Join(i, j int) {
 	s[max(i, j)] = min(i, j)
 }
 
+// List lists the sets, each in ascending order, by their least members.
+func (s Sets) List() [][]int {
+	// places holds, at each least member, first the size of its set and then the set's place in the list.
+	places, count := make([]int32, len(s)), 0
+	for i := range s {
+		root := s.Find(i)
+		if places[root]++; root == i {
+			count++
+		}
+	}
+	lists, store := make([][]int, 0, count), make([]int, len(s))
+	for i := range s {
+		root := s.Find(i)
+		if size := places[i]; root == i {
+			places[i], lists, store = int32(len(lists)), append(lists, store[:0:size]), store[size:]
+		}
+		lists[places[root]] = append(lists[places[root]], i)
+	}
+	return lists
+}
+
 // Members lists each set, in ascending order, at the index of its least member.
 func (s Sets) Members() [][]int {
 	counts := make([]int, len(s))

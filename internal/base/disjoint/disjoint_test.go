@@ -12,4 +12,7 @@ func TestSetsAreKnownByTheirLeastMember(t *testing.T) {
 	if got, want := s.Members(), [][]int{{0}, {1, 3, 4}, {2}, nil, nil}; !reflect.DeepEqual(got, want) || s.Find(4) != 1 {
 		t.Errorf("the sets are %v, want %v", got, want)
 	}
+	if got, want := s.List(), [][]int{{0}, {1, 3, 4}, {2}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("the list is %v, want %v", got, want)
+	}
 }

@@ -40,7 +40,9 @@ func ranked[T cmp.Ordered](values []T, rank int) (value T) {
 		pivot := values[len(values)/2]
 		less := partition(values, pivot)
 		if less == 0 { // the pivot is the least value, and often one of many
-			break
+			if less = gatherEqual(values, pivot); rank < less {
+				return pivot
+			}
 		}
 		if rank < less {
 			values = values[:less]
@@ -50,6 +52,17 @@ func ranked[T cmp.Ordered](values []T, rank int) (value T) {
 	}
 	slices.Sort(values)
 	return values[rank]
+}
+
+// gatherEqual moves the values that equal the pivot to the front, and returns how many they are.
+func gatherEqual[T cmp.Ordered](values []T, pivot T) (equal int) {
+	for i, v := range values {
+		values[i], values[equal] = values[equal], v
+		if v == pivot {
+			equal++
+		}
+	}
+	return equal
 }
 
 // partition moves the values below the pivot to the front, and returns how many they are.
