@@ -2,6 +2,7 @@ package events
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"github.com/abigail/abigail/internal/language/syntax"
@@ -247,7 +248,11 @@ func (m *matcher) fillAll(n *node, b binding, wholes slots) {
 		for i := first; i < end; i++ {
 			m.fill(need, m.stack[i], wholes)
 		}
-		m.replace(first, m.sift(m.stack[end:], n.needs, need.binds&^bound))
+		found := m.stack[end:]
+		if pairs := bits.OnesCount16(uint16(n.binds)) > 1; pairs {
+			found = m.sift(found, n.needs, need.binds&^bound)
+		}
+		m.replace(first, found)
 		bound |= need.binds
 	}
 }
@@ -266,15 +271,12 @@ func (n *node) nextNeed(bound slots) (first *node) {
 	return first
 }
 
-// manyBindings is the number of bindings beyond which sifting them costs less than joining them.
-const manyBindings = 32
-
 // sift drops the bindings that fail a one-place predicate of the variables just bound. Without it, all
 // that touches the ground would be paired through the ground before anyone asked which is an agent.
 func (m *matcher) sift(found []binding, needs []*node, fresh slots) []binding {
 	for _, need := range needs {
 		onePlace := need.op == syntax.Call && need.callee == nil && len(need.args) == 1
-		if len(found) > manyBindings && onePlace && need.binds&fresh != 0 {
+		if onePlace && need.binds&fresh != 0 {
 			found = slices.DeleteFunc(found, func(b binding) bool { return !m.ever(need.predicate, m.values(need, &b)) })
 		}
 	}

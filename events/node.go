@@ -1,6 +1,7 @@
 package events
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/abigail/abigail/internal/language/syntax"
@@ -21,12 +22,9 @@ const (
 // binding holds the values of a definition's variables, by slot.
 type binding [maxVariables]value
 
-func blankBinding() (b binding) {
-	for slot := range b {
-		b[slot] = unbound
-	}
-	return b
-}
+func blankBinding() binding { return blank }
+
+var blank = binding(slices.Repeat([]value{unbound}, maxVariables))
 
 // slots is a set of variables.
 type slots uint16
@@ -43,13 +41,13 @@ func (b *binding) bound() (s slots) {
 }
 
 // only returns b with all other variables unbound.
-func (b binding) only(keep slots) binding {
-	for slot := range b {
-		if !keep.has(slot) {
-			b[slot] = unbound
-		}
+func (b *binding) only(keep slots) binding {
+	kept := blank
+	for ; keep != 0; keep &= keep - 1 {
+		slot := bits.TrailingZeros16(uint16(keep))
+		kept[slot] = b[slot]
 	}
-	return b
+	return kept
 }
 
 // argument is a variable's slot, theGround, or a word's value.
