@@ -70,7 +70,7 @@ func (a *activeSet) takeBroken(p *Program, x []float64) bool {
 		return false
 	}
 	worst, k := a.mostBroken(p, x, size*RowSlack/2, false), len(a.active)
-	if worst < 0 {
+	if worst < 0 && p.hasReserves {
 		worst = a.mostBroken(p, x, size*RowSlack/2, true)
 	}
 	if worst < 0 {
@@ -95,9 +95,9 @@ func (a *activeSet) project(x []float64) {
 // It looks only at the rows that are reserved, or only at the others.
 func (a *activeSet) mostBroken(p *Program, x []float64, slack float64, reserve bool) int {
 	worst := -1
-	for i := range p.rows {
-		if !a.barred[i] && p.rows[i].reserve == reserve {
-			if by := p.breach(&p.rows[i], x); by > slack {
+	for i, barred := range a.barred {
+		if r := &p.rows[i]; !barred && r.reserve == reserve {
+			if by := r.breach(p.along(r, x)); by > slack {
 				worst, slack = i, by
 			}
 		}
@@ -113,9 +113,9 @@ func (a *activeSet) enter(p *Program, i int) {
 	clear(d)
 	r := &p.rows[i]
 	for _, t := range p.terms[r.start:r.end] {
-		coefficient, q := t.Coefficient*r.unit, a.q[t.Unknown:]
-		for j := range d {
-			d[j] += coefficient * q[j*len(d)]
+		coefficient, q := t.Coefficient*r.unit, a.q
+		for j, at := 0, t.Unknown; j < len(d); j, at = j+1, at+len(d) {
+			d[j] += coefficient * q[at]
 		}
 	}
 	tail := d[k:]

@@ -38,6 +38,8 @@ type Program struct {
 
 	terms []Term
 	rows  []row
+	// hasReserves is set if some row is reserved.
+	hasReserves bool
 }
 
 type row struct {
@@ -50,20 +52,20 @@ type row struct {
 // Reset empties the program and gives it a number of unknowns, each of cost 0.
 func (p *Program) Reset(unknowns int) {
 	p.Cost = zeroed(p.Cost, unknowns)
-	p.Guess, p.terms, p.rows = p.Guess[:0], p.terms[:0], p.rows[:0]
+	p.Guess, p.terms, p.rows, p.hasReserves = p.Guess[:0], p.terms[:0], p.rows[:0], false
 }
 
 // Add appends the row Σ terms ≥ 0, or Σ terms = 0 for an equality. No unknown may appear in it twice.
 func (p *Program) Add(equality bool, terms ...Term) {
 	r := row{start: len(p.terms), equality: equality}
-	squared := 0.0
+	kept, squared := p.terms, 0.0
 	for _, t := range terms {
 		if t.Coefficient != 0 {
-			p.terms = append(p.terms, t)
+			kept = append(kept, t)
 			squared += t.Coefficient * t.Coefficient
 		}
 	}
-	if r.end = len(p.terms); squared > 0 {
+	if p.terms, r.end = kept, len(kept); squared > 0 {
 		r.unit = 1 / math.Sqrt(squared)
 	}
 	p.rows = append(p.rows, r)
@@ -71,7 +73,7 @@ func (p *Program) Add(equality bool, terms ...Term) {
 
 // Reserve asks that the row last added get a multiplier only where the rows that are not reserved will not do.
 // It is a hint for choosing among equally good multipliers, and changes neither the verdict nor the direction.
-func (p *Program) Reserve() { p.rows[len(p.rows)-1].reserve = true }
+func (p *Program) Reserve() { p.rows[len(p.rows)-1].reserve, p.hasReserves = true, true }
 
 // Rows returns the number of rows.
 func (p *Program) Rows() int { return len(p.rows) }
@@ -99,12 +101,12 @@ func (p *Program) addRow(sum []float64, k float64, r *row) {
 	}
 }
 
-// breach returns by how much x breaks a row scaled to length 1. It is not positive where the row is met.
-func (p *Program) breach(r *row, x []float64) float64 {
+// breach returns by how much a row is broken, given its product with a direction. It is not positive where the row is met.
+func (r *row) breach(along float64) float64 {
 	if r.equality {
-		return math.Abs(p.along(r, x))
+		return math.Abs(along)
 	}
-	return -p.along(r, x)
+	return -along
 }
 
 // residual writes Σ y·a − c into out.
@@ -173,7 +175,7 @@ func (p *Program) checkDirection(x []float64) error {
 		return fmt.Errorf("%w: the direction changes the cost by %g", ErrUncertified, change)
 	}
 	for i := range p.rows {
-		if by := p.breach(&p.rows[i], x); !(by <= RowSlack*size) {
+		if by := p.rows[i].breach(p.along(&p.rows[i], x)); !(by <= RowSlack*size) {
 			return fmt.Errorf("%w: the direction breaks row %d by %g", ErrUncertified, i, by/size)
 		}
 	}

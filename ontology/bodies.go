@@ -70,8 +70,11 @@ type body struct {
 	object         int
 	fixed, jointed bool
 	mass, inertia  float64
-	centre         movie.Point
-	outline        outline
+	// linear and angular turn its unknowns into its velocity and its spin. They make the length of a motion its
+	// kinetic energy, so that by Gauss's principle the allowed motion nearest to free fall is the true one.
+	linear, angular float64
+	centre          movie.Point
+	outline         outline
 	disc
 }
 
@@ -171,7 +174,8 @@ func (w *world) measure() {
 	w.lines = resized(w.lines, len(s.Segments))
 	for i, g := range s.Segments {
 		l := &w.lines[i]
-		*l = line{Segment: movie.Segment{A: g.A.Scale(w.zoom), B: g.B.Scale(w.zoom)}, body: none, object: none, layer: none}
+		*l = line{}
+		l.A, l.B, l.body, l.object, l.layer = g.A.Scale(w.zoom), g.B.Scale(w.zoom), none, none, none
 		if l.length = l.Len(); l.length > 0 {
 			l.along = l.B.Sub(l.A).Scale(1 / l.length)
 		}
@@ -237,10 +241,13 @@ func isWeld(j movie.Joint) bool { return !j.Turns && !j.SlidesA && !j.SlidesB }
 
 // weld merges those of the segments that belong to the same object.
 func (w *world) weld(segments []int) {
-	sorted := append(w.nearby[0][:0], segments...)
-	slices.SortFunc(sorted, func(i, j int) int { return w.lines[i].object - w.lines[j].object })
+	if byObject := func(i, j int) int { return w.lines[i].object - w.lines[j].object }; !slices.IsSortedFunc(segments, byObject) {
+		segments = append(w.nearby[0][:0], segments...)
+		slices.SortFunc(segments, byObject)
+		w.nearby[0] = segments
+	}
 	last := none
-	for _, i := range sorted {
+	for _, i := range segments {
 		if w.lines[i].Seen() {
 			if last != none && w.lines[last].object == w.lines[i].object {
 				w.sets.Join(last, i)
@@ -248,7 +255,6 @@ func (w *world) weld(segments []int) {
 			last = i
 		}
 	}
-	w.nearby[0] = sorted
 }
 
 func (w *world) weigh() {
@@ -268,6 +274,7 @@ func (w *world) weigh() {
 			extent, arm := w.extentOf(l), l.At(0.5).Sub(body.centre)
 			body.inertia += l.mass * (extent*extent/12 + arm.Dot(arm))
 		}
+		body.linear, body.angular = 1/math.Sqrt(body.mass), 1/math.Sqrt(body.inertia)
 	}
 }
 

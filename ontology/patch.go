@@ -104,7 +104,7 @@ func (p *patch) pose(allowed forces) {
 				p.addLoad(&borne, k, b)
 			}
 		}
-		linear, angular := p.bodies[b].weights()
+		linear, angular := p.bodies[b].linear, p.bodies[b].angular
 		copy(p.program.Cost[3*seat:], []float64{-borne.force.X * linear, -borne.force.Y * linear, -borne.torque * angular})
 	}
 }

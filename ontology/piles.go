@@ -55,7 +55,7 @@ func (e *Engine) conclude(st *state) {
 		if m := st.motion[b]; m == (twist{}) {
 			x = append(x, 0, 0, 0)
 		} else {
-			linear, angular := e.bodies[b].weights()
+			linear, angular := e.bodies[b].linear, e.bodies[b].angular
 			x = append(x, m.velocity.X/linear, m.velocity.Y/linear, m.spin/angular)
 			fastest = max(fastest, math.Abs(m.velocity.X/linear), math.Abs(m.velocity.Y/linear), math.Abs(m.spin/angular))
 		}

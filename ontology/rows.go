@@ -7,16 +7,9 @@ import (
 	"github.com/abigail/abigail/movie"
 )
 
-// weights returns the factors that turn a body's unknowns into its velocity and its spin. They make the length
-// of a motion its kinetic energy, so that by Gauss's principle the allowed motion nearest to free fall is the true one.
-func (b *body) weights() (linear, angular float64) {
-	return 1 / math.Sqrt(b.mass), 1 / math.Sqrt(b.inertia)
-}
-
 // twistOf returns the motion for which a body's three unknowns stand.
 func (b *body) twistOf(x []float64) twist {
-	linear, angular := b.weights()
-	return twist{movie.Point{X: x[0], Y: x[1]}.Scale(linear), x[2] * angular}
+	return twist{movie.Point{X: x[0], Y: x[1]}.Scale(b.linear), x[2] * b.angular}
 }
 
 // grips reports whether a link has the two rows of a friction cone.
@@ -66,7 +59,7 @@ func (e *Engine) wrench(l *link, direction movie.Point, b int) (movie.Point, flo
 // appendTerms appends a body's part of a row, for unknowns that begin at first.
 func (e *Engine) appendTerms(terms []lp.Term, l *link, direction movie.Point, b, first int) []lp.Term {
 	force, torque := e.wrench(l, direction, b)
-	linear, angular := e.bodies[b].weights()
+	linear, angular := e.bodies[b].linear, e.bodies[b].angular
 	return append(terms,
 		lp.Term{Unknown: first, Coefficient: force.X * linear},
 		lp.Term{Unknown: first + 1, Coefficient: force.Y * linear},
