@@ -57,7 +57,7 @@ func findScenery(m *movie.Movie) (scenery []int, slack float64) {
 
 	// 1. The quick way out: much of the picture is where it was at the start, all through the movie.
 	first, last := pairs[0], pairs[count-1]
-	anchored := first.inPlace(Still, slack)
+	anchored := first.inPlace(Still, slack, nil)
 	for _, g := range pairs {
 		anchored = slices.DeleteFunc(anchored, func(i int) bool { return Still.miss(first.before[i], g.after[i]) > slack })
 	}
@@ -145,7 +145,7 @@ func withoutMigrants(scenery []int, pairs []framePair, slack float64) []int {
 
 // measureSlack allows for the noise that the segments' lengths show from one frame to the next.
 func measureSlack(m *movie.Movie) float64 {
-	var changes, sizes []float64
+	changes, sizes := make([]float64, 0, mostPairs*min(mostWitnesses, len(m.Frames[0]))), make([]float64, 0, mostPairs)
 	for f := 1; f < len(m.Frames); f += 1 + len(m.Frames)/mostPairs {
 		if box := movie.Bounds(m.Frames[f]); box.Min.X <= box.Max.X {
 			sizes = append(sizes, geom.Diagonal(box))
@@ -161,8 +161,9 @@ func measureSlack(m *movie.Movie) float64 {
 }
 
 // inPlace lists the segments that are seen in both frames, and that a view takes from the one to the other.
-func (g framePair) inPlace(view View, slack float64) []int {
-	list := make([]int, 0, len(g.before))
+// It uses the storage of buf.
+func (g framePair) inPlace(view View, slack float64, buf []int) []int {
+	list := slices.Grow(buf[:0], len(g.before))
 	for i, s := range g.before {
 		if s.Seen() && g.after[i].Seen() && view.miss(s, g.after[i]) <= slack {
 			list = append(list, i)
@@ -172,7 +173,7 @@ func (g framePair) inPlace(view View, slack float64) []int {
 }
 
 // shown lists the segments that are seen in both frames.
-func (g framePair) shown() []int { return g.inPlace(Still, math.Inf(1)) }
+func (g framePair) shown() []int { return g.inPlace(Still, math.Inf(1), nil) }
 
 // spread weighs some segments as evidence: their length, times the size of the part of the picture that they cover.
 func (g framePair) spread(segments []int) float64 {
@@ -191,7 +192,9 @@ func (g framePair) spread(segments []int) float64 {
 func (g framePair) bounds(segments []int) movie.Box {
 	box := movie.Bounds(nil)
 	for _, i := range segments {
-		box = box.Union(movie.Bounds(g.before[i : i+1]))
+		if g.before[i].Seen() {
+			box = box.Union(geom.BoxOf(g.before[i]))
+		}
 	}
 	return box
 }
@@ -205,15 +208,17 @@ func (g framePair) longest(segments []int, most int) []int {
 
 // bestView lets each long segment propose a view, refits that to all that it nearly keeps in place, and returns the best.
 func (g framePair) bestView(slack float64) (View, []int) {
-	best, most, shown := Still, g.inPlace(Still, slack), g.shown()
+	best, most, shown := Still, g.inPlace(Still, slack, nil), g.shown()
 	if g.spread(most) > mostShare*g.spread(shown) {
 		return best, most
 	}
+	var inPlace []int
 	for _, i := range g.longest(shown, mostProposals) {
 		if _, kept := slices.BinarySearch(most, i); kept {
 			continue
 		}
-		view, inPlace := Still, []int{i}
+		view := Still
+		inPlace = append(inPlace[:0], i)
 		for _, looseness := range [...]float64{4, 2, 1, 1} {
 			var f fit
 			for _, j := range inPlace {
@@ -222,12 +227,12 @@ func (g framePair) bestView(slack float64) (View, []int) {
 			if next, ok := f.view(); ok {
 				view = next
 			}
-			if inPlace = g.inPlace(view, looseness*slack); len(inPlace) < 2 {
+			if inPlace = g.inPlace(view, looseness*slack, inPlace); len(inPlace) < 2 {
 				break
 			}
 		}
 		if g.spread(inPlace) > g.spread(most) {
-			best, most = view, inPlace
+			best, most, inPlace = view, inPlace, most
 		}
 	}
 	return best, most

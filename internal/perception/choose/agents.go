@@ -157,7 +157,7 @@ func (c *Chooser) disturbed(i, frame int) bool {
 		return t.Travel(around.Start, frame) + t.Travel(frame, around.End)
 	}
 	for chain, n := []int{i}, 0; n < len(chain); n++ {
-		t, own := &c.Things[chain[n]], c.Outline(chain[n], frame, nil)
+		t, own := &c.Things[chain[n]], c.Snapshot(chain[n], frame)
 		for j := range c.Things {
 			other := &c.Things[j]
 			moving := other.Jointed || len(clock.Clip(other.Moving, timeline.Span{Start: frame - step, End: frame + step})) > 0
@@ -167,7 +167,7 @@ func (c *Chooser) disturbed(i, frame int) bool {
 				if c.Roles[j].Agent {
 					return true
 				}
-			case !moving || !geom.Within(own, c.Outline(j, frame, nil), departure*t.Size+evidence.NearGap*c.Tracks.Tolerance+reach(t)+reach(other)):
+			case !moving || !geom.Within(own, c.Snapshot(j, frame), departure*t.Size+evidence.NearGap*c.Tracks.Tolerance+reach(t)+reach(other)):
 			case c.Roles[j].Agent || other.Moving.Contains(frame-step/2):
 				return true
 			default:

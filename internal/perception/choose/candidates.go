@@ -30,6 +30,8 @@ type lister struct {
 	unmet []float64
 	// hold has the least cost of a hold by any agent.
 	hold []float64
+	// impossible has the costs of the candidates that were not entered, whose storage can be used again.
+	impossible [][]float64
 }
 
 // candidates lists the states that a thing might be in, given the agents and all that has been ruled out.
@@ -59,25 +61,24 @@ func (c *Chooser) candidates(i int) []candidate {
 		m.add(candidate{State: model.State{Kind: model.Unexplained}, costs: c.costs(prices.unexplained), change: prices.change + prices.release})
 	}
 	m.obey()
-	c.spare = append(c.spare, m.unmet, m.hold)
+	c.spare = append(append(c.spare, m.unmet, m.hold), m.impossible...)
 	return m.list
 }
 
 // costs returns one running cost for every frame.
 func (c *Chooser) costs(cost float64) []float64 {
-	last := len(c.spare) - 1
-	if last < 0 {
-		return slices.Repeat([]float64{cost}, c.Frames)
+	var costs []float64
+	if last := len(c.spare) - 1; last >= 0 {
+		costs, c.spare = c.spare[last][:0], c.spare[:last]
 	}
-	costs := c.spare[last]
-	c.spare = c.spare[:last]
-	return fill(costs, timeline.Spans{c.All()}, cost)
+	return fill(slices.Grow(costs, c.Frames)[:c.Frames], timeline.Spans{c.All()}, cost)
 }
 
 func fill(costs []float64, frames timeline.Spans, cost float64) []float64 {
 	for _, span := range frames {
-		for f := span.Start; f <= span.End; f++ {
-			costs[f] = cost
+		stretch := costs[span.Start : span.End+1]
+		for f := range stretch {
+			stretch[f] = cost
 		}
 	}
 	return costs
@@ -98,8 +99,10 @@ func (c *Chooser) Partners(i int) []int {
 // add enters a candidate, less the frames in which the linear program has refuted it, unless it is then never possible.
 func (m *lister) add(c candidate) {
 	fill(c.costs, m.refuted[claim{m.index, c.State}], never)
-	if slices.Min(c.costs) < never {
+	if slices.ContainsFunc(c.costs, func(cost float64) bool { return cost < never }) {
 		m.list = append(m.list, c)
+	} else {
+		m.impossible = append(m.impossible, c.costs)
 	}
 }
 
@@ -161,7 +164,7 @@ func (c *Chooser) mayBear(other int) bool {
 
 // beneath reports whether one thing reaches lower than another, or as low and is larger.
 func (c *Chooser) beneath(one, other, frame int) bool {
-	lead := movie.Bounds(c.Outline(other, frame, nil)).Min.Y - movie.Bounds(c.Outline(one, frame, nil)).Min.Y
+	lead := movie.Bounds(c.Snapshot(other, frame)).Min.Y - movie.Bounds(c.Snapshot(one, frame)).Min.Y
 	return lead > c.Tracks.Tolerance || lead > -c.Tracks.Tolerance && c.Things[one].Size > c.Things[other].Size
 }
 
@@ -235,7 +238,7 @@ func (m *lister) held(agent int) candidate {
 	for _, k := range t.Kinks {
 		run, touches := surfaces.At(k.Frame)
 		unseen := !touches && !t.Seen.Contains(k.Frame) && k.Push.Y > 0 && !m.Ground.Absent &&
-			movie.Bounds(m.Outline(m.index, k.Frame, nil)).Min.Y-m.Ground.Level <= k.Stride
+			movie.Bounds(m.Snapshot(m.index, k.Frame)).Min.Y-m.Ground.Level <= k.Stride
 		rebounds := unseen || touches && !m.Lasts(run, evidence.GripTime)
 		looselyHeld := costs[k.Frame] > prices.held+misfit(evidence.Firm, prices.worstMisfit)
 		if rebounds && looselyHeld {

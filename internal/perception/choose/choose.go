@@ -17,6 +17,7 @@ package choose
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/abigail/abigail/internal/perception/clock"
 	"github.com/abigail/abigail/internal/perception/evidence"
@@ -41,9 +42,22 @@ type Chooser struct {
 	scenery map[int]float64
 	// refuted holds the frames in which each claim is forbidden.
 	refuted map[claim]timeline.Spans
-	// spare and best keep the storage of one decoding for the next: the candidates' costs, and the trellis.
+	*storage
+}
+
+// storage is what one decoding leaves for the next: the candidates' costs, and the trellis.
+type storage struct {
 	spare [][]float64
 	best  []float64
+}
+
+// storages keeps it from one movie to the next.
+var storages = sync.Pool{New: func() any { return new(storage) }}
+
+// Release gives the chooser's storage to the next. The story stays, and [Chooser.Partners] and [Chooser.Grips] still answer.
+func (c *Chooser) Release() {
+	storages.Put(c.storage)
+	c.storage = nil
 }
 
 // claim is that a thing is in a state.
@@ -58,11 +72,11 @@ type Givens struct {
 	Declarations  []Declaration
 }
 
-// New takes the first step, and returns a chooser whose story has its touches and no states yet.
+// New takes the first step, and returns a chooser whose story has its touches and no states yet. Call [Chooser.Release] when done.
 func New(story *model.Story, solver model.Solver) *Chooser {
 	story.Roles = make([]model.Role, len(story.Things))
 	c := &Chooser{
-		Story: story, solver: solver, constraints: map[int][]constraint{},
+		Story: story, solver: solver, storage: storages.Get().(*storage), constraints: map[int][]constraint{},
 		tied: map[int]timeline.Spans{}, screened: map[[2]int]timeline.Spans{}, scenery: map[int]float64{}, refuted: map[claim]timeline.Spans{},
 	}
 	for _, group := range c.Groups {
@@ -138,7 +152,8 @@ func (c *Chooser) decode(i int, weighed bool) (stretches []model.Stretch, total 
 		}
 		return stretches, 0
 	}
-	grid := trellis{candidates: c.candidates(i), weight: c.weight(), resting: c.resting(t), best: c.best}
+	grid := newTrellis(c.candidates(i), c.weight())
+	grid.resting, grid.best = c.resting(t), c.best
 	for _, grid.span = range t.Present {
 		found, cost := grid.decode()
 		if weighed {

@@ -86,7 +86,7 @@ func (c *Chooser) within(a, b int, frames timeline.Spans) (out timeline.Spans) {
 	}
 	for _, span := range frames {
 		out = out.Union(timeline.Where(span, func(frame int) bool {
-			return geom.Within(c.Outline(a, frame, nil), c.Outline(b, frame, nil), c.Tracks.Tolerance)
+			return geom.Within(c.Snapshot(a, frame), c.Snapshot(b, frame), c.Tracks.Tolerance)
 		}))
 	}
 	return out

@@ -29,17 +29,37 @@ func rounded(cost float64) float64 { return math.RoundToEven(cost/grain) * grain
 type trellis struct {
 	candidates []candidate
 	span       timeline.Span
-	// weight converts a running cost to that of a frame.
-	weight float64
 	// resting holds the frames in which the thing keeps quite still.
 	resting timeline.Spans
 	// best has, for each frame and candidate, the cost of the cheapest story that reaches it.
 	best []float64
-	// passages has the price of going from each candidate to each other, in motion and then at rest.
-	passages [2][]float64
+	// passages has the prices of going from one candidate to another, in motion and then at rest.
+	passages [2]passages
 }
 
-func (t *trellis) cost(k, frame int) float64 { return rounded(t.weight * t.candidates[k].costs[frame]) }
+// passages has the prices of all passages between some candidates.
+type passages struct {
+	// prices has a row for each candidate that is left.
+	prices []float64
+	// least and most bound, for each candidate, the part of a passage's price that is not that of beginning the next.
+	least, most []float64
+}
+
+// newTrellis turns the candidates' running costs, in place, into those of a frame, to which weight converts them.
+func newTrellis(candidates []candidate, weight float64) *trellis {
+	for _, c := range candidates {
+		running, perFrame := never, never
+		for f, cost := range c.costs {
+			if cost != running { // most frames cost what the one before does
+				running, perFrame = cost, rounded(weight*cost)
+			}
+			c.costs[f] = perFrame
+		}
+	}
+	return &trellis{candidates: candidates}
+}
+
+func (t *trellis) cost(k, frame int) float64 { return t.candidates[k].costs[frame] }
 
 // change returns the price of candidate k beginning or ending between a frame and the one before.
 func (t *trellis) change(k int, resting bool) float64 {
@@ -78,31 +98,40 @@ func (t *trellis) passage(from, to int, resting bool) float64 {
 	return price
 }
 
-// passagesAt returns the prices of all passages across the boundary before a frame, in a row for each candidate that is left.
-func (t *trellis) passagesAt(frame int) []float64 {
+// passagesAt returns the passages across the boundary before a frame.
+func (t *trellis) passagesAt(frame int) *passages {
 	resting, table := t.resting.Contains(frame), &t.passages[0]
 	if resting {
 		table = &t.passages[1]
 	}
-	if *table == nil {
-		for from := range t.candidates {
-			for to := range t.candidates {
-				*table = append(*table, t.passage(from, to, resting))
+	if n := len(t.candidates); table.prices == nil {
+		*table = passages{make([]float64, n*n), make([]float64, n), make([]float64, n)}
+		for from := range n {
+			table.least[from] = t.change(from, resting)
+			for to := range n {
+				price := t.passage(from, to, resting)
+				table.prices[from*n+to], table.most[from] = price, max(table.most[from], price-t.change(to, resting))
 			}
 		}
 	}
-	return *table
+	return table
 }
 
 // step fills the row of a frame from that of its neighbour, across the boundary before frame at.
 func (t *trellis) step(row, from []float64, at int) {
 	passages := t.passagesAt(at)
-	copy(row, from)
+	// Some candidate leads to every other within this cost, so one that cannot set out within it leads nowhere more cheaply.
+	enough := never
 	for j, cost := range from {
-		if cost == never {
+		if row[j] = cost; cost+passages.most[j] < enough {
+			enough = cost + passages.most[j]
+		}
+	}
+	for j, cost := range from {
+		if cost == never || cost+passages.least[j] > enough {
 			continue
 		}
-		for k, price := range passages[j*len(row):][:len(row)] {
+		for k, price := range passages.prices[j*len(row):][:len(row)] {
 			if cost+price < row[k] {
 				row[k] = cost + price
 			}
@@ -125,16 +154,16 @@ func (t *trellis) predecessor(k, frame int) int {
 func (t *trellis) decode() ([]model.Stretch, float64) {
 	cells := t.span.Len() * len(t.candidates)
 	t.best = slices.Grow(t.best[:0], cells)[:cells]
-	clear(t.row(t.best, t.span.Start))
+	for k := range t.candidates {
+		t.best[k] = t.opening(k)
+	}
 	for f := t.span.Start; f <= t.span.End; f++ {
 		row := t.row(t.best, f)
 		if f > t.span.Start {
 			t.step(row, t.row(t.best, f-1), f)
 		}
 		for k := range row {
-			if row[k] += t.cost(k, f); f == t.span.Start {
-				row[k] += t.opening(k)
-			}
+			row[k] += t.cost(k, f)
 		}
 	}
 	k, last := 0, t.row(t.best, t.span.End)

@@ -19,11 +19,13 @@ var someStates = []model.State{{Kind: model.Free}, {Kind: model.Held, Partner: 1
 func TestDecodeFindsTheCheapestStoryAndItsRunnersUp(t *testing.T) {
 	const frames = 5
 	rapid.Check(t, func(t *rapid.T) {
-		grid := trellis{span: timeline.Span{End: frames - 1}, weight: 1, resting: timeline.Spans{{Start: 2, End: 2}}}
+		var candidates []candidate
 		for _, state := range someStates {
 			costs := rapid.SliceOfN(rapid.SampledFrom([]float64{0, 0.5, 2, 7, 30}), frames, frames).Draw(t, "costs")
-			grid.candidates = append(grid.candidates, candidate{State: state, costs: costs, change: 1, lasting: state.Kind == model.Fixed})
+			candidates = append(candidates, candidate{State: state, costs: costs, change: 1, lasting: state.Kind == model.Fixed})
 		}
+		grid := newTrellis(candidates, 1)
+		grid.span, grid.resting = timeline.Span{End: frames - 1}, timeline.Spans{{Start: 2, End: 2}}
 		cost := func(story []int) float64 {
 			sum := grid.opening(story[0])
 			for f, k := range story {

@@ -65,7 +65,7 @@ func (m *lister) aloof(frame int) bool {
 // which would leave it nothing to turn on.
 func (m *lister) mayHang(partner, frame int) bool {
 	t, reach := m.thing, evidence.PartingGap*m.Tracks.Tolerance
-	own, theirs := m.Outline(m.index, frame, nil), m.Outline(partner, frame, nil)
+	own, theirs := m.Snapshot(m.index, frame), m.Snapshot(partner, frame)
 	flush := func(s movie.Segment) bool {
 		return s.Len() > max(wanderShare*t.Size, 2*reach) && max(geom.DistanceTo(theirs, s.A), geom.DistanceTo(theirs, s.B), geom.DistanceTo(theirs, s.At(0.5))) <= reach
 	}

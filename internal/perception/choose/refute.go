@@ -112,7 +112,7 @@ func (c *Chooser) separate(fallen collapse) [][]int {
 			}
 		}
 	}
-	parts := slices.DeleteFunc(sets.Members(), func(part []int) bool { return len(part) == 0 })
+	parts := sets.List()
 	for _, part := range parts {
 		for n, k := range part {
 			part[n] = fallen.things[k]

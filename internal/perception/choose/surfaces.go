@@ -38,9 +38,9 @@ func (m *lister) drawnSupports() timeline.Spans {
 	var frames timeline.Spans
 	for _, run := range m.thing.Ledges {
 		f := clock.Middle(run)
-		beneath := movie.Bounds(m.Outline(m.index, f, nil)).Min.Y - m.Tracks.Tolerance
+		beneath := movie.Bounds(m.Snapshot(m.index, f)).Min.Y - m.Tracks.Tolerance
 		frames = frames.Union(clock.Clip(m.Touching(m.index, func(other int) bool {
-			return other == ontology.Floor || m.Things[other].Immobile && !m.IsAgent(other) && movie.Bounds(m.Outline(other, f, nil)).Min.Y < beneath
+			return other == ontology.Floor || m.Things[other].Immobile && !m.IsAgent(other) && movie.Bounds(m.Snapshot(other, f)).Min.Y < beneath
 		}), run))
 	}
 	for _, c := range m.list {

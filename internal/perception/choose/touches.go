@@ -156,7 +156,7 @@ func (c *Chooser) screen(i int) {
 // liesBetween reports whether a level line of the container runs beneath all of thing i's base, and on top of the surface.
 func (c *Chooser) liesBetween(container, i, surface, frame int) bool {
 	reach := evidence.PartingGap * c.Tracks.Tolerance
-	own, lining := movie.Bounds(c.Outline(i, frame, nil)), c.Outline(container, frame, nil)
+	own, lining := movie.Bounds(c.Snapshot(i, frame)), c.Snapshot(container, frame)
 	outer, base := movie.Bounds(lining), movie.Point{X: c.Things[i].Centre(frame).X, Y: own.Min.Y}
 	around := outer.Min.X < own.Min.X && own.Max.X < outer.Max.X && outer.Min.Y >= base.Y-2*reach && own.Max.Y > base.Y+2*reach
 	level := func(s movie.Segment) bool {
@@ -165,7 +165,7 @@ func (c *Chooser) liesBetween(container, i, surface, frame int) bool {
 	if !around || !slices.ContainsFunc(lining, level) {
 		return false
 	}
-	return surface == ontology.Floor || geom.DistanceTo(c.Outline(surface, frame, nil), base) <= reach
+	return surface == ontology.Floor || geom.DistanceTo(c.Snapshot(surface, frame), base) <= reach
 }
 
 // dropIdleTouches takes out the touches between two boxes of a tracker in which neither is borne. Such boxes need not touch at all.

@@ -275,5 +275,5 @@ func invasion(t *Thing, hull geom.Hull, segments []movie.Segment, depth float64)
 // Invasion says how far some segments reach into thing i in a frame, beyond a depth.
 func (e *Evidence) Invasion(i, frame int, segments []movie.Segment, depth float64) Overlap {
 	t := &e.Things[i]
-	return invasion(t, t.Hull(frame, e.Outline(i, frame, nil), nil), segments, depth)
+	return invasion(t, t.Hull(frame, e.Snapshot(i, frame), nil), segments, depth)
 }

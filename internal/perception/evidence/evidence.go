@@ -115,6 +115,12 @@ func (e *Evidence) Outline(i, frame int, buf []movie.Segment) []movie.Segment {
 	return e.Tracks.Segments(i, frame, buf)
 }
 
+// Snapshot is [Evidence.Outline] in new storage. That of a small thing stays on the caller's stack.
+func (e *Evidence) Snapshot(i, frame int) []movie.Segment {
+	const usualSegments = 24
+	return e.Tracks.Segments(i, frame, make([]movie.Segment, 0, usualSegments))
+}
+
 // Tolerance returns the distance within which a thing touches another, or the floor.
 func (e *Evidence) Tolerance(a, b int) float64 {
 	if b == ontology.Floor { // whose level is known no better than the rest of the picture

@@ -68,7 +68,7 @@ func (e *Evidence) flight(i int, g gravity) []float32 {
 
 // sceneryWithin reports whether the floor, or anything that never moves, is within some distance of a thing in a frame.
 func (e *Evidence) sceneryWithin(i, frame int, distance float64) bool {
-	own := e.Outline(i, frame, nil)
+	own := e.Snapshot(i, frame)
 	if !e.Ground.Absent && movie.Bounds(own).Min.Y-e.Ground.Level <= distance {
 		return true
 	}

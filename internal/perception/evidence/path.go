@@ -114,11 +114,11 @@ func (e *Evidence) steadyStretches(t *Thing, agrees func(from, to int) bool) tim
 
 // rise returns how far a thing's height changes between two frames, in units of what it may while on one surface.
 func (t *Thing) rise(from, to int) float64 {
-	s, allowed := t.shift(from, to), t.band()
+	s, allowed := t.Shift(from, to), t.band()
 	if t.Bound {
-		allowed += depthSlope * min(math.Abs(s.least().X), t.Size/2)
+		allowed += depthSlope * min(math.Abs(s.X), t.Size/2)
 	}
-	return math.Abs(s.least().Y) / allowed
+	return math.Abs(s.Y) / allowed
 }
 
 // Strays reports whether a thing is further above or below where it was in one frame than a surface could take it by another.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -17,6 +18,9 @@ import (
 // mostNearPairs bounds the work and memory of one frame. In a wall each brick is near about eight others, so only a scribble has more.
 const mostNearPairs = 2_000_000
 
+// roomySamples is the most samples that an approach is given room for at once.
+const roomySamples = 512
+
 // rimShare is the share of a disc's radius within which another outline is inside it, and no longer at its rim.
 const rimShare = 0.9
 
@@ -27,7 +31,7 @@ type sweeper struct {
 	figures    []figure
 	order      []int    // by the left edge of their boxes
 	near       [][2]int // the things whose boxes are near in this frame
-	approaches map[Pair]*Approach
+	approaches map[pairKey]*Approach
 	widest     float64 // the greatest reach
 	// neighbours joins the things whose boxes ever come near or, if neither moves, that may touch.
 	neighbours disjoint.Sets
@@ -41,12 +45,24 @@ type figure struct {
 	box              movie.Box
 	reach            float64
 	present, changed bool
+	// firstTip is the number of its first tip in a [pairKey].
+	firstTip int
+}
+
+// pairKey is a [Pair] in one machine word, which is far quicker to look up. The tips of all things are numbered in one series, with Whole and Limb among them.
+type pairKey struct{ tip, b int32 }
+
+func (s *sweeper) key(p Pair) pairKey {
+	return pairKey{int32(s.figures[p.A].firstTip + p.Tip), int32(p.B)}
 }
 
 // sweep returns the approaches in a fixed order, and the groups of things that may have to do with each other.
 func (e *Evidence) sweep(ctx context.Context, together bool) ([]*Approach, [][]int, error) {
-	s := sweeper{Evidence: e, together: together, figures: make([]figure, len(e.Things)), approaches: map[Pair]*Approach{}, neighbours: disjoint.New(len(e.Things))}
+	s := sweeper{Evidence: e, together: together, figures: make([]figure, len(e.Things)), approaches: map[pairKey]*Approach{}, neighbours: disjoint.New(len(e.Things))}
+	tips := 0
 	for i := range e.Things {
+		s.figures[i].firstTip = tips - Limb
+		tips = s.figures[i].firstTip + len(e.Things[i].tips)
 		s.order, s.figures[i].reach = append(s.order, i), e.reach(&e.Things[i])
 		s.widest = max(s.widest, s.figures[i].reach)
 	}
@@ -67,15 +83,11 @@ func (e *Evidence) sweep(ctx context.Context, together bool) ([]*Approach, [][]i
 			}
 		}
 	}
-	approaches := make([]*Approach, 0, len(s.approaches))
-	for _, a := range s.approaches {
-		approaches = append(approaches, a)
-	}
 	// A figure's limbs come after its tips, since they are measured only where no tip keeps to the thing.
-	slices.SortFunc(approaches, func(x, y *Approach) int {
+	approaches := slices.SortedFunc(maps.Values(s.approaches), func(x, y *Approach) int {
 		return cmp.Or(cmp.Compare(x.A, y.A), cmp.Compare(x.B, y.B), cmp.Compare(uint(x.Tip), uint(y.Tip)))
 	})
-	return approaches, slices.DeleteFunc(s.neighbours.Members(), func(group []int) bool { return group == nil }), nil
+	return approaches, s.neighbours.List(), nil
 }
 
 func (s *sweeper) place(i, frame int) {
@@ -161,7 +173,7 @@ func (s *sweeper) reachOf(i, j int) float64 {
 
 // mayInteract reports whether two things with boxes near each other are more than scenery that misses.
 func (s *sweeper) mayInteract(i, j int) bool {
-	return s.together || len(s.Things[i].Changing)+len(s.Things[j].Changing) > 0 || s.approaches[Pair{i, Whole, j}] != nil
+	return s.together || len(s.Things[i].Changing)+len(s.Things[j].Changing) > 0 || s.approaches[s.key(Pair{i, Whole, j})] != nil
 }
 
 func (s *sweeper) visit(i, j, frame int) {
@@ -179,7 +191,7 @@ func (s *sweeper) visit(i, j, frame int) {
 		}
 		standing := other.Immobile && !s.Ground.Absent && s.figures[p.B].box.Min.Y <= s.Ground.Level+s.Tracks.Tolerance
 		if p.Tip = Limb; figure.Jointed && !other.Jointed && !standing {
-			s.record(p, frame, s.approaches[p] == nil || s.approaches[p].At(frame-1) == nil, reach, func() Sample { return Sample{} })
+			s.record(p, frame, !s.approaches[s.key(p)].endsAt(frame-1), reach, func() Sample { return Sample{} })
 		}
 	}
 }
@@ -199,10 +211,15 @@ func (s *sweeper) atTip(p Pair, frame int) Sample {
 	return measured
 }
 
+// endsAt reports whether an approach, which may be nil, has its last sample so far in a frame.
+func (a *Approach) endsAt(frame int) bool {
+	return a != nil && a.Samples[len(a.Samples)-1].End == frame
+}
+
 // record adds a frame to a pair's history. Only a pair that changed is measured again.
 func (s *sweeper) record(p Pair, frame int, changed bool, reach float64, measure func() Sample) {
 	if !changed {
-		if a := s.approaches[p]; a != nil && a.Samples[len(a.Samples)-1].End == frame-1 {
+		if a := s.approaches[s.key(p)]; a.endsAt(frame - 1) {
 			a.Samples[len(a.Samples)-1].End = frame
 		}
 		return
@@ -212,10 +229,13 @@ func (s *sweeper) record(p Pair, frame int, changed bool, reach float64, measure
 		return
 	}
 	measured.Span = clock.At(frame)
-	a := s.approaches[p]
+	a := s.approaches[s.key(p)]
 	if a == nil {
 		a = &Approach{Pair: p, Tolerance: s.Tolerance(p.A, p.B)}
-		s.approaches[p] = a
+		s.approaches[s.key(p)] = a
+		if s.Things[p.A].Jointed && p.B == ontology.Floor { // feet are near it most of the time
+			a.Samples = make([]Sample, 0, min(s.Frames-frame, roomySamples))
+		}
 	}
 	a.Samples = append(a.Samples, measured)
 }

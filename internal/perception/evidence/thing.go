@@ -59,7 +59,7 @@ func (e *Evidence) newThing(index int, jointed bool) Thing {
 		return t
 	}
 	first := t.Present[0].Start
-	outline := e.Outline(index, first, nil)
+	outline := e.Snapshot(index, first)
 	t.Size, t.Changing = geom.Diagonal(movie.Bounds(outline)), t.Present
 	if jointed {
 		t.tips = make([][]movie.Point, len(t.Tips))
@@ -148,6 +148,9 @@ type shift struct{ by, doubt movie.Point }
 
 // least returns the shortest move that the shift allows.
 func (s shift) least() movie.Point {
+	if s.doubt == (movie.Point{}) {
+		return s.by
+	}
 	shrink := func(by, doubt float64) float64 { return math.Copysign(max(0, math.Abs(by)-doubt), by) }
 	return movie.Point{X: shrink(s.by.X, s.doubt.X), Y: shrink(s.by.Y, s.doubt.Y)}
 }
@@ -179,7 +182,12 @@ func (t *Thing) shift(from, to int) shift {
 }
 
 // Shift returns the least that the thing can have moved between two frames.
-func (t *Thing) Shift(from, to int) movie.Point { return t.shift(from, to).least() }
+func (t *Thing) Shift(from, to int) movie.Point {
+	if !t.Bound {
+		return t.Centre(to).Sub(t.Centre(from))
+	}
+	return t.shift(from, to).least()
+}
 
 // Travel returns about how far the thing's outline moves between two frames, by shifting and by turning.
 func (t *Thing) Travel(from, to int) float64 {

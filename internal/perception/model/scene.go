@@ -173,7 +173,7 @@ func (b *Builder) seat(i, frame int) {
 	if n < 0 {
 		return
 	}
-	own, host := movie.Bounds(b.figures[i]), movie.Bounds(b.Outline(b.touches[n].A, frame, nil))
+	own, host := movie.Bounds(b.figures[i]), movie.Bounds(b.Snapshot(b.touches[n].A, frame))
 	level := host.Max.Y
 	if own.Max.Y <= level+b.scene.Tolerance {
 		level = host.Min.Y

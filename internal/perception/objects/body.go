@@ -33,7 +33,8 @@ type body struct {
 func (f *follower) bodies(groups disjoint.Sets, ties []tie) []body {
 	var bodies []body
 	index, place := make([]int, len(groups)), make([]int, len(groups))
-	for root, segments := range groups.Members() {
+	for _, segments := range groups.List() {
+		root := segments[0]
 		b := body{Object: movie.Object{Segments: segments}}
 		if owner := f.segments[root].owner; owner >= 0 {
 			b.Name, b.Tags = f.movie.Objects[owner].Name, f.movie.Objects[owner].Tags
@@ -45,9 +46,7 @@ func (f *follower) bodies(groups disjoint.Sets, ties []tie) []body {
 		for k, s := range segments {
 			place[s] = k
 		}
-		if index[root] = -1; len(segments) > 0 {
-			index[root], bodies = len(bodies), append(bodies, b)
-		}
+		index[root], bodies = len(bodies), append(bodies, b)
 	}
 	shared := func(i, j int) *body {
 		if root := groups.Find(i); root == groups.Find(j) && index[root] >= 0 {
@@ -98,7 +97,7 @@ func (b *body) findCorners() {
 			ends.Join(l.endA(), l.endB())
 		}
 	}
-	b.corners = slices.DeleteFunc(ends.Members(), func(list []int) bool { return len(list) == 0 })
+	b.corners = ends.List()
 }
 
 // movieEnd converts the number of one of the body's ends to the movie's numbering.
@@ -215,7 +214,7 @@ func (b *body) parts(articulated bool) [][]int {
 			welded.Join(t.a, t.b)
 		}
 	}
-	parts := slices.DeleteFunc(welded.Members(), func(list []int) bool { return len(list) == 0 })
+	parts := welded.List()
 	for _, part := range parts {
 		for i, k := range part {
 			part[i] = b.Segments[k]
@@ -226,9 +225,8 @@ func (b *body) parts(articulated bool) [][]int {
 
 // hinge is a corner that stays on the middle of another segment, a fraction t along it.
 type hinge struct {
-	ends []int
-	host int
-	t    float64
+	corner, host int
+	t            float64
 }
 
 // hinges lists the corners that lie on a segment's middle, each with its closest host.
@@ -242,15 +240,15 @@ func (b *body) hinges() []hinge {
 	}
 	var hinges []hinge
 	hosts := make([]bool, len(b.Segments))
-	for _, ends := range b.corners {
+	for corner, ends := range b.corners {
 		if slices.ContainsFunc(ends, func(end int) bool { return closest[end] == nil }) {
 			continue
 		}
 		l := closest[slices.MinFunc(ends, func(i, j int) int { return cmp.Compare(closest[i].gap, closest[j].gap) })]
-		hinges, hosts[l.b] = append(hinges, hinge{ends, l.b, l.t}), true
+		hinges, hosts[l.b] = append(hinges, hinge{corner, l.b, l.t}), true
 	}
 	movesHost := func(h hinge) float64 {
-		return oneIf(slices.ContainsFunc(h.ends, func(end int) bool { return hosts[end/2] }))
+		return oneIf(slices.ContainsFunc(b.corners[h.corner], func(end int) bool { return hosts[end/2] }))
 	}
 	slices.SortStableFunc(hinges, func(g, h hinge) int { return cmp.Compare(movesHost(h), movesHost(g)) })
 	return hinges

@@ -60,22 +60,23 @@ func (f *follower) uprightBox(b body) (always, resizes bool) {
 	if len(b.Segments) != 4 {
 		return false, false
 	}
-	var widths, heights []float64
-	for t := range f.movie.Frames {
+	sizes := movie.Bounds(nil) // the least and the greatest width and height
+	for t, frame := range f.movie.Frames {
+		if t > 0 && b.same(frame, f.movie.Frames[t-1]) {
+			continue
+		}
 		box, seen, whole := f.boxIn(b, t)
 		if seen > 0 && !whole {
 			return false, false
 		}
-		if seen == len(b.Segments) {
-			widths, heights = append(widths, box.Max.X-box.Min.X), append(heights, box.Max.Y-box.Min.Y)
+		if size := box.Max.Sub(box.Min); seen == len(b.Segments) {
+			sizes = sizes.Union(movie.Box{Min: size, Max: size})
 		}
 	}
-	if len(widths) == 0 {
-		return true, false
-	}
-	// Rounding both edges changes a width by a whole step either way.
-	limit := max(roughestDrawn*math.Hypot(slices.Max(widths), slices.Max(heights)), 2.5*f.noise.rounding/roundingSigma)
-	return true, max(slices.Max(widths)-slices.Min(widths), slices.Max(heights)-slices.Min(heights)) > limit
+	const roundingSteps = 2.5 // rounding both edges changes a width by a whole step either way
+	limit := max(roughestDrawn*math.Hypot(sizes.Max.X, sizes.Max.Y), roundingSteps*f.noise.rounding/roundingSigma)
+	change := sizes.Max.Sub(sizes.Min)
+	return true, max(change.X, change.Y) > limit
 }
 
 // boxIn returns the box around a body of four segments, how many of them are seen, and whether each of those is one of its sides.

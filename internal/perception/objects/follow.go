@@ -8,6 +8,8 @@ package objects
 import (
 	"context"
 	"math"
+	"slices"
+	"sync"
 
 	"github.com/abigail/abigail/internal/geom"
 	"github.com/abigail/abigail/movie"
@@ -33,19 +35,29 @@ type follower struct {
 	noise    noise
 	links    []link
 	corners  corners
-	// path and spare are buffers with an entry per frame.
-	path, spare []vec
+	*buffers
 }
+
+// buffers are a follower's storage, of which no result keeps any.
+type buffers struct {
+	// path has an entry per frame, and spare holds a copy of a path.
+	path, spare []vec
+	trials      []trial
+}
+
+// spareBuffers keeps them from one movie to the next.
+var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
 
 // Follow finds the objects of a movie and how they move. It fails only when the context is done.
 func Follow(ctx context.Context, m *movie.Movie) (*Tracks, error) {
-	f := &follower{ctx: ctx, movie: m}
+	f := &follower{ctx: ctx, movie: m, buffers: spareBuffers.Get().(*buffers)}
+	defer spareBuffers.Put(f.buffers)
 	f.survey()
 	f.measureNoise()
 	f.findLinks()
 	f.findCorners()
 	tracks := &Tracks{Jitter: f.noise.total, frames: m.Frames}
-	f.path, f.spare = make([]vec, len(m.Frames)), make([]vec, len(m.Frames))
+	f.path = slices.Grow(f.path[:0], len(m.Frames))[:len(m.Frames)]
 	bodies := f.bodies(f.assemble())
 	var boxes []body
 	for n, bound := range f.markBounds(bodies) {
@@ -81,7 +93,9 @@ func (f *follower) framesIn(seconds float64, least int) int {
 func (f *follower) follow(b body, bound bool) Object {
 	o := Object{Object: b.Object, Tips: b.tips(), Poses: make([]Pose, len(f.movie.Frames))}
 	for _, s := range b.Segments {
-		o.Seen = o.Seen.Union(f.segments[s].seen)
+		if seen := f.segments[s].seen; !slices.Equal(seen, o.Seen) {
+			o.Seen = o.Seen.Union(seen)
+		}
 	}
 	switch {
 	case len(o.Seen) == 0:

@@ -20,14 +20,17 @@ const (
 // limbs is the cleaned geometry of an object that does not keep its shape: a path for each corner.
 type limbs struct {
 	corners []cornerPath
-	hinges  []hinge
+	// cornersOf gives the corners at the two ends of each segment.
+	cornersOf [][2]int
+	hinges    []hinge
 	// asDrawn is set when no corner needs cleaning, so that the movie's own segments will do.
 	asDrawn bool
 }
 
-// cornerPath is where some ends of an object are in each frame.
+// cornerPath is where a corner of an object is in each frame.
 type cornerPath struct {
-	ends []int
+	// end is one of its ends, in the movie's numbering.
+	end int
 	// offsets are measured from origin, in single precision to halve the memory,
 	// and in a unit that scales with the movie so that they round alike at any scale.
 	// They are nil where the movie's own ends need no cleaning.
@@ -43,17 +46,22 @@ func (f *follower) followLimbs(b body, o *Object) {
 	if !f.noise.sharedCorners && white > f.noise.negligible() {
 		total = max(total, f.noise.total)
 	}
-	o.limbs = &limbs{}
+	o.limbs = &limbs{corners: make([]cornerPath, 0, len(b.corners)), cornersOf: make([][2]int, len(b.Segments))}
 	exact, limit := total <= f.noise.negligible(), max(f.noise.fine, strayInSigmas*total)
 	if !exact {
 		o.limbs.hinges = b.hinges()
 	}
-	for _, ends := range b.corners {
+	var inMovie []int // the ends of a corner, in the movie's numbering
+	for corner, ends := range b.corners {
 		if f.cancelled() {
 			return
 		}
-		c := cornerPath{ends: ends, unit: f.noise.size}
-		if agree := f.gather(b, ends, limit, f.tracked(white)); !agree || !exact {
+		inMovie = inMovie[:0]
+		for _, end := range ends {
+			o.limbs.cornersOf[end/2][end%2], inMovie = corner, append(inMovie, b.movieEnd(end))
+		}
+		c := cornerPath{end: inMovie[0], unit: f.noise.size}
+		if agree := f.gather(inMovie, limit, f.tracked(white)); !agree || !exact {
 			n := pathNoise{white, total}
 			if !f.noise.sharedCorners {
 				share := 1 / math.Sqrt(float64(len(ends)))
@@ -112,10 +120,10 @@ func commonShift(before, now []movie.Segment) (shift movie.Point, ok bool) {
 
 // stretched reports whether every segment at a corner briefly has the wrong length in frame t.
 // Unlike the shape of its path, that gives a wild point away even beside another, or in fast motion.
-func (f *follower) stretched(b body, ends []int, t int, limit float64) bool {
+func (f *follower) stretched(ends []int, t int, limit float64) bool {
 	frames := f.movie.Frames
 	for _, end := range ends {
-		s := b.Segments[end/2]
+		s := end / 2
 		off := func(t int, limit float64) bool {
 			return t >= 0 && t < len(frames) && math.Abs(frames[t][s].Len()-f.segments[s].length) > limit
 		}
@@ -129,13 +137,13 @@ func (f *follower) stretched(b body, ends []int, t int, limit float64) bool {
 
 // gather fills f.path with the mean of a corner's ends. Where they are further apart than limit, it takes
 // the one that jumps least. It reports whether all of them were seen at exactly one point in every frame.
-func (f *follower) gather(b body, ends []int, limit float64, tracked bool) (agree bool) {
+func (f *follower) gather(ends []int, limit float64, tracked bool) (agree bool) {
 	agree = true
 	for t, frame := range f.movie.Frames {
 		var first, sum movie.Point
 		n, squares := 0, 0.0
 		for _, end := range ends {
-			if p := endOf(frame, b.movieEnd(end)); seenPoint(p) {
+			if p := endOf(frame, end); seenPoint(p) {
 				if n++; n == 1 {
 					first = p
 				}
@@ -144,11 +152,11 @@ func (f *follower) gather(b body, ends []int, limit float64, tracked bool) (agre
 		}
 		agree = agree && n == len(ends) && squares == 0
 		switch {
-		case n == 0, tracked && f.stretched(b, ends, t, limit):
+		case n == 0, tracked && f.stretched(ends, t, limit):
 			f.path[t] = unknown()
 			continue
 		case 2*(squares-sum.Dot(sum)/float64(n)) > square(limit): // for two ends, their squared distance
-			first = f.steadiest(b, ends, t)
+			first = f.steadiest(ends, t)
 		default:
 			first = first.Add(sum.Scale(1 / float64(n)))
 		}
@@ -159,16 +167,16 @@ func (f *follower) gather(b body, ends []int, limit float64, tracked bool) (agre
 
 // steadiest returns the place in frame t of the end that is nearest to where it is in the frames on either side.
 // Ends that are equally near count alike.
-func (f *follower) steadiest(b body, ends []int, t int) movie.Point {
+func (f *follower) steadiest(ends []int, t int) movie.Point {
 	frames := f.movie.Frames
 	best, least, tied := movie.Missing().A, math.Inf(1), 0.0
 	for _, end := range ends {
-		p := endOf(frames[t], b.movieEnd(end))
+		p := endOf(frames[t], end)
 		var sum movie.Point
 		n := 0.0
 		for _, u := range [2]int{t - 1, t + 1} {
-			if u >= 0 && u < len(frames) && frames[u][b.Segments[end/2]].Seen() {
-				sum, n = sum.Add(endOf(frames[u], b.movieEnd(end))), n+1
+			if u >= 0 && u < len(frames) && frames[u][end/2].Seen() {
+				sum, n = sum.Add(endOf(frames[u], end)), n+1
 			}
 		}
 		jump := math.MaxFloat64
@@ -206,31 +214,30 @@ func (l *limbs) place(out []movie.Segment, indices []int, frame movie.Frame, t i
 		}
 		return
 	}
-	set := func(ends []int, p movie.Point) {
-		for _, end := range ends {
-			if end&1 == 0 {
-				out[end/2].A = p
-			} else {
-				out[end/2].B = p
-			}
-		}
-	}
+	const usualCorners = 32 // so many are kept off the heap
+	places := make([]movie.Point, 0, usualCorners)
 	for i := range l.corners {
 		if c := &l.corners[i]; c.offsets == nil {
-			set(c.ends, endOf(frame, 2*indices[c.ends[0]/2]+c.ends[0]&1))
+			places = append(places, endOf(frame, c.end))
 		} else {
-			set(c.ends, c.origin.Add(movie.Point{X: float64(c.offsets[t][0]), Y: float64(c.offsets[t][1])}.Scale(c.unit)))
+			offset := &c.offsets[t]
+			places = append(places, c.origin.Add(movie.Point{X: float64(offset[0]), Y: float64(offset[1])}.Scale(c.unit)))
 		}
 	}
-	for _, h := range l.hinges {
-		if p := out[h.host].At(h.t); seenPoint(p) {
-			set(h.ends, p)
+	for i := range l.hinges {
+		h := &l.hinges[i]
+		host := &l.cornersOf[h.host]
+		if p := (movie.Segment{A: places[host[0]], B: places[host[1]]}).At(h.t); seenPoint(p) {
+			places[h.corner] = p
 		}
 	}
 	for k := range out {
-		if !seenPoint(out[k].A) || !seenPoint(out[k].B) {
-			out[k] = movie.Missing()
+		ends := &l.cornersOf[k]
+		s := movie.Segment{A: places[ends[0]], B: places[ends[1]]}
+		if math.IsNaN(s.A.X + s.B.X) {
+			s = movie.Missing()
 		}
+		out[k] = s
 	}
 }
 

@@ -87,17 +87,22 @@ func (f *follower) survey() {
 		if f.interrupted(t) {
 			break
 		}
-		for i, s := range frame {
+		for i := range frame {
+			s, facts := &frame[i], &f.segments[i]
 			if !s.Seen() {
 				continue
 			}
-			facts := &f.segments[i]
-			if n := len(facts.seen); n > 0 && facts.seen[n-1].End == t-1 {
-				facts.seen[n-1].End = t
-			} else if facts.seen = append(facts.seen, timeline.Span{Start: t, End: t}); n == 0 {
-				facts.first = s
+			if len(facts.seen) == 0 {
+				facts.first = *s
 			}
-			facts.changes = facts.changes || s != facts.first
+			if last := len(facts.seen) - 1; last >= 0 && facts.seen[last].End == t-1 {
+				facts.seen[last].End = t
+			} else {
+				facts.seen = append(facts.seen, timeline.Span{Start: t, End: t})
+			}
+			if !facts.changes && *s != facts.first {
+				facts.changes = true
+			}
 		}
 	}
 	fullest := f.fullest()
@@ -261,7 +266,7 @@ func (f *follower) flickers(step float64) bool {
 // gridStep returns the step of the grid on which the coordinates lie, or 0 if there is none.
 func (f *follower) gridStep() float64 {
 	const enough = 128 // coordinates along each axis; so many lie on no grid by chance
-	var xs, ys []float64
+	xs, ys := make([]float64, 0, 2*enough), make([]float64, 0, 2*enough)
 	for _, t := range spread(timeline.Spans{{End: len(f.movie.Frames) - 1}}, nil) {
 		for i, s := range f.movie.Frames[t] {
 			switch {
@@ -273,7 +278,7 @@ func (f *follower) gridStep() float64 {
 			}
 		}
 	}
-	var gaps []float64
+	gaps := make([]float64, 0, 4*enough)
 	least := finestRounding * f.noise.size
 	for _, values := range [][]float64{xs, ys} {
 		slices.Sort(values)

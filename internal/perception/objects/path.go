@@ -62,9 +62,10 @@ func (f *follower) steady(path []vec, n pathNoise) {
 	f.fillGaps(path, n.white)
 	holdEdges(path, rests, f.framesIn(longestGap, 1))
 	if n.white > f.noise.negligible() {
-		raw, from := append(f.spare[:0], path...), 0
+		f.spare = append(f.spare[:0], path...)
+		from := 0
 		for _, r := range append(rests, rest{Span: timeline.Span{Start: len(path)}}) {
-			smooth(path, raw, timeline.Span{Start: from, End: r.Start - 1}, f.framesIn(smoothingTime, 2), smoothingSigmas*n.white)
+			smooth(path, f.spare, timeline.Span{Start: from, End: r.Start - 1}, f.framesIn(smoothingTime, 2), smoothingSigmas*n.white)
 			from = r.End + 1
 		}
 	}
@@ -156,18 +157,20 @@ func shake(path []vec) float64 {
 		fewest, most = 8, 64 // samples
 		whiteGrowth  = 1.5   // fourth differences of noise are 1.87 times the third; of smooth motion, smaller
 	)
-	var thirds, fourths []float64
+	thirds, fourths := make([]float64, 0, most), make([]float64, 0, most)
 	third := func(t int) vec { return path[t+3].sub(path[t]).sub(path[t+2].sub(path[t+1]).scale(3)) }
 	for t := 0; t+4 < len(path); t += 1 + len(path)/most {
 		if d, next := third(t), third(t+1); d.known() && next.known() {
 			thirds, fourths = append(thirds, math.Hypot(d.x, d.y)), append(fourths, math.Hypot(next.x-d.x, next.y-d.y))
 		}
 	}
-	if len(thirds) < fewest || median.Of(fourths) < whiteGrowth*median.Of(thirds) {
+	usual := median.Of(fourths)
+	if len(thirds) < fewest || usual < whiteGrowth*median.Of(thirds) {
 		return 0
 	}
-	if slices.Sort(fourths); fourths[len(fourths)/8] < median.Of(fourths)/5 {
-		return 0 // noise never lets up, unlike the jerks of a key-framed movie
+	// Noise never lets up, unlike the jerks of a key-framed movie.
+	if lulls := slices.DeleteFunc(fourths, func(d float64) bool { return d >= usual/5 }); len(lulls) > len(thirds)/8 {
+		return 0
 	}
-	return median.Of(fourths) / (math.Sqrt(70) * lengthPerSigma)
+	return usual / (math.Sqrt(70) * lengthPerSigma) // a fourth difference has 70 times the variance
 }

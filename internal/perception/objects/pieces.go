@@ -47,8 +47,9 @@ type piece struct {
 func (a *assembly) pieces() []*piece {
 	pieces := make([]*piece, len(a.segments))
 	var shape []movie.Segment
-	for root, segments := range a.groups.Members() {
-		if len(segments) == 0 || a.segments[root].owner >= 0 {
+	for _, segments := range a.groups.List() {
+		root := segments[0]
+		if a.segments[root].owner >= 0 {
 			continue
 		}
 		shape = shape[:0]

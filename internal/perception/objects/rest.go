@@ -109,7 +109,7 @@ func dropDrifting(path []vec, rests []rest, n pathNoise, shortest int) []rest {
 	offcut := func(i, beside int) bool {
 		return abut(min(i, beside)) && slow(beside) && rests[beside].Len() > rests[i].Len()
 	}
-	var kept []rest
+	kept := make([]rest, 0, len(rests))
 	for i, r := range rests {
 		if !slow(i) && !offcut(i, i-1) && !offcut(i, i+1) {
 			kept = append(kept, r)
@@ -118,7 +118,7 @@ func dropDrifting(path []vec, rests []rest, n pathNoise, shortest int) []rest {
 	return kept
 }
 
-// mergeRests joins rests in one place between which the path never gets away, and extends the outer ones likewise.
+// mergeRests joins rests in one place between which the path never gets away, and extends the outer ones likewise. It reuses their storage.
 func mergeRests(path []vec, rests []rest, sigma float64) []rest {
 	stays := func(from, to int, at vec) bool {
 		for _, v := range path[from:to] {
@@ -128,7 +128,7 @@ func mergeRests(path []vec, rests []rest, sigma float64) []rest {
 		}
 		return true
 	}
-	var merged []rest
+	merged := rests[:0]
 	for _, r := range rests {
 		if len(merged) > 0 {
 			last := &merged[len(merged)-1]

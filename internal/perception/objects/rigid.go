@@ -128,7 +128,7 @@ func (f *follower) flaws(r *fitter, t int) float64 {
 // An end that the template has already is moved only if most of the frames show it, and by more than slack.
 func (f *follower) refineTemplate(r *fitter, frames []int, slack float64) {
 	var fits [samples]placement
-	var fitted []int
+	fitted := make([]int, 0, samples)
 	for _, t := range frames {
 		if p, ok := r.fit(f.movie.Frames[t], movie.Point{}); ok {
 			fits[len(fitted)], fitted = p, append(fitted, t)
@@ -264,8 +264,8 @@ func (b *body) snap(ends []movie.Point, onMiddles bool) {
 		return
 	}
 	for _, h := range b.hinges() {
-		at := movie.Segment{A: ends[2*h.host], B: ends[2*h.host+1]}.Closest(ends[h.ends[0]])
-		for _, end := range h.ends {
+		at := movie.Segment{A: ends[2*h.host], B: ends[2*h.host+1]}.Closest(ends[b.corners[h.corner][0]])
+		for _, end := range b.corners[h.corner] {
 			ends[end] = at
 		}
 	}

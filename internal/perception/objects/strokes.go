@@ -125,7 +125,7 @@ func (a *assembly) faceAt(ends []int) (short, long int, ok bool) {
 // closeMeshes marks as closed the pieces without a free end, such as a wheel with a spoke at every corner,
 // from which no outline could be peeled.
 func (a *assembly) closeMeshes() {
-	for _, segments := range a.groups.Members() {
+	for _, segments := range a.groups.List() {
 		if !slices.ContainsFunc(segments, func(s int) bool { return !a.joined[2*s] || !a.joined[2*s+1] }) {
 			for _, s := range segments {
 				a.closed[s] = true

@@ -2,6 +2,7 @@ package objects
 
 import (
 	"math"
+	"slices"
 
 	"github.com/abigail/abigail/movie"
 )
@@ -58,8 +59,7 @@ type trial struct {
 // batch tries links a few thousand at a time, which bounds the memory and still reads the movie frame by frame.
 type batch struct {
 	*follower
-	trials []trial
-	held   []link
+	held []link
 }
 
 func (b *batch) add(p pair, l link) {
@@ -96,29 +96,31 @@ func (f *follower) newTrial(p pair, l link) trial {
 // try runs the trials through the movie and appends to links, in order, those that hold.
 func (f *follower) try(links []link, trials []trial) []link {
 	glitch := f.glitchFrames()
-	var live []*trial
+	live := make([]*trial, 0, len(trials))
 	for i := range trials {
 		if tr := &trials[i]; f.segments[tr.a].changes || f.segments[tr.b].changes {
 			live = append(live, tr)
 		} else {
-			tr.observe(f.segments[tr.a].first, f.segments[tr.b].first)
+			tr.observe(&f.segments[tr.a].first, &f.segments[tr.b].first)
 		}
 	}
+	failed := func(tr *trial) bool { return tr.apart.longest > glitch }
 	for t, frame := range f.movie.Frames {
 		if f.interrupted(t) {
 			return nil
 		}
-		kept := live[:0]
+		someFailed := false
 		for _, tr := range live {
-			if a, b := frame[tr.a], frame[tr.b]; a.Seen() && b.Seen() {
+			if a, b := &frame[tr.a], &frame[tr.b]; a.Seen() && b.Seen() {
 				tr.observe(a, b)
-			}
-			if tr.apart.longest <= glitch {
-				kept = append(kept, tr)
+				someFailed = someFailed || failed(tr)
 			}
 		}
-		live = kept
+		if someFailed {
+			live = slices.DeleteFunc(live, failed)
+		}
 	}
+	links = slices.Grow(links, len(trials))
 	for i := range trials {
 		if tr := &trials[i]; !tr.apart.real(glitch) {
 			tr.gap = tr.offsets.Len() / float64(tr.apart.frames-tr.apart.failed)
@@ -129,9 +131,10 @@ func (f *follower) try(links []link, trials []trial) []link {
 	return links
 }
 
-func (tr *trial) observe(a, b movie.Segment) {
-	place := a.At(tr.s)
-	offset := place.Sub(b.At(tr.t))
+func (tr *trial) observe(a, b *movie.Segment) {
+	alongA, alongB := direction(*a), direction(*b)
+	place := a.A.Add(alongA.Scale(tr.s))
+	offset := place.Sub(b.A.Add(alongB.Scale(tr.t)))
 	apart := offset.Dot(offset) > tr.reach
 	tr.apart.note(apart)
 	if apart {
@@ -139,10 +142,10 @@ func (tr *trial) observe(a, b movie.Segment) {
 	}
 	if !tr.corner() {
 		// Along a middle, the offset only shows how well t was guessed.
-		offset = movie.Point{X: direction(b).Cross(offset) / tr.hostLength}
+		offset = movie.Point{X: alongB.Cross(offset) / tr.hostLength}
 	}
 	tr.offsets = tr.offsets.Add(offset)
-	angle := turnBack(direction(a), direction(b))
+	angle := turnBack(alongA, alongB)
 	tr.bent.note(square(tr.angle.Cross(angle)) > tr.bend || tr.angle.Dot(angle) < 0 && angle.Dot(angle) > tr.bend)
 	tr.away.note(distanceSquared(place, tr.home) > 4*tr.reach)
 }

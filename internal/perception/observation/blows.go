@@ -98,7 +98,7 @@ func (o *Observation) drawnAlong(i int, span timeline.Span) bool {
 // A blow with a joint is given by both of its parts.
 func (o *Observation) strikers(i int, l launch) (by []Link) {
 	s, t := o.story, &o.story.Things[i]
-	target := s.Outline(i, l.frame, nil)
+	target := s.Snapshot(i, l.frame)
 	fastest := driveShare * l.speed
 	for j := range s.Things {
 		other := &s.Things[j]
@@ -124,10 +124,10 @@ func (o *Observation) strikers(i int, l launch) (by []Link) {
 		// The start of a motion is dated only to within ImpactTime.
 		step := s.Count(evidence.ImpactTime)
 		for f := max(seen.Start+1, l.frame-step); f <= min(seen.End-1, l.frame+step-1); f++ {
-			now := s.Outline(j, f, nil)
-			try(now, s.Outline(j, f+1, nil))
+			now := s.Snapshot(j, f)
+			try(now, s.Snapshot(j, f+1))
 			// A limb may be stopped by the blow, or turn back before the next frame, so its course until now counts too.
-			try(now, onward(s.Outline(j, f-1, nil), now))
+			try(now, onward(s.Snapshot(j, f-1), now))
 		}
 	}
 	return by

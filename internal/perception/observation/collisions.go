@@ -69,7 +69,7 @@ func (o *Observation) wholeImpact(i, other int, span timeline.Span) timeline.Spa
 // is chosen only when there is nothing else. A descent that nothing drawn has stopped met a surface that is not drawn.
 func (o *Observation) struck(i int, k evidence.Kink) (int, bool) {
 	s, t, tolerance := o.story, &o.story.Things[i], o.story.Tracks.Tolerance
-	own, depth := s.Outline(i, k.Frame, nil), evidence.PartingGap*tolerance
+	own, depth := s.Snapshot(i, k.Frame), evidence.PartingGap*tolerance
 	reach := depth + k.Stride
 	best, least := 0, math.Inf(1)
 	consider := func(other int, gap float64, from movie.Point, doubtful bool) {
@@ -86,7 +86,7 @@ func (o *Observation) struck(i int, k evidence.Kink) (int, bool) {
 		if j == i || !other.Present.Contains(k.Frame) || other.Centre(k.Frame).Sub(t.Centre(k.Frame)).Len() > 2*(t.Size+other.Size)+reach {
 			continue
 		}
-		theirs := s.Outline(j, k.Frame, nil)
+		theirs := s.Snapshot(j, k.Frame)
 		m := geom.Meet(own, theirs, reach, t.Centre(k.Frame))
 		if math.IsInf(m.Gap, 1) {
 			continue

@@ -96,7 +96,7 @@ func (o *Observation) contradictionAt(d choose.Declaration, since, frame int) st
 		}
 		return ""
 	}
-	first, second := s.Outline(d.A, frame, nil), s.Outline(d.B, frame, nil)
+	first, second := s.Snapshot(d.A, frame), s.Snapshot(d.B, frame)
 	holds := func(outer int, inner []movie.Segment) bool {
 		return s.Invasion(outer, frame, inner, tolerance) != evidence.Separate
 	}

@@ -49,7 +49,25 @@ type key struct {
 // factTable collects facts by relation, in the order in which they are first added.
 type factTable struct {
 	facts map[string][]Fact
+	// index has the places of the facts that come after the first few of their relation.
 	index map[key]int
+}
+
+// fewFacts is the number of facts that it is quicker to look through than to index.
+const fewFacts = 24
+
+// find returns the fact of a link, or nil.
+func (l *factTable) find(k key) *Fact {
+	facts := l.facts[k.name]
+	for n := range facts[:min(len(facts), fewFacts)] {
+		if facts[n].Link == k.Link {
+			return &facts[n]
+		}
+	}
+	if n, ok := l.index[k]; ok {
+		return &facts[n]
+	}
+	return nil
 }
 
 func (l *factTable) add(k key, spans ...timeline.Span) {
@@ -59,12 +77,14 @@ func (l *factTable) add(k key, spans ...timeline.Span) {
 	if l.index == nil {
 		l.facts, l.index = map[string][]Fact{}, map[key]int{}
 	}
-	n, ok := l.index[k]
-	if !ok {
-		n, l.index[k] = len(l.facts[k.name]), len(l.facts[k.name])
-		l.facts[k.name] = append(l.facts[k.name], Fact{Link: k.Link})
+	fact := l.find(k)
+	if fact == nil {
+		facts := append(l.facts[k.name], Fact{Link: k.Link})
+		if len(facts) > fewFacts {
+			l.index[k] = len(facts) - 1
+		}
+		l.facts[k.name], fact = facts, &facts[len(facts)-1]
 	}
-	fact := &l.facts[k.name][n]
 	if last := len(fact.Spans) - 1; len(spans) == 1 && (last < 0 || fact.Spans[last].Start <= spans[0].Start) {
 		fact.Spans = fact.Append(spans[0])
 	} else {
@@ -112,8 +132,8 @@ func (o *Observation) Unknown() []timeline.Relation { return o.list(&o.unknown) 
 
 func (o *Observation) list(l *factTable) []timeline.Relation {
 	out := []timeline.Relation{}
+	var wholes factTable
 	for _, name := range [...]string{timeline.Supported, timeline.Supports, timeline.Contacts, timeline.Attached} {
-		var wholes factTable
 		for _, fact := range l.facts[name] {
 			if fact.Part = whole; (name == timeline.Contacts || name == timeline.Attached) && fact.B != ontology.Floor {
 				fact.A, fact.B = min(fact.A, fact.B), max(fact.A, fact.B)
@@ -122,18 +142,20 @@ func (o *Observation) list(l *factTable) []timeline.Relation {
 		}
 		first := len(out)
 		facts := wholes.facts[name]
+		for n, fact := range facts { // what is declared is not listed again as found
+			twin := key{name, fact.Link}
+			twin.Declared = true
+			if declared := wholes.find(twin); declared != nil && !fact.Declared {
+				facts[n].Spans = fact.Subtract(declared.Spans)
+			}
+		}
 		slices.SortStableFunc(facts, func(x, y Fact) int { return cmp.Or(x.A-y.A, x.B-y.B) })
 		for _, fact := range facts {
 			args := []string{o.nameOf(fact.A), o.nameOf(fact.B)}
 			if name == timeline.Supported {
 				args = args[:1]
 			}
-			spans := fact.Spans
-			if declared := fact.Link; !fact.Declared {
-				declared.Declared = true
-				spans = spans.Subtract(wholes.spans(key{name, declared}, facts))
-			}
-			for _, span := range spans {
+			for _, span := range fact.Spans {
 				out = append(out, timeline.Relation{Relation: name, Args: args, Span: span,
 					Kind: string(fact.Kind), Direction: string(fact.Direction), Indirect: fact.Indirect, Declared: fact.Declared, Corrected: fact.Declared && o.corrects("declared")})
 			}
@@ -141,14 +163,6 @@ func (o *Observation) list(l *factTable) []timeline.Relation {
 		slices.SortStableFunc(out[first:], func(x, y timeline.Relation) int { return x.Start - y.Start })
 	}
 	return out
-}
-
-// spans returns the frames of one link among facts that may have been sorted since they were added.
-func (l *factTable) spans(k key, facts []Fact) timeline.Spans {
-	if _, ok := l.index[k]; !ok {
-		return nil
-	}
-	return facts[slices.IndexFunc(facts, func(f Fact) bool { return f.Link == k.Link })].Spans
 }
 
 // corrects reports whether a key of a corrections file is in force.

@@ -88,6 +88,7 @@ func observe(ctx context.Context, m *movie.Movie, options Options, until depth) 
 	o.story = &model.Story{Evidence: measured, Friction: friction}
 	solver := model.Solver{Builder: o.newBuilder(), Engine: engine}
 	chooser := choose.New(o.story, solver)
+	defer chooser.Release()
 	givens, err := o.cast(ctx, chooser)
 	if err != nil || until == toObjects {
 		return o, err

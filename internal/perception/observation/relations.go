@@ -121,7 +121,7 @@ func (o *Observation) base(i, frame int, touches []*model.Touch, direct map[[2]i
 		bears, borne := direct[[2]int{other, i}], direct[[2]int{i, other}]
 		cost := t.Size // the floor, where the thing also stands on something that lies on it
 		if other != ontology.Floor {
-			offset, theirs := t.Centre(frame).Sub(s.Things[other].Centre(frame)), movie.Bounds(s.Outline(other, frame, nil))
+			offset, theirs := t.Centre(frame).Sub(s.Things[other].Centre(frame)), movie.Bounds(s.Snapshot(other, frame))
 			load := borne && (!bears || offset.Y <= 0)
 			beside := !bears && (offset.Y <= 0 || theirs.Max.Y > t.Centre(frame).Y)
 			loose := !bears && (slices.Contains(unsupported, other) || s.Roles[other].At(frame) != nil && s.Roles[other].At(frame).InHand())

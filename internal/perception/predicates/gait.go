@@ -55,12 +55,7 @@ type foot struct {
 	height, reach float64
 }
 
-func (g figure) end(e objects.End) movie.Point {
-	if e.B {
-		return g[e.Segment].B
-	}
-	return g[e.Segment].A
-}
+func (g figure) end(e objects.End) movie.Point { return e.Of(g) }
 
 func (s *source) stance(agent int) *stance {
 	if s.stances[agent] != nil {
@@ -68,21 +63,20 @@ func (s *source) stance(agent int) *stance {
 	}
 	t, object := &stance{level: math.Inf(-1)}, &s.Tracks().Objects[agent]
 	s.stances[agent] = t
-	var samples []figure
-	var centres []movie.Point
-	var lowest []float64
+	if ground := s.Ground(); !ground.Absent {
+		t.level = ground.Level
+	}
+	if !object.Articulated || len(object.Present) == 0 {
+		return t
+	}
+	const room = 2 * stanceSamples
+	samples, centres, lowest := make([]figure, 0, room), make([]movie.Point, 0, room), make([]float64, 0, room)
 	stride := max(1, object.Present.Len()/stanceSamples)
 	for _, span := range object.Present {
 		for f := span.Start; f <= span.End; f += stride {
 			g := s.figure(agent, f, nil)
 			samples, centres, lowest = append(samples, g), append(centres, object.Poses[f].Centre), append(lowest, movie.Bounds(g).Min.Y)
 		}
-	}
-	if ground := s.Ground(); !ground.Absent {
-		t.level = ground.Level
-	}
-	if !object.Articulated || len(samples) == 0 {
-		return t
 	}
 	t.feet = s.findFeet(agent, samples, centres, lowest)
 	if usual := slices.Sorted(slices.Values(lowest))[len(lowest)/4]; usual < t.level+ankleHeight*s.Size(agent) {
@@ -131,14 +125,19 @@ func (s *source) findFeet(agent int, samples []figure, centres []movie.Point, lo
 		for _, segment := range s.members(owner{agent, part}) {
 			for _, end := range [2]objects.End{{Segment: segment}, {Segment: segment, B: true}} {
 				heights = heights[:0]
+				for n, g := range samples {
+					if g[segment].Seen() {
+						heights = append(heights, g.end(end).Y-lowest[n])
+					}
+				}
+				if !slices.ContainsFunc(heights, func(height float64) bool { return height < 2*ankle }) {
+					continue // it is no foot, nor level with one
+				}
 				reach := 0.0
 				for n, g := range samples {
 					if g[segment].Seen() {
-						heights, reach = append(heights, g.end(end).Y-lowest[n]), reach+g.end(end).Sub(centres[n]).Len()
+						reach += g.end(end).Sub(centres[n]).Len()
 					}
-				}
-				if len(heights) == 0 {
-					continue
 				}
 				if f := (foot{end, part, median.High(heights), reach / float64(len(heights))}); byHeight(f, best) < 0 {
 					best = f

@@ -228,7 +228,8 @@ func (s *source) reach(of owner, from, to int, direction movie.Point) float64 {
 	if of.part < 0 {
 		return object.Poses[to].Centre.Sub(object.Poses[from].Centre).Dot(direction)
 	}
-	before, after, furthest := s.Tracks().Segments(of.object, from, nil), s.Tracks().Segments(of.object, to, nil), 0.0
+	s.before, s.after = s.figure(of.object, from, s.before), s.figure(of.object, to, s.after)
+	before, after, furthest := s.before, s.after, 0.0
 	for _, at := range s.members(of) {
 		if before[at].Seen() && after[at].Seen() {
 			furthest = max(furthest, after[at].A.Sub(before[at].A).Dot(direction), after[at].B.Sub(before[at].B).Dot(direction))

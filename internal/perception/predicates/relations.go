@@ -54,7 +54,7 @@ func withWord(s events.Signature, name string, words []string) events.Signature 
 // pairs lists a relation between two things, and between the part that is involved and the other thing.
 // It is unknown whenever the relation called unknownWith is.
 func (s *source) pairs(relation, unknownWith string, symmetric bool) []events.Fact {
-	var facts []events.Fact
+	facts := make([]events.Fact, 0, 2*len(s.Observation.Facts(relation)))
 	add := func(x, y events.Term, truth timeline.Truth, bothWays bool) {
 		facts = append(facts, events.Fact{Args: []events.Term{x, y}, Truth: truth})
 		if bothWays {

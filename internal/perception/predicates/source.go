@@ -60,20 +60,25 @@ type source struct {
 	firstPart []int
 	tables    map[string]*table
 	// about indexes the observation's facts by relation and object.
-	about map[string]map[int][]observation.Fact
+	about map[string][][]observation.Fact
 	// The rest remembers what has been measured, by object.
 	histories map[int]*history
 	shapes    map[int]*shape
 	stances   map[int]*stance
 	passages  map[[2]int]passage
+	// before and after are buffers for a figure in two frames.
+	before, after figure
+	// everyFrame is the whole movie. Like all answers, it is read-only.
+	everyFrame timeline.Spans
 }
 
 type owner struct{ object, part int }
 
 // New returns the source of facts about an observation. It serves one goroutine.
 func New(o *observation.Observation) events.Source {
-	s := &source{Observation: o, tables: map[string]*table{}, about: map[string]map[int][]observation.Fact{},
+	s := &source{Observation: o, tables: map[string]*table{}, about: map[string][][]observation.Fact{},
 		histories: map[int]*history{}, shapes: map[int]*shape{}, stances: map[int]*stance{}, passages: map[[2]int]passage{}}
+	s.everyFrame = timeline.Spans{{End: s.Frames() - 1}}
 	for i, object := range o.Objects() {
 		s.addEntity(object.Name, events.Object, owner{i, -1})
 	}
@@ -105,30 +110,33 @@ func (s *source) Entities() []events.Entity { return s.entities }
 
 // factsAbout returns the observation's facts of one relation that involve an object.
 func (s *source) factsAbout(relation string, object int) []observation.Fact {
-	if s.about[relation] == nil {
-		index := map[int][]observation.Fact{}
+	index := s.about[relation]
+	if index == nil {
+		index = make([][]observation.Fact, len(s.Objects())+1)
 		for _, fact := range s.Observation.Facts(relation) {
-			index[fact.A], index[fact.B] = append(index[fact.A], fact), append(index[fact.B], fact)
+			for _, term := range [...]events.Term{s.term(fact.A), s.term(fact.B)} {
+				index[term.Entity] = append(index[term.Entity], fact)
+			}
 		}
 		s.about[relation] = index
 	}
-	return s.about[relation][object]
+	return index[s.term(object).Entity]
 }
 
 // always is the truth of what does not depend on time.
-func (s *source) always() timeline.Truth {
-	return timeline.Truth{True: timeline.Spans{{Start: 0, End: s.Frames() - 1}}}
-}
+func (s *source) always() timeline.Truth { return timeline.Truth{True: s.everyFrame} }
 
 func (s *source) Facts(name string, pattern []events.Term) []events.Fact {
 	p := byName()[name]
 	if p.measure != nil {
 		return s.measureAll(p, slices.Clone(pattern), nil)
 	}
-	if s.tables[name] == nil {
-		s.tables[name] = newTable(p.table(s))
+	t := s.tables[name]
+	if t == nil {
+		t = newTable(p.table(s), len(s.entities))
+		s.tables[name] = t
 	}
-	return s.tables[name].matching(pattern)
+	return t.matching(pattern)
 }
 
 // measureAll fills the free terms of a pattern in every way.
@@ -158,16 +166,16 @@ func isFree(t events.Term) bool { return t.Word == "" && t.Entity == events.Free
 // table holds one fact for each choice of arguments, indexed by entity.
 type table struct {
 	facts []events.Fact
-	about map[int][]int
+	about [][]int
 }
 
 // newTable merges, in place, the facts that have the same arguments.
-func newTable(facts []events.Fact) *table {
+func newTable(facts []events.Fact, entities int) *table {
 	order := func(x, y events.Fact) int {
 		return slices.CompareFunc(x.Args, y.Args, func(a, b events.Term) int { return cmp.Or(a.Entity-b.Entity, cmp.Compare(a.Word, b.Word)) })
 	}
 	slices.SortFunc(facts, order)
-	t := &table{facts: facts[:0], about: map[int][]int{}}
+	t := &table{facts: facts[:0], about: make([][]int, entities)}
 	for _, fact := range facts {
 		n := len(t.facts)
 		if n > 0 && order(t.facts[n-1], fact) == 0 {
