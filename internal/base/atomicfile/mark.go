@@ -12,7 +12,8 @@ import (
 )
 
 // markAttribute is the extended attribute in which a file carries the SHA-256 that it had when it was written.
-// It moves and goes with its file, and leaves nothing to see in the folder.
+// It moves and goes with its file, and leaves nothing to see in the folder. The sum is stored as bytes, which fit
+// beside the file's other metadata, whereas hexadecimal digits would take a disk block of their own. Both are read.
 const markAttribute = "user.abigail.sha256"
 
 // hasAttributes is false on Windows.
@@ -21,7 +22,8 @@ var hasAttributes = xattr.XATTR_SUPPORTED
 // Publish marks a draft, whose SHA-256 is sum, as abigail's, and renames it to path, whatever is there.
 // A mark that cannot be stored is no failure: the file is then only treated with more care than it needs.
 func Publish(draft, path, sum string) error {
-	marked := hasAttributes && xattr.Set(draft, markAttribute, []byte(sum)) == nil
+	digest, _ := hex.DecodeString(sum) // what is no sum makes no mark
+	marked := hasAttributes && xattr.Set(draft, markAttribute, digest) == nil
 	if err := rename(draft, path); err != nil || marked {
 		return err
 	}
@@ -34,7 +36,10 @@ func Publish(draft, path, sum string) error {
 // markOf returns the SHA-256 with which a file was published, or "".
 func markOf(file *os.File) string {
 	sum, _ := xattr.FGet(file, markAttribute) // to have none is the usual failure
-	if len(sum) == 0 {
+	switch len(sum) {
+	case sha256.Size:
+		return hex.EncodeToString(sum)
+	case 0:
 		sum, _ = os.ReadFile(notePath(file.Name()))
 	}
 	return string(sum)
