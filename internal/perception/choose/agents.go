@@ -134,7 +134,7 @@ func (c *Chooser) leftBehind(s model.Stretch, frame, step int) bool {
 func (c *Chooser) setsOff(i int, run timeline.Span) bool {
 	t := &c.Things[i]
 	rest := timeline.Span{Start: run.Start - 1 - c.Count(evidence.RestTime), End: run.Start - 1}
-	if clock.Clip(t.Present, rest).Len() < rest.Len() || len(clock.Clip(t.Moving, rest)) > 0 {
+	if clock.Clip(t.Present, rest).Len() < rest.Len() || clock.Meets(t.Moving, rest) {
 		return false
 	}
 	away := max(evidence.NearGap*c.Tracks.Tolerance, departure*t.Size)
@@ -160,7 +160,7 @@ func (c *Chooser) disturbed(i, frame int) bool {
 		t, own := &c.Things[chain[n]], c.Snapshot(chain[n], frame)
 		for j := range c.Things {
 			other := &c.Things[j]
-			moving := other.Jointed || len(clock.Clip(other.Moving, timeline.Span{Start: frame - step, End: frame + step})) > 0
+			moving := other.Jointed || clock.Meets(other.Moving, timeline.Span{Start: frame - step, End: frame + step})
 			switch {
 			case slices.Contains(chain, j):
 			case !other.Present.Contains(frame):

@@ -213,7 +213,7 @@ func (c *Chooser) revise(i int) timeline.Spans {
 	c.centreHandovers(i, stretches)
 	for n := range stretches {
 		s := &stretches[n]
-		if s.RunnerUp.Kind == model.Unexplained && len(clock.Clip(c.forced(i), s.Span)) > 0 { // to violate a declaration is no rival
+		if s.RunnerUp.Kind == model.Unexplained && clock.Meets(c.forced(i), s.Span) { // to violate a declaration is no rival
 			s.Margin = never
 		}
 		// That a thing is borne is the linear program's answer, and a runner-up that it might refute is no rival.

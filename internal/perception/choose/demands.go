@@ -211,7 +211,7 @@ func (c *Chooser) refuse(d *demand, stuck timeline.Span) *Refusal {
 func (c *Chooser) trust(demands []*demand) {
 	for _, d := range demands {
 		for n := range c.Roles[d.B].Stretches {
-			if s := &c.Roles[d.B].Stretches[n]; d.Holds && len(clock.Clip(d.Spans, s.Span)) > 0 {
+			if s := &c.Roles[d.B].Stretches[n]; d.Holds && clock.Meets(d.Spans, s.Span) {
 				s.Doubtful = false
 			}
 		}

@@ -36,7 +36,7 @@ func (m *lister) addStuck(partner int) {
 					return 0
 				case t.Bound: // which rides in a box that moves, and may or may not be joined to it
 					return prices.unneeded
-				case need > price, need >= prices.newSurface && host.Immobile && m.aloof(run.End):
+				case need > price, need >= prices.newSurface && host.Immobile && m.restsAloft(run.End):
 					return prices.surface
 				}
 				return never
@@ -55,9 +55,9 @@ func (m *lister) addStuck(partner int) {
 	m.add(candidate{State: model.State{Kind: model.Stuck, Partner: partner}, costs: fill(welds, denied, never), change: prices.fastening + prices.weld, lasting: true})
 }
 
-// aloof reports whether the thing keeps still in a frame, off the floor. It then needs a fastening or a surface that is not drawn,
+// restsAloft reports whether the thing keeps still in a frame, off the floor. It then needs a fastening or a surface that is not drawn,
 // and the fastening assumes no more.
-func (m *lister) aloof(frame int) bool {
+func (m *lister) restsAloft(frame int) bool {
 	return !m.thing.Moving.Contains(frame) && !m.Touching(m.index, func(other int) bool { return other == ontology.Floor }).Contains(frame)
 }
 

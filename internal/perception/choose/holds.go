@@ -151,7 +151,7 @@ func (c *Chooser) centreHandovers(i int, stretches []model.Stretch) {
 			continue
 		}
 		for _, both := range c.gripped(giver.Partner, i).Intersect(c.gripped(taker.Partner, i)) {
-			if both.Start <= taker.Start && giver.End <= both.End && len(clock.Clip(c.forced(i), both)) == 0 {
+			if both.Start <= taker.Start && giver.End <= both.End && !clock.Meets(c.forced(i), both) {
 				giver.End = min(max(clock.Middle(both), giver.Start), taker.End-1)
 				taker.Start = giver.End + 1
 			}

@@ -28,7 +28,7 @@ func (c *Chooser) findTouches(approaches []*evidence.Approach) {
 			t.Segment = c.Things[a.A].Tips[a.Tip].Segment
 		}
 		for _, run := range abutting(a) {
-			if c.earnings(a, run) >= prices.touch {
+			if c.coincidence(a, run) >= prices.touch {
 				t.Spans = t.Append(c.settle(a, run))
 			}
 		}
@@ -68,9 +68,9 @@ func abutting(a *evidence.Approach) timeline.Spans {
 	return out
 }
 
-// earnings returns how much of a coincidence a stretch of nearness would be if the two were at different depths.
+// coincidence returns how much of a coincidence a stretch of nearness would be if the two were at different depths.
 // It is none where they go on to cross, or have just done so: a ball that falls in front of a table meets its top in the picture.
-func (c *Chooser) earnings(a *evidence.Approach, run timeline.Span) float64 {
+func (c *Chooser) coincidence(a *evidence.Approach, run timeline.Span) float64 {
 	if run.Len() == c.Frames || a.B == ontology.Floor {
 		return prices.touch
 	}

@@ -41,10 +41,21 @@ func At(frame int) timeline.Span { return timeline.Span{Start: frame, End: frame
 // Middle returns the frame in the middle of a stretch.
 func Middle(span timeline.Span) int { return (span.Start + span.End) / 2 }
 
+// from returns the spans that end in a frame or after it.
+func from(spans timeline.Spans, frame int) timeline.Spans {
+	first, _ := slices.BinarySearchFunc(spans, frame, func(s timeline.Span, frame int) int { return s.End - frame })
+	return spans[first:]
+}
+
 // Clip returns the frames of spans that lie within a stretch.
 func Clip(spans timeline.Spans, to timeline.Span) timeline.Spans {
-	first, _ := slices.BinarySearchFunc(spans, to.Start, func(s timeline.Span, frame int) int { return s.End - frame })
-	return spans[first:].Intersect(timeline.Spans{to})
+	return from(spans, to.Start).Intersect(timeline.Spans{to})
+}
+
+// Meets reports whether any frame of spans lies within a stretch.
+func Meets(spans timeline.Spans, stretch timeline.Span) bool {
+	later := from(spans, stretch.Start)
+	return len(later) > 0 && max(later[0].Start, stretch.Start) <= stretch.End
 }
 
 // Widen extends a span by some frames on each side, as far as the stretch of within that holds it.

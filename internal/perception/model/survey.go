@@ -142,7 +142,7 @@ func (s Solver) divide(members []int, epoch timeline.Span) (still, moving []int)
 	}
 	inMotion := map[int]bool{}
 	for _, i := range members {
-		if len(clock.Clip(s.Things[i].Changing, timeline.Span{Start: epoch.Start + 1, End: epoch.End})) > 0 {
+		if clock.Meets(s.Things[i].Changing, timeline.Span{Start: epoch.Start + 1, End: epoch.End}) {
 			inMotion[linked.Find(i)] = true
 		}
 	}

@@ -51,9 +51,9 @@ func (f *follower) assemble() (disjoint.Sets, []tie) {
 	}
 	a.joinStrokes()
 	a.findBones()
-	a.markAfloat(a.pieces())
+	a.markUnsupported(a.pieces())
 	pieces := a.pieces()
-	a.markAfloat(pieces) // and what only those bear
+	a.markUnsupported(pieces) // and what only those bear
 	rungs := a.joinSpans(pieces)
 	a.findUprights()
 	// The best roles need lines that touch. Taking those first leaves fewer pieces whose motions must be compared.

@@ -33,8 +33,8 @@ type bone struct {
 	// perimeter sums the usual lengths of an outline's sides.
 	perimeter float64
 
-	// afloat is set if nothing bears its piece before any joint is made.
-	afloat bool
+	// unsupported is set if nothing bears its piece before any joint is made.
+	unsupported bool
 	// uprights are the slabs that stand square to it as its legs or sides, and board is what it is an upright of.
 	uprights []*bone
 	board    *bone

@@ -203,7 +203,8 @@ func (f *follower) findPicture(bodies []body) movie.Box {
 		var stayed [4]int
 		for t := range f.movie.Frames {
 			box, seen, _ := f.boxIn(b, t)
-			passing := t > 0 && !f.movie.Frames[t-1][b.Segments[0]].Seen() || t+1 < len(f.movie.Frames) && !f.movie.Frames[t+1][b.Segments[0]].Seen()
+			unseen := func(t int) bool { return t >= 0 && t < len(f.movie.Frames) && !f.movie.Frames[t][b.Segments[0]].Seen() }
+			passing := unseen(t-1) || unseen(t+1)
 			for k, at := range sides(box) {
 				if passing {
 					exits[k] = max(exits[k], at)

@@ -25,8 +25,8 @@ const (
 	leastGravity = 5
 	// rebound is the share of its speed that a thing is taken to keep when it bounces unseen.
 	rebound = 0.8
-	// companyShare is how far from a thing its carrier may be, as a share of the thing's size.
-	companyShare = 0.5
+	// carrierShare is how far from a thing its carrier may be, as a share of the thing's size.
+	carrierShare = 0.5
 	// Two courses meet if they miss each other by less than missShare of the thing's size, plus missPerWay of the way that it goes.
 	missShare, missPerWay = 0.35, 0.2
 	// turnPrice is what a change of course costs, and carryPrice a carrier, in units of that allowance.
@@ -37,7 +37,7 @@ const (
 type course struct {
 	// at gives the thing's centre in a frame. It is NaN where a carrier is out of view too.
 	at func(frame int) movie.Point
-	// carrier is what the thing keeps pace with, or nobody.
+	// carrier is what the thing keeps pace with, or noCarrier.
 	carrier carrier
 	// rests is set if the thing keeps still.
 	rests bool
@@ -50,10 +50,10 @@ type carrier struct {
 	whole  bool
 }
 
-var nobody = carrier{object: -1}
+var noCarrier = carrier{object: -1}
 
-// crossing is a path across a gap: one course up to a frame, and another after it.
-type crossing struct {
+// bridging is a path across a gap: one course up to a frame, and another after it.
+type bridging struct {
 	before, after course
 	turn          int
 	cost          float64
@@ -103,15 +103,15 @@ func (b *bridger) traceBack() {
 		return
 	}
 	lead, step := b.Count(holdTime), b.Count(paceTime/2)
-	best, first := crossing{cost: 1}, 0
+	best, first := bridging{cost: 1}, 0
 	for f := last; f >= max(last-b.Count(longestTraced), b.gap.Start+lead+1); f-- {
 		at, pace := flight(f), flight(f).Sub(flight(f-step))
-		for _, c := range b.company(movie.Box{Min: at, Max: at}, f, b.size) {
+		for _, c := range b.carriersNear(movie.Box{Min: at, Max: at}, f, b.size) {
 			place := b.placeOf(c)
 			hand, own := course{at: place, carrier: c}, place(f).Sub(place(f-step))
 			cost := at.Sub(place(f)).Len() / b.allowed(at.Sub(b.centre(last)).Len()) / 2
-			if own.Dot(pace) > throwShare*pace.Dot(pace) && cost < best.cost-tieShare && b.whole(hand, f-lead, f) {
-				best, first = crossing{hand, course{at: flight, carrier: nobody}, f, cost}, f-lead
+			if goesItsWay := own.Dot(pace) > throwShare*pace.Dot(pace); goesItsWay && cost < best.cost-tieShare && b.knownIn(hand, f-lead, f) {
+				best, first = bridging{hand, course{at: flight, carrier: noCarrier}, f, cost}, f-lead
 			}
 		}
 	}
@@ -142,19 +142,19 @@ func (b *bridger) allowed(way float64) float64 { return missShare*b.size + missP
 func (b *bridger) centre(frame int) movie.Point { return b.Objects[b.object].Poses[frame].Centre }
 
 // cheapest tries each course into the gap with each course out of it.
-func (b *bridger) cheapest() (crossing, bool) {
+func (b *bridger) cheapest() (bridging, bool) {
 	first, last := b.gap.Start-1, b.gap.End+1
 	if !b.Objects[b.object].Present.Contains(first) || b.gap.Len() > b.Count(longestBridged) {
-		return crossing{}, false
+		return bridging{}, false
 	}
-	best, outward := crossing{cost: 1 + turnPrice}, b.courses(last, -1)
+	best, outward := bridging{cost: 1 + turnPrice}, b.courses(last, -1)
 	for _, before := range b.courses(first, 1) {
 		for _, after := range outward {
 			price, same := turnPrice, before.carrier == after.carrier && before.rests == after.rests
-			if same && (before.rests || before.carrier != nobody) {
+			if same && (before.rests || before.carrier != noCarrier) {
 				price = 0
 			}
-			if before.carrier != nobody || after.carrier != nobody {
+			if before.carrier != noCarrier || after.carrier != noCarrier {
 				price += carryPrice
 			}
 			for f := first; f <= last; f++ {
@@ -163,8 +163,8 @@ func (b *bridger) cheapest() (crossing, bool) {
 				if before.rests && after.rests { // nothing takes it from the one place to the other
 					allowed = b.Tolerance
 				}
-				if cost := price + p.Sub(q).Len()/allowed; cost < best.cost-tieShare && b.whole(before, first, f) && b.whole(after, f, last) {
-					best = crossing{before, after, f, cost}
+				if cost := price + p.Sub(q).Len()/allowed; cost < best.cost-tieShare && b.knownIn(before, first, f) && b.knownIn(after, f, last) {
+					best = bridging{before, after, f, cost}
 				}
 			}
 		}
@@ -172,9 +172,9 @@ func (b *bridger) cheapest() (crossing, bool) {
 	return best, best.before.at != nil
 }
 
-// whole reports whether a course is known in all of some frames.
-func (b *bridger) whole(c course, from, to int) bool {
-	for f := from; f <= to && c.carrier != nobody; f++ {
+// knownIn reports whether a course is known in all of some frames.
+func (b *bridger) knownIn(c course, from, to int) bool {
+	for f := from; f <= to && c.carrier != noCarrier; f++ {
 		if !seenPoint(c.at(f)) {
 			return false
 		}
@@ -192,14 +192,14 @@ func (b *bridger) courses(edge, step int) []course {
 	}
 	var found []course
 	if flight, ok := b.flight(edge, step); ok {
-		found = append(found, course{at: flight, carrier: nobody})
+		found = append(found, course{at: flight, carrier: noCarrier})
 	}
 	inner := edge - step*min(known, b.Count(paceTime))
 	pace := home.Sub(b.centre(inner))
 	if known > 0 && pace.Len() <= b.Tolerance/2 {
-		found = append(found, course{at: func(int) movie.Point { return home }, carrier: nobody, rests: true})
+		found = append(found, course{at: func(int) movie.Point { return home }, carrier: noCarrier, rests: true})
 	}
-	for _, c := range b.company(movie.Bounds(b.Segments(b.object, edge, nil)), edge, max(companyShare*b.size, 2*b.Tolerance)) {
+	for _, c := range b.carriersNear(movie.Bounds(b.Segments(b.object, edge, nil)), edge, max(carrierShare*b.size, 2*b.Tolerance)) {
 		place := b.placeOf(c)
 		offset := home.Sub(place(edge))
 		if slip := place(edge).Sub(place(inner)).Sub(pace); slip.Len() <= b.Tolerance+pace.Len()/2 {
@@ -231,7 +231,8 @@ func (b *bridger) parabola(frames []int) (func(int) movie.Point, bool) {
 	const evenShare = 0.1 // of its sag, by which a flight may differ from a parabola
 	edge, inner := frames[0], frames[len(frames)-1]
 	home := b.centre(edge)
-	middle := slices.MinFunc(frames[1:len(frames)-1], func(f, g int) int { return (2*f-edge-inner)*(2*f-edge-inner) - (2*g-edge-inner)*(2*g-edge-inner) })
+	offCentre := func(f int) int { return max(2*f-edge-inner, edge+inner-2*f) }
+	middle := slices.MinFunc(frames[1:len(frames)-1], func(f, g int) int { return offCentre(f) - offCentre(g) })
 	slope := func(f int) movie.Point { return b.centre(f).Sub(home).Scale(1 / float64(f-edge)) }
 	fall := (slope(inner).Y - slope(middle).Y) / float64(inner-middle) // half the acceleration
 	velocity := slope(inner).Sub(movie.Point{Y: fall * float64(inner-edge)})
@@ -246,7 +247,7 @@ func (b *bridger) parabola(frames []int) (func(int) movie.Point, bool) {
 		}
 	}
 	height := home.Y - b.depth - b.ground.Level
-	if b.ground.Absent || b.ground.Estimated && b.Objects[b.object].Bound || height < 0 {
+	if noFloor := b.ground.Absent || b.ground.Estimated && b.Objects[b.object].Bound; noFloor || height < 0 {
 		return func(f int) movie.Point { return free(float64(f - edge)) }, true
 	}
 	// Followed backward in time, a flight gains speed at a bounce.
@@ -264,8 +265,8 @@ func (b *bridger) parabola(frames []int) (func(int) movie.Point, bool) {
 	}, true
 }
 
-// company lists what is within reach of a box in a frame: the tips of figures and their nearest joints, and other things.
-func (b *bridger) company(box movie.Box, frame int, reach float64) []carrier {
+// carriersNear lists what is within reach of a box in a frame: the tips of figures and their nearest joints, and other things.
+func (b *bridger) carriersNear(box movie.Box, frame int, reach float64) []carrier {
 	var found []carrier
 	for j := range b.Objects {
 		other := &b.Objects[j]
@@ -312,15 +313,15 @@ func (b *bridger) placeOf(c carrier) func(int) movie.Point {
 	}
 }
 
-// follow writes a crossing into the object's path. What the two courses miss each other by is made up gradually,
+// follow writes a bridging into the object's path. What the two courses miss each other by is made up gradually,
 // and where it can be while the thing is carried, since rests and flights are known best.
-func (b *bridger) follow(way crossing) {
+func (b *bridger) follow(way bridging) {
 	o, first, last := &b.Objects[b.object], b.gap.Start-1, b.gap.End+1
 	miss := way.after.at(way.turn).Sub(way.before.at(way.turn))
 	give := func(c course, frames int) float64 {
 		const firm = 0.01
 		switch {
-		case c.carrier != nobody:
+		case c.carrier != noCarrier:
 			return float64(frames)
 		case c.rests:
 			return firm * firm * float64(frames)

@@ -35,7 +35,8 @@ func (f *follower) findCorners() {
 			i, j = j, i
 		}
 		wide := l.gap > widestCorner*min(f.segments[l.a].length, f.segments[l.b].length)
-		if i == j || wide && len(lists[j]) > 1 || slices.ContainsFunc(lists[i], func(end int) bool { return merged.Find(end^1) == j }) {
+		oppositeThere := func(end int) bool { return merged.Find(end^1) == j }
+		if complete := len(lists[j]) > 1; i == j || wide && complete || slices.ContainsFunc(lists[i], oppositeThere) {
 			continue
 		}
 		merged.Join(i, j)

@@ -136,7 +136,8 @@ func (d *bond) measure(margin float64) {
 			if gap > touch && other.contains(p) {
 				deep = append(deep, p)
 			}
-			rests = rests || gap <= touch && own.closed && p.Y < own.centre.Y && !steep(side) && q != side.A && q != side.B
+			lowCorner, onLevelFace := own.closed && p.Y < own.centre.Y, !steep(side) && q != side.A && q != side.B
+			rests = rests || gap <= touch && lowCorner && onLevelFace
 		}
 		return rests
 	}
@@ -193,7 +194,7 @@ func (a *assembly) commonFate(d bond) (fate, bool) {
 		return fate{}, false
 	}
 	usual, swing := v*cmplx.Conj(u), max(leastBend, math.Sqrt2*a.noise.stray()/b.size)
-	var slips, parts, bent, moved, gone lapses
+	var slipped, parted, bent, moved, gone lapses
 	glitch := a.glitchFrames()
 	for _, frame := range a.movie.Frames {
 		here, u := p.in(frame)
@@ -202,17 +203,17 @@ func (a *assembly) commonFate(d bond) (fate, bool) {
 		if math.IsNaN(slip) {
 			continue
 		}
-		if parts.note(slip > square(play)); parts.longest > glitch {
+		if parted.note(slip > square(play)); parted.longest > glitch {
 			return fate{}, false
 		}
 		angle := u * cmplx.Conj(v) * usual
-		slips.note(slip > square(tight))
+		slipped.note(slip > square(tight))
 		bent.note(real(angle) < 0 || square(imag(angle)) > square(swing)*normSquared(angle))
 		moved.note(way > square(2*tight))
 		gone.note(way > square(2*play))
 	}
-	found := fate{turns: bent.real(glitch), travels: moved.real(glitch), loose: slips.real(glitch)}
-	return found, parts.frames > 0 && !parts.real(glitch) && (!found.loose || gone.real(glitch))
+	found := fate{turns: bent.significant(glitch), travels: moved.significant(glitch), loose: slipped.significant(glitch)}
+	return found, parted.frames > 0 && !parted.significant(glitch) && (!found.loose || gone.significant(glitch))
 }
 
 // pivot returns the anchors, one on each bone, that stay closest together over a sample of frames.

@@ -97,8 +97,8 @@ func TestRobots(t *testing.T) {
 		"on castors": func(x float64) shape {
 			return join(box(x-0.3, 0.16, 0.6, 0.64), ball(x-0.2, 0.08, 0.08, 12), ball(x+0.2, 0.08, 0.08, 12))
 		},
-		"afloat":  func(x float64) shape { return join(box(x-0.2, 0.4, 0.4, 0.4), ball(x-0.1, 0.93, 0.1, 12)) },
-		"planted": func(float64) shape { return box(-0.2, 0, 0.4, 0.8) },
+		"unsupported": func(x float64) shape { return join(box(x-0.2, 0.4, 0.4, 0.4), ball(x-0.1, 0.93, 0.1, 12)) },
+		"planted":     func(float64) shape { return box(-0.2, 0, 0.4, 0.8) },
 	}
 	tools := map[string]func(time float64) shape{
 		"a suction cup": func(float64) shape { return line(0, 0, -0.05, -0.07, 0.05, -0.07, 0, 0) },

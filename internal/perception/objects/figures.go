@@ -31,13 +31,13 @@ func (a *assembly) scoreBond(j joint, d bond) (role, float64) {
 	heavier, near := share(j.host.mass, j.part.mass), 1-share(d.gap, j.own.size)
 	switch {
 	case a.isLimb(j, d):
-		return limb, prefer(oneIf(j.other.setIn(j.own)), oneIf(j.other.afloat), heavier)
+		return limb, prefer(oneIf(j.other.setIn(j.own)), oneIf(j.other.unsupported), heavier)
 	case a.isHand(j, d):
 		return hand, prefer(oneIf(d.travels), near, heavier)
 	case a.isSetInTrunk(j, d):
 		return a.scoreTrunk(j)
 	case a.isFoot(j, d):
-		return foot, prefer(oneIf(d.travels), oneIf(j.other.afloat), near)
+		return foot, prefer(oneIf(d.travels), oneIf(j.other.unsupported), near)
 	case a.isHead(j, d):
 		return head, prefer(j.part.centre.Sub(j.host.centre).Unit().Y, near, 1-heavier)
 	case a.isWorn(j, d):
@@ -57,15 +57,15 @@ func (a *assembly) isLimb(j joint, d bond) bool {
 		return false
 	}
 	// Things that stand by themselves may overlap in the picture, one behind the other.
-	unexplained := d.travels || own.afloat && (other.afloat || j.host.figure())
+	unexplained := d.travels || own.unsupported && (other.unsupported || j.host.figure())
 	if !other.closed {
 		return unexplained && d.overlaps && own.endsRound(other)
 	}
-	endToEnd := other.setIn(own) && (own.afloat || other.afloat)
+	endToEnd := other.setIn(own) && (own.unsupported || other.unsupported)
 	return own.setIn(other) && (unexplained || endToEnd)
 }
 
-// isSetInTrunk reports whether a limb ends inside an outline that is afloat, travels with it, or is its base.
+// isSetInTrunk reports whether a limb ends inside an outline that is unsupported, travels with it, or is its base.
 func (a *assembly) isSetInTrunk(j joint, d bond) bool {
 	p, own, other := j.part, j.own, j.other
 	limb := own.slender(slabAspect) && !own.framed()
@@ -77,7 +77,7 @@ func (a *assembly) isSetInTrunk(j joint, d bond) bool {
 		return false
 	}
 	base := d.turns && !p.onFloor
-	return other.afloat || d.travels || base || j.host.figure() && !p.borne()
+	return other.unsupported || d.travels || base || j.host.figure() && !p.borne()
 }
 
 // scoreTrunk scores a limb's joint with a stout outline. A limb has one trunk, which is above it

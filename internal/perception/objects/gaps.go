@@ -104,7 +104,8 @@ func keepCorner(gap []vec, in, out motion, least float64) {
 	change := out.velocity.y - in.velocity.y
 	sharp := change > least && max(in.acceleration.y, out.acceleration.y) < smoothShare*change
 	tie := tieShare * change // a side with no velocity of its own runs exactly to the other's edge
-	if !sharp || in.velocity.y > -least || falling(1) > gap[last].y+tie || rising(0) > gap[0].y+tie {
+	meet := !(falling(1) > gap[last].y+tie || rising(0) > gap[0].y+tie)
+	if !sharp || in.velocity.y > -least || !meet {
 		return
 	}
 	for t := 1; t < last; t++ {

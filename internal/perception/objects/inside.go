@@ -88,7 +88,7 @@ func (a *assembly) keepsPlace(outline []int, segment int) bool {
 				moved.note(math.Abs(d-usual) > limit)
 			}
 		}
-		if moved.frames == 0 || moved.real(a.glitchFrames()) {
+		if moved.frames == 0 || moved.significant(a.glitchFrames()) {
 			return false
 		}
 	}

@@ -245,8 +245,9 @@ func (l *limbs) place(out []movie.Segment, indices []int, frame movie.Frame, t i
 // limbs change length by more than noise explains, the lines are the projected skeleton of a body with thickness.
 func (f *follower) flesh(b body, noise pathNoise) float64 {
 	const beyondNoise = 2.5
-	// Quick error seldom holds a length 3 σ off for three frames; error that wanders or rounds can go further.
-	lasting := max(f.noise.fine, 3*noise.white+4.5*noise.wander()+5*f.noise.rounding)
+	// Quick error seldom holds a length so many σ off for three frames; error that wanders or rounds can go further.
+	const whiteSigmas, wanderSigmas, roundingSigmas = 3, 4.5, 5
+	lasting := max(f.noise.fine, whiteSigmas*noise.white+wanderSigmas*noise.wander()+roundingSigmas*f.noise.rounding)
 	stretching, wobble := 0.0, 0.0
 	for _, s := range b.Segments {
 		if f.segments[s].wobble > max(beyondNoise*noise.total, f.noise.negligible()) || f.segments[s].lasting > lasting {

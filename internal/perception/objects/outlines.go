@@ -112,8 +112,11 @@ func (p *peeler) wayRound(start int) []int {
 		for _, k := range p.corners.links[exit] {
 			l := &p.links[k]
 			next := l.endA() + l.endB() - exit
-			if p.gone[next/2] || p.corners.of[next^1] == p.corners.of[w.end] || junction && p.flush(exit/2, next/2) {
-				continue // an outline does not double back
+			if p.gone[next/2] {
+				continue
+			}
+			if doublesBack := p.corners.of[next^1] == p.corners.of[w.end] || junction && p.flush(exit/2, next/2); doublesBack {
+				continue
 			}
 			if junction {
 				choices++

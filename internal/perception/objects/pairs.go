@@ -88,7 +88,8 @@ func (f *follower) closePairs() []pair {
 func (f *follower) neighbours(tree *geom.BoxTree, frame movie.Frame, item geom.BoxItem, found []int) []int {
 	a, reach, tried := item.ID, f.reach(item.ID), 0
 	tree.Near(item.Box, reach, item.Rank, func(b int) bool {
-		if b != a && f.segments[a].owner == f.segments[b].owner && !slices.Contains(found, b) && frame[a].Distance(frame[b]) <= reach {
+		mayJoin := b != a && f.segments[a].owner == f.segments[b].owner
+		if mayJoin && !slices.Contains(found, b) && frame[a].Distance(frame[b]) <= reach {
 			found = append(found, b)
 		}
 		tried++

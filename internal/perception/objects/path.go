@@ -43,10 +43,18 @@ func (n pathNoise) left() float64 { return math.Hypot(n.wander(), whiteLeft*n.wh
 
 // clean removes a path's wild points, makes its rests exact, fills its short gaps and smooths its motion.
 func (f *follower) clean(path []vec, n pathNoise) {
+	if constant(path) {
+		return
+	}
 	if f.tracked(n.white) {
 		dropSpikes(path, strayInSigmas*n.white)
 	}
 	f.steady(path, n)
+}
+
+// constant reports whether a path is known throughout and never changes, as that of drawn scenery is.
+func constant(path []vec) bool {
+	return !slices.ContainsFunc(path, func(v vec) bool { return v != path[0] })
 }
 
 // steady is clean for a path that has no wild points.
@@ -156,7 +164,12 @@ func shake(path []vec) float64 {
 	const (
 		fewest, most = 8, 64 // samples
 		whiteGrowth  = 1.5   // fourth differences of noise are 1.87 times the third; of smooth motion, smaller
+		lullRatio    = 5     // how many times smaller than usual a difference is in a lull
+		lullRarity   = 8     // of so many differences of noise, at most one is that small
 	)
+	if constant(path) {
+		return 0
+	}
 	thirds, fourths := make([]float64, 0, most), make([]float64, 0, most)
 	third := func(t int) vec { return path[t+3].sub(path[t]).sub(path[t+2].sub(path[t+1]).scale(3)) }
 	for t := 0; t+4 < len(path); t += 1 + len(path)/most {
@@ -169,7 +182,7 @@ func shake(path []vec) float64 {
 		return 0
 	}
 	// Noise never lets up, unlike the jerks of a key-framed movie.
-	if lulls := slices.DeleteFunc(fourths, func(d float64) bool { return d >= usual/5 }); len(lulls) > len(thirds)/8 {
+	if lulls := slices.DeleteFunc(fourths, func(d float64) bool { return d >= usual/lullRatio }); len(lulls) > len(thirds)/lullRarity {
 		return 0
 	}
 	return usual / (math.Sqrt(70) * lengthPerSigma) // a fourth difference has 70 times the variance

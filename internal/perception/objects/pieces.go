@@ -109,10 +109,10 @@ func (a *assembly) newPiece(segments []int, shape []movie.Segment) *piece {
 	return p
 }
 
-// markAfloat marks the bones of the pieces that nothing bears.
-func (a *assembly) markAfloat(pieces []*piece) {
+// markUnsupported marks the bones of the pieces that nothing bears.
+func (a *assembly) markUnsupported(pieces []*piece) {
 	for k := range a.bones {
-		a.bones[k].afloat = !pieces[a.groups.Find(a.bones[k].segment)].borne()
+		a.bones[k].unsupported = !pieces[a.groups.Find(a.bones[k].segment)].borne()
 	}
 }
 
@@ -132,7 +132,8 @@ func (p *piece) restOn(other *piece, at movie.Point) {
 func (a *assembly) addLink(p, other *piece, l link) {
 	p.links = append(p.links, l)
 	at, face, margin := a.picture[l.a].At(l.s), a.picture[l.b], a.noise.stray()
-	if l.crossing() && !isEnd(l.t) || at.Y > p.centre.Y+margin || !a.canBear(other, p, a.boneOf[l.b], at) {
+	middles, overhead := l.crossing() && !isEnd(l.t), at.Y > p.centre.Y+margin
+	if middles || overhead || !a.canBear(other, p, a.boneOf[l.b], at) {
 		return
 	}
 	switch {
@@ -154,7 +155,7 @@ func (a *assembly) addLink(p, other *piece, l link) {
 // A bare stroke has no top and bottom, so whatever lies along it may be under it.
 func (a *assembly) canBear(bearer, p *piece, b *bone, at movie.Point) bool {
 	reachesInto := b.contains(at.Add(movie.Point{Y: 2 * a.noise.stray()})) && !b.contains(p.centre)
-	return p.lone() || !reachesInto && (!b.afloat || bearer.mass > p.mass)
+	return p.lone() || !reachesInto && (!b.unsupported || bearer.mass > p.mass)
 }
 
 func (p *piece) addBond(other *piece, d bond) {

@@ -16,11 +16,11 @@ const (
 // residuals sums how a body's ends differ from its template, in the template's own axes.
 type residuals struct {
 	ends []endResiduals
-	// squares and steps sum the squared offsets and their squared changes from one frame to the next.
-	squares, steps    float64
-	freedoms, stepped float64
-	// scarcity sums one over the number of ends in each fit, and fits counts them.
-	scarcity, fits float64
+	// squares and steps sum the squared offsets and their squared changes from one frame to the next. Each has its degrees of freedom.
+	squares, freedoms   float64
+	steps, stepFreedoms float64
+	// reciprocals sums one over the number of ends in each fit, and fits counts them.
+	reciprocals, fits float64
 	// failed counts the frames with no fit at all.
 	failed lapses
 }
@@ -141,8 +141,11 @@ func (f *follower) refineTemplate(r *fitter, frames []int, slack float64) {
 				points = append(points, fits[i].undo(p))
 			}
 		}
-		if p := medianPoint(points); len(points) > 0 && !seenPoint(old) || 2*len(points) > len(frames) && distanceSquared(p, old) > square(slack) {
-			r.template[end] = p
+		usual := medianPoint(points)
+		completes := len(points) > 0 && !seenPoint(old)
+		corrects := 2*len(points) > len(frames) && distanceSquared(usual, old) > square(slack)
+		if completes || corrects {
+			r.template[end] = usual
 		}
 	}
 }
@@ -153,7 +156,7 @@ func (f *follower) fitFrames(r *fitter) (*residuals, bool) {
 	glitch := f.glitchFrames()
 	heading, angle := movie.Point{}, 0.0
 	for t, frame := range f.movie.Frames {
-		if t > 0 && f.path[t-1].known() && r.fitting == len(r.matches) && r.body.same(frame, f.movie.Frames[t-1]) {
+		if fittedWhole := t > 0 && f.path[t-1].known() && r.fitting == len(r.matches); fittedWhole && r.body.same(frame, f.movie.Frames[t-1]) {
 			f.path[t] = f.path[t-1]
 			continue
 		}
@@ -189,7 +192,8 @@ func (f *follower) mostlyFits(r *fitter, res *residuals) bool {
 	longest := 0
 	for k, s := range r.body.Segments {
 		seen := f.segments[s].seen.Len()
-		if seen > 0 && !seenPoint(r.template[2*k]) || often(res.ends[2*k].wild, seen) || often(res.ends[2*k+1].wild, seen) {
+		lacking := seen > 0 && !seenPoint(r.template[2*k])
+		if lacking || often(res.ends[2*k].wild, seen) || often(res.ends[2*k+1].wild, seen) {
 			return false
 		}
 		longest = max(longest, seen)
@@ -209,9 +213,9 @@ func (b *body) same(one, other movie.Frame) bool {
 
 // add notes the fit of frame t. It reports false when an end has been wild for longer than a glitch.
 func (res *residuals) add(r *fitter, p placement, t, glitch int) bool {
-	// Fitting a pose uses up three of the coordinates.
-	free := max(0, 1-1.5/float64(r.fitting))
-	res.scarcity, res.fits = res.scarcity+1/float64(r.fitting), res.fits+1
+	// Fitting a pose uses up three of the coordinates, of which each end has two.
+	free := max(0, 1-3/float64(2*r.fitting))
+	res.reciprocals, res.fits = res.reciprocals+1/float64(r.fitting), res.fits+1
 	for i, m := range r.matches {
 		e := &res.ends[m.end]
 		if e.wild.note(i >= r.fitting); i >= r.fitting {
@@ -223,7 +227,7 @@ func (res *residuals) add(r *fitter, p placement, t, glitch int) bool {
 		off := p.undo(m.sighted).Sub(m.model)
 		res.squares, res.freedoms = res.squares+off.Dot(off), res.freedoms+2*free
 		if e.count > 0 && e.next == t {
-			res.steps, res.stepped = res.steps+distanceSquared(off, e.last), res.stepped+4*free
+			res.steps, res.stepFreedoms = res.steps+distanceSquared(off, e.last), res.stepFreedoms+4*free
 		}
 		e.sum, e.last, e.count, e.next = e.sum.Add(off), off, e.count+1, t+1
 	}
@@ -233,13 +237,13 @@ func (res *residuals) add(r *fitter, p placement, t, glitch int) bool {
 // poseNoise returns the error of the fitted path, which averages that of the ends.
 func (f *follower) poseNoise(r *fitter, res *residuals) pathNoise {
 	const roundingLeft = 0.7 // opposite sides of a box round alike, so their errors hardly average out
-	ends := res.fits / res.scarcity
+	ends := res.fits / res.reciprocals
 	if f.noise.sharedCorners {
 		ends *= float64(len(r.body.corners)) / float64(len(r.template))
 	}
 	n := pathNoise{total: math.Sqrt(res.squares / res.freedoms / ends)}
-	if n.white = n.total; res.stepped > 0 {
-		n.white = math.Sqrt(res.steps / res.stepped / ends)
+	if n.white = n.total; res.stepFreedoms > 0 {
+		n.white = math.Sqrt(res.steps / res.stepFreedoms / ends)
 	}
 	n.white = max(n.white, roundingLeft*f.noise.rounding)
 	if quick := shake(f.path); quick > 2*n.white {

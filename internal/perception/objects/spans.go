@@ -82,7 +82,7 @@ func (a *assembly) handle(p *piece, ends []int) []link {
 	}
 	for _, side := range p.links {
 		links := p.linksAt(ends, func(l link) bool { return l.b == side.b })
-		if links == nil || !side.travels && a.boneOf[side.b].slender(slabAspect) && !a.boneOf[side.b].afloat {
+		if links == nil || !side.travels && a.boneOf[side.b].slender(slabAspect) && !a.boneOf[side.b].unsupported {
 			continue
 		}
 		if from, to := links[0].t, links[1].t; math.Abs(to-from) >= narrowestHandle && math.Abs((from+to)/2-0.5) <= mostOffCentre {

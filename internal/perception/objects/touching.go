@@ -135,11 +135,11 @@ func (a *assembly) isPendant(j joint, l link) bool {
 // under it, or it lies corner to corner on the wall's top and would tip off.
 func (a *assembly) isBracket(j joint, l link) bool {
 	level := j.own.closed && j.own.slender(slabAspect) && !j.own.upright()
-	wall := j.other.slender(slabAspect) && j.other.upright() && j.other.length > j.own.length/2 && !j.other.afloat
+	wall := j.other.slender(slabAspect) && j.other.upright() && j.other.length > j.own.length/2 && !j.other.unsupported
 	if !level || !wall || a.movie.Model != nil || j.host.figure() && j.host.bends {
 		return false
 	}
-	if j.own.afloat {
+	if j.own.unsupported {
 		return j.own.endsAt(j.at, j.own.width+a.noise.stray())
 	}
 	return l.corner() && j.other.closed && j.other.centre.Y < j.own.centre.Y && !j.part.balanced

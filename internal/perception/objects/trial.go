@@ -30,8 +30,8 @@ func (l *lapses) note(failed bool) {
 	l.longest = max(l.longest, l.run)
 }
 
-// real reports whether the lapses are too long or too many to be a tracker's mistakes.
-func (l *lapses) real(glitch int) bool {
+// significant reports whether the lapses are too long or too many to be a tracker's mistakes.
+func (l *lapses) significant(glitch int) bool {
 	return l.longest > glitch || float64(l.failed) > glitchShare*float64(l.frames)
 }
 
@@ -122,9 +122,9 @@ func (f *follower) try(links []link, trials []trial) []link {
 	}
 	links = slices.Grow(links, len(trials))
 	for i := range trials {
-		if tr := &trials[i]; !tr.apart.real(glitch) {
+		if tr := &trials[i]; !tr.apart.significant(glitch) {
 			tr.gap = tr.offsets.Len() / float64(tr.apart.frames-tr.apart.failed)
-			tr.turns, tr.travels = tr.bent.real(glitch), tr.away.real(glitch)
+			tr.turns, tr.travels = tr.bent.significant(glitch), tr.away.significant(glitch)
 			links = append(links, tr.link)
 		}
 	}
@@ -146,6 +146,7 @@ func (tr *trial) observe(a, b *movie.Segment) {
 	}
 	tr.offsets = tr.offsets.Add(offset)
 	angle := turnBack(alongA, alongB)
-	tr.bent.note(square(tr.angle.Cross(angle)) > tr.bend || tr.angle.Dot(angle) < 0 && angle.Dot(angle) > tr.bend)
+	swung, reversed := square(tr.angle.Cross(angle)) > tr.bend, tr.angle.Dot(angle) < 0 && angle.Dot(angle) > tr.bend
+	tr.bent.note(swung || reversed)
 	tr.away.note(distanceSquared(place, tr.home) > 4*tr.reach)
 }

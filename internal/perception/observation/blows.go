@@ -45,7 +45,7 @@ func (o *Observation) recordBlows(i int) {
 	// around returns the frames on each side of one, and whether the thing is seen on both sides and is in nobody's hand.
 	around := func(frame int) (timeline.Span, bool) {
 		span := clock.Widen(clock.At(frame), window, t.Present)
-		return span, span.Start < frame && frame < span.End && len(clock.Clip(inHand, span)) == 0
+		return span, span.Start < frame && frame < span.End && !clock.Meets(inHand, span)
 	}
 	velocity := func(from, to int) movie.Point { return t.Shift(from, to).Scale(1 / float64(to-from)) }
 	record := func(strikers []Link, frame int, around timeline.Span) {
@@ -59,7 +59,7 @@ func (o *Observation) recordBlows(i int) {
 	for _, motion := range t.Moving {
 		frame := motion.Start - 1
 		span, loose := around(frame)
-		if !loose || len(clock.Clip(t.Moving, timeline.Span{Start: span.Start, End: frame})) > 0 {
+		if !loose || clock.Meets(t.Moving, timeline.Span{Start: span.Start, End: frame}) {
 			continue
 		}
 		starts = starts.Append(span)

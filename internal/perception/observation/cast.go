@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/abigail/abigail/internal/base/suggest"
 	"github.com/abigail/abigail/internal/perception/choose"
@@ -167,7 +168,7 @@ func (o *Observation) name(agents []bool) {
 	fresh := func(stem string) string {
 		for {
 			counts[stem]++
-			if name := fmt.Sprintf("%s-%d", stem, counts[stem]); !taken[name] {
+			if name := stem + "-" + strconv.Itoa(counts[stem]); !taken[name] {
 				return name
 			}
 		}

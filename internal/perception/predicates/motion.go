@@ -197,7 +197,7 @@ func (s *source) propels(args []events.Term) timeline.Truth {
 func (s *source) soars(object int, after timeline.Span) bool {
 	centre := s.path(owner{object, -1})
 	supported := slices.ContainsFunc(s.factsAbout(timeline.Supported, object), func(fact observation.Fact) bool {
-		return fact.A == object && len(clock.Clip(fact.Spans, timeline.Span{Start: after.Start + 1, End: after.End})) > 0
+		return fact.A == object && clock.Meets(fact.Spans, timeline.Span{Start: after.Start + 1, End: after.End})
 	})
 	return !supported && after.Len() > 1 && centre(after.End).Y-centre(after.Start).Y > s.Size(object)/2
 }
