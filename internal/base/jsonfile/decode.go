@@ -73,8 +73,10 @@ func (d *decoder) decode(v jsonscan.Value, into reflect.Value, at site) error {
 		return d.decodeFields(v, into, at)
 	case kind == reflect.Map && v.Kind == jsonscan.Object:
 		return d.decodeEntries(v, into)
-	case (kind == reflect.Slice || kind == reflect.Array) && v.Kind == jsonscan.List:
-		return d.decodeItems(v, into, at)
+	case kind == reflect.Slice && v.Kind == jsonscan.List:
+		return d.decodeSlice(v, into, at)
+	case kind == reflect.Array && v.Kind == jsonscan.List:
+		return d.decodeArray(v, into, at)
 	case kind == reflect.String && v.Kind == jsonscan.String:
 		into.SetString(v.Text)
 		return d.reserve(v, len(v.Text))
@@ -96,19 +98,10 @@ func (d *decoder) allocate(pointer reflect.Value) reflect.Value {
 	return pointer.Elem()
 }
 
-func (d *decoder) decodeItems(list jsonscan.Value, into reflect.Value, at site) error {
-	isSlice, count := into.Kind() == reflect.Slice, 0
-	if isSlice {
-		into.Set(reflect.MakeSlice(into.Type(), 0, 0))
-	}
+func (d *decoder) decodeArray(list jsonscan.Value, into reflect.Value, at site) error {
+	count := 0
 	err := d.eachItem(list, func(item jsonscan.Value) error {
-		if count++; isSlice {
-			if err := d.reserve(item, int(into.Type().Elem().Size())); err != nil {
-				return err
-			}
-			into.Grow(1)
-			into.SetLen(count)
-		} else if count > into.Len() {
+		if count++; count > into.Len() {
 			return d.skip(item)
 		}
 		return d.decode(item, into.Index(count-1), site{at.key, true})
@@ -117,6 +110,37 @@ func (d *decoder) decodeItems(list jsonscan.Value, into reflect.Value, at site) 
 		return list.Errorf("%s must be a list of exactly %d items, not of %d", at, into.Len(), count)
 	}
 	return err
+}
+
+// chunkItems is the length of the pieces in which a long list is stored until its end is known.
+// To copy it as it grows would take several times the memory that is counted.
+const chunkItems = 4096
+
+// decodeSlice stores the items of a list, or the members of an object.
+func (d *decoder) decodeSlice(list jsonscan.Value, into reflect.Value, at site) error {
+	var full []reflect.Value
+	into.Set(reflect.MakeSlice(into.Type(), 0, 0))
+	err := d.eachItem(list, func(item jsonscan.Value) error {
+		if err := d.reserve(item, int(into.Type().Elem().Size())); err != nil {
+			return err
+		}
+		if into.Len() == chunkItems {
+			full = append(full, into.Slice(0, chunkItems))
+			into.Set(reflect.MakeSlice(into.Type(), 0, chunkItems))
+		}
+		into.Grow(1)
+		into.SetLen(into.Len() + 1)
+		return d.decode(item, into.Index(into.Len()-1), site{at.key, true})
+	})
+	if err != nil || full == nil {
+		return err
+	}
+	whole := reflect.MakeSlice(into.Type(), 0, len(full)*chunkItems+into.Len())
+	for _, chunk := range append(full, into) {
+		whole = reflect.AppendSlice(whole, chunk)
+	}
+	into.Set(whole)
+	return nil
 }
 
 func (d *decoder) decodeEntries(object jsonscan.Value, into reflect.Value) error {
@@ -162,14 +186,10 @@ func (d *decoder) decodeFields(object jsonscan.Value, into reflect.Value, at sit
 
 func (d *decoder) decodeTree(v jsonscan.Value, into *jsonscan.Value) error {
 	*into = v
-	into.Items = nil
-	return d.eachItem(v, func(item jsonscan.Value) error {
-		if err := d.reserve(item, int(reflect.TypeFor[jsonscan.Value]().Size())); err != nil {
-			return err
-		}
-		into.Items = append(into.Items, item)
-		return d.decodeTree(item, &into.Items[len(into.Items)-1])
-	})
+	if v.Kind != jsonscan.List && v.Kind != jsonscan.Object {
+		return nil
+	}
+	return d.decodeSlice(v, reflect.ValueOf(&into.Items).Elem(), site{})
 }
 
 // decodeCustom gives a type that decodes itself the text of its value.

@@ -1,8 +1,10 @@
 package jsonfile
 
 import (
+	"cmp"
 	"encoding/json"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -117,6 +119,24 @@ func TestATypeThatDecodesItselfIsGivenItsText(t *testing.T) {
 		if err := Decode("f.json", []byte(text), &got); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestALongListIsStoredInOrderAndCopiedOnce(t *testing.T) {
+	want := make([]int, 50*chunkItems+1)
+	for i := range want {
+		want[i] = i
+	}
+	text, _ := json.Marshal(want)
+	var before, after runtime.MemStats
+	var got []int
+	var large []struct{ Room [1000]byte }
+	err := Decode("f.json", text, &got)
+	runtime.ReadMemStats(&before)
+	err = cmp.Or(err, Decode("f.json", []byte("["+strings.Repeat("{},", 10*chunkItems)+"{}]"), &large))
+	runtime.ReadMemStats(&after)
+	if taken := (after.TotalAlloc - before.TotalAlloc) / uint64(len(large)); err != nil || !slices.Equal(got, want) || taken > 3000 {
+		t.Errorf("decoded %d of %d items, and took %d bytes for each of 1,000: %v", len(got), len(want), taken, err)
 	}
 }
 
