@@ -61,6 +61,12 @@ func TestClashingNamesAreToldApartWhateverTheOrder(t *testing.T) {
 	}
 }
 
+func TestAKindIsFoundInAnyOrderOfTheKeys(t *testing.T) {
+	if kind := KindOfData([]byte(`{"settings":{"format":"json"},"format":"abigail-manifest/1"}`)); kind != Manifest {
+		t.Errorf("the kind is %q", kind)
+	}
+}
+
 func FuzzKindOfData(f *testing.F) {
 	f.Add([]byte(`{"format": "abigail-movie/1"}`))
 	f.Add([]byte("\xff\xfe{\x00\"\x00f\x00"))

@@ -51,11 +51,11 @@ func KindOfData(data []byte) Kind {
 	if bytes.IndexByte(head[:min(len(head), 4)], 0) >= 0 {
 		head = bytes.ReplaceAll(head, []byte{0}, nil) // enough to read ASCII in UTF-16
 	}
-	_, rest, _ := bytes.Cut(head, []byte(`"format"`))
-	rest, ours := bytes.CutPrefix(bytes.TrimLeft(rest, ": \t\r\n"), []byte(`"abigail-`))
-	kind, _, versioned := bytes.Cut(rest, []byte("/"))
-	if !ours || !versioned {
-		return Unstated
+	for _, value := range bytes.Split(head, []byte(`"format"`))[1:] { // a manifest's settings have that key too
+		rest, ours := bytes.CutPrefix(bytes.TrimLeft(value, ": \t\r\n"), []byte(`"abigail-`))
+		if kind, _, versioned := bytes.Cut(rest, []byte("/")); ours && versioned {
+			return Kind(kind)
+		}
 	}
-	return Kind(kind)
+	return Unstated
 }
