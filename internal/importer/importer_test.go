@@ -3,6 +3,7 @@ package importer
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -175,6 +176,13 @@ const twoPoints = "track,frame_idx,a.x,a.y,a.score,b.x,b.y,b.score\n,0,1,2,1,3,4
 func TestBadMappings(t *testing.T) {
 	for fields, want := range badMappings {
 		refused(t, one("a.csv", fields), files{"a.csv": twoPoints}, want)
+	}
+}
+
+func TestAWholeNumberIsOneNameHoweverItIsWritten(t *testing.T) {
+	var got []Name
+	if err := json.Unmarshal([]byte(`[3, 3.0, 30.00, 3.50, "3.0"]`), &got); err != nil || !slices.Equal(got, []Name{"3", "3", "30", "3.50", "3.0"}) {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/abigail/abigail/internal/importer/pose"
 	"github.com/abigail/abigail/movie"
@@ -15,13 +16,16 @@ import (
 // Name is a name that may be written as a number.
 type Name string
 
-// UnmarshalJSON takes text or a number.
+// UnmarshalJSON takes text or a number, where 3.0 is 3.
 func (n *Name) UnmarshalJSON(data []byte) error {
 	var err error
 	if data[0] == '"' {
 		err = json.Unmarshal(data, (*string)(n))
 	} else {
 		err = json.Unmarshal(data, (*json.Number)(n))
+		if whole, fraction, _ := strings.Cut(string(*n), "."); strings.Trim(fraction, "0") == "" {
+			*n = Name(whole)
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("a name must be text or a number, not %.40s", data)
