@@ -49,19 +49,12 @@ func (s Sets) List() [][]int {
 	return lists
 }
 
-// Members lists each set, in ascending order, at the index of its least member.
-func (s Sets) Members() [][]int {
-	counts := make([]int, len(s))
-	for i := range s {
-		counts[s.Find(i)]++
-	}
-	lists, store := make([][]int, len(s)), make([]int, len(s))
-	for i := range s {
-		root := s.Find(i)
-		if root == i {
-			lists[i], store = store[:0:counts[i]], store[counts[i]:]
+// Of lists the members of i's set, in ascending order.
+func (s Sets) Of(i int) (members []int) {
+	for j := range s {
+		if s.Find(j) == s.Find(i) {
+			members = append(members, j)
 		}
-		lists[root] = append(lists[root], i)
 	}
-	return lists
+	return members
 }

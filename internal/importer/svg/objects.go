@@ -70,7 +70,7 @@ func nameLoose(loose []*thing, size int) {
 			}
 		}
 	}
-	for _, cluster := range clusters.Members() {
+	for _, cluster := range clusters.List() {
 		still := !slices.ContainsFunc(cluster, func(i int) bool { return loose[i].moves() })
 		for _, i := range cluster {
 			t := loose[i]

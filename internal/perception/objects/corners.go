@@ -25,7 +25,7 @@ type corners struct {
 func (f *follower) findCorners() {
 	slices.SortStableFunc(f.links, func(l, m link) int { return cmp.Compare(l.gap, m.gap) })
 	n := 2 * len(f.segments)
-	merged, lists := disjoint.New(n), disjoint.New(n).Members()
+	merged, lists := disjoint.New(n), disjoint.New(n).List()
 	for _, l := range f.links {
 		if !l.corner() {
 			continue
@@ -42,7 +42,10 @@ func (f *follower) findCorners() {
 		merged.Join(i, j)
 		lists[min(i, j)] = append(lists[j], lists[i]...)
 	}
-	c := corners{of: make([]int, n), ends: merged.Members(), links: make([][]int, n)}
+	c := corners{of: make([]int, n), ends: make([][]int, n), links: make([][]int, n)}
+	for _, ends := range merged.List() {
+		c.ends[ends[0]] = ends
+	}
 	for end := range c.of {
 		c.of[end] = merged.Find(end)
 	}

@@ -124,7 +124,7 @@ func (g *graph) patterned(faces []face) (all []candidate) {
 			sets.Join(beside[e][0], i)
 		}
 	}
-	for _, members := range sets.Members() {
+	for _, members := range sets.List() {
 		var rim, inner ink
 		for _, i := range members {
 			for _, e := range faces[i].edges {

@@ -65,14 +65,12 @@ func (k ink) clusters(gap float64) (all []ink) {
 			}
 		}
 	}
-	for _, members := range sets.Members() {
+	for _, members := range sets.List() {
 		var cluster ink
 		for _, i := range members {
 			cluster = append(cluster, k[i])
 		}
-		if cluster != nil {
-			all = append(all, cluster)
-		}
+		all = append(all, cluster)
 	}
 	slices.SortStableFunc(all, func(a, b ink) int { return cmp.Compare(b.length(), a.length()) })
 	return all

@@ -36,7 +36,7 @@ func skeletonOf(g *graph) (*skeleton, posture) {
 			sets.Join(other[0], other[1])
 		}
 		for end, pivot := range bone {
-			if limb := sets.Members()[sets.Find(bone[1-end])]; 2*len(limb) <= len(g.nodes) && !slices.Contains(limb, pivot) {
+			if limb := sets.Of(bone[1-end]); 2*len(limb) <= len(g.nodes) && !slices.Contains(limb, pivot) {
 				s.limbs[i][end] = limb
 			}
 		}

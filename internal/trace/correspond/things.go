@@ -47,7 +47,7 @@ func (f *film) figurePieces(fig *figure) (pieces []piece) {
 			}
 		}
 	}
-	for _, members := range sets.Members() {
+	for _, members := range sets.List() {
 		part, p := skeleton{}, piece{track.Figure, make([]movie.Frame, len(f.frames))}
 		for _, i := range members {
 			part.bones = append(part.bones, fig.bones[i])
@@ -57,9 +57,7 @@ func (f *film) figurePieces(fig *figure) (pieces []piece) {
 				p.frames[t] = f.frameOf(part.ink(nil, at))
 			}
 		}
-		if len(members) > 0 {
-			pieces = append(pieces, p)
-		}
+		pieces = append(pieces, p)
 	}
 	return pieces
 }
@@ -121,16 +119,14 @@ func (f *film) things(ctx context.Context, pieces []piece) ([]track.Thing, error
 		}
 	}
 	var things []track.Thing
-	for _, members := range sets.Members() {
+	for _, members := range sets.List() {
 		var own []piece
 		thing := track.Thing{Kind: track.Still}
 		for _, i := range members {
 			own, thing.Kind = append(own, pieces[i]), max(thing.Kind, pieces[i].kind)
 		}
-		if own != nil {
-			thing.Frames = together(own, false)
-			things = append(things, thing)
-		}
+		thing.Frames = together(own, false)
+		things = append(things, thing)
 	}
 	return things, nil
 }

@@ -40,7 +40,7 @@ func findBackdrop(picture *image.YCbCr, across, down int) backdrop {
 		}
 	}
 	var known []int
-	for _, area := range areas.Members() {
+	for _, area := range areas.List() {
 		if len(area) > len(known) {
 			known = area
 		}

@@ -32,14 +32,12 @@ func clustersOf(blobs []*blob, gap int) (clusters []cluster) {
 			}
 		}
 	}
-	for _, set := range sets.Members() {
+	for _, set := range sets.List() {
 		var c cluster
 		for _, i := range set {
 			c = cluster{append(c.blobs, blobs[i]), c.bounds.Union(blobs[i].bounds)}
 		}
-		if len(set) > 0 {
-			clusters = append(clusters, c)
-		}
+		clusters = append(clusters, c)
 	}
 	return clusters
 }

@@ -172,7 +172,7 @@ func Connected(runs []Run, alike func(i, j int) bool) [][]int {
 			}
 		}
 	}
-	return slices.DeleteFunc(sets.Members(), func(set []int) bool { return len(set) == 0 })
+	return sets.List()
 }
 
 // Components returns the connected components.
