@@ -50,7 +50,7 @@ func (s Search) Run(ctx context.Context, files []clips.File) (*Result, error) {
 		if s.Pictures && len(seen.Events) > 0 && !pageIsFull.Load() {
 			return viewer.Seen(seen.Film, seen.Observed, seen.Analysis), nil
 		}
-		return viewer.Clip{Analysis: &timeline.Analysis{FPS: seen.FPS, Events: seen.Events}}, nil
+		return viewer.Clip{Analysis: &timeline.Analysis{FPS: seen.FPS, Events: seen.Events, Corrections: seen.Corrections}}, nil
 	}
 	take := func(file clips.File, clip viewer.Clip) error {
 		r.page.Clips++

@@ -5,7 +5,9 @@ package stability
 import (
 	"slices"
 
+	"github.com/abigail/abigail/internal/perception/pipeline"
 	"github.com/abigail/abigail/ontology"
+	"github.com/abigail/abigail/timeline"
 )
 
 // Format is the value of a report's "format" field.
@@ -17,6 +19,8 @@ type Report struct {
 	Movie    string   `json:"movie"`
 	Frame    int      `json:"frame"`
 	Settings Settings `json:"settings"`
+	// Corrections is nil unless a corrections file was applied.
+	Corrections *timeline.Corrections `json:"corrections,omitempty"`
 	// Without lists what was taken away. The rest of the report is about what is left.
 	Without []string `json:"without,omitzero"`
 	// Falls lists the objects that were supported until then, and are no longer.
@@ -81,6 +85,7 @@ const PaperTest = "paper"
 // describe returns the whole report. Solver is the name of the engine's solver, and test that of the test of support.
 func (s *Subject) describe(engine *ontology.Engine, solver, test string) (*Report, error) {
 	r := &Report{Format: Format, Movie: s.movie.Name, Frame: s.frame, Settings: s.settings(solver, test), Relations: []Relation{}, Unknown: s.unknown}
+	r.Corrections = pipeline.Corrections(s.movie, &r.Settings.Friction)
 	judge := engine.Support
 	if test == PaperTest {
 		judge = engine.PaperSupport

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/abigail/abigail/internal/base/termtext"
 	"github.com/abigail/abigail/internal/report/table"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
@@ -24,6 +25,9 @@ func (t printer) writeVerdict(w io.Writer, v Verdict) error {
 func (t printer) writeReport(w io.Writer, r *Report) error {
 	head := headline(r.Verdict)
 	head += fmt.Sprintf("frame %d, %s model, friction %.4g, tolerance %.3g\n", r.Frame, r.Settings.Model, r.Settings.Friction, r.Settings.Tolerance)
+	if r.Corrections != nil {
+		head += termtext.Line(r.Corrections.String()) + "\n"
+	}
 	if r.Settings.Support == PaperTest {
 		head += "support is by the paper's test\n"
 	}

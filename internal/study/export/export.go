@@ -95,6 +95,9 @@ func (t *Timelines) EncodeClip(file clips.File, sum string, a *timeline.Analysis
 		{Name: "frame_rate", Value: rate.String()}, {Name: "frames", Value: strconv.Itoa(a.Frames)},
 		{Name: "duration_ms", Value: fmt.Sprint(coding.Duration)}, {Name: "settings", Value: string(settings)},
 	}
+	if a.Corrections != nil {
+		properties = append(properties, annotation.Property{Name: "corrections", Value: a.Corrections.String()})
+	}
 	if t.Format == VTT {
 		return vtt.Encode(coding, rate.Millis(a.Frames-1), properties), nil, nil
 	}

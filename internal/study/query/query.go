@@ -36,6 +36,8 @@ type Match struct {
 	Roles timeline.Roles `json:"roles"`
 	// KeySeconds is the time of the key frame.
 	KeySeconds float64 `json:"key_s"`
+	// Corrected says that a corrections file was applied to the clip.
+	Corrected bool `json:"corrected,omitempty"`
 }
 
 // Parse reads a formula, which may call the definitions of the files. A verb's name alone stands for that verb with its own roles.
@@ -116,7 +118,7 @@ func inFormula(err error) error {
 // Matches returns the events of an analysis that was made with the query.
 func Matches(clip string, a *timeline.Analysis) (matches []Match) {
 	for _, e := range a.Events {
-		matches = append(matches, Match{clip, e.Span, e.Key, e.Roles, math.Round(1000*float64(e.Key)/a.FPS) / 1000})
+		matches = append(matches, Match{clip, e.Span, e.Key, e.Roles, math.Round(1000*float64(e.Key)/a.FPS) / 1000, a.Corrections != nil})
 	}
 	return matches
 }
