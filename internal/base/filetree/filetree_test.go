@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"github.com/abigail/abigail/internal/testenv"
 )
 
 // study returns a folder that holds the file own, and its tree. The file outside/secret lies beside the folder.
@@ -71,7 +73,7 @@ func TestAnotherProgramReadsTheFileThatWasOpened(t *testing.T) {
 	for run := range 2 {
 		shared, err := tree.Share(file)
 		must(t, err)
-		cat := exec.Command("cat", shared.Path)
+		cat := exec.Command(testenv.Program(t, "cat"), shared.Path)
 		cat.ExtraFiles = shared.Inherited
 		if got, err := cat.Output(); err != nil || string(got) != "own" {
 			t.Errorf("run %d read %q (%v)", run, got, err)
