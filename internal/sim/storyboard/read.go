@@ -96,10 +96,11 @@ func Read(name string, data []byte, table []Condition) ([]Variant, error) {
 	if table == nil {
 		table, names = []Condition{nil}, []string{""}
 	}
+	escaped := escapedDollars(data)
 	variants, size := make([]Variant, len(table)), 0
 	for i, row := range table {
 		variants[i] = Variant{new(Storyboard), names[i]}
-		if err := variants[i].read(board, substitution{file: name, row: row, inFile: inFile, size: len(data)}); err != nil {
+		if err := variants[i].read(board, substitution{file: name, row: row, inFile: inFile, escaped: escaped, size: len(data)}); err != nil {
 			return nil, err
 		}
 		compact, _ := json.Marshal(variants[i].Storyboard) // what was decoded encodes

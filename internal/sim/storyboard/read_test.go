@@ -102,6 +102,17 @@ func TestCellsOfASpreadsheetStandWhereTheirPlaceholdersDo(t *testing.T) {
 	}
 }
 
+func TestAnEscapedDollarSignBeginsNoPlaceholder(t *testing.T) {
+	text := "\uFEFF" + `{"tags": ["\u0024cash", "é\"", "\u0024a", "$a", "$h\u00f6",` + "\r\n" + `"\u0024a"], ` + scenery + `, "conditions": [{"a": "x", "hö": "y"}]}`
+	variants, err := Read("b.json", []byte(text), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := variants[0].Tags, []string{"$cash", `é"`, "$a", "x", "y", "$a", "a=x", "hö=y"}; !slices.Equal(got, want) {
+		t.Errorf("the tags are %q, want %q", got, want)
+	}
+}
+
 func TestTablesAsSpreadsheetsSaveThem(t *testing.T) {
 	for _, text := range []string{
 		"name,kind,height,keep\n01,cup,0.5,true\n",

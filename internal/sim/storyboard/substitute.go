@@ -1,14 +1,17 @@
 package storyboard
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/abigail/abigail/internal/base/jsonscan"
 	"github.com/abigail/abigail/internal/base/suggest"
+	"github.com/abigail/abigail/internal/base/textenc"
 )
 
 var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\$[\pL_][\pL\pN_-]*$`) })
@@ -19,8 +22,26 @@ type substitution struct {
 	row  Condition
 	// inFile says that the row is written in the same file, so that a fault in a cell can be shown where it is.
 	inFile bool
+	// escaped has the places of the texts that are no placeholders, whatever they say.
+	escaped map[jsonscan.Position]bool
 	// size is the length in bytes of the storyboard with the cells so far.
 	size int
+}
+
+// escapedDollars returns the places at which a text begins with a dollar sign that is written as an escape.
+func escapedDollars(data []byte) map[jsonscan.Position]bool {
+	text, _ := textenc.UTF8(data) // parsing would have met any fault
+	places := map[jsonscan.Position]bool{}
+	for i, line := range bytes.Split(text, []byte("\n")) {
+		quote := jsonscan.Position{Line: i + 1}
+		for piece := range bytes.SplitAfterSeq(line, []byte(`"`)) {
+			if bytes.HasPrefix(piece, []byte(`\u0024`)) {
+				places[quote] = true
+			}
+			quote.Column += utf8.RuneCount(piece)
+		}
+	}
+	return places
 }
 
 // apply returns a copy of a value with all placeholders replaced, in keys too.
@@ -45,7 +66,7 @@ func (s *substitution) apply(v jsonscan.Value) (jsonscan.Value, error) {
 
 // replace returns the cell that a placeholder stands for, and any other value as it is.
 func (s *substitution) replace(v jsonscan.Value) (jsonscan.Value, error) {
-	if !placeholder().MatchString(v.Text) {
+	if !placeholder().MatchString(v.Text) || s.escaped[v.Position] {
 		return v, nil
 	}
 	column := v.Text[1:]
