@@ -3,6 +3,7 @@ package corpus
 import (
 	"slices"
 
+	"github.com/abigail/abigail/internal/report/rename"
 	"github.com/abigail/abigail/internal/rubric"
 	"github.com/abigail/abigail/internal/rubric/pairing"
 	"github.com/abigail/abigail/timeline"
@@ -52,11 +53,7 @@ func (c *Comparison) compareEvents(labels *timeline.Labels, analysis *timeline.A
 func (c *Comparison) renamed(events []timeline.Event) []timeline.Event {
 	events = slices.Clone(events)
 	for i := range events {
-		roles := slices.Clone(events[i].Roles)
-		for r := range roles {
-			roles[r].Object = c.labelledName(roles[r].Object)
-		}
-		events[i].Roles = roles
+		events[i].Roles = rename.Roles(events[i].Roles, c.labelledName)
 	}
 	return events
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/abigail/abigail/internal/report/rename"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/timeline"
 )
@@ -37,11 +38,7 @@ func (c *Comparison) compareRelations(labels *timeline.Labels, analysis *timelin
 		s.unscored = append(s.unscored, u.Span)
 	}
 	for _, r := range analysis.Relations {
-		args := make([]string, len(r.Args))
-		for i, name := range r.Args {
-			args[i] = c.labelledName(name)
-		}
-		s := spansOf(r.Relation, args)
+		s := spansOf(r.Relation, rename.Args(r.Args, c.labelledName))
 		s.found = append(s.found, r.Span)
 	}
 	for _, f := range slices.SortedFunc(maps.Keys(facts), compareFacts) {
