@@ -26,7 +26,7 @@ const (
 	leastSwingShare = 0.25
 	// fastestThrow, in m/s, bounds the speed that aiming may call for.
 	fastestThrow = 50
-	// reactionTime is the least time in which a hand gets to a flying thing, and foresight the most that it waits, in seconds.
+	// reactionTime is the least time in which a hand gets to a flying thing, and lookAhead the most that it waits, in seconds.
 	reactionTime, lookAhead = 0.15, 4
 	// catchSpeed is the fastest that a hand goes to a catch, on average, in m/s.
 	catchSpeed = 2.5

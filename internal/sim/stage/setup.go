@@ -24,7 +24,7 @@ const (
 	handLength, handLevel = 0.16, 1.2
 )
 
-func newStage(ctx context.Context, board *storyboard.Storyboard) *simulation {
+func newSimulation(ctx context.Context, board *storyboard.Storyboard) *simulation {
 	fps := storyboard.Or(board.FPS, defaultFPS)
 	s := &simulation{
 		ctx: ctx, board: board, log: journal.New(board.Name), ticksPerFrame: int(math.Ceil(tickRate / fps)),

@@ -35,7 +35,7 @@ func Play(ctx context.Context, board *storyboard.Storyboard) (*Clip, error) {
 	if err := board.Check(); err != nil {
 		return nil, err
 	}
-	s := newStage(ctx, board)
+	s := newSimulation(ctx, board)
 	if s.err != nil {
 		return nil, s.err
 	}

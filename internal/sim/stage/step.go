@@ -247,7 +247,7 @@ func (c *stepContext) movableThing() *thing {
 	return nil
 }
 
-// unheldThing is loose for a thing that nobody may be holding.
+// unheldThing is movableThing for a thing that nobody may be holding.
 func (c *stepContext) unheldThing() *thing {
 	t := c.movableThing()
 	if holders := c.holders(t); len(holders) > 0 {
