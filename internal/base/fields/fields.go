@@ -84,7 +84,7 @@ func (c *Checker) Errorf(at Path, format string, args ...any) error {
 	value := c.top
 	for _, step := range at {
 		inner := value.Member(step)
-		if index, err := strconv.Atoi(step); err == nil && value.Kind == jsonscan.List && index < len(value.Items) {
+		if index, err := strconv.Atoi(step); err == nil && value.Kind == jsonscan.List && 0 <= index && index < len(value.Items) {
 			inner = value.Items[index]
 		}
 		if inner.Line == 0 {

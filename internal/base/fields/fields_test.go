@@ -48,3 +48,15 @@ func TestFaultsAreLocated(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAnItemThatIsNotThereIsLocatedAtItsList(t *testing.T) {
+	c, err := Decode("s.json", []byte(`{"books": ["Emma"]}`), "shelf/1", new(shelf))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, index := range []int{-1, 1} {
+		if got, want := c.Errorf(Path{"books"}.Item(index), "lost").Error(), "s.json:1:11: lost"; got != want {
+			t.Errorf("item %d: got %s, want %s", index, got, want)
+		}
+	}
+}
