@@ -75,7 +75,7 @@ const (
 // spacing is that of the samples of a figure's ink and bones.
 const spacing = 5
 
-// prepare prepares for fitting to a frame.
+// prepare takes the ink of the frame that is to be fitted, and samples it.
 func (p *skeletonFitter) prepare(drawn, residual ink) {
 	const tip = 1.5 // the weight of a line's end
 	p.drawn, p.residual, p.samples = drawn, residual, residual.samples(p.samples[:0], spacing)
