@@ -42,18 +42,18 @@ func (e *Engine) Assemble(s *Scene) (Assembly, error) {
 	}
 	a := Assembly{Bodies: make([]Body, len(e.bodies)), Layers: make([]int, len(e.lines))}
 	for b, body := range e.bodies {
-		a.Bodies[b] = Body{body.object, slices.Clone(e.members.of(b)), body.mass / e.zoom, body.fixed, body.radius / e.zoom}
+		a.Bodies[b] = Body{body.object, slices.Clone(e.members.of(b)), body.mass / e.scale, body.fixed, body.radius / e.scale}
 	}
 	for i := range e.lines {
 		a.Layers[i] = e.lines[i].layer
 	}
 	for k := range e.links {
 		if l := &e.links[k]; l.isContact() {
-			a.Contacts = append(a.Contacts, Face{l.f, l.g, l.at.Scale(1 / e.zoom), l.along})
+			a.Contacts = append(a.Contacts, Face{l.f, l.g, l.at.Scale(1 / e.scale), l.along})
 		}
 	}
 	for _, j := range e.joints {
-		a.Joints = append(a.Joints, PlacedJoint{j.Joint, j.At.Scale(1 / e.zoom)})
+		a.Joints = append(a.Joints, PlacedJoint{j.Joint, j.At.Scale(1 / e.scale)})
 	}
 	return a, nil
 }

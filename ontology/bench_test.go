@@ -13,10 +13,10 @@ func wholeProgram(t testing.TB, s *Scene) *lp.Program {
 	if err := e.prepare(s); err != nil {
 		t.Fatal(err)
 	}
-	if err := e.gatherAll(); err != nil {
+	if err := e.selectAll(); err != nil {
 		t.Fatal(err)
 	}
-	e.pose()
+	e.buildProgram()
 	return &e.program
 }
 

@@ -1,7 +1,6 @@
 package ontology
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -14,8 +13,8 @@ const (
 	// toleranceShare is the default tolerance, as a share of the median length. It forgives
 	// coordinates written with four digits, and is too small a gap to see.
 	toleranceShare = 1e-3
-	// hairShare is the share of the tolerance within which two places are exactly the same.
-	hairShare = 1e-3
+	// epsilonShare is the share of the tolerance within which two places are exactly the same.
+	epsilonShare = 1e-3
 	// none is the index of a body, an object or a layer that is not there. It differs from Floor.
 	none = -2
 )
@@ -78,25 +77,33 @@ type body struct {
 	disc
 }
 
-// world is a scene made ready for the axioms. Its lengths are the scene's times zoom.
+// world is a scene made ready for the axioms. Its lengths are the scene's times scale.
 type world struct {
-	scene           *Scene
-	zoom            float64 // a power of two, so that scaling is exact and no square overflows
-	tolerance, hair float64
-	lines           []line
-	bodies          []body
-	members         lists // the lines of each body
-	parts           lists // the bodies of each object
-	links           []link
-	joints          []PlacedJoint
-	ties            lists           // the links of each body
-	cornerPairs     map[[2]int]bool // by the earliest segment of each body at the corner
+	scene              *Scene
+	scale              float64 // a power of two, so that scaling is exact and no square overflows
+	tolerance, epsilon float64
+	lines              []line
+	bodies             []body
+	members            lists // the lines of each body
+	parts              lists // the bodies of each object
+	links              []link
+	joints             []PlacedJoint
+	linksByBody        lists           // the links of each body
+	cornerPairs        map[[2]int]bool // by the earliest segment of each body at the corner
 
 	sets      disjoint.Sets
 	index     lineIndex
-	nearPairs int      // the work that the search for contacts has done
-	nearby    [3][]int // buffers for the nested searches of one contact
+	nearPairs int // the work that the search for contacts has done
+	nearby    [buffers][]int
 }
+
+// The searches about one contact are nested, so each level has a buffer of its own. Between contacts the first is free for other uses.
+const (
+	cornerBuffer = iota
+	faceBuffer
+	branchBuffer
+	buffers
+)
 
 // load finds the bodies of a scene.
 func (w *world) load(s *Scene) error {
@@ -119,45 +126,6 @@ func (w *world) load(s *Scene) error {
 	return w.findDiscs()
 }
 
-func (s *Scene) validate() error {
-	if f := s.Model.Friction; !(f >= 0) || math.IsInf(f, 0) {
-		return fmt.Errorf("friction is %g; it must be 0 or more", f)
-	}
-	for i, g := range s.Segments {
-		if sum := (g.B.X - g.A.X) + (g.B.Y - g.A.Y); g.Seen() && (math.IsNaN(sum) || math.IsInf(sum, 0)) {
-			return fmt.Errorf("segment %d has a coordinate that is not finite", i)
-		}
-	}
-	if len(s.Masses) > 0 && len(s.Masses) != len(s.Objects) {
-		return fmt.Errorf("there are %d masses for %d objects", len(s.Masses), len(s.Objects))
-	}
-	for o, mass := range s.Masses {
-		if !(mass >= 0) || math.IsInf(mass, 0) {
-			return fmt.Errorf("the mass of object %d is %g; it must be finite, and 0 or more", o, mass)
-		}
-	}
-	valid := s.has(s.Model.Grounded...)
-	for _, groups := range [][][]int{s.Model.Rigid, s.Model.Layers} {
-		for _, group := range groups {
-			valid = valid && s.has(group...)
-		}
-	}
-	for _, o := range s.Objects {
-		valid = valid && s.has(o.Segments...)
-	}
-	for _, j := range s.Model.Joints {
-		valid = valid && s.has(j.A, j.B)
-	}
-	if !valid {
-		return fmt.Errorf("an object or the model names a segment beyond the scene's %d", len(s.Segments))
-	}
-	return nil
-}
-
-func (s *Scene) has(segments ...int) bool {
-	return !slices.ContainsFunc(segments, func(i int) bool { return i < 0 || i >= len(s.Segments) })
-}
-
 func (w *world) measure() {
 	s, longest := w.scene, 0.0
 	for _, g := range s.Segments {
@@ -166,16 +134,16 @@ func (w *world) measure() {
 		}
 	}
 	_, exponent := math.Frexp(longest)
-	w.zoom = math.Ldexp(1, -exponent)
-	if w.tolerance = s.Tolerance * w.zoom; !(s.Tolerance > 0) {
-		w.tolerance = DefaultTolerance(s.Segments) * w.zoom
+	w.scale = math.Ldexp(1, -exponent)
+	if w.tolerance = s.Tolerance * w.scale; !(s.Tolerance > 0) {
+		w.tolerance = DefaultTolerance(s.Segments) * w.scale
 	}
-	w.hair = hairShare * w.tolerance
+	w.epsilon = epsilonShare * w.tolerance
 	w.lines = resized(w.lines, len(s.Segments))
 	for i, g := range s.Segments {
 		l := &w.lines[i]
 		*l = line{}
-		l.A, l.B, l.body, l.object, l.layer = g.A.Scale(w.zoom), g.B.Scale(w.zoom), none, none, none
+		l.A, l.B, l.body, l.object, l.layer = g.A.Scale(w.scale), g.B.Scale(w.scale), none, none, none
 		if l.length = l.Len(); l.length > 0 {
 			l.along = l.B.Sub(l.A).Scale(1 / l.length)
 		}
@@ -242,9 +210,9 @@ func isWeld(j movie.Joint) bool { return !j.Turns && !j.SlidesA && !j.SlidesB }
 // weld merges those of the segments that belong to the same object.
 func (w *world) weld(segments []int) {
 	if byObject := func(i, j int) int { return w.lines[i].object - w.lines[j].object }; !slices.IsSortedFunc(segments, byObject) {
-		segments = append(w.nearby[0][:0], segments...)
+		segments = append(w.nearby[cornerBuffer][:0], segments...)
 		slices.SortFunc(segments, byObject)
-		w.nearby[0] = segments
+		w.nearby[cornerBuffer] = segments
 	}
 	last := none
 	for _, i := range segments {
@@ -294,14 +262,14 @@ func (w *world) weighLines() {
 			extent += w.lines[i].mass
 		}
 		for _, i := range segments {
-			w.lines[i].mass *= mass * w.zoom / extent
+			w.lines[i].mass *= mass * w.scale / extent
 		}
 	}
 }
 
 // extentOf returns a segment's length. A dot counts as the shortest line that can be told from one.
 func (w *world) extentOf(l *line) float64 {
-	if l.length > w.hair {
+	if l.length > w.epsilon {
 		return l.length
 	}
 	return w.tolerance

@@ -13,12 +13,12 @@ const (
 	// crossingShare is the speed, as a share of the fastest body's, below which two corners that
 	// run into each other are only the solver's rounding. It is ten times what a row may be broken by.
 	crossingShare = 10 * lp.RowSlack
-	// betterShare is the share by which a motion must gain more than another, so that rounding settles no tie.
+	// betterShare is the share by which a motion must gain more than another, so that rounding breaks no tie.
 	betterShare = 1e-6
 	// A search may solve its component maxSearchWork times over the number of its bodies, and minSearchSolves times at least.
 	maxSearchWork, minSearchSolves = 200_000, 200
-	// Once there is a motion, a faster one is sought for maxPolishWork solves over the square of the number of bodies.
-	maxPolishWork = 20_000
+	// Once there is a motion, a faster one is sought for maxRefineWork solves over the square of the number of bodies.
+	maxRefineWork = 20_000
 )
 
 var errTooManyCases = fmt.Errorf("%w: too many corners of one pile rest exactly on other corners; draw them a little onto a face", lp.ErrUncertified)
@@ -31,7 +31,7 @@ type choice struct {
 	blamed []int
 }
 
-// search finds a motion of the component in hand that keeps in front of one face of each corner pair.
+// search finds a motion of the current component that keeps in front of one face of each corner pair.
 //
 // It is branch and bound, with conflict-directed backjumping (Prosser, 1993). A pair has no row until a motion
 // breaks both of its links, and is then held to each in turn. The forces of a solve prove that nothing falls faster while
@@ -57,8 +57,8 @@ func (s search) run(start []int) error {
 	for _, k := range start {
 		s.choices = append(s.choices, choice{link: k})
 	}
-	s.hold(start)
-	s.cases = s.cases[:s.settledCases]
+	s.involve(start)
+	s.cases = s.cases[:s.earlierCases]
 	if len(start) == 0 {
 		if err := s.solve(); err != nil || s.solution.Balanced || !s.branch() {
 			return err
@@ -70,18 +70,18 @@ func (s search) run(start []int) error {
 	if s.embedded.Spread = spread; err != nil || found {
 		return err
 	}
-	s.hold(s.kept)
+	s.involve(s.kept)
 	return s.solve()
 }
 
 // explore visits the cases, and reports whether the last solve is the answer. If not, the answer has the kept faces.
 func (s *search) explore() (found bool, err error) {
-	for solves, limit := 0, max(maxSearchWork/len(s.group), minSearchSolves); solves < limit; solves++ {
+	for solves, limit := 0, max(maxSearchWork/len(s.component), minSearchSolves); solves < limit; solves++ {
 		links := make([]int, len(s.choices))
 		for i, c := range s.choices {
 			links[i] = c.link
 		}
-		s.hold(links)
+		s.involve(links)
 		if err := s.solve(); err != nil {
 			return false, err
 		}
@@ -97,7 +97,7 @@ func (s *search) explore() (found bool, err error) {
 			return true, nil
 		default:
 			if s.gain == 0 {
-				limit = solves + min(limit-solves, maxPolishWork/len(s.group)/len(s.group))
+				limit = solves + min(limit-solves, maxRefineWork/len(s.component)/len(s.component))
 			}
 			s.kept, s.gain = links, gain
 		}
@@ -121,7 +121,7 @@ func squared(x []float64) (sum float64) {
 // branch chooses a face for each pair that the last motion breaks, and reports whether there was one.
 func (s *search) branch() bool {
 	before := len(s.choices)
-	for _, k := range s.broken(s.into) {
+	for _, k := range s.violatedPairs(s.into) {
 		if s.engaged[s.pairOfLink(k)] || !s.engagedOnly {
 			s.choices = append(s.choices, choice{link: k})
 		}
@@ -129,7 +129,7 @@ func (s *search) branch() bool {
 	return len(s.choices) > before
 }
 
-// backjump turns to the next case that the forces of the last solve do not settle, and reports whether there is one.
+// backjump turns to the next case that the forces of the last solve do not rule out, and reports whether there is one.
 func (s *search) backjump() bool {
 	blamed := map[int]bool{}
 	for _, c := range s.choices {
@@ -159,13 +159,13 @@ func (s *search) backjump() bool {
 func (e *Engine) needsFace(st *state, k int) bool {
 	other, force := e.otherFace(k), e.force(st, k)
 	n := e.links[other].along
-	inOtherCone := e.grips(other) && math.Abs(force.Cross(n)) <= e.scene.Model.Friction*force.Dot(n)
+	inOtherCone := e.hasCone(other) && math.Abs(force.Cross(n)) <= e.scene.Model.Friction*force.Dot(n)
 	return st.loads[k] != (load{}) && !inOtherCone
 }
 
-// hold makes these the only links of corner pairs that are involved.
-func (s *search) hold(links []int) {
-	s.involved = append(s.involved[:s.firmLinks], links...)
+// involve makes these the only links of corner pairs that are involved.
+func (s *search) involve(links []int) {
+	s.involved = append(s.involved[:s.unpairedLinks], links...)
 	for _, pair := range s.pairs {
 		s.into.loads[pair], s.into.loads[pair+1] = load{}, load{}
 	}
@@ -180,20 +180,20 @@ func (s *search) hold(links []int) {
 	}
 }
 
-// broken returns, for each corner pair that is held to no face and whose links a motion both breaks, the one that it breaks less.
-func (e *Engine) broken(st *state) (links []int) {
+// violatedPairs returns, for each corner pair that is held to no face and whose links a motion both breaks, the one that it breaks less.
+func (e *Engine) violatedPairs(st *state) (links []int) {
 	if len(e.pairs) == 0 {
 		return nil
 	}
 	fastest := e.fastest(st)
-	e.held.reset(len(e.links))
-	for _, k := range e.involved[e.firmLinks:] {
-		e.held.add(e.pairOfLink(k))
+	e.chosenPairs.reset(len(e.links))
+	for _, k := range e.involved[e.unpairedLinks:] {
+		e.chosenPairs.add(e.pairOfLink(k))
 	}
 	for _, k := range e.pairs {
-		first, second := e.breach(st, k), e.breach(st, k+1)
+		first, second := e.violation(st, k), e.violation(st, k+1)
 		switch {
-		case e.held.has(k) || min(first, second) <= crossingShare*fastest:
+		case e.chosenPairs.has(k) || min(first, second) <= crossingShare*fastest:
 		case second < first:
 			links = append(links, k+1)
 		default:
@@ -203,8 +203,8 @@ func (e *Engine) broken(st *state) (links []int) {
 	return links
 }
 
-// breach returns the speed at which a motion breaks the worse of a contact's rows.
-func (e *Engine) breach(st *state, k int) float64 {
+// violation returns the speed at which a motion breaks the worse of a contact's rows.
+func (e *Engine) violation(st *state, k int) float64 {
 	l, worst := &e.links[k], math.Inf(-1)
 	u := e.velocity(st, l.a, l.at).Sub(e.velocity(st, l.b, l.at))
 	directions, count := e.edges(k)
@@ -241,14 +241,14 @@ func (e *Engine) solveEngaging(solver lp.Solver, into *state) error {
 		if err := s.run(start); err != nil {
 			return err
 		}
-		crossed := e.broken(into)
+		crossed := e.violatedPairs(into)
 		if e.solution.Balanced || len(crossed) == 0 {
 			break
 		}
 		for _, k := range crossed {
 			e.engaged[e.pairOfLink(k)] = true
 		}
-		start = slices.Concat(e.involved[e.firmLinks:], crossed)
+		start = slices.Concat(e.involved[e.unpairedLinks:], crossed)
 	}
 	if solver != lp.Solver(&e.embedded) {
 		return e.solvePairs(solver, into)

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"strconv"
-
-	"github.com/abigail/abigail/movie"
 )
 
 // crossingAllowance is how many tolerances deep two segments on one layer may cross. It is above 1
@@ -28,6 +28,46 @@ func (s *Scene) Check() error {
 	return err
 }
 
+// validate refuses numbers and indices that no scene may have.
+func (s *Scene) validate() error {
+	if f := s.Model.Friction; !(f >= 0) || math.IsInf(f, 0) {
+		return fmt.Errorf("friction is %g; it must be 0 or more", f)
+	}
+	for i, g := range s.Segments {
+		if sum := (g.B.X - g.A.X) + (g.B.Y - g.A.Y); g.Seen() && (math.IsNaN(sum) || math.IsInf(sum, 0)) {
+			return fmt.Errorf("segment %d has a coordinate that is not finite", i)
+		}
+	}
+	if len(s.Masses) > 0 && len(s.Masses) != len(s.Objects) {
+		return fmt.Errorf("there are %d masses for %d objects", len(s.Masses), len(s.Objects))
+	}
+	for o, mass := range s.Masses {
+		if !(mass >= 0) || math.IsInf(mass, 0) {
+			return fmt.Errorf("the mass of object %d is %g; it must be finite, and 0 or more", o, mass)
+		}
+	}
+	valid := s.has(s.Model.Grounded...)
+	for _, groups := range [][][]int{s.Model.Rigid, s.Model.Layers} {
+		for _, group := range groups {
+			valid = valid && s.has(group...)
+		}
+	}
+	for _, o := range s.Objects {
+		valid = valid && s.has(o.Segments...)
+	}
+	for _, j := range s.Model.Joints {
+		valid = valid && s.has(j.A, j.B)
+	}
+	if !valid {
+		return fmt.Errorf("an object or the model names a segment beyond the scene's %d", len(s.Segments))
+	}
+	return nil
+}
+
+func (s *Scene) has(segments ...int) bool {
+	return !slices.ContainsFunc(segments, func(i int) bool { return i < 0 || i >= len(s.Segments) })
+}
+
 // segmentName returns a segment's id, or else its index.
 func (s *Scene) segmentName(i int) string {
 	if i < len(s.SegmentIDs) {
@@ -36,7 +76,7 @@ func (s *Scene) segmentName(i int) string {
 	return strconv.Itoa(i)
 }
 
-func (w *world) mention(i int) string {
+func (w *world) segmentText(i int) string {
 	text := "segment " + strconv.Itoa(i)
 	if i < len(w.scene.SegmentIDs) {
 		text = fmt.Sprintf("segment %q", w.scene.SegmentIDs[i])
@@ -47,8 +87,8 @@ func (w *world) mention(i int) string {
 	return text
 }
 
-func (w *world) beyond(distance float64) string {
-	return fmt.Sprintf("%.4g, and the tolerance is %.4g", distance/w.zoom, w.tolerance/w.zoom)
+func (w *world) excessText(distance float64) string {
+	return fmt.Sprintf("%.4g, and the tolerance is %.4g", distance/w.scale, w.tolerance/w.scale)
 }
 
 func (w *world) checkJoints() error {
@@ -58,9 +98,9 @@ func (w *world) checkJoints() error {
 			continue
 		}
 		// What meets a disc on its circle is clear of the polygon's side.
-		if gap := f.Distance(g.Segment) - w.bodies[f.body].flat - w.bodies[g.body].flat; gap > w.tolerance+w.hair {
+		if gap := f.Distance(g.Segment) - w.bodies[f.body].sagitta - w.bodies[g.body].sagitta; gap > w.tolerance+w.epsilon {
 			return fmt.Errorf(`joints[%d] ties %s to %s, but they are apart by %s; make them meet, or raise "tolerance"`,
-				k, w.mention(j.A), w.mention(j.B), w.beyond(gap))
+				k, w.segmentText(j.A), w.segmentText(j.B), w.excessText(gap))
 		}
 	}
 	return nil
@@ -74,10 +114,10 @@ func (w *world) checkFloor() error {
 		}
 		lowest := min(l.A.Y, l.B.Y)
 		if body := &w.bodies[l.body]; w.round(l.body) {
-			lowest = body.bottom().Y + body.flat
+			lowest = body.bottom().Y + body.sagitta
 		}
-		if depth := w.scene.Ground.Level*w.zoom - lowest; depth > w.tolerance+w.hair {
-			return fmt.Errorf(`%s is below the floor by %s; set "ground" to the floor's y, or to null for no floor`, w.mention(i), w.beyond(depth))
+		if depth := w.scene.Ground.Level*w.scale - lowest; depth > w.tolerance+w.epsilon {
+			return fmt.Errorf(`%s is below the floor by %s; set "ground" to the floor's y, or to null for no floor`, w.segmentText(i), w.excessText(depth))
 		}
 	}
 	return nil
@@ -106,7 +146,7 @@ func (w *world) checkLayers() error {
 		return err
 	}
 	return fmt.Errorf(`%s and %s share a layer, but cross by %s; put them on different layers, or raise "tolerance"`,
-		w.mention(worst[0]), w.mention(worst[1]), w.beyond(deepest))
+		w.segmentText(worst[0]), w.segmentText(worst[1]), w.excessText(deepest))
 }
 
 // pairOf returns two segments in ascending order, with a disc's first segment standing for any of its others.
@@ -133,23 +173,4 @@ func (w *world) penetration(f, g int) float64 {
 		return w.depth(lf, lg)
 	}
 	return 0
-}
-
-// Without returns a copy of the scene in which the segments of some objects are missing. The [Floor] may be among them.
-func (s *Scene) Without(objects ...int) *Scene {
-	rest := *s
-	rest.Segments = append([]movie.Segment(nil), s.Segments...)
-	if !(s.Tolerance > 0) {
-		rest.Tolerance = DefaultTolerance(s.Segments)
-	}
-	for _, o := range objects {
-		if o == Floor {
-			rest.Ground.Absent = true
-			continue
-		}
-		for _, i := range s.Objects[o].Segments {
-			rest.Segments[i] = movie.Missing()
-		}
-	}
-	return &rest
 }

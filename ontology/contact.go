@@ -12,9 +12,9 @@ const (
 	flushSine = 0.3
 	// straightSine is the sine of the angle, about 1°, within which two segments make one straight face.
 	straightSine = 0.02
-	// plumbSine is the sine of the angle, 6°, within which a face of a hypothesised scene is taken as upright.
+	// uprightSine is the sine of the angle, 6°, within which a face of a hypothesised scene is taken as upright.
 	// Noise would otherwise turn two walls into a wedge that holds anything.
-	plumbSine = 0.1
+	uprightSine = 0.1
 	// overshoot is how many tolerances deep a corner may have passed through a face and still rest on it.
 	overshoot = 3
 	// sameCorner is the share of the tolerance within which two corners coincide, so that neither is in front of a face.
@@ -35,14 +35,14 @@ func (w *world) linkContact(f, g int) {
 	}
 	if face, ok := w.flush(lf, lg); ok {
 		if n := w.flushNormal(lf, lg, face); n != (movie.Point{}) {
-			w.link(substantiality, f, g, face.A, w.plumbed(n), false)
-			w.link(substantiality, f, g, face.B, w.plumbed(n), true)
+			w.link(substantiality, f, g, face.A, w.snapHorizontal(n), false)
+			w.link(substantiality, f, g, face.B, w.snapHorizontal(n), true)
 		}
 		return
 	}
 	reach := w.tolerance
 	if _, crosses := lf.Intersection(lg.Segment); crosses {
-		reach = min(max(reach, w.depth(lf, lg)+w.hair), overshoot*reach)
+		reach = min(max(reach, w.depth(lf, lg)+w.epsilon), overshoot*reach)
 	}
 	w.linkCorner(lf.A, f, g, reach)
 	w.linkCorner(lf.B, f, g, reach)
@@ -55,8 +55,9 @@ func (w *world) depth(f, g *line) float64 {
 	return min(math.Abs(g.height(f.A)), math.Abs(g.height(f.B)), math.Abs(f.height(g.A)), math.Abs(f.height(g.B)))
 }
 
-func (w *world) plumbed(n movie.Point) movie.Point {
-	if w.scene.Hypothesised && math.Abs(n.Y) < plumbSine {
+// snapHorizontal returns the horizontal for the normal of a face of a hypothesised scene that is nearly upright, and otherwise n.
+func (w *world) snapHorizontal(n movie.Point) movie.Point {
+	if w.scene.Hypothesised && math.Abs(n.Y) < uprightSine {
 		return facing(right, n)
 	}
 	return n
@@ -65,7 +66,7 @@ func (w *world) plumbed(n movie.Point) movie.Point {
 // linkCorner adds the link, if any, by which segment g stops the end p of segment f.
 func (w *world) linkCorner(p movie.Point, f, g int, reach float64) {
 	lf, lg := &w.lines[f], &w.lines[g]
-	// Beyond the tolerance only a segment that crosses g sees the corner, so no other can speak for it.
+	// Beyond the tolerance only a segment that crosses g finds the corner, so no earlier one has linked it.
 	if !lg.within(p, reach) || lg.within(p, w.tolerance) && w.sharedWithEarlier(p, f) {
 		return
 	}
@@ -82,7 +83,7 @@ func (w *world) linkCorner(p movie.Point, f, g int, reach float64) {
 		case shielded:
 			return
 		case convex:
-			switch w.rivalry(p, lf.body, end, lg, n) {
+			switch w.rankSeparator(p, lf.body, end, lg, n) {
 			case tied:
 				w.linkCornerPair(p, f, end, g, n)
 				return
@@ -91,13 +92,13 @@ func (w *world) linkCorner(p movie.Point, f, g int, reach float64) {
 			}
 		}
 	}
-	w.link(substantiality, f, g, p, w.plumbed(n), false)
+	w.link(substantiality, f, g, p, w.snapHorizontal(n), false)
 }
 
-// sharedWithEarlier reports whether an earlier segment of the same body and layer ends at p, and so speaks for that corner.
+// sharedWithEarlier reports whether an earlier segment of the same body and layer ends at p, and so has linked that corner already.
 func (w *world) sharedWithEarlier(p movie.Point, f int) bool {
 	lf := &w.lines[f]
-	for _, i := range w.around(0, lf.body, movie.Segment{A: p, B: p}) {
+	for _, i := range w.around(cornerBuffer, lf.body, movie.Segment{A: p, B: p}) {
 		if l := &w.lines[i]; i < f && l.layer == lf.layer && (l.A == p || l.B == p) {
 			return true
 		}
@@ -120,7 +121,7 @@ func (w *world) cornerNormal(p movie.Point, b int, g *line) movie.Point {
 func (w *world) cornerSide(p movie.Point, b int, g *line) (n movie.Point, flush *line) {
 	start := g.height(p)
 	low, high, steep := start, start, false
-	for _, i := range w.around(0, b, movie.Segment{A: p, B: p}) {
+	for _, i := range w.around(cornerBuffer, b, movie.Segment{A: p, B: p}) {
 		l := &w.lines[i]
 		if l.layer != g.layer || !l.within(p, w.tolerance) {
 			continue
@@ -132,9 +133,9 @@ func (w *world) cornerSide(p movie.Point, b int, g *line) (n movie.Point, flush 
 		low, high, steep = min(low, a, b), max(high, a, b), steep || !w.parallel(l, g)
 	}
 	switch {
-	case steep && high+low > w.hair && low >= min(start, 0)-w.tolerance:
+	case steep && high+low > w.epsilon && low >= min(start, 0)-w.tolerance:
 		return g.along.Perp(), nil
-	case steep && high+low < -w.hair && high <= max(start, 0)+w.tolerance:
+	case steep && high+low < -w.epsilon && high <= max(start, 0)+w.tolerance:
 		return g.along.Perp().Scale(-1), nil
 	}
 	return movie.Point{}, nil
@@ -152,7 +153,7 @@ const (
 // formAtEnd returns the form of g's body at an end of g, for the corner p of body b, which lies on g's side n.
 func (w *world) formAtEnd(p movie.Point, b int, g *line, end, n movie.Point) endForm {
 	into, form := w.inward(g, p), convex
-	for _, i := range w.around(1, g.body, movie.Segment{A: end, B: end}) {
+	for _, i := range w.around(faceBuffer, g.body, movie.Segment{A: end, B: end}) {
 		l := &w.lines[i]
 		if l == g || l.layer != g.layer || !l.within(end, w.tolerance) {
 			continue
@@ -160,7 +161,8 @@ func (w *world) formAtEnd(p movie.Point, b int, g *line, end, n movie.Point) end
 		outward := w.inward(l, end)
 		for _, ray := range [2]movie.Point{l.along, l.along.Scale(-1)} {
 			sin, cos := ray.Dot(n), ray.Dot(into)
-			if ray.Dot(outward) < 0 || sin < -straightSine || sin < straightSine && cos > 0 {
+			behindFace, alongFace := sin < -straightSine, sin < straightSine && cos > 0
+			if ray.Dot(outward) < 0 || behindFace || alongFace {
 				continue
 			}
 			if side := w.cornerNormal(p, b, l); side.Dot(into.Scale(sin).Sub(n.Scale(cos))) <= 0 {
@@ -172,7 +174,7 @@ func (w *world) formAtEnd(p movie.Point, b int, g *line, end, n movie.Point) end
 	return form
 }
 
-// rank is how a face compares with the others as the parting of two convex corners.
+// rank is how a face compares with the others as the one that separates two convex corners.
 type rank uint8
 
 const (
@@ -181,9 +183,9 @@ const (
 	beaten
 )
 
-// rivalry ranks g as the parting of two convex corners: body b's p, and g's end. A row for each face would
-// lock the corners, so only the best has one. Where they coincide in a given scene, or two faces tie, none is best.
-func (w *world) rivalry(p movie.Point, b int, end movie.Point, g *line, n movie.Point) rank {
+// rankSeparator ranks g as the face that separates two convex corners: body b's p, and g's end. A row for each face
+// would lock the corners, so only the best has one. Where they coincide in a given scene, or two faces tie, none is best.
+func (w *world) rankSeparator(p movie.Point, b int, end movie.Point, g *line, n movie.Point) rank {
 	if !w.scene.Hypothesised && near(p, end, sameCorner*w.tolerance) {
 		return tied
 	}
@@ -194,7 +196,7 @@ func (w *world) rivalry(p movie.Point, b int, end movie.Point, g *line, n movie.
 	return beaten
 }
 
-// merit rates a face with the normal n as the parting from a corner p, by the gap that it leaves.
+// merit rates a face with the normal n as the separator from a corner p, by the gap that it leaves.
 // In a hypothesised scene that gap is noise, and the most level face is best: a leg at a table's very edge stands on it.
 func (w *world) merit(p movie.Point, face *line, n movie.Point) float64 {
 	if w.scene.Hypothesised {
@@ -206,16 +208,16 @@ func (w *world) merit(p movie.Point, face *line, n movie.Point) float64 {
 // rankAgainst compares the merit of g with that of each face of body c at its corner q that has all of c
 // behind it and body b's corner p in front. A face that is parallel to g does not tie with it.
 func (w *world) rankAgainst(g *line, merit float64, p movie.Point, b int, q movie.Point, c int) (r rank) {
-	faces := w.around(1, c, movie.Segment{A: q, B: q})
+	faces := w.around(faceBuffer, c, movie.Segment{A: q, B: q})
 	for _, i := range faces {
 		l := &w.lines[i]
 		if l.layer != g.layer || !l.within(q, w.tolerance) {
 			continue
 		}
 		n := w.cornerNormal(p, b, l)
-		margin := either(math.Abs(l.along.Cross(g.along)) < straightSine, w.hair)
+		margin := signed(math.Abs(l.along.Cross(g.along)) < straightSine, w.epsilon)
 		if n != (movie.Point{}) && w.merit(p, l, n) > merit+margin && w.allBehind(faces, q, l, n) {
-			if w.merit(p, l, n) > merit+w.hair {
+			if w.merit(p, l, n) > merit+w.epsilon {
 				return beaten
 			}
 			r = tied

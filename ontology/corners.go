@@ -14,7 +14,7 @@ import (
 type face uint8
 
 const (
-	firm face = iota
+	unpaired face = iota
 	firstFace
 	secondFace
 )
@@ -33,12 +33,12 @@ func (w *world) linkCornerPair(p movie.Point, f int, q movie.Point, g int, n mov
 	earliest, inside := [2]int{f, g}, n.Scale(-1)
 	for k, own := range earliest {
 		corner := [2]movie.Point{p, q}[k]
-		for _, i := range w.around(0, w.lines[own].body, movie.Segment{A: corner, B: corner}) {
+		for _, i := range w.around(cornerBuffer, w.lines[own].body, movie.Segment{A: corner, B: corner}) {
 			l := &w.lines[i]
 			if l.layer != w.lines[g].layer || !l.within(corner, w.tolerance) {
 				continue
 			}
-			along := w.inward(l, corner).Scale(either(own == g, 1))
+			along := w.inward(l, corner).Scale(signed(own == g, 1))
 			if along == (movie.Point{}) {
 				return // the segment runs through the corner, and stops the other corner as any face does
 			}

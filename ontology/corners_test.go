@@ -53,7 +53,7 @@ func cornerScene(draw func(n int) int) *Scene {
 	s := newSketch().rough([]float64{0, 0, 0.3, 0.5, 1.2}[draw(5)])
 	s.Ground.Absent = true
 	for range 2 + draw(14) {
-		outline, mirror, anchor := shapes[draw(len(shapes))], either(draw(2) == 0, 1), movie.Point{}
+		outline, mirror, anchor := shapes[draw(len(shapes))], signed(draw(2) == 0, 1), movie.Point{}
 		if len(s.Segments) > 0 {
 			anchor = s.Segments[draw(len(s.Segments))].At(float64(draw(2)))
 		}
@@ -214,13 +214,13 @@ func TestTheSearchAgreesWithTryingEveryCase(t *testing.T) {
 		s.Model.Friction = 0
 		got, want := 0.0, 0.0
 		for i, m := range must(e.Verdict(s))(t, seed).Motion {
-			got -= s.Segments[i].Len() * e.zoom * (m.A.Y + m.B.Y) / 2
+			got -= s.Segments[i].Len() * e.scale * (m.A.Y + m.B.Y) / 2
 		}
-		if err := e.gatherAll(); err != nil || len(e.pairs) > 7 || len(e.group) == 0 {
+		if err := e.selectAll(); err != nil || len(e.pairs) > 7 || len(e.component) == 0 {
 			continue
 		}
 		for choices := range 1 << len(e.pairs) {
-			e.involved = e.involved[:e.firmLinks]
+			e.involved = e.involved[:e.unpairedLinks]
 			for i, k := range e.pairs {
 				e.involved = append(e.involved, k+choices>>i&1)
 			}

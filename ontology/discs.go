@@ -15,9 +15,9 @@ const rimShare = 0.9
 // disc is the circle of a round body, about its centre of mass. The zero value is no disc.
 type disc struct {
 	radius float64
-	// flat is how far the sides of the polygon lie within the circle. A polygon that lies on a side
+	// sagitta is how far the sides of the polygon lie within the circle. A polygon that lies on a side
 	// has its circle that deep in what bears it, and that is touching and no contradiction.
-	flat float64
+	sagitta float64
 }
 
 // findDiscs gives the bodies of the scene's discs their circles. In the search for contacts
@@ -32,7 +32,7 @@ func (w *world) findDiscs() error {
 		case !(d.Radius > 0) || math.IsInf(d.Radius, 0):
 			return fmt.Errorf("the disc %q has the radius %g; it must be above 0", name, d.Radius)
 		case len(parts) == 1:
-			w.makeDisc(parts[0], d.Radius*w.zoom)
+			w.makeDisc(parts[0], d.Radius*w.scale)
 		}
 	}
 	return nil
@@ -41,11 +41,11 @@ func (w *world) findDiscs() error {
 func (w *world) makeDisc(b int, radius float64) {
 	body, members := &w.bodies[b], w.members.of(b)
 	body.disc = disc{radius: radius}
-	kept := w.nearby[0][:0]
+	kept := w.nearby[cornerBuffer][:0]
 	for _, i := range members {
 		l := &w.lines[i]
 		if onRim := !near(l.A, body.centre, rimShare*radius) && !near(l.B, body.centre, rimShare*radius); onRim && l.length < radius {
-			body.flat = max(body.flat, radius-l.At(0.5).Sub(body.centre).Len())
+			body.sagitta = max(body.sagitta, radius-l.At(0.5).Sub(body.centre).Len())
 		}
 		if slices.Contains(kept, l.layer) {
 			l.layer = none
@@ -53,7 +53,7 @@ func (w *world) makeDisc(b int, radius float64) {
 			kept = append(kept, l.layer)
 		}
 	}
-	w.nearby[0] = kept
+	w.nearby[cornerBuffer] = kept
 }
 
 func (w *world) round(b int) bool { return w.bodies[b].radius > 0 }
@@ -83,20 +83,21 @@ func (w *world) approach(f, g int) approach {
 		from = w.lines[g].Closest(own.centre)
 	}
 	gap := own.centre.Sub(from).Len() - own.radius - other.radius
-	return approach{from, gap, -gap - own.flat - other.flat}
+	return approach{from, gap, -gap - own.sagitta - other.sagitta}
 }
 
 // linkDisc adds the contact, if any, of the disc that segment f stands for with segment g.
 func (w *world) linkDisc(f, g int) {
 	b, a := w.lines[f].body, w.approach(f, g)
-	if a.gap > w.tolerance || a.depth > overshoot*w.tolerance || !w.round(w.lines[g].body) && w.hasNearer(g, a.from, w.bodies[b].centre) {
+	outOfReach := a.gap > w.tolerance || a.depth > overshoot*w.tolerance
+	if outOfReach || !w.round(w.lines[g].body) && w.hasNearer(g, a.from, w.bodies[b].centre) {
 		return
 	}
 	n := w.bodies[b].centre.Sub(a.from).Unit()
 	if n == (movie.Point{}) {
 		return
 	}
-	n = w.plumbed(w.levelled(n, g, a.from, w.bodies[b].centre))
+	n = w.snapHorizontal(w.snapVertical(n, g, a.from, w.bodies[b].centre))
 	at := w.bodies[b].centre.Sub(n.Scale(w.bodies[b].radius))
 	if other := w.lines[g].body; w.round(other) {
 		g = w.nearestOf(other, at)
@@ -105,29 +106,29 @@ func (w *world) linkDisc(f, g int) {
 }
 
 // hasNearer reports whether p is an end of segment g at which another segment of g's body comes nearer to a centre.
-// A disc on a face does not also press on the corner beside it. Of segments that come equally near, the first speaks for all.
+// A disc on a face does not also press on the corner beside it. Of segments that come equally near, the first gets the link.
 func (w *world) hasNearer(g int, p, centre movie.Point) bool {
 	lg, distance := &w.lines[g], p.Sub(centre).Len()
 	atEnd := p == lg.A || p == lg.B
-	for _, i := range w.around(0, lg.body, movie.Segment{A: p, B: p}) {
+	for _, i := range w.around(cornerBuffer, lg.body, movie.Segment{A: p, B: p}) {
 		l := &w.lines[i]
 		if i == g || l.layer != lg.layer || !l.within(p, w.tolerance) {
 			continue
 		}
 		q := l.Closest(centre)
 		nearer := distance - q.Sub(centre).Len()
-		tiesEarlier := i < g && nearer >= -w.hair && near(p, q, w.hair)
-		if atEnd && nearer > w.hair || tiesEarlier {
+		tiesEarlier := i < g && nearer >= -w.epsilon && near(p, q, w.epsilon)
+		if atEnd && nearer > w.epsilon || tiesEarlier {
 			return true
 		}
 	}
 	return false
 }
 
-// levelled returns the vertical for the normal n of a disc's contact in a hypothesised scene, if noise can account for its tilt:
+// snapVertical returns the vertical for the normal n of a disc's contact in a hypothesised scene, if noise can account for its tilt:
 // the face g rises by no more than the tolerance, or the centre is that nearly above the point from. A disc would roll on any slope.
-func (w *world) levelled(n movie.Point, g int, from, centre movie.Point) movie.Point {
-	if !w.scene.Hypothesised || math.Abs(n.X) > plumbSine {
+func (w *world) snapVertical(n movie.Point, g int, from, centre movie.Point) movie.Point {
+	if !w.scene.Hypothesised || math.Abs(n.X) > uprightSine {
 		return n
 	}
 	lean := centre.X - from.X
@@ -144,7 +145,7 @@ func (w *world) levelled(n movie.Point, g int, from, centre movie.Point) movie.P
 func (w *world) nearestOf(b int, p movie.Point) int {
 	best, least := none, math.Inf(1)
 	for _, i := range w.members.of(b) {
-		if distance := w.lines[i].Closest(p).Sub(p).Len(); distance < least-w.hair {
+		if distance := w.lines[i].Closest(p).Sub(p).Len(); distance < least-w.epsilon {
 			best, least = i, distance
 		}
 	}

@@ -34,22 +34,22 @@ func (e *Engine) WriteLP(w io.Writer, s *Scene) error {
 		return err
 	}
 	if len(e.cornerPairs) > 0 { // to find the pairs that are in play
-		if _, err := e.settle(&e.base, certificate); err != nil {
+		if _, err := e.solveSeeds(&e.base, certificate); err != nil {
 			return err
 		}
 	}
-	if err := e.gatherAll(); err != nil {
+	if err := e.selectAll(); err != nil {
 		return err
 	}
 	pairs := slices.DeleteFunc(e.pairs, func(k int) bool { return !e.inPlay(k) })
 	x := lpWriter{Engine: e, out: bufio.NewWriter(w), names: lpNames(s), used: map[string]int{}}
 	x.heading()
-	if len(e.group) == 0 { // the format has no way to write an empty program
+	if len(e.component) == 0 { // the format has no way to write an empty program
 		x.out.WriteString("Minimize\n gravity: 0 nothing\nSubject To\n nothing_moves: nothing = 0\nEnd\n")
 		return x.out.Flush()
 	}
 	x.out.WriteString("Minimize\n gravity:\n")
-	for _, b := range e.group {
+	for _, b := range e.component {
 		x.term(e.bodies[b].mass, "vy", b)
 		x.out.WriteByte('\n')
 	}
@@ -62,10 +62,10 @@ func (e *Engine) WriteLP(w io.Writer, s *Scene) error {
 		x.rows(k + 1)
 	}
 	if len(e.involved)+len(pairs) == 0 {
-		fmt.Fprintf(x.out, " nothing_touches: 0 %s = 0\n", x.unknown("vx", e.group[0]))
+		fmt.Fprintf(x.out, " nothing_touches: 0 %s = 0\n", x.unknown("vx", e.component[0]))
 	}
 	x.out.WriteString("Bounds\n")
-	for _, b := range e.group {
+	for _, b := range e.component {
 		for _, kind := range []string{"vx", "vy", "w"} {
 			fmt.Fprintf(x.out, " -1 <= %s <= 1\n", x.unknown(kind, b))
 		}
@@ -109,7 +109,7 @@ func (x *lpWriter) heading() {
 	fmt.Fprintf(x.out, `\ The optimum is 0 if the scene is stable, and negative if it starts to fall.
 \ vx and vy are the velocity of a body's centre of mass, with y up, and w is its counterclockwise spin.
 \ A body is named after its first segment. The unit of length and of mass is %g of the scene's.
-`, 1/x.zoom)
+`, 1/x.scale)
 }
 
 func (x *lpWriter) unknown(kind string, b int) string {

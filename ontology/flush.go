@@ -48,13 +48,13 @@ func (w *world) flushNormal(f, g *line, face movie.Segment) movie.Point {
 	sureF, hintF := w.branches(f, g, face, n)
 	sureG, hintG := w.branches(g, f, face, n)
 	side := sureF - sureG
-	if math.Abs(side) <= w.hair {
+	if math.Abs(side) <= w.epsilon {
 		side = w.interior(f, g, face, n) - w.interior(g, f, face, n)
 	}
-	if math.Abs(side) <= w.hair {
+	if math.Abs(side) <= w.epsilon {
 		side = hintF - hintG
 	}
-	if math.Abs(side) <= w.hair {
+	if math.Abs(side) <= w.epsilon {
 		side = w.likelierSide(f, g, n)
 	}
 	return n.Scale(sign(side))
@@ -65,9 +65,9 @@ func (w *world) flushNormal(f, g *line, face movie.Segment) movie.Point {
 // Any other is a hint, and a stronger one if it leans over the face, as the inner of two nested cups does.
 func (w *world) branches(f, g *line, face movie.Segment, n movie.Point) (sure, hint float64) {
 	turn := sign(g.along.Perp().Dot(n))
-	for _, i := range w.around(2, f.body, face) {
+	for _, i := range w.around(branchBuffer, f.body, face) {
 		l := &w.lines[i]
-		if l == f || math.Abs(l.along.Cross(f.along)) <= plumbSine {
+		if l == f || math.Abs(l.along.Cross(f.along)) <= uprightSine {
 			continue
 		}
 		root, tip := l.A, l.B
@@ -102,9 +102,9 @@ func (w *world) interior(f, g *line, face movie.Segment, n movie.Point) float64 
 		if l == f || (a > 0) == (b > 0) {
 			continue
 		}
-		if distance := l.At(a / (a - b)).Sub(from).Dot(n); distance > w.hair {
+		if distance := l.At(a / (a - b)).Sub(from).Dot(n); distance > w.epsilon {
 			ahead, nearestAhead = ahead+1, min(nearestAhead, distance)
-		} else if distance < -w.hair {
+		} else if distance < -w.epsilon {
 			behind, nearestBehind = behind+1, max(nearestBehind, distance)
 		}
 	}
@@ -144,33 +144,33 @@ func (w *world) isClosed(b int) bool {
 	return true
 }
 
-// likelierSide settles the side of two flush segments that no branch decides. It is positive if f lies along n.
+// likelierSide guesses the side of two flush segments that no branch decides. It is positive if f lies along n.
 // A bare stick is taken to lie on the other thing. Two bodies of any other shape lie on the sides of their centres.
 func (w *world) likelierSide(f, g *line, n movie.Point) float64 {
 	bf, bg := &w.bodies[f.body], &w.bodies[g.body]
 	apart := bf.centre.Sub(bg.centre).Dot(n)
-	if math.Abs(n.Y) > plumbSine {
+	if math.Abs(n.Y) > uprightSine {
 		stick := func(l *line) bool {
 			return w.free(l.body) && !w.bodies[l.body].jointed && len(w.members.of(l.body)) == 1
 		}
 		switch {
 		case stick(f) != stick(g):
-			return either(stick(f), n.Y)
+			return signed(stick(f), n.Y)
 		case math.Abs(apart) > w.tolerance:
 		case bf.fixed != bg.fixed:
-			return either(bg.fixed, n.Y)
+			return signed(bg.fixed, n.Y)
 		case math.Abs(f.length-g.length) > w.tolerance:
-			return either(f.length < g.length, n.Y)
+			return signed(f.length < g.length, n.Y)
 		}
 	}
-	if math.Abs(apart) <= w.hair {
+	if math.Abs(apart) <= w.epsilon {
 		return 0
 	}
 	return apart
 }
 
-// either returns x, or else its opposite.
-func either(positive bool, x float64) float64 {
+// signed returns x, or else its opposite.
+func signed(positive bool, x float64) float64 {
 	if positive {
 		return x
 	}

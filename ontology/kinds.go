@@ -17,7 +17,7 @@ func (e *Engine) describe(supports []Supporter) {
 	for i := range supports {
 		s := &supports[i]
 		nearest := math.MaxInt
-		e.eachLink(s.Of, func(_, other int) { nearest = min(nearest, e.steps(by, other)) })
+		e.eachLinkInPlay(s.Of, func(_, other int) { nearest = min(nearest, e.steps(by, other)) })
 		s.Direct = nearest == 0
 		s.Kind, s.Direction = e.manner(s.Of, func(other int) bool { return e.steps(by, other) == nearest })
 	}
@@ -35,10 +35,10 @@ func (e *Engine) measureSteps(o int) {
 			e.distance[b], queue = steps, append(queue, b)
 		}
 	}
-	e.eachLink(o, func(_, other int) { reach(other, 1) })
+	e.eachLinkInPlay(o, func(_, other int) { reach(other, 1) })
 	for next := 0; next < len(queue); next++ {
 		b := queue[next]
-		for _, k := range e.ties.of(b) {
+		for _, k := range e.linksByBody.of(b) {
 			if e.inPlay(k) {
 				reach(e.links[k].other(b), e.distance[b]+1)
 			}
@@ -57,13 +57,13 @@ func (e *Engine) steps(o, b int) int {
 	return math.MaxInt
 }
 
-// hold sums up links of one sort between an object and its supporter.
-type hold struct {
+// linkSum sums up links of one sort between an object and its supporter.
+type linkSum struct {
 	count       float64
 	push, place movie.Point // the direction of the force on the object, and the offset from its centre
 }
 
-func (h *hold) add(push, place movie.Point) {
+func (h *linkSum) add(push, place movie.Point) {
 	h.count, h.push, h.place = h.count+1, h.push.Add(push), h.place.Add(place)
 }
 
@@ -71,18 +71,18 @@ func (h *hold) add(push, place movie.Point) {
 // of the forces is often open. A joint decides before a contact that lifts, and that before any other.
 func (e *Engine) manner(o int, chosen func(body int) bool) (Kind, Direction) {
 	centre, _ := e.centreOf(o)
-	var joint, lifting hold
+	var joint, lifting linkSum
 	welded, standing, pressedDown := false, false, false
-	e.eachLink(o, func(k, other int) {
+	e.eachLinkInPlay(o, func(k, other int) {
 		l := &e.links[k]
-		push, place := l.along.Scale(either(other == l.b, 1)), l.at.Sub(centre)
-		standing = standing || l.isContact() && push.Y > plumbSine && place.Y < 0
+		push, place := l.along.Scale(signed(other == l.b, 1)), l.at.Sub(centre)
+		standing = standing || l.isContact() && push.Y > uprightSine && place.Y < 0
 		switch {
 		case !chosen(other):
 		case !l.isContact():
 			joint.add(push, place)
 			welded = welded || l.axiom == fixedAngle
-		case push.Y > plumbSine:
+		case push.Y > uprightSine:
 			lifting.add(push, place)
 		default:
 			pressedDown = pressedDown || directionOf(push, straightSine) == Below

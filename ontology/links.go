@@ -33,7 +33,7 @@ type link struct {
 func (l *link) isContact() bool  { return l.axiom <= substantiality }
 func (l *link) isEquality() bool { return l.axiom >= fixedPoint }
 
-// isLevel reports whether gravity alone makes a contact grip.
+// isLevel reports whether gravity alone keeps a contact from slipping.
 func (l *link) isLevel(friction float64) bool {
 	return math.Abs(l.along.X) <= friction*math.Abs(l.along.Y)
 }
@@ -61,7 +61,7 @@ func (w *world) findLinks() error {
 	for _, group := range w.scene.Model.Rigid {
 		w.linkRigid(group)
 	}
-	w.ties.group(len(w.bodies), len(w.links), func(k int) (int, int) { return w.links[k].a, w.links[k].b })
+	w.linksByBody.group(len(w.bodies), len(w.links), func(k int) (int, int) { return w.links[k].a, w.links[k].b })
 	return nil
 }
 
@@ -85,7 +85,7 @@ func (w *world) link(kind axiom, f, g int, at, along movie.Point, continues bool
 	if g != Floor {
 		b = w.lines[g].body
 	}
-	w.links = append(w.links, link{kind, w.lines[f].body, b, f, g, at, along, continues, firm})
+	w.links = append(w.links, link{kind, w.lines[f].body, b, f, g, at, along, continues, unpaired})
 }
 
 // linkFloor holds up the leftmost and rightmost point that each body has on the floor. Those between them follow.
@@ -93,7 +93,7 @@ func (w *world) linkFloor() {
 	if w.scene.Ground.Absent {
 		return
 	}
-	top := w.scene.Ground.Level*w.zoom + w.tolerance
+	top := w.scene.Ground.Level*w.scale + w.tolerance
 	for b := range w.bodies {
 		if !w.free(b) {
 			continue
@@ -126,7 +126,7 @@ func (w *world) linkFloor() {
 
 // linkRigid welds the objects of a rigid group, each to the two before it, so that the rest stay welded when one is taken away.
 func (w *world) linkRigid(group []int) {
-	parts := w.nearby[0][:0]
+	parts := w.nearby[cornerBuffer][:0]
 	for _, i := range group {
 		if w.lines[i].Seen() && (len(parts) == 0 || w.lines[parts[len(parts)-1]].body != w.lines[i].body) {
 			parts = append(parts, i)
@@ -139,7 +139,7 @@ func (w *world) linkRigid(group []int) {
 			w.linkJoint(movie.Joint{A: i, B: earlier})
 		}
 	}
-	w.nearby[0] = parts
+	w.nearby[cornerBuffer] = parts
 }
 
 func (w *world) linkJoint(j movie.Joint) {
@@ -149,7 +149,7 @@ func (w *world) linkJoint(j movie.Joint) {
 	}
 	at, first := w.meetingPoint(f, g), len(w.links)
 	if j.Turns && w.scene.Hypothesised {
-		at = plumbAbove(at, w.bodies[g.body].centre)
+		at = snapAbove(at, w.bodies[g.body].centre)
 	}
 	add := func(kind axiom, along movie.Point) {
 		if kind == fixedAngle || along != (movie.Point{}) {
@@ -187,8 +187,8 @@ func (w *world) linkJoint(j movie.Joint) {
 // A real thing's mass is not spread as its lines are, and a hook meets a handle only roughly where their lines do.
 const hangingSlope = 0.6
 
-// plumbAbove moves a pivot straight above a centre of mass, if it is nearly so.
-func plumbAbove(pivot, centre movie.Point) movie.Point {
+// snapAbove moves a pivot straight above a centre of mass, if it is nearly so.
+func snapAbove(pivot, centre movie.Point) movie.Point {
 	if math.Abs(pivot.X-centre.X) <= hangingSlope*(pivot.Y-centre.Y) {
 		pivot.X = centre.X
 	}
@@ -234,7 +234,7 @@ func (w *world) meetingPoint(f, g *line) movie.Point {
 	least := min(gaps[0].Len(), gaps[1].Len(), gaps[2].Len(), gaps[3].Len())
 	box := movie.Bounds(nil)
 	for _, gap := range gaps {
-		if middle := gap.At(0.5); gap.Len() <= least+w.hair {
+		if middle := gap.At(0.5); gap.Len() <= least+w.epsilon {
 			box = box.Union(movie.Box{Min: middle, Max: middle})
 		}
 	}

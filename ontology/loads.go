@@ -2,8 +2,6 @@ package ontology
 
 import (
 	"cmp"
-	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/abigail/abigail/movie"
@@ -26,7 +24,7 @@ type Load struct {
 // Loads lists who pushes or pulls each supported object up or sideways, sorted by that object.
 // Where rigid bodies leave the split open, as under a plank on three pillars, it is spread as springs would spread it.
 func (e *Engine) Loads(s *Scene) ([]Load, error) {
-	support, err := e.standing(s, true)
+	support, err := e.solveScene(s, true)
 	if err != nil {
 		return nil, err
 	}
@@ -41,143 +39,20 @@ func (e *Engine) Loads(s *Scene) ([]Load, error) {
 
 func (e *Engine) loadsOn(o int) []Load {
 	sums := map[int]movie.Point{}
-	e.eachLink(o, func(k, other int) {
+	e.eachLinkInPlay(o, func(k, other int) {
 		if by := e.objectOf(other); by != none {
-			sums[by] = sums[by].Add(e.force(&e.base, k).Scale(either(other == e.links[k].b, 1)))
+			sums[by] = sums[by].Add(e.force(&e.base, k).Scale(signed(other == e.links[k].b, 1)))
 		}
 	})
 	_, mass := e.centreOf(o)
 	var loads []Load
 	for by, force := range sums {
 		if least := leastShare * mass; force.Len() > least && force.Y > -least {
-			load := Load{By: by, Of: o, Force: force.Scale(1 / e.zoom), Share: force.Y / mass}
+			load := Load{By: by, Of: o, Force: force.Scale(1 / e.scale), Share: force.Y / mass}
 			load.Kind, load.Direction = e.manner(o, func(b int) bool { return e.objectOf(b) == by })
 			loads = append(loads, load)
 		}
 	}
 	slices.SortFunc(loads, func(a, b Load) int { return cmp.Compare(a.By, b.By) })
 	return loads
-}
-
-const (
-	// maxHolders is the number of things under or beside an object up to which all their subsets are tried.
-	maxHolders = 12
-	// maxPile is the number of movable objects that touch each other up to which minimal sets are sought.
-	maxPile = 150
-)
-
-// MinimalSets lists the ways in which what touches an object can hold it.
-type MinimalSets struct {
-	// Sets holds each set of objects, the [Floor] among them, that suffices and has no subset that does; the smallest come first.
-	// An object that is not supported has none. One that needs nothing has the empty set.
-	Sets [][]int
-	// Skipped means that the object has too many holders, or lies in too large a pile, so that the sets are not known.
-	Skipped bool
-}
-
-// MinimalSets has an entry per object. It takes the [Support] of the same scene.
-//
-// An object's holders are the things that touch it from below or the side, are joined to it, or support it directly.
-// A set of them suffices if the object stays supported when the other holders are taken away.
-// The rest of the scene stays, and so does the floor under everything else.
-func (e *Engine) MinimalSets(s *Scene, support Support) ([]MinimalSets, error) {
-	if _, err := e.standing(s, false); err != nil {
-		return nil, err
-	}
-	direct := make([][]int, len(s.Objects))
-	for _, r := range support.Supports {
-		if r.Direct {
-			direct[r.Of] = append(direct[r.Of], r.By)
-		}
-	}
-	crowded := e.crowdedObjects()
-	all := make([]MinimalSets, len(s.Objects))
-	for o := range all {
-		if !support.Supported[o] {
-			continue
-		}
-		holders := e.holders(o, direct[o])
-		if all[o].Skipped = len(holders) > maxHolders || crowded[o]; all[o].Skipped {
-			continue
-		}
-		var err error
-		if all[o].Sets, err = e.searchSets(o, holders); err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
-}
-
-// crowdedObjects marks the objects that have a body in a component of more than maxPile objects.
-func (e *Engine) crowdedObjects() []bool {
-	crowded := make([]bool, len(e.scene.Objects))
-	e.eachGroup(func() {
-		pile := map[int]bool{}
-		for _, b := range e.group {
-			if o := e.bodies[b].object; o != none {
-				pile[o] = true
-			}
-		}
-		for o := range pile {
-			crowded[o] = crowded[o] || len(pile) > maxPile
-		}
-	})
-	return crowded
-}
-
-func (e *Engine) holders(o int, direct []int) []int {
-	holders := direct
-	e.eachTouch(o, func(k, other int) {
-		l := &e.links[k]
-		lifts := !l.isContact() || either(other == l.b, l.along.Y) > -math.Max(plumbSine, e.scene.Model.Friction*math.Abs(l.along.X))
-		if by := e.objectOf(other); by != none && lifts && e.free(l.other(other)) {
-			holders = append(holders, by)
-		}
-	})
-	slices.Sort(holders)
-	return slices.Compact(holders)
-}
-
-// searchSets tries the subsets of the holders by rising size, except those that hold a set already found.
-func (e *Engine) searchSets(o int, holders []int) ([][]int, error) {
-	var found []uint
-	var sets [][]int
-	for size := range len(holders) + 1 {
-		for kept := range uint(1) << len(holders) {
-			if bits.OnesCount(kept) != size || slices.ContainsFunc(found, func(set uint) bool { return kept&set == set }) {
-				continue
-			}
-			set, ok, err := e.suffices(o, holders, kept)
-			if err != nil {
-				return nil, err
-			}
-			if ok {
-				found, sets = append(found, kept), append(sets, set)
-			}
-		}
-	}
-	return sets, nil
-}
-
-// suffices tries object o with those of its holders whose bits are set in kept, and returns them.
-func (e *Engine) suffices(o int, holders []int, kept uint) (set []int, ok bool, err error) {
-	set = []int{}
-	for k, by := range holders {
-		switch {
-		case kept>>k&1 == 1:
-			set = append(set, by)
-		case by == Floor:
-			e.liftedOff = o
-			defer func() { e.liftedOff = none }()
-		default:
-			e.setAbsent(by, true)
-			defer e.setAbsent(by, false)
-		}
-	}
-	if len(set) == len(holders) {
-		return set, true, nil
-	}
-	e.seeds = append(e.seeds[:0], e.parts.of(o)...)
-	_, err = e.settle(&e.trial, acceleration)
-	return set, err == nil && e.stays(o, &e.trial), err
 }

@@ -17,10 +17,10 @@ func (e *Engine) ObjectTilts(s *Scene, objects []int) ([]float64, error) {
 		asked[o] = true
 	}
 	var err error
-	e.eachGroup(func() {
-		bodies := slices.DeleteFunc(slices.Clone(e.group), func(b int) bool { return e.objectOf(b) == none || !asked[e.objectOf(b)] })
+	e.eachComponent(func() {
+		bodies := slices.DeleteFunc(slices.Clone(e.component), func(b int) bool { return e.objectOf(b) == none || !asked[e.objectOf(b)] })
 		note := func(b int, angle float64) { limits[e.objectOf(b)] = min(limits[e.objectOf(b)], angle) }
-		if len(e.group) > maxPile {
+		if len(e.component) > maxPile {
 			for _, b := range bodies {
 				note(b, math.NaN())
 			}
@@ -35,7 +35,7 @@ func (e *Engine) ObjectTilts(s *Scene, objects []int) ([]float64, error) {
 	return found, err
 }
 
-// bisectTilts finds the limits of some bodies of the component in hand, which lie between two angles. One solve serves them all.
+// bisectTilts finds the limits of some bodies of the current component, which lie between two angles. One solve serves them all.
 // Dinkelbach's method would not do, since it finds only what gives way first.
 func (e *Engine) bisectTilts(bodies []int, low, high float64, note func(b int, angle float64)) error {
 	if len(bodies) == 0 {

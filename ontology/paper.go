@@ -13,7 +13,7 @@ const maxPaperBodies = 60
 // PaperSupport is [Engine.Support] by the test in Siskind's paper: an object is supported unless some motion lowers it
 // while the scene as a whole gains no energy. Any falling thing can then pay for tipping any other, so this is for comparison only.
 func (e *Engine) PaperSupport(s *Scene) (Support, error) {
-	support, err := e.standing(s, false)
+	support, err := e.solveScene(s, false)
 	if err != nil {
 		return Support{}, err
 	}
@@ -48,7 +48,7 @@ func (e *Engine) PaperSupport(s *Scene) (Support, error) {
 
 // paperFalls returns, as the Of of supporters, those of the asked objects that are present and fail the paper's test.
 func (e *Engine) paperFalls(asked []bool) ([]Supporter, error) {
-	if err := e.gatherAll(); err != nil {
+	if err := e.selectAll(); err != nil {
 		return nil, err
 	}
 	var lost []Supporter
@@ -67,9 +67,9 @@ func (e *Engine) paperFalls(asked []bool) ([]Supporter, error) {
 	return lost, nil
 }
 
-// solveLowering decides whether a motion of what is in hand lowers object o, while the whole gains no energy.
+// solveLowering decides whether a motion of the current component lowers object o, while the whole gains no energy.
 func (e *Engine) solveLowering(o int) error {
-	e.pose()
+	e.buildProgram()
 	gravity := make([]lp.Term, len(e.program.Cost))
 	for j, c := range e.program.Cost {
 		gravity[j] = lp.Term{Unknown: j, Coefficient: -c}
@@ -78,7 +78,7 @@ func (e *Engine) solveLowering(o int) error {
 	clear(e.program.Cost)
 	for _, b := range e.parts.of(o) {
 		if e.free(b) {
-			e.program.Cost[3*e.slot[b]+1] = math.Sqrt(e.bodies[b].mass)
+			e.program.Cost[bodyUnknowns*e.slot[b]+1] = math.Sqrt(e.bodies[b].mass)
 		}
 	}
 	if err := lp.Decide(e.solverFor(certificate), &e.program, &e.solution); err != nil {

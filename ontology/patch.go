@@ -8,21 +8,21 @@ import (
 const (
 	// patchShare is the share of a component's bodies beyond which one patch costs about as much as solving it whole.
 	patchShare = 0.4
-	// effortShare bounds the bodies in all the patches of one revision, as a multiple of the component's.
-	effortShare = 2
-	// plumbBodies is the size up to which a patch is tried with upright forces alone.
-	plumbBodies = 30
+	// budgetShare bounds the bodies in all the patches of one revision, as a multiple of the component's.
+	budgetShare = 2
+	// smallPatch is the size up to which a patch is tried with vertical forces alone.
+	smallPatch = 30
 )
 
 // patch is a few bodies that are solved together, while all that presses on them from outside goes on pressing as it does.
 // It starts as one body, and takes in the far end of each link on its border that does not agree with its motion.
 type patch struct {
-	*stacker
-	largest, effort int // the most members, and how many more bodies may be solved
+	*propagator
+	largest, budget int // the most members, and how many more bodies may be solved
 
 	members []int
 	inside  marks
-	seat    []int // per body: its place in members
+	place   []int // per body: its place in members
 
 	open     []int // the links whose loads may change
 	rows     []patchRow
@@ -41,36 +41,36 @@ type patchRow struct {
 type forces uint8
 
 const (
-	// plumb forces are upright wherever friction allows. They put no thrust on what is beneath, so most of that can pass them down.
-	plumb forces = iota
+	// vertical forces lie along gravity wherever friction allows. They put no thrust on what is beneath, so most of that can pass them down.
+	vertical forces = iota
 	// anyInCone is what the axioms allow.
 	anyInCone
 )
 
-func (p *patch) begin(s *stacker, componentSize int) {
-	p.stacker, p.seat = s, resized(p.seat, len(s.bodies))
-	p.largest, p.effort = int(patchShare*float64(componentSize)), effortShare*componentSize
+func (p *patch) begin(s *propagator, componentSize int) {
+	p.propagator, p.place = s, resized(p.place, len(s.bodies))
+	p.largest, p.budget = int(patchShare*float64(componentSize)), budgetShare*componentSize
 	if s.gravity.X != 0 { // what a tilt brings down is seldom a small part of a pile
-		p.largest = min(p.largest, plumbBodies)
+		p.largest = min(p.largest, smallPatch)
 	}
 }
 
-// solve settles a body with its neighbours, and reports whether that could be done at a reasonable cost.
+// solve finds the motion of a body and its neighbours, and reports whether that could be done at a reasonable cost.
 func (p *patch) solve(b int) bool {
 	return p.scene.Model.Friction > 0 && p.balance(b) || p.grow(b, anyInCone, p.largest)
 }
 
-// balance reports whether a few bodies around one can be put at rest by plumb forces. If not, it changes nothing.
-func (p *patch) balance(b int) bool { return p.grow(b, plumb, min(p.largest, plumbBodies)) }
+// balance reports whether a few bodies around one can be put at rest by vertical forces. If not, it changes nothing.
+func (p *patch) balance(b int) bool { return p.grow(b, vertical, min(p.largest, smallPatch)) }
 
 // grow seeks a patch around a body, of at most so many members, that agrees with its border. If there is one, it keeps its solution.
 func (p *patch) grow(b int, allowed forces, most int) bool {
 	p.inside.reset(len(p.bodies))
 	p.members = p.members[:0]
 	p.take(b)
-	for len(p.members) <= most && p.effort >= len(p.members) {
-		p.effort -= len(p.members)
-		p.pose(allowed)
+	for len(p.members) <= most && p.budget >= len(p.members) {
+		p.budget -= len(p.members)
+		p.buildProgram(allowed)
 		if lp.Decide(&p.solver, &p.program, &p.solution) != nil {
 			return false
 		}
@@ -83,29 +83,29 @@ func (p *patch) grow(b int, allowed forces, most int) bool {
 
 func (p *patch) take(b int) {
 	if p.inside.add(b) {
-		p.seat[b], p.members = len(p.members), append(p.members, b)
+		p.place[b], p.members = len(p.members), append(p.members, b)
 	}
 }
 
 func (p *patch) has(b int) bool { return b != Floor && p.inside.has(b) }
 
-// pose writes the program of the members. The links among them are open, and so are those to what yields.
-func (p *patch) pose(allowed forces) {
-	p.program.Reset(3 * len(p.members))
+// buildProgram writes the program of the members. The links among them are open, and so are those to what can take more load.
+func (p *patch) buildProgram(allowed forces) {
+	p.program.Reset(bodyUnknowns * len(p.members))
 	p.open, p.rows = p.open[:0], p.rows[:0]
-	for seat, b := range p.members {
-		borne := p.weightOf(b)
-		for _, k := range p.ties.of(b) {
+	for place, b := range p.members {
+		applied := p.weightOf(b)
+		for _, k := range p.linksByBody.of(b) {
 			switch other := p.links[k].other(b); {
-			case !p.takesPart(k), p.has(other) && p.seat[other] < seat:
-			case p.has(other) || p.yields(k, b):
+			case !p.takesPart(k), p.has(other) && p.place[other] < place:
+			case p.has(other) || p.canTakeLoad(k, b):
 				p.addRows(k, allowed)
 			default:
-				p.addLoad(&borne, k, b)
+				p.addLoad(&applied, k, b)
 			}
 		}
 		linear, angular := p.bodies[b].linear, p.bodies[b].angular
-		copy(p.program.Cost[3*seat:], []float64{-borne.force.X * linear, -borne.force.Y * linear, -borne.torque * angular})
+		copy(p.program.Cost[bodyUnknowns*place:], []float64{-applied.force.X * linear, -applied.force.Y * linear, -applied.torque * angular})
 	}
 }
 
@@ -118,12 +118,12 @@ func (p *patch) addRows(k int, allowed forces) {
 		return
 	}
 	if direction := p.preferred(k); p.canExert(k, direction) {
-		if p.addRow(k, direction); allowed == plumb || !p.grips(k) {
+		if p.addRow(k, direction); allowed == vertical || !p.hasCone(k) {
 			return
 		}
 	}
 	directions, count := cone(l.along, p.frictionAt(k))
-	if allowed == plumb {
+	if allowed == vertical {
 		directions, count = cone(l.along, 0)
 	}
 	for _, direction := range directions[:count] {
@@ -132,22 +132,22 @@ func (p *patch) addRows(k int, allowed forces) {
 	}
 }
 
-// preferred returns the upright direction of a contact. For a corner pair it is the one between the
-// normals of the two faces, since a force that suits both settles both cases.
+// preferred returns the vertical direction of a contact. For a corner pair it is the one between the
+// normals of the two faces, since a force that suits both decides both cases.
 func (p *patch) preferred(k int) movie.Point {
 	l := &p.links[k]
-	if l.face != firm {
+	if l.face != unpaired {
 		return l.along.Add(p.links[p.otherFace(k)].along)
 	}
 	return facing(p.gravity, l.along)
 }
 
 func (p *patch) addRow(k int, direction movie.Point) {
-	var buffer [6]lp.Term
+	var buffer [2 * bodyUnknowns]lp.Term
 	l, terms := &p.links[k], buffer[:0]
 	for _, b := range [2]int{l.a, l.b} {
 		if p.has(b) {
-			terms = p.appendTerms(terms, l, direction, b, 3*p.seat[b])
+			terms = p.appendTerms(terms, l, direction, b, bodyUnknowns*p.place[b])
 		}
 	}
 	p.program.Add(l.isEquality(), terms...)
@@ -155,26 +155,26 @@ func (p *patch) addRow(k int, direction movie.Point) {
 }
 
 // proposed returns the motion of a member in the last solution.
-func (p *patch) proposed(seat int) twist {
-	b := p.members[seat]
-	if m := p.bodies[b].twistOf(p.solution.Direction[3*seat:]); !p.negligible(b, m) {
+func (p *patch) proposed(place int) twist {
+	b := p.members[place]
+	if m := p.bodies[b].twistOf(p.solution.Direction[bodyUnknowns*place:]); !p.negligible(b, m) {
 		return m
 	}
 	return twist{}
 }
 
-// widen takes in the far end of each link on the border that the last solution upsets, and reports whether there was one.
+// widen takes in the far end of each link on the border that the last solution violates, and reports whether there was one.
 // It goes on outward from those until the patch is larger by half, so that a long collapse takes few rounds.
 func (p *patch) widen() bool {
 	size := len(p.members)
-	for seat := 0; seat < size || seat < len(p.members) && 2*len(p.members) < 3*size; seat++ {
-		b := p.members[seat]
-		for _, k := range p.ties.of(b) {
+	for place := 0; place < size || place < len(p.members) && 2*len(p.members) < 3*size; place++ {
+		b := p.members[place]
+		for _, k := range p.linksByBody.of(b) {
 			other := p.links[k].other(b)
-			if !p.takesPart(k) || p.has(other) || p.yields(k, b) {
+			if !p.takesPart(k) || p.has(other) || p.canTakeLoad(k, b) {
 				continue
 			}
-			if seat >= size || !p.allows(k, b, p.proposed(seat), p.motionOf(other)) {
+			if place >= size || !p.allows(k, b, p.proposed(place), p.motionOf(other)) {
 				p.take(other)
 			}
 		}
@@ -182,7 +182,7 @@ func (p *patch) widen() bool {
 	return len(p.members) > size
 }
 
-// keep makes the last solution that of the stacker, and reports whether its forces give its motion.
+// keep makes the last solution that of the propagator, and reports whether its forces give its motion.
 func (p *patch) keep() bool {
 	rows, y := p.rows, p.solution.Multipliers
 	for _, k := range p.open {
@@ -196,11 +196,11 @@ func (p *patch) keep() bool {
 		}
 		p.setLoad(k, sum)
 	}
-	for seat, b := range p.members {
-		p.setMotion(b, p.proposed(seat))
+	for place, b := range p.members {
+		p.setMotion(b, p.proposed(place))
 	}
 	for _, b := range p.members {
-		if !p.explained(b) {
+		if !p.matchesLoads(b) {
 			return false
 		}
 	}

@@ -101,7 +101,7 @@ func checkCornerCases(s *Scene, cases []Case) error {
 		}
 		for _, face := range c.Faces {
 			if !slices.ContainsFunc(c.Forces, func(f Force) bool {
-				v := f.Vector.Scale(either(f.On == face.On, 1))
+				v := f.Vector.Scale(signed(f.On == face.On, 1))
 				return f.At == face.At && f.On+f.By == face.On+face.By && math.Abs(v.Cross(face.Normal)) <= (s.Model.Friction+1e-9)*v.Dot(face.Normal)
 			}) {
 				return fmt.Errorf("no force lies in the cone of %v", face)

@@ -7,36 +7,36 @@ import (
 	"github.com/abigail/abigail/lp"
 )
 
-// stackedBodies is the size of component above which the stacker costs little beside a solve of the whole.
-const stackedBodies = 12
+// smallComponent is the size of component above which the propagator costs little beside a solve of the whole.
+const smallComponent = 12
 
-// solveInParts solves the component in hand into a state without its program. It reports false,
+// solveInParts solves the current component into a state without its program. It reports false,
 // and writes nothing, if the program is the cheaper way.
 func (e *Engine) solveInParts(into *state) bool {
-	if !slices.ContainsFunc(e.involved, e.anchors) {
+	if !slices.ContainsFunc(e.involved, e.isAnchor) {
 		e.dropFreely(into)
 		return true
 	}
-	if len(e.group) <= stackedBodies || e.embedded.Spread {
+	if len(e.component) <= smallComponent || e.embedded.Spread {
 		return false
 	}
-	s := &e.stack
-	s.begin(e, e.heaviest(), e.grips)
-	for _, k := range e.involved[e.firmLinks:] {
-		s.heldFaces.add(k)
+	s := &e.propagator
+	s.begin(e, e.heaviest(), e.hasCone)
+	for _, k := range e.involved[e.unpairedLinks:] {
+		s.chosenFaces.add(k)
 	}
 	for _, k := range e.involved {
-		if old := e.base.loads[k]; old.across != 0 && !e.grips(k) {
+		if old := e.base.loads[k]; old.across != 0 && !e.hasCone(k) {
 			s.setLoad(k, load{along: old.along})
 		}
 	}
-	for _, b := range e.group {
-		s.wake(b)
+	for _, b := range e.component {
+		s.enqueue(b)
 	}
-	if !s.takeTurns(len(e.group), s.patch.solve) {
+	if !s.propagate(len(e.component), s.patch.solve) {
 		return false
 	}
-	for _, b := range e.group {
+	for _, b := range e.component {
 		into.motion[b] = s.motionOf(b)
 	}
 	for _, k := range e.involved {
@@ -45,13 +45,13 @@ func (e *Engine) solveInParts(into *state) bool {
 	return true
 }
 
-// anchors reports whether a link leads to something fixed.
-func (e *Engine) anchors(k int) bool { return !e.free(e.links[k].a) || !e.free(e.links[k].b) }
+// isAnchor reports whether a link leads to something fixed.
+func (e *Engine) isAnchor(k int) bool { return !e.free(e.links[k].a) || !e.free(e.links[k].b) }
 
-// conclude gives the engine's solution the verdict and the direction of a state that was found without the program.
-func (e *Engine) conclude(st *state) {
+// setSolution gives the engine's solution the verdict and the direction of a state that was found without the program.
+func (e *Engine) setSolution(st *state) {
 	x, fastest := e.solution.Direction[:0], 0.0
-	for _, b := range e.group {
+	for _, b := range e.component {
 		if m := st.motion[b]; m == (twist{}) {
 			x = append(x, 0, 0, 0)
 		} else {
@@ -63,15 +63,15 @@ func (e *Engine) conclude(st *state) {
 	e.solution.Direction, e.solution.Balanced = x, fastest <= lp.BalanceSlack*math.Sqrt(e.heaviest())
 	if e.solution.Balanced && fastest > 0 {
 		clear(x)
-		for _, b := range e.group {
+		for _, b := range e.component {
 			st.motion[b] = twist{}
 		}
 	}
 }
 
-// heaviest returns the largest mass in the component in hand.
+// heaviest returns the largest mass in the current component.
 func (e *Engine) heaviest() (mass float64) {
-	for _, b := range e.group {
+	for _, b := range e.component {
 		if e.bodies[b].mass > mass {
 			mass = e.bodies[b].mass
 		}
@@ -79,9 +79,9 @@ func (e *Engine) heaviest() (mass float64) {
 	return mass
 }
 
-// dropFreely gives a state the component in hand in free fall, in which nothing presses on anything.
+// dropFreely gives a state the current component in free fall, in which nothing presses on anything.
 func (e *Engine) dropFreely(into *state) {
-	for _, b := range e.group {
+	for _, b := range e.component {
 		into.motion[b] = twist{velocity: e.gravity}
 	}
 	for _, k := range e.involved {
@@ -93,7 +93,7 @@ func (e *Engine) dropFreely(into *state) {
 func (e *Engine) certifies(st *state) bool {
 	y := e.solution.Multipliers[:0]
 	for _, k := range e.involved {
-		if load := st.loads[k]; e.grips(k) {
+		if load := st.loads[k]; e.hasCone(k) {
 			lean := load.across / e.scene.Model.Friction
 			y = append(y, max(0, load.along+lean)/2, max(0, load.along-lean)/2)
 		} else {
@@ -101,7 +101,7 @@ func (e *Engine) certifies(st *state) bool {
 		}
 	}
 	e.solution.Multipliers = y
-	e.pose()
+	e.buildProgram()
 	return e.program.Check(&e.solution) == nil
 }
 
@@ -111,41 +111,41 @@ type pile struct {
 	heaviest float64
 }
 
-// findFirmPiles notes the large components that balance with no force that a removal might call in doubt:
+// findBalancedPiles notes the large components that balance with no force that a removal might call in doubt:
 // none on a corner pair, and no friction that a face has only because it is pressed.
-func (e *Engine) findFirmPiles() {
-	e.firmPiles = cleared(e.firmPiles, len(e.bodies))
-	if len(e.bodies) <= stackedBodies {
+func (e *Engine) findBalancedPiles() {
+	e.balancedPiles = cleared(e.balancedPiles, len(e.bodies))
+	if len(e.bodies) <= smallComponent {
 		return
 	}
-	doubtful := func(k int) bool { return e.searched[k] || e.base.loads[k].across != 0 && !e.alwaysGrips(k) }
+	doubtful := func(k int) bool { return e.searched[k] || e.base.loads[k].across != 0 && !e.alwaysHasCone(k) }
 	moves := func(b int) bool { return e.base.motion[b] != twist{} }
-	e.eachGroup(func() {
-		if len(e.group) > stackedBodies && !slices.ContainsFunc(e.group, moves) && !slices.ContainsFunc(e.involved, doubtful) {
-			found := pile{len(e.group), e.heaviest()}
-			for _, b := range e.group {
-				e.firmPiles[b] = found
+	e.eachComponent(func() {
+		if len(e.component) > smallComponent && !slices.ContainsFunc(e.component, moves) && !slices.ContainsFunc(e.involved, doubtful) {
+			found := pile{len(e.component), e.heaviest()}
+			for _, b := range e.component {
+				e.balancedPiles[b] = found
 			}
 		}
 	})
 }
 
-// rebalances reports whether the seeds, which have lost some loads, all lie in firm piles that plumb forces balance again.
+// rebalances reports whether the seeds, which have lost some loads, all lie in balanced piles that vertical forces balance again.
 // It looks at no body that does not feel the change.
 func (e *Engine) rebalances() bool {
 	least := pile{math.MaxInt, math.Inf(1)}
 	for _, b := range e.seeds {
 		if e.free(b) {
-			least = pile{min(least.bodies, e.firmPiles[b].bodies), min(least.heaviest, e.firmPiles[b].heaviest)}
+			least = pile{min(least.bodies, e.balancedPiles[b].bodies), min(least.heaviest, e.balancedPiles[b].heaviest)}
 		}
 	}
 	if least.bodies == 0 || least.bodies == math.MaxInt {
 		return false
 	}
-	s := &e.stack
-	s.begin(e, least.heaviest, e.alwaysGrips)
+	s := &e.propagator
+	s.begin(e, least.heaviest, e.alwaysHasCone)
 	for _, b := range e.seeds {
-		s.wake(b)
+		s.enqueue(b)
 	}
-	return s.takeTurns(least.bodies, s.patch.balance)
+	return s.propagate(least.bodies, s.patch.balance)
 }

@@ -26,7 +26,7 @@ func must[T any](result T, err error) func(testing.TB, uint64) T {
 
 // disguise scales, mirrors and shifts a scene, and shuffles its segments and their endpoints.
 func disguise(s *Scene, random *rand.Rand) *Scene {
-	scale, mirror, shift := math.Pow(10, 12*random.Float64()-6), either(random.IntN(2) == 0, 1), 100*random.Float64()
+	scale, mirror, shift := math.Pow(10, 12*random.Float64()-6), signed(random.IntN(2) == 0, 1), 100*random.Float64()
 	to := func(p movie.Point) movie.Point { return movie.Point{X: mirror*p.X + shift, Y: p.Y}.Scale(scale) }
 	order := random.Perm(len(s.Segments))
 	renumber := func(group []int) (out []int) {

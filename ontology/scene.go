@@ -27,6 +27,25 @@ type Scene struct {
 	Masses []float64
 }
 
+// Without returns a copy of the scene in which the segments of some objects are missing. The [Floor] may be among them.
+func (s *Scene) Without(objects ...int) *Scene {
+	rest := *s
+	rest.Segments = append([]movie.Segment(nil), s.Segments...)
+	if !(s.Tolerance > 0) {
+		rest.Tolerance = DefaultTolerance(s.Segments)
+	}
+	for _, o := range objects {
+		if o == Floor {
+			rest.Ground.Absent = true
+			continue
+		}
+		for _, i := range s.Objects[o].Segments {
+			rest.Segments[i] = movie.Missing()
+		}
+	}
+	return &rest
+}
+
 // Disc says that an object touches along a circle about its centre of mass, whichever way its polygon is turned.
 // So it rests on any corner, and rolls off a slope or an edge. An object that the model leaves in pieces is no disc.
 type Disc struct {

@@ -24,10 +24,10 @@ type slide struct {
 	force float64
 }
 
-// refineSliding corrects the motion of the component in hand, which falls. The rows of a friction cone
+// refineSliding corrects the motion of the current component, which falls. The rows of a friction cone
 // push sliding bodies apart, so that a falling box can lift the ladder that leans on it. Here such a contact
 // gets one smooth row and a constant drag instead, and the drag is adjusted until it obeys Coulomb's law.
-// If it does not settle, or breaks a corner pair, the motion of the cones stands. So it does in a hypothesised scene,
+// If it does not converge, or breaks a corner pair, the motion of the cones stands. So it does in a hypothesised scene,
 // where a thing that slid exactly along a face tilted by noise would seem to sink. The solver must be set to spread its loads.
 func (e *Engine) refineSliding(into *state) error {
 	if !slices.ContainsFunc(e.involved, func(k int) bool { return e.slips(into, k) }) {
@@ -42,7 +42,7 @@ func (e *Engine) refineSliding(into *state) error {
 	for _, k := range e.involved {
 		e.slides[k] = slide{}
 	}
-	if outcome == dragSettled && len(e.broken(into)) == 0 {
+	if outcome == dragConverged && len(e.violatedPairs(into)) == 0 {
 		return nil
 	}
 	return e.solveOnce(&e.embedded, into)
@@ -51,7 +51,7 @@ func (e *Engine) refineSliding(into *state) error {
 type dragOutcome uint8
 
 const (
-	dragSettled dragOutcome = iota
+	dragConverged dragOutcome = iota
 	dragChanged
 	dragReversed // a drag drives the slip that it should oppose
 )
@@ -73,7 +73,7 @@ func (e *Engine) adjustDrag(st *state) dragOutcome {
 	if change > slidingSlack*strongest {
 		return dragChanged
 	}
-	return dragSettled
+	return dragConverged
 }
 
 // slip returns the speed across a link at which its body a passes its body b.
@@ -84,7 +84,7 @@ func (e *Engine) slip(st *state, k int) float64 {
 
 // slips reports whether a contact with friction slides under load.
 func (e *Engine) slips(st *state, k int) bool {
-	return e.rubs(k) && math.Abs(e.slip(st, k)) > slipSpeed && e.facePressed(st, k)
+	return e.hasFriction(k) && math.Abs(e.slip(st, k)) > slipSpeed && e.facePressed(st, k)
 }
 
 // velocity returns that of a point of a body, which may be the Floor.
@@ -101,7 +101,7 @@ func (e *Engine) addDrag(k int) {
 	l := &e.links[k]
 	for _, b := range [2]int{l.a, l.b} {
 		if e.free(b) {
-			for _, t := range e.appendTerms(nil, l, l.along.Perp(), b, 3*e.slot[b]) {
+			for _, t := range e.appendTerms(nil, l, l.along.Perp(), b, bodyUnknowns*e.slot[b]) {
 				e.program.Cost[t.Unknown] -= e.slides[k].force * t.Coefficient
 			}
 		}

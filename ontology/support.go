@@ -15,16 +15,17 @@ const (
 // Supported says for each object whether, let go from rest, its centre of mass would not start to sink.
 // An object of which no segment is seen is not supported.
 func (e *Engine) Supported(s *Scene) ([]bool, error) {
-	support, err := e.standing(s, false)
+	support, err := e.solveScene(s, false)
 	return support.Supported, err
 }
 
-func (e *Engine) standing(s *Scene, spread bool) (Support, error) {
+// solveScene finds the initial acceleration of the whole scene, and from it what is supported.
+func (e *Engine) solveScene(s *Scene, spread bool) (Support, error) {
 	if err := e.prepare(s); err != nil {
 		return Support{}, err
 	}
 	e.embedded.Spread = spread
-	stable, err := e.settle(&e.base, acceleration)
+	stable, err := e.solveSeeds(&e.base, acceleration)
 	if err != nil {
 		return Support{}, err
 	}
@@ -54,11 +55,11 @@ func (e *Engine) stays(o int, latest *state) bool {
 // Support finds what is supported, and takes away the floor and each object in turn to find what supports it.
 // Supports is sorted by supporter, the floor first, and then by what is supported.
 func (e *Engine) Support(s *Scene) (Support, error) {
-	support, err := e.standing(s, false)
+	support, err := e.solveScene(s, false)
 	if err != nil {
 		return Support{}, err
 	}
-	e.findFirmPiles()
+	e.findBalancedPiles()
 	e.supports = e.supports[:0]
 	for by := Floor; by < len(s.Objects); by++ {
 		if err := e.tryWithout(by); err != nil {
@@ -83,7 +84,7 @@ func (e *Engine) Support(s *Scene) (Support, error) {
 // For all else the forces found before still hold.
 func (e *Engine) tryWithout(o int) error {
 	e.seeds = e.seeds[:0]
-	e.eachLink(o, func(k, other int) {
+	e.eachLinkInPlay(o, func(k, other int) {
 		if e.base.loads[k] != (load{}) || e.searched[k] {
 			e.seeds = append(e.seeds, other)
 		}
@@ -93,7 +94,7 @@ func (e *Engine) tryWithout(o int) error {
 	if e.rebalances() {
 		e.seeds = e.seeds[:0]
 	}
-	_, err := e.settle(&e.trial, acceleration)
+	_, err := e.solveSeeds(&e.trial, acceleration)
 	return err
 }
 
@@ -105,19 +106,19 @@ func (e *Engine) setAbsent(o int, absent bool) {
 	}
 }
 
-// eachLink is eachTouch without the corner pairs that play no part in the whole scene.
-func (e *Engine) eachLink(o int, visit func(k, other int)) {
-	e.eachTouch(o, func(k, other int) {
+// eachLinkInPlay is eachLink without the corner pairs that play no part in the whole scene.
+func (e *Engine) eachLinkInPlay(o int, visit func(k, other int)) {
+	e.eachLink(o, func(k, other int) {
 		if e.inPlay(k) {
 			visit(k, other)
 		}
 	})
 }
 
-func (e *Engine) inPlay(k int) bool { return e.links[k].face == firm || e.searched[k] }
+func (e *Engine) inPlay(k int) bool { return e.links[k].face == unpaired || e.searched[k] }
 
-// eachTouch visits the links from an object, or the Floor, to anything else, with the body at the far end.
-func (e *Engine) eachTouch(o int, visit func(k, other int)) {
+// eachLink visits the links from an object, or the Floor, to anything else, with the body at the far end.
+func (e *Engine) eachLink(o int, visit func(k, other int)) {
 	if o == Floor {
 		for k := 0; k < len(e.links) && e.links[k].b == Floor; k++ { // these come first
 			visit(k, e.links[k].a)
@@ -125,7 +126,7 @@ func (e *Engine) eachTouch(o int, visit func(k, other int)) {
 		return
 	}
 	for _, b := range e.parts.of(o) {
-		for _, k := range e.ties.of(b) {
+		for _, k := range e.linksByBody.of(b) {
 			if other := e.links[k].other(b); e.objectOf(other) != o {
 				visit(k, other)
 			}

@@ -15,8 +15,8 @@ const MaxTilt = math.Pi / 2
 const (
 	// tiltSlack is a third of the error in a limit, in radians. It is 50 times what the solver calls balanced.
 	tiltSlack = 0.003 * math.Pi / 180
-	// partakingShare is the least speed, as a share of the fastest body's, at which a body has a part in a motion.
-	partakingShare = 1e-4
+	// movingShare is the least speed, as a share of the fastest body's, at which a body has a part in a motion.
+	movingShare = 1e-4
 	// maxTiltRounds bounds a search that takes up to a dozen solves.
 	maxTiltRounds = 100
 )
@@ -51,7 +51,7 @@ func (e *Engine) Tilt(s *Scene) (tilt Tilt, stable bool, err error) {
 	if err := e.prepare(s); err != nil {
 		return Tilt{}, false, err
 	}
-	if stable, err = e.settle(&e.base, verdict); err != nil || !stable {
+	if stable, err = e.solveSeeds(&e.base, verdict); err != nil || !stable {
 		return Tilt{}, false, err
 	}
 	if tilt.Left, err = e.sceneLimit(leftward); err == nil {
@@ -63,10 +63,10 @@ func (e *Engine) Tilt(s *Scene) (tilt Tilt, stable bool, err error) {
 // sceneLimit returns the least of the limits of the components, with all that gives way within the slack of it.
 func (e *Engine) sceneLimit(toward side) (least TiltLimit, err error) {
 	least.Angle = MaxTilt
-	e.eachGroup(func() {
+	e.eachComponent(func() {
 		var own TiltLimit
 		if err == nil {
-			own, err = e.groupLimit(toward, min(MaxTilt, least.Angle+tiltSlack))
+			own, err = e.componentLimit(toward, min(MaxTilt, least.Angle+tiltSlack))
 		}
 		switch {
 		case own.First == nil:
@@ -81,11 +81,11 @@ func (e *Engine) sceneLimit(toward side) (least TiltLimit, err error) {
 	return least, err
 }
 
-// groupLimit returns the limit of the component in hand. Its First is nil if that holds at the given angle.
+// componentLimit returns the limit of the current component. Its First is nil if that holds at the given angle.
 //
 // This is Dinkelbach's method. The tilts that balance form one range. A motion at a tilt beyond it shows a lesser tilt at which
 // the same motion gains no energy, and none beyond that can balance. So that is tried next, until one does.
-func (e *Engine) groupLimit(toward side, steepest float64) (limit TiltLimit, err error) {
+func (e *Engine) componentLimit(toward side, steepest float64) (limit TiltLimit, err error) {
 	// Most piles slide at the angle of friction if nothing tips before, so the search starts just below that.
 	angle, holds := math.Atan(e.scene.Model.Friction)-2*tiltSlack, 0.0
 	if angle <= 0 || angle > steepest {
@@ -111,22 +111,22 @@ func (e *Engine) groupLimit(toward side, steepest float64) (limit TiltLimit, err
 	return limit, fmt.Errorf("%w: the tilt at which a pile gives way was not found in %d solves", lp.ErrUncertified, maxTiltRounds)
 }
 
-// solveTilted solves the component in hand under a tilt, into the trial state.
+// solveTilted solves the current component under a tilt, into the trial state.
 func (e *Engine) solveTilted(toward side, angle float64) error {
 	e.tiltTo(toward, angle)
 	defer e.tiltTo(toward, 0)
-	e.involved = e.involved[:e.firmLinks]
-	if err := e.solveGroup(&e.trial, verdict); err != nil {
-		return fmt.Errorf("tilt of what touches segment %d: %w", e.members.of(e.group[0])[0], err)
+	e.involved = e.involved[:e.unpairedLinks]
+	if err := e.solveComponent(&e.trial, verdict); err != nil {
+		return fmt.Errorf("tilt of what touches segment %d: %w", e.members.of(e.component[0])[0], err)
 	}
 	return nil
 }
 
-// mechanism says what moves in the trial of the component in hand, and at what tilt that motion gains no energy. Its First is never nil.
+// mechanism says what moves in the trial of the current component, and at what tilt that motion gains no energy. Its First is never nil.
 func (e *Engine) mechanism(toward side) TiltLimit {
 	var momentum movie.Point
-	limit, least := TiltLimit{First: []int{}}, partakingShare*e.fastest(&e.trial)
-	for _, b := range e.group {
+	limit, least := TiltLimit{First: []int{}}, movingShare*e.fastest(&e.trial)
+	for _, b := range e.component {
 		body := &e.bodies[b]
 		momentum = momentum.Add(e.trial.motion[b].velocity.Scale(body.mass))
 		if e.speed(&e.trial, b) > least && body.object != none {

@@ -60,39 +60,39 @@ func (e *Engine) Verdict(s *Scene) (Verdict, error) {
 		return Verdict{}, err
 	}
 	e.embedded.Spread, e.cases = e.Spread, []Case{}
-	stable, err := e.settle(&e.base, certificate)
+	stable, err := e.solveSeeds(&e.base, certificate)
 	switch {
 	case err != nil:
 		return Verdict{}, err
 	case stable:
-		return Verdict{Stable: true, Forces: e.forces(&e.base, e.bearing()), Cases: append([]Case(nil), e.cases...)}, nil
+		return Verdict{Stable: true, Forces: e.forces(&e.base, e.reportedLinks()), Cases: append([]Case(nil), e.cases...)}, nil
 	}
 	return Verdict{Motion: e.motions()}, nil
 }
 
-// bearing lists the links that always hold, and those of corner pairs that bear load in the whole scene.
-func (e *Engine) bearing() []int {
+// reportedLinks lists the links that always hold, and those of corner pairs that bear load in the whole scene.
+func (e *Engine) reportedLinks() []int {
 	links := make([]int, 0, len(e.links))
 	for k := range e.links {
-		if e.links[k].face == firm || e.base.loads[k] != (load{}) {
+		if e.links[k].face == unpaired || e.base.loads[k] != (load{}) {
 			links = append(links, k)
 		}
 	}
 	return links
 }
 
-// noteCase adds the forces that balance the component in hand to the cases, if those are wanted.
+// noteCase adds the forces that balance the current component to the cases, if those are wanted.
 func (e *Engine) noteCase(st *state) {
 	if e.cases == nil {
 		return
 	}
 	var c Case
-	if e.settledCases > 0 {
-		c.Pile = e.cases[e.settledCases-1].Pile + 1
+	if e.earlierCases > 0 {
+		c.Pile = e.cases[e.earlierCases-1].Pile + 1
 	}
-	for _, k := range e.involved[e.firmLinks:] {
+	for _, k := range e.involved[e.unpairedLinks:] {
 		if l := &e.links[k]; e.needsFace(st, k) {
-			c.Faces = append(c.Faces, Face{l.f, l.g, l.at.Scale(1 / e.zoom), l.along})
+			c.Faces = append(c.Faces, Face{l.f, l.g, l.at.Scale(1 / e.scale), l.along})
 		}
 	}
 	for _, f := range e.forces(st, slices.Sorted(slices.Values(e.involved))) {
@@ -109,12 +109,12 @@ func (e *Engine) forces(st *state, links []int) []Force {
 	for _, k := range links {
 		l := &e.links[k]
 		if l.isContact() || !l.continues {
-			forces = append(forces, Force{On: l.f, By: l.g, Joint: !l.isContact(), At: l.at.Scale(1 / e.zoom)})
+			forces = append(forces, Force{On: l.f, By: l.g, Joint: !l.isContact(), At: l.at.Scale(1 / e.scale)})
 		}
 		f := &forces[len(forces)-1]
-		f.Vector = f.Vector.Add(e.force(st, k).Scale(1 / e.zoom))
+		f.Vector = f.Vector.Add(e.force(st, k).Scale(1 / e.scale))
 		if l.axiom == fixedAngle {
-			f.Torque = st.loads[k].along / e.zoom / e.zoom
+			f.Torque = st.loads[k].along / e.scale / e.scale
 		}
 	}
 	for k, f := range forces { // name first what is held up
@@ -132,7 +132,7 @@ func (e *Engine) motions() []Motion {
 		if l.body == none || e.still(&e.base, l.body) {
 			continue
 		}
-		motions[i] = Motion{e.velocity(&e.base, l.body, l.A), e.velocity(&e.base, l.body, l.B), e.base.motion[l.body].spin * e.zoom}
+		motions[i] = Motion{e.velocity(&e.base, l.body, l.A), e.velocity(&e.base, l.body, l.B), e.base.motion[l.body].spin * e.scale}
 	}
 	return motions
 }

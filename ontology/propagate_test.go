@@ -65,19 +65,19 @@ func randomPile(seed uint64) *Scene {
 	return &s.Scene
 }
 
-// Spread forces are found without the stacker, so they are a second opinion.
+// Spread forces are found without the propagator, so they are a second opinion.
 func TestRemovalsInAPileAgreeWithWholeSolves(t *testing.T) {
 	var e, plain Engine
 	supports := 0
 	for seed := range uint64(12) {
 		s := randomPile(seed)
 		support := must(e.Support(s))(t, seed)
-		if want := must(plain.standing(s, true))(t, seed); support.Stable != want.Stable || !slices.Equal(support.Supported, want.Supported) {
+		if want := must(plain.solveScene(s, true))(t, seed); support.Stable != want.Stable || !slices.Equal(support.Supported, want.Supported) {
 			t.Errorf("seed %d: the whole pile is judged otherwise", seed)
 		}
 		supports += len(support.Supports)
 		for by := range s.Objects {
-			for of, stays := range must(plain.standing(s.Without(by), true))(t, seed).Supported {
+			for of, stays := range must(plain.solveScene(s.Without(by), true))(t, seed).Supported {
 				got := slices.ContainsFunc(support.Supports, func(r Supporter) bool { return r.By == by && r.Of == of })
 				if want := of != by && support.Supported[of] && !stays; got != want {
 					t.Errorf("seed %d: supports(%d, %d) is %v", seed, by, of, got)

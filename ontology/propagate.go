@@ -20,47 +20,47 @@ const (
 	coneSlack = 1e-12
 )
 
-// stacker revises the forces and motions of the whole scene after a change, such as a removal, and visits only
-// the bodies that feel it. Before the scene is first solved there are no forces, and every body has a turn.
+// propagator revises the forces and motions of the whole scene after a change, such as a removal, and visits only
+// the bodies that feel it. Before the scene is first solved there are no forces, and every body is queued.
 //
-// The turns go from the top down. A body that is out of balance passes its weight and its load to whatever is
-// lower and at rest, which then has a turn too. If it cannot, it is solved in a [patch] with its neighbours.
+// The queue is served from the top down. A body that is out of balance passes its weight and its load to whatever is
+// lower and at rest, which is then queued too. If it cannot, it is solved in a [patch] with its neighbours.
 //
-// After each turn, every link that no waiting body holds meets the conditions of the least-squares problem: its force
+// After each visit, every link that no waiting body holds meets the conditions of the least-squares problem: its force
 // is in its cone, the motion does not break it, and it does no work. So once none waits, the motion is that of the whole.
-type stacker struct {
+type propagator struct {
 	*Engine
-	// grips says which links have friction.
-	grips func(k int) bool
-	slack float64 // restSlack, as a scaled force
+	// hasCone says which links have friction.
+	hasCone func(k int) bool
+	slack   float64 // restSlack, as a scaled force
 
 	order   []int // the scene's bodies, highest centre first; empty until needed
 	rank    []int // per body: its place in order
-	turn    int   // the rank of the body in hand
+	current int   // the rank of the body being visited
 	waiting queue // of ranks
 
 	// revised holds the loads and the motions that are marked. All others are those of the whole scene.
 	revised              state
 	newLoads, newMotions marks
-	heldFaces            marks // the links of corner pairs that take part
+	chosenFaces          marks // the links of corner pairs that take part
 	patch                patch
 }
 
 // begin starts from the state of the whole scene, for a component whose heaviest body has a given mass.
-func (s *stacker) begin(e *Engine, heaviest float64, grips func(k int) bool) {
-	s.Engine, s.grips, s.slack = e, grips, restSlack*math.Sqrt(heaviest)
+func (s *propagator) begin(e *Engine, heaviest float64, hasCone func(k int) bool) {
+	s.Engine, s.hasCone, s.slack = e, hasCone, restSlack*math.Sqrt(heaviest)
 	if len(s.order) == 0 {
 		s.sort()
 	}
 	s.revised.motion, s.revised.loads = resized(s.revised.motion, len(e.bodies)), resized(s.revised.loads, len(e.links))
 	s.newMotions.reset(len(e.bodies))
 	s.newLoads.reset(len(e.links))
-	s.heldFaces.reset(len(e.links))
+	s.chosenFaces.reset(len(e.links))
 	s.waiting.reset(len(e.bodies))
-	s.turn = none
+	s.current = none
 }
 
-func (s *stacker) sort() {
+func (s *propagator) sort() {
 	s.order, s.rank = resized(s.order, len(s.bodies)), resized(s.rank, len(s.bodies))
 	for b := range s.order {
 		s.order[b] = b
@@ -73,45 +73,45 @@ func (s *stacker) sort() {
 	}
 }
 
-// takeTurns goes on until no body of a component of some size waits, and reports whether it got that far.
-// Mend is given each body that cannot pass its load down.
-func (s *stacker) takeTurns(size int, mend func(b int) bool) bool {
+// propagate goes on until no body of a component of some size waits, and reports whether it got that far.
+// Fallback is given each body that cannot pass its load down.
+func (s *propagator) propagate(size int, fallback func(b int) bool) bool {
 	s.patch.begin(s, size)
-	for s.turn = s.waiting.next(); s.turn != none; s.turn = s.waiting.next() {
-		if b := s.order[s.turn]; !s.settled(b) && !s.passDown(b) && !mend(b) {
+	for s.current = s.waiting.next(); s.current != none; s.current = s.waiting.next() {
+		if b := s.order[s.current]; !s.consistent(b) && !s.passDown(b) && !fallback(b) {
 			return false
 		}
 	}
 	return true
 }
 
-func (s *stacker) loadOf(k int) load {
+func (s *propagator) loadOf(k int) load {
 	if s.newLoads.has(k) {
 		return s.revised.loads[k]
 	}
 	return s.base.loads[k]
 }
 
-// setLoad changes the load of a link, and wakes its bodies.
-func (s *stacker) setLoad(k int, to load) {
+// setLoad changes the load of a link, and queues its bodies.
+func (s *propagator) setLoad(k int, to load) {
 	if to == s.loadOf(k) {
 		return
 	}
 	s.newLoads.add(k)
 	s.revised.loads[k] = to
-	s.wake(s.links[k].a)
-	s.wake(s.links[k].b)
+	s.enqueue(s.links[k].a)
+	s.enqueue(s.links[k].b)
 }
 
-// wake gives a turn to a body that can move, if it is lower than the one in hand.
-func (s *stacker) wake(b int) {
-	if s.free(b) && s.rank[b] > s.turn {
+// enqueue queues a body that can move, if it is lower than the current one.
+func (s *propagator) enqueue(b int) {
+	if s.free(b) && s.rank[b] > s.current {
 		s.waiting.add(s.rank[b])
 	}
 }
 
 // motionOf returns how a body, which may be the Floor, moved when it was last solved.
-func (s *stacker) motionOf(b int) twist {
+func (s *propagator) motionOf(b int) twist {
 	switch {
 	case b == Floor:
 		return twist{}
@@ -123,7 +123,7 @@ func (s *stacker) motionOf(b int) twist {
 	return s.base.motion[b]
 }
 
-func (s *stacker) setMotion(b int, to twist) {
+func (s *propagator) setMotion(b int, to twist) {
 	if s.negligible(b, to) {
 		to = twist{}
 	}
@@ -132,33 +132,33 @@ func (s *stacker) setMotion(b int, to twist) {
 }
 
 // negligible reports whether a motion of body b is due to no more than the slack.
-func (s *stacker) negligible(b int, m twist) bool {
+func (s *propagator) negligible(b int, m twist) bool {
 	body := &s.bodies[b]
 	return body.mass*m.velocity.Dot(m.velocity)+body.inertia*m.spin*m.spin <= s.slack*s.slack
 }
 
 // takesPart reports whether a link of a body that is present has a row.
-func (s *stacker) takesPart(k int) bool {
-	if l := &s.links[k]; l.face == firm {
-		return s.holds(l)
+func (s *propagator) takesPart(k int) bool {
+	if l := &s.links[k]; l.face == unpaired {
+		return s.inForce(l)
 	}
-	return s.heldFaces.has(k)
+	return s.chosenFaces.has(k)
 }
 
-// yields reports whether the far end of a link can be given more or less of the load of body b. It can if it is fixed.
-// Otherwise it must be at rest with its turn yet to come, and not beside b: a shove to the side would run along the whole course.
-func (s *stacker) yields(k, b int) bool {
+// canTakeLoad reports whether the far end of a link can be given more or less of the load of body b. It can if it is fixed.
+// Otherwise it must be at rest and not yet visited, and not beside b: a push to the side would run along a whole row of bricks.
+func (s *propagator) canTakeLoad(k, b int) bool {
 	l := &s.links[k]
 	other := l.other(b)
 	if !s.free(other) {
 		return true
 	}
-	beside := l.isContact() && either(b == l.a, l.along.Y) < besideSine
-	return s.rank[other] > s.turn && !beside && s.motionOf(other) == twist{}
+	beside := l.isContact() && signed(b == l.a, l.along.Y) < besideSine
+	return s.rank[other] > s.current && !beside && s.motionOf(other) == twist{}
 }
 
 // addLoad adds to a force on body b, and to its torque about the centre, those of link k.
-func (s *stacker) addLoad(sum *wrench, k, b int) {
+func (s *propagator) addLoad(sum *wrench, k, b int) {
 	if carried := s.loadOf(k); carried != (load{}) {
 		l := &s.links[k]
 		force, torque := s.wrench(l, carried.vector(l), b)
@@ -178,10 +178,10 @@ type wrench struct {
 func (e *Engine) weightOf(b int) wrench { return wrench{force: e.gravity.Scale(e.bodies[b].mass)} }
 
 // acceleration returns what its weight and its present loads do to a body.
-func (s *stacker) acceleration(b int) twist {
+func (s *propagator) acceleration(b int) twist {
 	body := &s.bodies[b]
 	sum := s.weightOf(b)
-	for _, k := range s.ties.of(b) {
+	for _, k := range s.linksByBody.of(b) {
 		if s.takesPart(k) {
 			s.addLoad(&sum, k, b)
 		}
@@ -189,26 +189,26 @@ func (s *stacker) acceleration(b int) twist {
 	return twist{sum.force.Scale(1 / body.mass), sum.torque / body.inertia}
 }
 
-// explained reports whether a body's loads give it the motion that it has.
-func (s *stacker) explained(b int) bool {
+// matchesLoads reports whether a body's loads give it the motion that it has.
+func (s *propagator) matchesLoads(b int) bool {
 	has, gets := s.motionOf(b), s.acceleration(b)
 	return s.negligible(b, twist{gets.velocity.Sub(has.velocity).Scale(1.0 / patchError), (gets.spin - has.spin) / patchError})
 }
 
-// settled reports whether a body's motion is explained, and suits all of its links.
-func (s *stacker) settled(b int) bool {
-	upset := func(k int) bool { return s.takesPart(k) && !s.agrees(k) }
-	return s.explained(b) && (s.motionOf(b) == twist{} || !slices.ContainsFunc(s.ties.of(b), upset))
+// consistent reports whether a body's motion is explained, and suits all of its links.
+func (s *propagator) consistent(b int) bool {
+	violated := func(k int) bool { return s.takesPart(k) && !s.agrees(k) }
+	return s.matchesLoads(b) && (s.motionOf(b) == twist{} || !slices.ContainsFunc(s.linksByBody.of(b), violated))
 }
 
 // agrees reports whether the present motions of its bodies suit a link.
-func (s *stacker) agrees(k int) bool {
+func (s *propagator) agrees(k int) bool {
 	l := &s.links[k]
 	return s.allows(k, l.a, s.motionOf(l.a), s.motionOf(l.b))
 }
 
 // allows reports whether a link is not broken, and its load does no work, if its body b has one motion and the far end another.
-func (s *stacker) allows(k, b int, own, far twist) bool {
+func (s *propagator) allows(k, b int, own, far twist) bool {
 	if own == (twist{}) && far == (twist{}) {
 		return true
 	}
@@ -234,23 +234,23 @@ func (s *stacker) allows(k, b int, own, far twist) bool {
 	return l.isEquality() || work <= slack
 }
 
-func (s *stacker) frictionAt(k int) float64 {
-	if s.grips(k) {
+func (s *propagator) frictionAt(k int) float64 {
+	if s.hasCone(k) {
 		return s.scene.Model.Friction
 	}
 	return 0
 }
 
 // canExert reports whether a force on the body a of a contact lies in its cone.
-func (s *stacker) canExert(k int, force movie.Point) bool {
+func (s *propagator) canExert(k int, force movie.Point) bool {
 	n := s.links[k].along
 	return n.Dot(force) > 0 && math.Abs(n.Cross(force)) <= (s.frictionAt(k)+coneSlack)*n.Dot(force)
 }
 
 // loadFor returns the load of a link that exerts a force in its cone.
-func (s *stacker) loadFor(k int, force movie.Point) load {
+func (s *propagator) loadFor(k int, force movie.Point) load {
 	n := s.links[k].along
-	if !s.grips(k) {
+	if !s.hasCone(k) {
 		return load{along: n.Dot(force)}
 	}
 	return load{n.Dot(force), n.Cross(force)}
