@@ -15,27 +15,27 @@ const (
 // activeSet is the method of Lawson and Hanson. The rows in use are the columns of a matrix QR,
 // and the factors are updated as rows come and go.
 type activeSet struct {
-	n       int
-	q, r    []float64 // n by n, a column after another
-	b       []float64 // Qᵀc
-	active  []int     // the row behind each column of R
-	barred  []bool    // per row: in use, or found useless at this point
-	refused []int     // the useless ones
-	z, w    []float64
-	summed  float64 // the size of the residual when it was last summed afresh
-	enough  float64 // the size at which it counts as zero
+	n        int
+	q, r     []float64 // n by n, a column after another
+	b        []float64 // Qᵀc
+	active   []int     // the row behind each column of R
+	excluded []bool    // per row: in use, or found useless at this point
+	rejected []int     // the useless ones
+	z, w     []float64
+	summed   float64 // the size of the residual when it was last summed afresh
+	enough   float64 // the size at which it counts as zero
 }
 
 func (a *activeSet) column(matrix []float64, k int) []float64 { return matrix[k*a.n : (k+1)*a.n] }
 
 func (a *activeSet) start(p *Program) {
 	n := len(p.Cost)
-	a.n, a.active, a.refused = n, a.active[:0], a.refused[:0]
+	a.n, a.active, a.rejected = n, a.active[:0], a.rejected[:0]
 	a.q, a.r = zeroed(a.q, n*n), zeroed(a.r, n*n)
 	a.z, a.w = zeroed(a.z, n), zeroed(a.w, n)
-	a.summed, a.enough = math.Inf(1), settled*largest(p.Cost)
+	a.summed, a.enough = math.Inf(1), stopShare*largest(p.Cost)
 	a.b = append(a.b[:0], p.Cost...)
-	a.barred = zeroed(a.barred, len(p.rows))
+	a.excluded = zeroed(a.excluded, len(p.rows))
 	for k := range n {
 		a.q[k*n+k] = 1
 	}
@@ -46,11 +46,11 @@ func (a *activeSet) start(p *Program) {
 func (a *activeSet) solve(p *Program, into *Solution) bool {
 	a.start(p)
 	x, y := into.Direction, into.Multipliers
-	for a.takeBroken(p, x) {
+	for a.enterViolated(p, x) {
 	}
 	a.descend(p, x, y, -1)
 	for range stepsPerRow*len(p.rows) + 1 {
-		if !a.takeBroken(p, x) {
+		if !a.enterViolated(p, x) {
 			return true
 		}
 		a.descend(p, x, y, a.active[len(a.active)-1])
@@ -58,8 +58,8 @@ func (a *activeSet) solve(p *Program, into *Solution) bool {
 	return false
 }
 
-// takeBroken puts the row that the residual x breaks most into use, and reports whether there was one.
-func (a *activeSet) takeBroken(p *Program, x []float64) bool {
+// enterViolated puts the row that the residual x breaks most into use, and reports whether there was one.
+func (a *activeSet) enterViolated(p *Program, x []float64) bool {
 	size := largest(x)
 	if size < a.summed*staleShare {
 		a.project(x)
@@ -69,9 +69,9 @@ func (a *activeSet) takeBroken(p *Program, x []float64) bool {
 	if size <= a.enough {
 		return false
 	}
-	worst, k := a.mostBroken(p, x, size*RowSlack/2, false), len(a.active)
+	worst, k := a.mostViolated(p, x, size*RowSlack/2, false), len(a.active)
 	if worst < 0 && p.hasReserves {
-		worst = a.mostBroken(p, x, size*RowSlack/2, true)
+		worst = a.mostViolated(p, x, size*RowSlack/2, true)
 	}
 	if worst < 0 {
 		return false
@@ -91,13 +91,13 @@ func (a *activeSet) project(x []float64) {
 	}
 }
 
-// mostBroken returns the row that x breaks most, or -1 if it breaks none by more than slack.
+// mostViolated returns the row that x breaks most, or -1 if it breaks none by more than slack.
 // It looks only at the rows that are reserved, or only at the others.
-func (a *activeSet) mostBroken(p *Program, x []float64, slack float64, reserve bool) int {
+func (a *activeSet) mostViolated(p *Program, x []float64, slack float64, reserve bool) int {
 	worst := -1
-	for i, barred := range a.barred {
-		if r := &p.rows[i]; !barred && r.reserve == reserve {
-			if by := r.breach(p.along(r, x)); by > slack {
+	for i, excluded := range a.excluded {
+		if r := &p.rows[i]; !excluded && r.reserve == reserve {
+			if by := r.violation(p.along(r, x)); by > slack {
 				worst, slack = i, by
 			}
 		}
@@ -138,7 +138,7 @@ func (a *activeSet) enter(p *Program, i int) {
 	clear(tail)
 	tail[0] = diagonal
 	a.active = append(a.active, i)
-	a.barred[i] = true
+	a.excluded[i] = true
 }
 
 // pivot makes free column k one that the entering row involves, so that the reflection leaves all others sparse.
@@ -179,15 +179,15 @@ func (a *activeSet) descend(p *Program, x, y []float64, newest int) {
 		a.leave(blocker)
 		addScaled(x, -a.b[len(a.active)], a.column(a.q, len(a.active)))
 		if i == newest { // only rounding can cause this, and taking the row again would cycle
-			a.refused = append(a.refused, i)
+			a.rejected = append(a.rejected, i)
 			return
 		}
-		a.barred[i] = false
+		a.excluded[i] = false
 	}
-	for _, i := range a.refused {
-		a.barred[i] = false
+	for _, i := range a.rejected {
+		a.excluded[i] = false
 	}
-	a.refused = a.refused[:0]
+	a.rejected = a.rejected[:0]
 }
 
 func (a *activeSet) leastSquares() []float64 {
@@ -213,7 +213,7 @@ func (a *activeSet) leave(k int) {
 		upper, lower := a.r[k*n+k], a.r[k*n+k+1]
 		length := math.Sqrt(upper*upper + lower*lower)
 		cos, sin := upper/length, lower/length
-		rotate := func(u, v *float64) { *u, *v = cos**u+sin**v, cos**v-sin**u }
+		rotate := func(u, v *float64) { *u, *v = cos*(*u)+sin*(*v), cos*(*v)-sin*(*u) }
 		for j := k; j < count; j++ {
 			rotate(&a.r[j*n+k], &a.r[j*n+k+1])
 		}

@@ -27,8 +27,8 @@ type interior struct {
 	target     []float64 // per row, what s·y is to become
 }
 
-// approach writes its last point into x and y, which come as zeros.
-func (m *interior) approach(p *Program, factor *cholesky, penalty float64, x, y []float64) {
+// approximate writes its last point into x and y, which come as zeros.
+func (m *interior) approximate(p *Program, factor *cholesky, penalty float64, x, y []float64) {
 	m.p, m.factor, m.penalty, m.x, m.y = p, factor, penalty, x, y
 	for _, perRow := range []*[]float64{&m.s, &m.dy, &m.ds, &m.weight, &m.target} {
 		*perRow = zeroed(*perRow, len(p.rows))
@@ -57,12 +57,12 @@ func (m *interior) step(gap float64) {
 	}
 	m.factor.factorise(m.weight)
 	m.direction()
-	ratio := m.gapAfter(min(1, m.room())) / gap
+	ratio := m.gapAfter(min(1, m.longestStep())) / gap
 	for i := range m.target {
 		m.target[i] = ratio*ratio*ratio*gap - m.ds[i]*m.dy[i]
 	}
 	m.direction()
-	t := min(1, stepShare*m.room())
+	t := min(1, stepShare*m.longestStep())
 	addScaled(m.x, t, m.dx)
 	addScaled(m.y, t, m.dy)
 	addScaled(m.s, t, m.ds)
@@ -93,8 +93,8 @@ func (m *interior) direction() {
 	}
 }
 
-// room returns the longest step that leaves no slack, and no multiplier of an inequality, negative.
-func (m *interior) room() float64 {
+// longestStep returns the longest step that leaves no slack, and no multiplier of an inequality, negative.
+func (m *interior) longestStep() float64 {
 	t := math.Inf(1)
 	for i, r := range m.p.rows {
 		if r.equality {

@@ -101,8 +101,8 @@ func (p *Program) addRow(sum []float64, k float64, r *row) {
 	}
 }
 
-// breach returns by how much a row is broken, given its product with a direction. It is not positive where the row is met.
-func (r *row) breach(along float64) float64 {
+// violation returns by how much a row is broken, given its product with a direction. It is not positive where the row is met.
+func (r *row) violation(along float64) float64 {
 	if r.equality {
 		return math.Abs(along)
 	}
@@ -175,46 +175,9 @@ func (p *Program) checkDirection(x []float64) error {
 		return fmt.Errorf("%w: the direction changes the cost by %g", ErrUncertified, change)
 	}
 	for i := range p.rows {
-		if by := p.rows[i].breach(p.along(&p.rows[i], x)); !(by <= RowSlack*size) {
+		if by := p.rows[i].violation(p.along(&p.rows[i], x)); !(by <= RowSlack*size) {
 			return fmt.Errorf("%w: the direction breaks row %d by %g", ErrUncertified, i, by/size)
 		}
 	}
 	return nil
-}
-
-func dot(a, b []float64) float64 {
-	sum := 0.0
-	b = b[:len(a)]
-	for i, x := range a {
-		sum += x * b[i]
-	}
-	return sum
-}
-
-// addScaled adds k times x to sum.
-func addScaled(sum []float64, k float64, x []float64) {
-	x = x[:len(sum)]
-	for i := range sum {
-		sum[i] += k * x[i]
-	}
-}
-
-func largest(x []float64) float64 {
-	most := 0.0
-	for _, v := range x {
-		if v = math.Abs(v); v > most {
-			most = v
-		}
-	}
-	return most
-}
-
-// zeroed returns n zeros, in the storage of s if they fit.
-func zeroed[T any](s []T, n int) []T {
-	if cap(s) < n {
-		return make([]T, n, n+n/4)
-	}
-	s = s[:n]
-	clear(s)
-	return s
 }

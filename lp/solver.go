@@ -21,8 +21,8 @@ const (
 	denseUnknowns = 120
 	// rescueUnknowns is the size up to which the dense method is still worth a try when the sparse one fails.
 	rescueUnknowns = 1800
-	// settled is the residual, as a share of the largest cost, at which a search for multipliers stops.
-	settled = 1e-9
+	// stopShare is the residual, as a share of the largest cost, at which a search for multipliers stops.
+	stopShare = 1e-9
 )
 
 // Embedded is the solver written in Go. Its direction is the point nearest to −c that meets every
@@ -77,8 +77,10 @@ func (e *Embedded) Solve(p *Program, into *Solution) error {
 	if fallback < 0 {
 		return p.Check(into)
 	}
-	_, err := e.run(methods[fallback], p, into)
-	return err
+	if _, err := e.run(methods[fallback], p, into); err != nil {
+		return err
+	}
+	return p.Check(into)
 }
 
 func (e *Embedded) run(m method, p *Program, into *Solution) (reached bool, err error) {
@@ -94,12 +96,12 @@ func (e *Embedded) run(m method, p *Program, into *Solution) (reached bool, err 
 	for i, r := range p.rows {
 		into.Multipliers[i] *= r.unit // all methods work on rows of length 1
 	}
-	into.conclude(p)
+	into.setVerdict(p)
 	return reached, err
 }
 
-// conclude reads the verdict off a projection.
-func (s *Solution) conclude(p *Program) {
+// setVerdict reads the verdict off a projection.
+func (s *Solution) setVerdict(p *Program) {
 	if s.Balanced = largest(s.Direction) <= BalanceSlack*largest(p.Cost); s.Balanced {
 		clear(s.Direction)
 	}
@@ -124,7 +126,7 @@ func (p *Program) tryGuess(into *Solution) bool {
 	into.Reset(p)
 	copy(into.Multipliers, p.Guess)
 	p.residual(p.Guess, into.Direction)
-	if into.conclude(p); !into.Balanced {
+	if into.setVerdict(p); !into.Balanced {
 		limit := RowSlack * largest(into.Direction)
 		for i := range p.rows {
 			if p.Guess[i] != 0 && math.Abs(p.along(&p.rows[i], into.Direction)) > limit {
