@@ -34,8 +34,8 @@ type matcher struct {
 	given binding
 	// failed lists the conditions that the miss being traced does not meet.
 	failed []*node
-	// doubting is set while candidates are sought for which a formula is possibly true, and not only surely.
-	doubting bool
+	// possibly is set while candidates are sought for which a formula is possibly true, and not only surely.
+	possibly bool
 
 	*workspace
 }
@@ -98,8 +98,8 @@ func (m *matcher) ask(predicate int, args binding) []Fact {
 }
 
 // fill pushes on the stack every way to give values to the variables that n binds and b leaves unbound.
-// It leaves out only ways for which no fact that n needs counts, and may leave out parts for the variables in wholes.
-func (m *matcher) fill(n *node, b binding, wholes slots) {
+// It leaves out only ways for which no fact that n needs counts, and may leave out parts for the variables in noParts.
+func (m *matcher) fill(n *node, b binding, noParts slots) {
 	bound, first := b.bound(), len(m.stack)
 	if n.binds&^bound == 0 {
 		m.stack = append(m.stack, b)
@@ -107,16 +107,16 @@ func (m *matcher) fill(n *node, b binding, wholes slots) {
 	}
 	switch n.op {
 	case syntax.Call:
-		m.fillCall(n, &b, wholes)
+		m.fillCall(n, &b, noParts)
 	case syntax.Or, syntax.Exists:
 		for _, operand := range n.operands {
-			m.fill(operand, b, wholes.after(n.variable))
+			m.fill(operand, b, noParts.withScope(n.variable))
 		}
 		for i := first; i < len(m.stack); i++ {
 			m.stack[i] = m.stack[i].only(bound | n.binds)
 		}
 	default:
-		m.fillAll(n, b, wholes)
+		m.join(n, b, noParts)
 		return
 	}
 	if found := m.stack[first:]; m.Spend(bindingWork * (1 + len(found))) {
@@ -132,9 +132,9 @@ func (m *matcher) replace(first int, bindings []binding) {
 }
 
 // filled returns what fill finds, and leaves the stack as it was.
-func (m *matcher) filled(n *node, b binding, wholes slots) []binding {
+func (m *matcher) filled(n *node, b binding, noParts slots) []binding {
 	first := len(m.stack)
-	m.fill(n, b, wholes)
+	m.fill(n, b, noParts)
 	found := append([]binding(nil), m.stack[first:]...)
 	m.replace(first, nil)
 	return found
@@ -148,20 +148,24 @@ func distinct(bindings []binding) []binding {
 	return slices.Compact(bindings)
 }
 
-// after updates the set of variables that cannot be parts, once more are in scope.
-func (s slots) after(variables ...*variable) slots {
+// withScope updates the set of variables that cannot be parts, once more are in scope.
+func (s slots) withScope(variables ...*variable) slots {
 	for _, v := range variables {
-		if v != nil {
-			s = s&^(1<<v.slot) | slots(oneIf(v.kinds&Part == 0))<<v.slot
+		switch {
+		case v == nil:
+		case v.kinds&Part == 0:
+			s |= 1 << v.slot
+		default:
+			s &^= 1 << v.slot
 		}
 	}
 	return s
 }
 
 // answers returns the arguments of the facts that fit. The result lasts until the next call.
-func (m *matcher) answers(predicate int, args binding, wholes slots) []binding {
+func (m *matcher) answers(predicate int, args binding, noParts slots) []binding {
 	m.answered = m.answered[:0]
-	if len(m.predicates[predicate].Params) == 1 && wholes.has(0) {
+	if len(m.predicates[predicate].Params) == 1 && noParts.has(0) {
 		// Asking object by object spares the source from measuring every limb.
 		for i, entity := range m.entities {
 			if args[0] = value(i); entity.Sort != Part && m.ever(predicate, args) {
@@ -183,7 +187,7 @@ func (m *matcher) answers(predicate int, args binding, wholes slots) []binding {
 }
 
 // counts reports whether a fact can make a candidate. Things that go out of view have unknown relations to all around them.
-func (m *matcher) counts(fact Fact) bool { return m.doubting || len(fact.True) > 0 }
+func (m *matcher) counts(fact Fact) bool { return m.possibly || len(fact.True) > 0 }
 
 // ever reports whether some fact about the arguments counts.
 func (m *matcher) ever(predicate int, args binding) bool {
@@ -194,33 +198,33 @@ func (m *matcher) ever(predicate int, args binding) bool {
 type fillQuery struct {
 	body     *node
 	args     binding
-	wholes   slots
-	doubting bool
+	noParts  slots
+	possibly bool
 }
 
 // solutions is fill for the body of a definition, which many verbs may call. The result is read-only.
-func (m *matcher) solutions(body *node, args binding, wholes slots) []binding {
-	query := fillQuery{body, args, wholes, m.doubting}
+func (m *matcher) solutions(body *node, args binding, noParts slots) []binding {
+	query := fillQuery{body, args, noParts, m.possibly}
 	found, known := m.fillMemo[query]
 	if !known {
-		found = m.filled(body, args, wholes)
+		found = m.filled(body, args, noParts)
 		m.fillMemo[query] = found
 	}
 	return found
 }
 
-func (m *matcher) fillCall(n *node, b *binding, wholes slots) {
-	args, wholeArgs := m.values(n, b), slots(0)
+func (m *matcher) fillCall(n *node, b *binding, noParts slots) {
+	args, noPartArgs := m.values(n, b), slots(0)
 	for i, arg := range n.args {
-		if arg.variable() && wholes.has(int(arg)) {
-			wholeArgs |= 1 << i
+		if arg.variable() && noParts.has(int(arg)) {
+			noPartArgs |= 1 << i
 		}
 	}
 	var answers []binding
 	if n.callee != nil {
-		answers = m.solutions(n.callee.body, args, wholeArgs)
+		answers = m.solutions(n.callee.body, args, noPartArgs)
 	} else {
-		answers = m.answers(n.predicate, args, wholeArgs)
+		answers = m.answers(n.predicate, args, noPartArgs)
 	}
 next:
 	for _, answer := range answers {
@@ -230,7 +234,7 @@ next:
 				continue
 			}
 			differs := filled[arg] != unbound && filled[arg] != answer[i] // one variable in two places
-			if differs || wholeArgs.has(i) && m.entities[answer[i]].Sort == Part {
+			if differs || noPartArgs.has(i) && m.entities[answer[i]].Sort == Part {
 				continue next
 			}
 			filled[arg] = answer[i]
@@ -239,18 +243,18 @@ next:
 	}
 }
 
-// fillAll joins the needs of a formula, each time taking the cheapest that shares a variable with those before it.
-func (m *matcher) fillAll(n *node, b binding, wholes slots) {
+// join joins the needs of a formula, each time taking the cheapest that shares a variable with those before it.
+func (m *matcher) join(n *node, b binding, noParts slots) {
 	first := len(m.stack)
 	m.stack = append(m.stack, b)
 	for bound := b.bound(); n.binds&^bound != 0 && len(m.stack) > first; {
 		need, end := n.nextNeed(bound), len(m.stack)
 		for i := first; i < end; i++ {
-			m.fill(need, m.stack[i], wholes)
+			m.fill(need, m.stack[i], noParts)
 		}
 		found := m.stack[end:]
-		if pairs := bits.OnesCount16(uint16(n.binds)) > 1; pairs {
-			found = m.sift(found, n.needs, need.binds&^bound)
+		if several := bits.OnesCount16(uint16(n.binds)) > 1; several {
+			found = m.filterUnary(found, n.needs, need.binds&^bound)
 		}
 		m.replace(first, found)
 		bound |= need.binds
@@ -271,12 +275,12 @@ func (n *node) nextNeed(bound slots) (first *node) {
 	return first
 }
 
-// sift drops the bindings that fail a one-place predicate of the variables just bound. Without it, all
+// filterUnary drops the bindings that fail a one-place predicate of the variables just bound. Without it, all
 // that touches the ground would be paired through the ground before anyone asked which is an agent.
-func (m *matcher) sift(found []binding, needs []*node, fresh slots) []binding {
+func (m *matcher) filterUnary(found []binding, needs []*node, newlyBound slots) []binding {
 	for _, need := range needs {
 		onePlace := need.op == syntax.Call && need.callee == nil && len(need.args) == 1
-		if onePlace && need.binds&fresh != 0 {
+		if onePlace && need.binds&newlyBound != 0 {
 			found = slices.DeleteFunc(found, func(b binding) bool { return !m.ever(need.predicate, m.values(need, &b)) })
 		}
 	}
@@ -287,8 +291,8 @@ func (m *matcher) sift(found []binding, needs []*node, fresh slots) []binding {
 // A variable that no predicate proposes values for takes each entity in turn.
 // Unless possibly is set, it leaves out those for which something that n needs is never more than unknown.
 func (m *matcher) candidates(n *node, b binding, possibly bool, variables ...*variable) []binding {
-	m.doubting = possibly
-	found := m.filled(n, b, slots(0).after(variables...))
+	m.possibly = possibly
+	found := m.filled(n, b, slots(0).withScope(variables...))
 	for _, v := range variables {
 		if n.binds.has(v.slot) {
 			found = slices.DeleteFunc(found, func(b binding) bool { return m.entities[b[v.slot]].Sort&v.kinds == 0 })
@@ -310,14 +314,14 @@ func (m *matcher) candidates(n *node, b binding, possibly bool, variables ...*va
 	return found
 }
 
-// casts returns the candidates for those of a verb's roles that n mentions. No object plays two roles.
-func (m *matcher) casts(v *verb, n *node, possibly bool) []binding {
+// roleBindings returns the candidates for those of a verb's roles that n mentions. No object plays two roles.
+func (m *matcher) roleBindings(v *verb, n *node, possibly bool) []binding {
 	roles := slices.DeleteFunc(slices.Clone(v.params), func(role *variable) bool { return !n.free.has(role.slot) })
 	return slices.DeleteFunc(distinct(m.candidates(n, blankBinding(), possibly, roles...)), func(b binding) bool {
 		return slices.ContainsFunc(roles, func(role *variable) bool {
-			player, given := b[role.slot], m.given[role.slot]
-			miscast := player != given && (given != unbound || slices.Contains(m.given[:], player))
-			return miscast || slices.Contains(b[:role.slot], player)
+			entity, given := b[role.slot], m.given[role.slot]
+			conflicts := entity != given && (given != unbound || slices.Contains(m.given[:], entity))
+			return conflicts || slices.Contains(b[:role.slot], entity)
 		})
 	})
 }

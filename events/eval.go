@@ -146,7 +146,7 @@ func (q question) clip(set zone.Set) zone.Set {
 func (m *matcher) operate(n *node, b *binding, q question) zone.Set {
 	switch n.op {
 	case syntax.Call:
-		return m.remembered(n.callee.body, m.values(n, b), q)
+		return m.memoized(n.callee.body, m.values(n, b), q)
 	case syntax.Not:
 		q.possibly = !q.possibly
 		return m.Not(m.zones(n.operands[0], b, q))
@@ -154,8 +154,8 @@ func (m *matcher) operate(n *node, b *binding, q question) zone.Set {
 		return m.conjunction(n, b, q)
 	case syntax.Or, syntax.Exists:
 		var all zone.Set
-		for _, way := range m.ways(n, b, q.possibly) {
-			if all = append(all, m.zones(way.node, &way.binding, q)...); !m.Spend(len(all) / spansPerStep) {
+		for _, option := range m.branches(n, b, q.possibly) {
+			if all = append(all, m.zones(option.node, &option.binding, q)...); !m.Spend(len(all) / spansPerStep) {
 				return nil
 			}
 		}
@@ -174,7 +174,7 @@ func (m *matcher) operate(n *node, b *binding, q question) zone.Set {
 		return m.zones(n.operands[0], b, q).Where(zone.End, zone.Start, lengths)
 	case syntax.Sometime:
 		if q.keyed && n.operands[0].state {
-			return m.Around(m.zones(n.operands[0], b, question{1, q.possibly, true}))
+			return m.Around(m.zones(n.operands[0], b, question{longest: 1, possibly: q.possibly, keyed: true}))
 		}
 		return m.Around(m.zones(n.operands[0], b, q))
 	case syntax.Whole:
@@ -185,29 +185,29 @@ func (m *matcher) operate(n *node, b *binding, q question) zone.Set {
 	if len(left) == 0 {
 		return nil
 	}
-	return m.Related(left, n.source.Name, m.zones(n.operands[1], b, question{int32(m.Frames), q.possibly, false}))
+	return m.Related(left, n.source.Name, m.zones(n.operands[1], b, question{longest: int32(m.Frames), possibly: q.possibly}))
 }
 
-// way is one alternative of an "or", or one witness of an "exists".
-type way struct {
+// branch is one alternative of an "or", or one witness of an "exists".
+type branch struct {
 	node    *node
 	binding binding
 }
 
-func (m *matcher) ways(n *node, b *binding, possibly bool) (ways []way) {
+func (m *matcher) branches(n *node, b *binding, possibly bool) (branches []branch) {
 	if n.op == syntax.Exists {
 		for _, witness := range m.candidates(n.operands[0], b.only(n.free), possibly, n.variable) {
-			ways = append(ways, way{n.operands[0], witness})
+			branches = append(branches, branch{n.operands[0], witness})
 		}
-		return ways
+		return branches
 	}
 	for _, operand := range n.operands {
-		ways = append(ways, way{operand, *b})
+		branches = append(branches, branch{operand, *b})
 	}
-	return ways
+	return branches
 }
 
-func (m *matcher) remembered(n *node, b binding, q question) zone.Set {
+func (m *matcher) memoized(n *node, b binding, q question) zone.Set {
 	key := memoKey{n, q, b}
 	set, known := m.zonesMemo[key]
 	if !known {
@@ -217,11 +217,11 @@ func (m *matcher) remembered(n *node, b binding, q question) zone.Set {
 	return set
 }
 
-// operand evaluates one operand. One that ignores some variables of the whole will be asked again, so it is remembered.
+// operand evaluates one operand. One that ignores some variables of the whole will be asked again, so it is memoized.
 func (m *matcher) operand(n *node, i int, b *binding, q question) zone.Set {
 	operand := n.operands[i]
 	if operand.free != n.free && operand.free != 0 {
-		return m.remembered(operand, b.only(operand.free), q.of(n, i))
+		return m.memoized(operand, b.only(operand.free), q.of(n, i))
 	}
 	return m.zones(operand, b, q.of(n, i))
 }
@@ -272,7 +272,7 @@ func (m *matcher) lengths(n *node) zone.Range {
 		}
 		switch bound.Comparison {
 		case "<":
-			if count > 1 || bound.InFrames || count == 0 {
+			if count != 1 || bound.InFrames { // one frame is the least that any time in seconds can stand for
 				count--
 			}
 			allowed.Max = min(allowed.Max, count)

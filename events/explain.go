@@ -13,8 +13,8 @@ import (
 // Anywhere, in place of a frame, asks about the whole movie.
 const Anywhere = -1
 
-// reach is how far from the frame asked about an event or a miss may lie, in seconds: the tolerance with which keys are scored.
-const reach = 0.2
+// nearTime is how far from the frame asked about an event or a miss may lie, in seconds: the tolerance with which keys are scored.
+const nearTime = 0.2
 
 // Explanation says why a verb applied, or why it did not.
 type Explanation struct {
@@ -54,9 +54,9 @@ func (l *Lexicon) Explain(source Source, verb string, at int) (Explanation, erro
 	return l.ExplainFor(source, verb, at, nil)
 }
 
-// ExplainFor is [Lexicon.Explain] with some of the verb's roles given: it speaks only of casts in which those objects play them.
+// ExplainFor is [Lexicon.Explain] with some of the verb's roles given: it speaks only of matches in which those objects play them.
 func (l *Lexicon) ExplainFor(source Source, verb string, at int, roles timeline.Roles) (Explanation, error) {
-	picked, m, err := l.start(source, []string{verb})
+	picked, m, err := l.newMatcher(source, []string{verb})
 	if err != nil {
 		return Explanation{}, err
 	}
@@ -64,13 +64,13 @@ func (l *Lexicon) ExplainFor(source Source, verb string, at int, roles timeline.
 		return Explanation{}, fmt.Errorf("there is no frame %d: the movie has frames 0 to %d", at, m.Frames-1)
 	}
 	v := picked[0]
-	if err := m.give(v, roles); err != nil {
+	if err := m.assignRoles(v, roles); err != nil {
 		return Explanation{}, err
 	}
 	found := m.occurrences(v)
 	slices.SortStableFunc(found, func(a, b occurrence) int { return cmp.Compare(a.Key, b.Key) })
 	distance := func(o occurrence) int { return max(o.Start-at, at-o.End, 0) }
-	nearest := m.count(reach)
+	nearest := m.count(nearTime)
 	for _, o := range found {
 		nearest = min(nearest, distance(o))
 	}
@@ -85,11 +85,11 @@ func (l *Lexicon) ExplainFor(source Source, verb string, at int, roles timeline.
 	if len(e.Occurrences) == 0 {
 		e.Miss = m.miss(v, at)
 	}
-	return e, m.finish(v)
+	return e, m.checkBudget(v)
 }
 
-// give settles who plays some of a verb's roles.
-func (m *matcher) give(v *verb, roles timeline.Roles) error {
+// assignRoles fixes which objects play some of a verb's roles.
+func (m *matcher) assignRoles(v *verb, roles timeline.Roles) error {
 	for _, role := range roles {
 		param := slices.IndexFunc(v.params, func(p *variable) bool { return p.name == syntax.Normal(role.Name) })
 		if param < 0 {
@@ -135,10 +135,10 @@ func (t moment) of(n *node, operand int) moment {
 
 // steps traces a formula that is known to hold at the moment, from the top down.
 func (m *matcher) steps(n *node, b *binding, t moment) []Step {
-	if n.key == noKey && t.key != Anywhere || n.op == syntax.Key && !n.passesKey() {
-		return []Step{m.step(n, b, m.parts(n, b, moment{t.Span, Anywhere}), t)}
+	if setsKey := n.key == noKey && t.key != Anywhere || n.op == syntax.Key && !n.passesKey(); setsKey {
+		return []Step{m.step(n, b, m.substeps(n, b, moment{t.Span, Anywhere}), t)}
 	}
-	parts := m.parts(n, b, t)
+	parts := m.substeps(n, b, t)
 	if choice := n.op == syntax.Or || n.op == syntax.Exists; n.op == syntax.Sequence || choice && !n.state {
 		return parts
 	}
@@ -165,7 +165,7 @@ func (m *matcher) step(n *node, b *binding, parts []Step, t moment) Step {
 	return step
 }
 
-func (m *matcher) parts(n *node, b *binding, t moment) (parts []Step) {
+func (m *matcher) substeps(n *node, b *binding, t moment) (parts []Step) {
 	switch {
 	case m.Budget < 0 || n.op == syntax.Not || n.op == syntax.Whole:
 	case n.op == syntax.Sequence:
@@ -176,13 +176,13 @@ func (m *matcher) parts(n *node, b *binding, t moment) (parts []Step) {
 		args := m.values(n, b)
 		return m.steps(n.callee.body, &args, t)
 	case n.op == syntax.Sometime:
-		inside := t.keyIn(m.meeting(t, n.operands[0], b, m.about(t)))
+		inside := t.keyIn(m.overlapping(t, n.operands[0], b, m.about(t)))
 		return m.widest(n.operands[0], b, inside.Where(zone.Start, zone.Origin, zone.Range{Min: t.Start, Max: t.End}).
 			Where(zone.End, zone.Origin, zone.Range{Max: t.End + 1}), t.key)
 	case n.op == syntax.Allen:
 		q := m.about(t).unkeyed()
-		this := moment{t.Span, Anywhere}.in(m.meeting(t, n.operands[0], b, q))
-		others := m.Partners(this, n.source.Name, m.remembered(n.operands[1], *b, q))
+		this := moment{t.Span, Anywhere}.in(m.overlapping(t, n.operands[0], b, q))
+		others := m.Partners(this, n.source.Name, m.memoized(n.operands[1], *b, q))
 		return append(m.steps(n.operands[0], b, t), m.widest(n.operands[1], b, others, Anywhere)...)
 	default:
 		for i, operand := range n.operands {
@@ -204,14 +204,14 @@ func (m *matcher) widest(n *node, b *binding, set zone.Set, key int) []Step {
 
 // chosen traces the first alternative or witness that holds at the moment. A state may have none that holds throughout.
 func (m *matcher) chosen(n *node, b *binding, t moment) []Step {
-	for _, way := range m.ways(n, b, true) {
-		if len(t.in(m.meeting(t, way.node, &way.binding, m.about(t)))) == 0 {
+	for _, option := range m.branches(n, b, true) {
+		if len(t.in(m.overlapping(t, option.node, &option.binding, m.about(t)))) == 0 {
 			continue
 		}
-		steps := m.steps(way.node, &way.binding, t)
+		steps := m.steps(option.node, &option.binding, t)
 		for i := range steps {
 			if n.variable != nil {
-				steps[i].Where = append(m.roles([]*variable{n.variable}, &way.binding), steps[i].Where...)
+				steps[i].Where = append(m.roles([]*variable{n.variable}, &option.binding), steps[i].Where...)
 			}
 		}
 		return steps
@@ -227,8 +227,8 @@ func (m *matcher) phases(n *node, b *binding, t moment) (steps []Step) {
 		start := t.Start
 		if i > 0 {
 			var cuts zone.Set
-			before := t.keyIn(m.opening(t, n, i, b, q).At(zone.Start, t.Start))
-			own := t.keyIn(m.meeting(t, phase, b, q.of(n, i)).At(zone.End, end))
+			before := t.keyIn(m.prefix(t, n, i, b, q).At(zone.Start, t.Start))
+			own := t.keyIn(m.overlapping(t, phase, b, q.of(n, i)).At(zone.End, end))
 			for k := range before {
 				cuts = append(cuts, own.Where(zone.Start, zone.Origin, before[k].Range(zone.End))...)
 			}
@@ -247,16 +247,16 @@ func (m *matcher) phases(n *node, b *binding, t moment) (steps []Step) {
 	return steps
 }
 
-// opening is the part of sequence around a moment. Every event of a verb asks for the same beginnings.
-func (m *matcher) opening(t moment, n *node, count int, b *binding, q question) zone.Set {
+// prefix returns the intervals of the first count phases of a sequence that meet a moment. Every event of a verb asks for the same beginnings.
+func (m *matcher) prefix(t moment, n *node, count int, b *binding, q question) zone.Set {
 	key := memoKey{n, q, *b}
 	key.longest = -int32(count) // which no other question has
 	return m.indexed(t, key, func() zone.Set { return m.sequence(n, count, b, q) })
 }
 
-// meeting returns the intervals of a formula that meet a moment, and perhaps others.
-func (m *matcher) meeting(t moment, n *node, b *binding, q question) zone.Set {
-	return m.indexed(t, memoKey{n, q, *b}, func() zone.Set { return m.remembered(n, *b, q) })
+// overlapping returns the intervals of a formula that meet a moment, and perhaps others.
+func (m *matcher) overlapping(t moment, n *node, b *binding, q question) zone.Set {
+	return m.indexed(t, memoKey{n, q, *b}, func() zone.Set { return m.memoized(n, *b, q) })
 }
 
 func (m *matcher) indexed(t moment, key memoKey, whole func() zone.Set) zone.Set {

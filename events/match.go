@@ -6,19 +6,14 @@ import (
 	"math"
 	"slices"
 
-	"github.com/abigail/abigail/internal/language/syntax"
 	"github.com/abigail/abigail/internal/language/zone"
 	"github.com/abigail/abigail/timeline"
 )
 
-// margin is how much of an opening or closing phase without an upper bound an event takes in, in seconds,
-// beyond what its definition demands: long enough to see the state, and no more.
-const margin = 0.25
-
 // Match returns the events of the named verbs, or of all verbs for no names, in the order of their keys.
 // An event is reported only where its definition is true, never where it is unknown.
 func (l *Lexicon) Match(source Source, verbs []string) ([]timeline.Event, error) {
-	picked, m, err := l.start(source, verbs)
+	picked, m, err := l.newMatcher(source, verbs)
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +23,7 @@ func (l *Lexicon) Match(source Source, verbs []string) ([]timeline.Event, error)
 		for _, o := range m.occurrences(v) {
 			events = append(events, o.Event)
 		}
-		if err := m.finish(v); err != nil {
+		if err := m.checkBudget(v); err != nil {
 			return nil, err
 		}
 	}
@@ -36,7 +31,7 @@ func (l *Lexicon) Match(source Source, verbs []string) ([]timeline.Event, error)
 	return events, nil
 }
 
-func (l *Lexicon) start(source Source, verbs []string) ([]*verb, *matcher, error) {
+func (l *Lexicon) newMatcher(source Source, verbs []string) ([]*verb, *matcher, error) {
 	picked, err := l.pick(verbs)
 	if err != nil {
 		return nil, nil, err
@@ -55,8 +50,8 @@ func (l *Lexicon) start(source Source, verbs []string) ([]*verb, *matcher, error
 	return picked, m, nil
 }
 
-// finish reports a verb that used up the budget, and renews it for the next.
-func (m *matcher) finish(v *verb) error {
+// checkBudget reports a verb that used up the budget, and renews it for the next.
+func (m *matcher) checkBudget(v *verb) error {
 	if m.Budget < 0 {
 		return v.Pos.Errorf(`%s can match this movie in too many ways; bound its phases with "lasting <=", and tie each variable to the others by a predicate`, v.Name)
 	}
@@ -74,12 +69,12 @@ type occurrence struct {
 func (m *matcher) sure() question { return question{longest: int32(m.Frames), keyed: true} }
 
 func (m *matcher) occurrences(v *verb) (found []occurrence) {
-	casts := m.casts(v, v.body, false)
-	for i := range casts {
-		for _, group := range tightest(groupByKey(m.zones(v.body, &casts[i], m.sure()))) {
+	bindings := m.roleBindings(v, v.body, false)
+	for i := range bindings {
+		for _, group := range tightest(groupByKey(m.zones(v.body, &bindings[i], m.sure()))) {
 			event := m.date(group, v.shape)
-			event.Verb, event.Roles = v.Name, m.roles(v.params, &casts[i])
-			found = append(found, occurrence{event, casts[i]})
+			event.Verb, event.Roles = v.Name, m.roles(v.params, &bindings[i])
+			found = append(found, occurrence{event, bindings[i]})
 		}
 	}
 	return found
@@ -135,79 +130,4 @@ func tightest(groups []zone.Set) []zone.Set {
 		}
 	}
 	return kept
-}
-
-// date picks, from the matches of one occurrence, the one that stands for it.
-func (m *matcher) date(group zone.Set, s shape) timeline.Event {
-	starts, ends, keys := group.Range(zone.Start), group.Range(zone.End), group.Range(zone.Key)
-	event := timeline.Event{Key: keys.Min}
-	event.Interval = timeline.SpanningInterval{Start: [2]int{starts.Min, starts.Max}, End: [2]int{ends.Min - 1, ends.Max - 1}}
-	if s.lateKey {
-		event.Key = keys.Max
-	}
-	group = group.At(zone.Key, event.Key)
-	if s.openStart {
-		group = group.Where(zone.Start, zone.Origin, zone.Range{Min: group.Range(zone.Start).Max - m.count(margin), Max: m.Frames})
-	}
-	event.Start = group.Range(zone.Start).Min
-	group = group.At(zone.Start, event.Start)
-	if s.openEnd {
-		group = group.Where(zone.End, zone.Origin, zone.Range{Max: group.Range(zone.End).Min + m.count(margin)})
-	}
-	event.End = group.Range(zone.End).Max - 1
-	return event
-}
-
-// shape is what dating an event needs to know about its definition.
-type shape struct {
-	// openStart and openEnd mark a first or last phase that could take in any amount of idle time.
-	openStart, openEnd bool
-	// lateKey marks a key that is a phase's last frame.
-	lateKey bool
-}
-
-func (n *node) shape() shape {
-	return shape{n.open(0, false), n.open(1, false), n.lateKey()}
-}
-
-// open reports whether a phase without an upper bound stands at the start (side 0) or the end (side 1) of the formula.
-// A state that is no phase is an event in itself, and is taken whole.
-func (n *node) open(side int, phase bool) bool {
-	isOpen := func(operand *node) bool { return operand.open(side, phase) }
-	switch {
-	case n.state:
-		return phase
-	case n.op == syntax.Sometime || n.op == syntax.Not:
-		return phase || n.op == syntax.Sometime
-	case n.op == syntax.Sequence:
-		for i := range n.operands {
-			outer := n.operands[i+side*(len(n.operands)-1-2*i)]
-			if open := outer.open(side, true); open || !outer.mayBeEmpty() {
-				return open
-			}
-		}
-	case n.op == syntax.Lasting && slices.ContainsFunc(n.source.Bounds, func(b syntax.Bound) bool { return b.Comparison[0] != '>' }):
-		return false
-	case n.op == syntax.Whole:
-		return false
-	case n.op == syntax.Allen:
-		return isOpen(n.operands[0])
-	case n.op == syntax.And:
-		// A state beside a sequence neither opens nor closes it, but any bounded operand does close it.
-		bounded := func(operand *node) bool { return !operand.open(side, true) }
-		return slices.ContainsFunc(n.operands, isOpen) && !slices.ContainsFunc(n.operands, bounded)
-	}
-	return slices.ContainsFunc(n.inner(), isOpen)
-}
-
-func (n *node) lateKey() bool {
-	switch {
-	case n.key == noKey:
-		return false
-	case n.op == syntax.Key && !n.passesKey():
-		return n.source.Name == "last"
-	case n.op == syntax.Or:
-		return !slices.ContainsFunc(n.operands, func(operand *node) bool { return !operand.lateKey() })
-	}
-	return n.inner()[n.keyOperand].lateKey()
 }

@@ -54,7 +54,7 @@ type Verdict struct {
 
 // Verdicts judges the named verbs, or all verbs for no names, in the lexicon's order.
 func (l *Lexicon) Verdicts(source Source, verbs []string) ([]Verdict, error) {
-	picked, m, err := l.start(source, verbs)
+	picked, m, err := l.newMatcher(source, verbs)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (l *Lexicon) Verdicts(source Source, verbs []string) ([]Verdict, error) {
 			near := m.nearest(v, Anywhere)
 			verdicts[i].Failed, verdicts[i].Unknown = near.failed[0].condition(), len(near.doubtful) > 0
 		}
-		if err := m.finish(v); err != nil {
+		if err := m.checkBudget(v); err != nil {
 			return nil, err
 		}
 	}
@@ -84,11 +84,11 @@ func (m *matcher) around(a attempt, b *binding, at int, possibly bool) zone.Set 
 	if at == Anywhere {
 		return set
 	}
-	return set.Where(a.by, zone.Origin, zone.Range{Min: at - m.count(reach), Max: at + m.count(reach)})
+	return set.Where(a.by, zone.Origin, zone.Range{Min: at - m.count(nearTime), Max: at + m.count(nearTime)})
 }
 
 func (m *matcher) succeeds(v *verb, a attempt, at int) bool {
-	return slices.ContainsFunc(m.casts(v, a.formula, false), func(b binding) bool { return len(m.around(a, &b, at, false)) > 0 })
+	return slices.ContainsFunc(m.roleBindings(v, a.formula, false), func(b binding) bool { return len(m.around(a, &b, at, false)) > 0 })
 }
 
 // nearMiss is an attempt, and the condition that keeps it from being a match.
@@ -106,11 +106,11 @@ type nearMiss struct {
 func (m *matcher) nearest(v *verb, at int) nearMiss {
 	var misses []nearMiss
 	for _, route := range v.routes() {
-		misses = append(misses, m.along(v, route, at))
+		misses = append(misses, m.lastMet(v, route, at))
 	}
 	near := slices.MaxFunc(misses, func(a, b nearMiss) int { return cmp.Compare(a.met*b.conditions, b.met*a.conditions) })
 	next := attempt{near.next, zone.End}
-	near.doubtful = slices.DeleteFunc(m.casts(v, next.formula, true), func(b binding) bool {
+	near.doubtful = slices.DeleteFunc(m.roleBindings(v, next.formula, true), func(b binding) bool {
 		return len(m.around(next, &b, at, true)) == 0 || len(m.around(next, &b, at, false)) > 0
 	})
 	if len(near.doubtful) > 0 || m.Budget < 0 {
@@ -140,8 +140,8 @@ func (m *matcher) forget() {
 	m.Budget = baseBudget
 }
 
-// along finds the last weakening of a route that is met.
-func (m *matcher) along(v *verb, route []weakening, at int) nearMiss {
+// lastMet finds the last weakening of a route that is met.
+func (m *matcher) lastMet(v *verb, route []weakening, at int) nearMiss {
 	near := nearMiss{conditions: len(route)}
 	for failed := len(route) - 1; near.met < failed; {
 		next := (near.met + failed) / 2
@@ -162,7 +162,7 @@ func (m *matcher) along(v *verb, route []weakening, at int) nearMiss {
 // is unknown, then those nearest to the frame, then those for which something changes, then those that are not the ground.
 func (m *matcher) illustrate(v *verb, near nearMiss, at int) (best binding, intervals zone.Set) {
 	var least []int
-	for _, b := range m.casts(v, near.formula, false) {
+	for _, b := range m.roleBindings(v, near.formula, false) {
 		set := m.around(near.attempt, &b, at, false)
 		doubtful := slices.ContainsFunc(near.doubtful, func(d binding) bool { return d.only(b.bound()) == b })
 		for i := range set {
@@ -170,9 +170,9 @@ func (m *matcher) illustrate(v *verb, near nearMiss, at int) (best binding, inte
 			if r := set[i].Range(near.by); at != Anywhere {
 				shown, distance = shown.At(near.by, min(max(at, r.Min), r.Max)), max(r.Min-at, at-r.Max, 0)
 			}
-			demerits := []int{oneIf(!doubtful), distance, oneIf(set[i].Hull().Max == m.Frames), oneIf(slices.Contains(b[:], m.ground))}
-			if least == nil || slices.Compare(demerits, least) < 0 {
-				best, intervals, least = b, shown, demerits
+			penalties := []int{oneIf(!doubtful), distance, oneIf(set[i].Hull().Max == m.Frames), oneIf(slices.Contains(b[:], m.ground))}
+			if least == nil || slices.Compare(penalties, least) < 0 {
+				best, intervals, least = b, shown, penalties
 			}
 		}
 	}
@@ -210,9 +210,9 @@ func (m *matcher) miss(v *verb, at int) *Miss {
 		intervals, shape.openEnd = intervals.At(zone.End, intervals.Range(zone.End).Max), false
 	}
 	m.failed = near.failed
-	for slot, player := range m.given {
-		if player != unbound {
-			b[slot] = player
+	for slot, entity := range m.given {
+		if entity != unbound {
+			b[slot] = entity
 		}
 	}
 	miss.Roles = m.roles(v.params, &b)

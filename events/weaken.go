@@ -101,31 +101,31 @@ const maxRelaxations = 100
 
 // concession is a formula without one or two of its conditions, which are listed in the order in which they are written.
 type concession struct {
-	formula *node
-	lacks   []*node
-	gravity int
+	formula  *node
+	lacks    []*node
+	severity int
 }
 
 // concessions returns the formula without each of its conditions in turn, the last first, and without each two, the mildest first.
 // It leaves out those in which a variable would go missing or be tied to nothing, since any object would then come near.
 func (n *node) concessions() (all []concession) {
-	lenient := func(formula *node) []weakening {
+	usable := func(formula *node) []weakening {
 		weakenings := slices.DeleteFunc(formula.relaxations(), func(s weakening) bool { return s.formula.free != n.free || s.formula.binds != n.binds })
 		slices.Reverse(weakenings)
 		return weakenings
 	}
-	singles := lenient(n)
+	singles := usable(n)
 	for _, s := range singles {
 		all = append(all, n.concede(s.formula, s.condition))
 	}
 	for i := 0; i < len(singles) && len(all) < maxRelaxations; i++ {
-		for _, s := range lenient(singles[i].formula) {
+		for _, s := range usable(singles[i].formula) {
 			if slices.ContainsFunc(singles[i+1:], func(earlier weakening) bool { return earlier.condition.source == s.condition.source }) {
 				all = append(all, n.concede(s.formula, s.condition, singles[i].condition))
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b concession) int { return a.gravity - b.gravity })
+	slices.SortStableFunc(all, func(a, b concession) int { return a.severity - b.severity })
 	return all[:min(len(all), maxRelaxations)]
 }
 
