@@ -109,14 +109,14 @@ func (r *reader) castList(header lenient.Fields, key, role string) ([]string, er
 	}
 	isObject := r.movie.objectTest()
 	list, notList := lenient.Items(v, key)
-	stranger := slices.IndexFunc(list, func(item jsonscan.Value) bool {
+	unknown := slices.IndexFunc(list, func(item jsonscan.Value) bool {
 		return item.Kind != jsonscan.String && item.Kind != jsonscan.Number || !isObject(item.Text)
 	})
 	allTexts := v.Kind == jsonscan.List && !slices.ContainsFunc(list, func(item jsonscan.Value) bool { return item.Kind != jsonscan.String })
 	switch {
-	case stranger >= 0 && allTexts:
-		return nil, list[stranger].Errorf("%v", r.movie.notAnObject(list[stranger].Text, role))
-	case stranger >= 0 || notList != nil:
+	case unknown >= 0 && allTexts:
+		return nil, list[unknown].Errorf("%v", r.movie.notAnObject(list[unknown].Text, role))
+	case unknown >= 0 || notList != nil:
 		r.warnf(`line %d: %q is ignored, since it is not a list of objects' names`, v.Line, key)
 		return nil, nil
 	}

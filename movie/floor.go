@@ -17,8 +17,8 @@ const (
 	windowBudget = 20_000
 	// stillShare is the most that a standing thing's height may vary, as a share of the scene's height.
 	stillShare = 0.02
-	// wildStretch is how much longer than usual a segment must be for one of its ends to count as misplaced.
-	wildStretch = 1.5
+	// outlierStretch is how much longer than usual a segment must be for one of its ends to count as misplaced.
+	outlierStretch = 1.5
 	// clearShare is the share of the scene's height beyond which two levels plainly differ.
 	clearShare = 0.1
 )
@@ -29,8 +29,8 @@ type sighting struct {
 	// low and high are the segment's two ends, by height.
 	low, high Point
 	length    float64
-	// unrest is how much the height of either end varies.
-	unrest float64
+	// variation is how much the height of either end varies.
+	variation float64
 }
 
 // EstimateGround takes the floor from where things stand, or else from where they bounce.
@@ -72,8 +72,8 @@ func (m *Movie) sightings() []sighting {
 	room := len(m.Frames) - (looks-1)*stride
 	windows := max(1, min((room+looks-1)/looks, windowBudget/len(m.Frames[0])))
 	var all []sighting
-	for g := range windows {
-		start := g * (room - 1) / max(1, windows-1)
+	for window := range windows {
+		start := window * (room - 1) / max(1, windows-1)
 		for i := range m.Frames[0] {
 			var views [windowFrames]Segment
 			seen := views[:0]
@@ -83,28 +83,29 @@ func (m *Movie) sightings() []sighting {
 				}
 			}
 			if 2*len(seen) > looks {
-				all = append(all, sight(g, i, seen))
+				all = append(all, newSighting(window, i, seen))
 			}
 		}
 	}
 	return all
 }
 
-func sight(window, segment int, views []Segment) sighting {
-	var columns [5][windowFrames]float64
+func newSighting(window, segment int, views []Segment) sighting {
+	const lowX, lowY, highX, highY, length = 0, 1, 2, 3, 4
+	var columns [length + 1][windowFrames]float64
 	for k, s := range views {
 		if s.A.Y > s.B.Y || s.A.Y == s.B.Y && s.A.X > s.B.X {
 			s.A, s.B = s.B, s.A
 		}
-		columns[0][k], columns[1][k], columns[2][k], columns[3][k], columns[4][k] = s.A.X, s.A.Y, s.B.X, s.B.Y, s.Len()
+		columns[lowX][k], columns[lowY][k], columns[highX][k], columns[highY][k], columns[length][k] = s.A.X, s.A.Y, s.B.X, s.B.Y, s.Len()
 	}
 	n := len(views)
 	middle := func(column int) float64 { return median.High(columns[column][:n]) }
-	s := sighting{window: window, segment: segment, low: Point{middle(0), middle(1)}, high: Point{middle(2), middle(3)}, length: middle(4)}
+	s := sighting{window: window, segment: segment, low: Point{middle(lowX), middle(lowY)}, high: Point{middle(highX), middle(highY)}, length: middle(length)}
 	trim := n / 4
-	for _, heights := range [][]float64{columns[1][:n], columns[3][:n]} {
+	for _, heights := range [][]float64{columns[lowY][:n], columns[highY][:n]} {
 		slices.Sort(heights)
-		s.unrest = max(s.unrest, heights[n-1-trim]-heights[trim])
+		s.variation = max(s.variation, heights[n-1-trim]-heights[trim])
 	}
 	return s
 }
@@ -128,10 +129,10 @@ func standing(all []sighting, height float64) []sighting {
 	}
 	longest := make(map[int]float64, len(lengths))
 	for segment, seen := range lengths {
-		longest[segment] = wildStretch * median.High(seen)
+		longest[segment] = outlierStretch * median.High(seen)
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(s sighting) bool {
-		return s.unrest > stillShare*height || s.length > longest[s.segment]
+		return s.variation > stillShare*height || s.length > longest[s.segment]
 	})
 }
 
@@ -140,7 +141,7 @@ func standingLevel(still []sighting, height float64) (float64, bool) {
 	if len(still) == 0 {
 		return 0, false
 	}
-	var lowest, unrests []float64
+	var lowest, variations []float64
 	for i, s := range still {
 		if i == 0 || s.window != still[i-1].window {
 			lowest = append(lowest, s.low.Y)
@@ -148,17 +149,18 @@ func standingLevel(still []sighting, height float64) (float64, bool) {
 		lowest[len(lowest)-1] = min(lowest[len(lowest)-1], s.low.Y)
 	}
 	slices.Sort(lowest)
-	const strayShare = 30 // one window in so many may be wrong
-	bottom := lowest[min(len(lowest)/4, 1+len(lowest)/strayShare)]
+	const strayRarity = 30 // one window in so many may be wrong
+	bottom := lowest[min(len(lowest)/4, 1+len(lowest)/strayRarity)]
 	beyond, _ := slices.BinarySearch(lowest, math.Nextafter(bottom+stillShare*height, math.Inf(1)))
 	level := lowest[beyond/2]
 	for _, s := range still {
 		if s.low.Y <= level+stillShare*height {
-			unrests = append(unrests, s.unrest)
+			variations = append(variations, s.variation)
 		}
 	}
 	// The lowest of several jittering ends is too low, so take the middle of all that are within their jitter of it.
-	reach := 3 * median.High(unrests)
+	const jitterRatio = 3 // of the usual variation
+	reach := jitterRatio * median.High(variations)
 	var near []float64
 	for _, s := range still {
 		for _, y := range [2]float64{s.low.Y, s.high.Y} {

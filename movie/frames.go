@@ -10,7 +10,7 @@ import (
 	"github.com/abigail/abigail/internal/base/suggest"
 )
 
-// Frames are carved from blocks, which grow from the first size to the second, in segments.
+// Frames are cut from blocks, which grow from the first size to the second, in segments.
 const firstBlock, largestBlock = 1 << 10, 1 << 16
 
 // frameScanner reads the list of frames.
@@ -18,10 +18,10 @@ type frameScanner struct {
 	*jsonscan.Scanner
 	ignoreKey func(place suggest.Place, key string, line int)
 	frames    []Frame
-	// width is the number of segments in a frame, and model the frame that set it.
-	width, model int
-	block        []Segment
-	carved       int
+	// width is the number of segments in a frame, and widthFrame the frame that set it.
+	width, widthFrame int
+	block             []Segment
+	allocated         int
 	// points counts the segments of zero length, and firstPoint is the frame and index of the first.
 	points     int
 	firstPoint [2]int
@@ -77,11 +77,11 @@ func (f *frameScanner) frame() error {
 	case frame == nil:
 		f.nulls++
 	case f.width < 0:
-		f.width, f.model = len(frame), number
+		f.width, f.widthFrame = len(frame), number
 	case len(frame) != f.width && f.ragged == nil:
 		f.ragged = start.Errorf("frame %d has %d segments, but frame %d has %d; every frame needs the same count, so write null for a segment that is not seen, "+
 			`or set "correspondence": false if the segments come in any order`,
-			number, len(frame), f.model, f.width)
+			number, len(frame), f.widthFrame, f.width)
 	}
 	if number == MaxFrames {
 		return start.Errorf("more than the limit of %d frames; split the movie", MaxFrames)
@@ -102,7 +102,7 @@ func (f *frameScanner) segments() (Frame, error) {
 		}
 		return nil, within(err, "frame %d", len(f.frames))
 	}
-	frame := f.carve()
+	frame := f.allocate()
 	more, err := f.Open('[')
 	for more {
 		if len(frame) == MaxSegments {
@@ -118,7 +118,7 @@ func (f *frameScanner) segments() (Frame, error) {
 		s := Segment{Point{q[0], q[1]}, Point{q[2], q[3]}}
 		sum := math.Abs(q[0]) + math.Abs(q[1]) + math.Abs(q[2]) + math.Abs(q[3])
 		if !(sum <= MaxCoordinate) || isPoint(s) {
-			if s, err = f.doubtful(s, start, len(frame)); err != nil {
+			if s, err = f.checkSegment(s, start, len(frame)); err != nil {
 				return nil, err
 			}
 		}
@@ -130,23 +130,23 @@ func (f *frameScanner) segments() (Frame, error) {
 
 func isPoint(s Segment) bool { return math.Abs(s.A.X-s.B.X)+math.Abs(s.A.Y-s.B.Y) < minLength }
 
-// carve returns an empty frame with room for all its segments, once their number is known.
-func (f *frameScanner) carve() Frame {
+// allocate returns an empty frame with room for all its segments, once their number is known.
+func (f *frameScanner) allocate() Frame {
 	if f.width <= 0 || f.ragged != nil {
 		return Frame{}
 	}
 	if len(f.block) < f.width {
-		frames := max(1, min(max(f.carved/2, firstBlock), largestBlock)/f.width)
+		frames := max(1, min(max(f.allocated/2, firstBlock), largestBlock)/f.width)
 		f.block = make([]Segment, frames*f.width)
-		f.carved += len(f.block)
+		f.allocated += len(f.block)
 	}
 	frame := f.block[:0:f.width]
 	f.block = f.block[f.width:]
 	return frame
 }
 
-// doubtful settles a segment that may be missing, absurdly far away, or a point.
-func (f *frameScanner) doubtful(s Segment, at jsonscan.Position, index int) (Segment, error) {
+// checkSegment refuses, keeps or marks as missing a segment that may be missing, absurdly far away, or a point.
+func (f *frameScanner) checkSegment(s Segment, at jsonscan.Position, index int) (Segment, error) {
 	seen := true
 	for _, v := range [4]float64{s.A.X, s.A.Y, s.B.X, s.B.Y} {
 		switch {

@@ -30,7 +30,7 @@ func (r *reader) scanFile() (lenient.Fields, error) {
 	if err == nil {
 		err = s.End()
 	}
-	if r.ragged != nil && !isLoose(header) {
+	if r.ragged != nil && !lacksCorrespondence(header) {
 		return header, r.ragged
 	}
 	if err == nil && r.movie.Frames == nil {

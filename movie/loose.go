@@ -10,10 +10,10 @@ import (
 
 // Follower finds out which segment is which in a movie that says "correspondence": false. The movie comes with its settings,
 // and with frames that hold any number of segments, all seen. The follower puts ordinary frames in their place, may name objects
-// and settle the floor and the tolerance, and returns its warnings.
+// and set the floor and the tolerance, and returns its warnings.
 type Follower func(m *Movie) (warnings []string, err error)
 
-func isLoose(header lenient.Fields) bool {
+func lacksCorrespondence(header lenient.Fields) bool {
 	return strings.EqualFold(header["correspondence"].Text, "false")
 }
 
@@ -26,7 +26,7 @@ func (r *reader) findCorrespondence(header lenient.Fields) error {
 	}
 	const useLoad = "this movie is without correspondence, which only abigail.Load finds"
 	switch {
-	case !isLoose(header):
+	case !lacksCorrespondence(header):
 		return nil
 	case r.follow == nil && r.ragged != nil:
 		return errors.New(useLoad)

@@ -1,8 +1,6 @@
 package movie
 
 import (
-	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,12 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/abigail/abigail/internal/base/jsonscan"
 	"github.com/abigail/abigail/internal/base/lenient"
-	"github.com/abigail/abigail/internal/base/textenc"
 )
 
 // Warning is something about a file that its owner should know, though it could be read.
@@ -87,59 +82,6 @@ func NameOf(path string) string {
 	return name
 }
 
-var errTooLarge = fmt.Errorf("the file is larger than the limit of %d GiB unzipped; split the movie", MaxBytes>>30)
-
-// source holds the buffers between a file and its text, which are reused from movie to movie.
-type source struct {
-	raw, unzipped bufio.Reader
-	unzipper      gzip.Reader
-	text          io.Reader
-	size          int64
-}
-
-var sources = sync.Pool{New: func() any { return new(source) }}
-
-func (s *source) open(r io.Reader) (io.Reader, error) {
-	s.raw.Reset(r)
-	plain := &s.raw
-	if head, _ := s.raw.Peek(2); bytes.Equal(head, []byte{0x1f, 0x8b}) {
-		if err := s.unzipper.Reset(&s.raw); err != nil {
-			return nil, errors.New("the gzip header is damaged or truncated")
-		}
-		s.unzipped.Reset(unzipper{&s.unzipper})
-		plain = &s.unzipped
-	}
-	s.text, s.size = textenc.Reader(plain), 0
-	return s, nil
-}
-
-func (s *source) Read(p []byte) (int, error) {
-	n, err := s.text.Read(p)
-	if s.size += int64(n); s.size > MaxBytes {
-		return 0, errTooLarge
-	}
-	return n, err
-}
-
-func (s *source) release() {
-	s.raw.Reset(nil)
-	s.text = nil
-	sources.Put(s)
-}
-
-// unzipper words the errors of a gzip stream for users.
-type unzipper struct{ *gzip.Reader }
-
-func (u unzipper) Read(p []byte) (int, error) {
-	n, err := u.Reader.Read(p)
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = errors.New("the gzip data ends too soon: the file is truncated")
-	} else if err != nil && err != io.EOF {
-		err = fmt.Errorf("the gzip data is damaged (%w)", err)
-	}
-	return n, err
-}
-
 // reader holds the state of reading one movie.
 type reader struct {
 	scanner  *jsonscan.Scanner
@@ -166,19 +108,19 @@ func (r *reader) read(o Overrides) error {
 	}
 	m := r.movie
 	if m.YDown {
-		turnOver(m)
+		flipY(m)
 	}
 	if err := r.findCorrespondence(header); err != nil {
 		return err
 	}
 	if err := r.readNames(header); err != nil {
-		return r.withSlip(err)
+		return r.withMisspelling(err)
 	}
 	if err := r.readCast(header, o.Cast); err != nil {
-		return r.withSlip(err)
+		return r.withMisspelling(err)
 	}
 	if err := r.readMass(header); err != nil {
-		return r.withSlip(err)
+		return r.withMisspelling(err)
 	}
 	if m.Ground.Estimated {
 		m.Ground = m.EstimateGround()
@@ -193,16 +135,16 @@ func (r *reader) read(o Overrides) error {
 	return nil
 }
 
-// withSlip adds to an error about names the misspelt key that may be its cause, since no warning comes with an error.
-func (r *reader) withSlip(err error) error {
+// withMisspelling adds to an error about names the misspelt key that may be its cause, since no warning comes with an error.
+func (r *reader) withMisspelling(err error) error {
 	if located, ok := errors.AsType[*jsonscan.Error](err); ok && r.keys.Slip != "" {
 		return located.Errorf("%s (%s)", located.Cause, r.keys.Slip)
 	}
 	return err
 }
 
-// turnOver negates every y.
-func turnOver(m *Movie) {
+// flipY negates every y.
+func flipY(m *Movie) {
 	m.Ground.Level = 0 - m.Ground.Level
 	for _, frame := range m.Frames {
 		for i := range frame {

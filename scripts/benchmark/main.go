@@ -1,6 +1,6 @@
 //go:build linux
 
-// Bench measures whole runs of an abigail binary: against bare decoding, on more cores, on larger movies and on piles.
+// Benchmark measures whole runs of an abigail binary: against bare decoding, on more cores, on larger movies and on piles.
 // scripts/bench runs it from the root of the checkout.
 package main
 
@@ -142,7 +142,7 @@ func (b bench) growth() {
 
 // grow writes one of the large movies.
 func grow(name, path string) error {
-	const minutes = 60 * 60
+	const minutes = 60 * 60 // frames
 	stacking, carrying, bridging := "noisy/unstack-noisy-2", "noisy/tray-noisy-2", "noisy/bridge-noisy-1"
 	recipe := map[string]struct {
 		clips  []string
@@ -177,7 +177,8 @@ func placeBeside(into, clip *movie.Movie) {
 	shift := movie.Point{X: max(0, extent(into.Frames).Max.X) - own.Min.X + own.Max.Y - own.Min.Y, Y: -clip.Ground.Level}
 	last := len(clip.Frames) - 1
 	for f := range into.Frames {
-		for _, s := range clip.Frames[last-max(f%(2*last)-last, last-f%(2*last))] {
+		phase := f % (2 * last)
+		for _, s := range clip.Frames[min(phase, 2*last-phase)] {
 			into.Frames[f] = append(into.Frames[f], movie.Segment{A: s.A.Add(shift), B: s.B.Add(shift)})
 		}
 	}
