@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// trimRatio is how many times the median miss a segment may be off, and still count in a frame's view.
+	// trimRatio is how many times the median residual a segment may be off, and still count in a frame's view.
 	trimRatio = 3
 	// widestTilt is the largest angle, in radians, by which the scenery's level lines may correct the camera's mean tilt.
 	widestTilt = 0.15
@@ -104,7 +104,7 @@ func follow(m *movie.Movie, scenery []int, slack float64) ([]View, []movie.Segme
 				}
 				switch {
 				case !seen.Seen():
-				case Still.miss(world[k], seen) > slack:
+				case Still.residual(world[k], seen) > slack:
 					strays[k]++
 				default:
 					sums[k], counts[k] = movie.Segment{A: sums[k].A.Add(seen.A), B: sums[k].B.Add(seen.B)}, counts[k]+1
@@ -128,24 +128,24 @@ func follow(m *movie.Movie, scenery []int, slack float64) ([]View, []movie.Segme
 // trimmedView fits the scenery that a frame shows, leaving out what is far off.
 func trimmedView(frame movie.Frame, scenery []int, world []movie.Segment) (view View, ok bool) {
 	limit := math.Inf(1)
-	misses := make([]float64, 0, len(scenery))
+	residuals := make([]float64, 0, len(scenery))
 	for range 3 {
 		var f fit
 		for k, i := range scenery {
-			if frame[i].Seen() && world[k].Seen() && !(view.miss(world[k], frame[i]) > limit) {
+			if frame[i].Seen() && world[k].Seen() && !(view.residual(world[k], frame[i]) > limit) {
 				f.add(world[k], frame[i])
 			}
 		}
 		if view, ok = f.view(); !ok {
 			return view, false
 		}
-		misses = misses[:0]
+		residuals = residuals[:0]
 		for k, i := range scenery {
 			if frame[i].Seen() && world[k].Seen() {
-				misses = append(misses, view.miss(world[k], frame[i]))
+				residuals = append(residuals, view.residual(world[k], frame[i]))
 			}
 		}
-		limit = trimRatio * median.Of(misses)
+		limit = trimRatio * median.Of(residuals)
 	}
 	return view, true
 }

@@ -59,9 +59,9 @@ func findScenery(m *movie.Movie) (scenery []int, slack float64) {
 	first, last := pairs[0], pairs[count-1]
 	anchored := first.inPlace(Still, slack, nil)
 	for _, g := range pairs {
-		anchored = slices.DeleteFunc(anchored, func(i int) bool { return Still.miss(first.before[i], g.after[i]) > slack })
+		anchored = slices.DeleteFunc(anchored, func(i int) bool { return Still.residual(first.before[i], g.after[i]) > slack })
 	}
-	if clearGain*first.spread(anchored) > max(first.spread(first.shown()), last.spread(last.shown())) {
+	if clearGain*first.weight(anchored) > max(first.weight(first.shown()), last.weight(last.shown())) {
 		return nil, 0
 	}
 
@@ -85,7 +85,7 @@ func findScenery(m *movie.Movie) (scenery []int, slack float64) {
 			return nil, 0
 		}
 		view, inPlace := g.bestView(slack)
-		moving, still = moving+g.spread(inPlace), still+g.spread(anchored)
+		moving, still = moving+g.weight(inPlace), still+g.weight(anchored)
 		for _, i := range inPlace {
 			kept[i]++
 		}
@@ -108,7 +108,7 @@ func findScenery(m *movie.Movie) (scenery []int, slack float64) {
 			scenery = append(scenery, i)
 		}
 	}
-	scenery = withoutMigrants(scenery, pairs, slack)
+	scenery = withoutDisplaced(scenery, pairs, slack)
 	if !slices.ContainsFunc(pairs, func(g framePair) bool { return g.separate(scenery, apartShare*geom.Diagonal(g.bounds(scenery))) }) {
 		return nil, 0 // the witnesses were not the same all through
 	}
@@ -119,13 +119,13 @@ func findScenery(m *movie.Movie) (scenery []int, slack float64) {
 func (g framePair) pans(view View, inPlace []int, slack, seconds float64) (moves, borneOut bool) {
 	box := g.bounds(inPlace)
 	diagonal := movie.Segment{A: box.Min, B: box.Max}
-	travel := view.miss(diagonal, diagonal)
+	travel := view.residual(diagonal, diagonal)
 	moves = travel > slack
 	return moves, moves && travel <= fastestPan*seconds*diagonal.Len() && g.separate(inPlace, apartShare*diagonal.Len())
 }
 
-// withoutMigrants leaves out what ends up somewhere else, as someone does who takes one step and otherwise stands still.
-func withoutMigrants(scenery []int, pairs []framePair, slack float64) []int {
+// withoutDisplaced leaves out what ends up somewhere else, as someone does who takes one step and otherwise stands still.
+func withoutDisplaced(scenery []int, pairs []framePair, slack float64) []int {
 	from := slices.Repeat(movie.Frame{movie.Missing()}, len(pairs[0].before))
 	for _, i := range scenery {
 		from[i] = pairs[0].before[i]
@@ -165,7 +165,7 @@ func measureSlack(m *movie.Movie) float64 {
 func (g framePair) inPlace(view View, slack float64, buf []int) []int {
 	list := slices.Grow(buf[:0], len(g.before))
 	for i, s := range g.before {
-		if s.Seen() && g.after[i].Seen() && view.miss(s, g.after[i]) <= slack {
+		if s.Seen() && g.after[i].Seen() && view.residual(s, g.after[i]) <= slack {
 			list = append(list, i)
 		}
 	}
@@ -175,8 +175,8 @@ func (g framePair) inPlace(view View, slack float64, buf []int) []int {
 // shown lists the segments that are seen in both frames.
 func (g framePair) shown() []int { return g.inPlace(Still, math.Inf(1), nil) }
 
-// spread weighs some segments as evidence: their length, times the size of the part of the picture that they cover.
-func (g framePair) spread(segments []int) float64 {
+// weight says how much some segments count as evidence: their length, times the size of the part of the picture that they cover.
+func (g framePair) weight(segments []int) float64 {
 	length := 0.0
 	for _, i := range segments {
 		if g.before[i].Seen() {
@@ -209,7 +209,7 @@ func (g framePair) longest(segments []int, most int) []int {
 // bestView lets each long segment propose a view, refits that to all that it nearly keeps in place, and returns the best.
 func (g framePair) bestView(slack float64) (View, []int) {
 	best, most, shown := Still, g.inPlace(Still, slack, nil), g.shown()
-	if g.spread(most) > mostShare*g.spread(shown) {
+	if g.weight(most) > mostShare*g.weight(shown) {
 		return best, most
 	}
 	var inPlace []int
@@ -231,7 +231,7 @@ func (g framePair) bestView(slack float64) (View, []int) {
 				break
 			}
 		}
-		if g.spread(inPlace) > g.spread(most) {
+		if g.weight(inPlace) > g.weight(most) {
 			best, most, inPlace = view, inPlace, most
 		}
 	}

@@ -36,8 +36,8 @@ func (v View) inverse() View { return View{1 / v.zoom, -v.shift / v.zoom} }
 // after returns the view that applies w first.
 func (v View) after(w View) View { return View{v.zoom * w.zoom, v.zoom*w.shift + v.shift} }
 
-// miss returns how far the worse end of a segment appears from where it is seen.
-func (v View) miss(world, seen movie.Segment) float64 {
+// residual returns how far the worse end of a segment appears from where it is seen.
+func (v View) residual(world, seen movie.Segment) float64 {
 	a, b := v.Point(world.A).Sub(seen.A), v.Point(world.B).Sub(seen.B)
 	return math.Sqrt(max(a.Dot(a), b.Dot(b)))
 }

@@ -45,8 +45,8 @@ func (c *Chooser) findAgentsAmong(ctx context.Context, movers []int) error {
 	for _, i := range movers {
 		passive[i], active[i] = c.passiveAndActive(i)
 	}
-	// reckon returns what would be saved if thing i changed sides.
-	reckon := func(i int) float64 {
+	// savingOf returns what would be saved if thing i became an agent, or ceased to be one.
+	savingOf := func(i int) float64 {
 		saved := passive[i] - active[i]
 		if c.Roles[i].Agent {
 			saved = -saved
@@ -63,7 +63,7 @@ func (c *Chooser) findAgentsAmong(ctx context.Context, movers []int) error {
 	}
 	for stale, rounds := movers, 0; len(movers) > 0 && rounds < 2*len(movers); rounds++ {
 		for _, i := range stale {
-			if saving[i] = reckon(i); ctx.Err() != nil {
+			if saving[i] = savingOf(i); ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}
@@ -75,7 +75,8 @@ func (c *Chooser) findAgentsAmong(ctx context.Context, movers []int) error {
 		for _, j := range c.Partners(best) {
 			if _, moves := passive[j]; moves {
 				passive[j], active[j] = c.passiveAndActive(j)
-				stale = append(append(stale, j), slices.DeleteFunc(c.Partners(j), func(k int) bool { _, moves := passive[k]; return !moves })...)
+				movingPartners := slices.DeleteFunc(c.Partners(j), func(k int) bool { _, moves := passive[k]; return !moves })
+				stale = append(append(stale, j), movingPartners...)
 			}
 		}
 		slices.Sort(stale)
@@ -91,30 +92,32 @@ func (c *Chooser) passiveAndActive(i int) (passive, active float64) {
 	role := model.Role{Stretches: stretches}
 	// Going along a surface costs an agent no more than it does anything else.
 	aloft := t.Moving.Subtract(role.In(model.Fixed)).Subtract(role.In(model.Borne).Intersect(c.onScenery(i)))
-	active = prices.agency + c.weight()*(prices.driven*float64(aloft.Len())+prices.surface*float64(t.Present.Subtract(aloft).Subtract(role.In(model.Borne)).Len()))
-	active += c.weight() * prices.stillness * float64(t.Present.Subtract(t.Moving).Len())
+	onUnseenSurface := t.Present.Subtract(aloft).Subtract(role.In(model.Borne))
+	active = prices.agency + c.frameWeight()*(prices.driven*float64(aloft.Len())+prices.surface*float64(onUnseenSurface.Len()))
+	active += c.frameWeight() * prices.stillness * float64(t.Present.Subtract(t.Moving).Len())
 	for _, s := range stretches {
 		if s.Kind == model.Fixed {
 			passive += prices.newSurface
 		} else if s.Kind == model.Held && c.Things[s.Partner].Jointed { // if it moved itself, that hand would keep to it by chance
-			active += c.weight() * prices.coincidence * float64(s.Len())
+			active += c.frameWeight() * prices.coincidence * float64(s.Len())
 		}
 	}
 	if len(stretches) > 0 {
 		first, last := stretches[0], stretches[len(stretches)-1]
 		if c.leftBehind(first, first.Start, -1) || c.leftBehind(last, last.End, 1) {
-			passive += prices.outset
+			passive += prices.selfStart
 		}
 	}
 	for _, run := range t.Moving {
 		if c.setsOff(i, run) {
-			passive += prices.outset
+			passive += prices.selfStart
 		}
 	}
 	// Where two things fit equally, a hand is the open shape, or else the smaller.
 	const tieShare = 0.1
 	for _, j := range c.Partners(i) {
-		if other := &c.Things[j]; t.Solid && !other.Solid || t.Solid == other.Solid && t.Size > other.Size {
+		other := &c.Things[j]
+		if lessHandlike := t.Solid && !other.Solid || t.Solid == other.Solid && t.Size > other.Size; lessHandlike {
 			return passive, active + tieShare*prices.agency
 		}
 	}

@@ -84,13 +84,13 @@ func New(story *model.Story, solver model.Solver) *Chooser {
 	}
 	for i := range c.Things {
 		if !c.Things[i].Jointed {
-			c.screen(i)
+			c.redirectToContainer(i)
 		}
 	}
 	return c
 }
 
-func (c *Chooser) castAgents(agents []bool) {
+func (c *Chooser) setAgents(agents []bool) {
 	for i := range c.Roles {
 		c.Roles[i].Agent = agents[i]
 	}
@@ -103,8 +103,8 @@ func (c *Chooser) castAgents(agents []bool) {
 	}
 }
 
-// tell takes steps 3 and 4 for every group, and closes the story.
-func (c *Chooser) tell(ctx context.Context, given Givens) error {
+// chooseStates takes steps 3 and 4 for every group, and closes the story.
+func (c *Chooser) chooseStates(ctx context.Context, given Givens) error {
 	c.Wide = c.wideFrames()
 	for _, group := range c.Groups {
 		var open []int
@@ -136,14 +136,14 @@ func (c *Chooser) keepIn(i int, kind model.Kind) {
 	for _, span := range c.Things[i].Present {
 		stretches = append(stretches, model.Stretch{Span: span, State: model.State{Kind: kind}, Margin: never})
 	}
-	c.cast(i, stretches)
+	c.assign(i, stretches)
 }
 
-// weight converts a running cost to that of one frame.
-func (c *Chooser) weight() float64 { return c.Seconds(1) / costTime }
+// frameWeight converts a running cost to that of one frame.
+func (c *Chooser) frameWeight() float64 { return c.Seconds(1) / costTime }
 
 // decode returns a thing's cheapest states and their cost, and on request their runners-up.
-func (c *Chooser) decode(i int, weighed bool) (stretches []model.Stretch, total float64) {
+func (c *Chooser) decode(i int, runnersUp bool) (stretches []model.Stretch, total float64) {
 	t, borne := &c.Things[i], model.State{Kind: model.Borne}
 	unopposed := !c.seekingAgents && !t.Bound && c.constraints[i] == nil && c.refuted[claim{i, borne}] == nil
 	if unopposed && t.Present.Subtract(c.Touching(i, c.mayBear)) == nil {
@@ -152,12 +152,12 @@ func (c *Chooser) decode(i int, weighed bool) (stretches []model.Stretch, total 
 		}
 		return stretches, 0
 	}
-	grid := newTrellis(c.candidates(i), c.weight())
+	grid := newTrellis(c.candidates(i), c.frameWeight())
 	grid.resting, grid.best = c.resting(t), c.best
 	for _, grid.span = range t.Present {
 		found, cost := grid.decode()
-		if weighed {
-			grid.weigh(found, cost)
+		if runnersUp {
+			grid.findRunnersUp(found, cost)
 		}
 		stretches, total = append(stretches, found...), total+cost
 	}
@@ -181,8 +181,8 @@ func (c *Chooser) resting(t *evidence.Thing) timeline.Spans {
 	return frames
 }
 
-// cast gives a thing its states, and the joints and touches that they assume.
-func (c *Chooser) cast(i int, stretches []model.Stretch) {
+// assign gives a thing its states, and the joints and touches that they assume.
+func (c *Chooser) assign(i int, stretches []model.Stretch) {
 	role := &c.Roles[i]
 	role.Stretches, role.Joints, role.Granted = stretches, nil, nil
 	if loose := role.Where(func(s *model.Stretch) bool { return s.Loose }); loose != nil {
@@ -220,7 +220,7 @@ func (c *Chooser) revise(i int) timeline.Spans {
 		weighed := s.Kind != model.Borne && !refutable(s.RunnerUp) && s.RunnerUp.Kind != model.Unexplained
 		s.Doubtful = weighed && s.Margin < prices.closeCall && c.Lasts(s.Span, evidence.RestTime)
 	}
-	c.cast(i, stretches)
+	c.assign(i, stretches)
 	changed := c.Things[i].Present
 	for _, s := range stretches {
 		first, _ := slices.BinarySearchFunc(before, s.Start, func(old model.Stretch, frame int) int { return old.End - frame })

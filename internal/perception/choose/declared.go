@@ -63,7 +63,7 @@ func (c *Chooser) declare(declarations []Declaration) {
 			c.constrain(d.B, d.Spans)
 		case d.Assumption == movie.Attached && d.Holds:
 			for _, span := range d.Spans {
-				c.Roles[d.B].Ties = append(c.Roles[d.B].Ties, model.Joint{A: d.A, B: d.B, Segment: evidence.Whole, Span: span, Declared: true})
+				c.Roles[d.B].ExtraJoints = append(c.Roles[d.B].ExtraJoints, model.Joint{A: d.A, B: d.B, Segment: evidence.Whole, Span: span, Declared: true})
 			}
 			c.tied[d.A], c.tied[d.B] = c.tied[d.A].Union(d.Spans), c.tied[d.B].Union(d.Spans)
 		case d.Assumption == movie.SameLayer && d.Holds:
@@ -138,27 +138,27 @@ func (c *Chooser) constrained(i, frame int) bool {
 	return slices.ContainsFunc(c.constraints[i], func(limit constraint) bool { return limit.Contains(frame) })
 }
 
-// obey cuts the candidates down to what the thing's constraints allow. The linear program may refute all of that,
+// applyConstraints cuts the candidates down to what the thing's constraints allow. The linear program may refute all of that,
 // so the thing may also go unexplained, at a price that any other repair undercuts.
-func (m *lister) obey() {
-	if m.constraints[m.index] == nil {
+func (b *candidateBuilder) applyConstraints() {
+	if b.constraints[b.index] == nil {
 		return
 	}
-	violating := candidate{State: model.State{Kind: model.Unexplained}, costs: m.costs(never), change: prices.change}
-	for _, limit := range m.constraints[m.index] {
+	violating := candidate{State: model.State{Kind: model.Unexplained}, costs: b.costs(never), change: prices.change}
+	for _, limit := range b.constraints[b.index] {
 		fill(violating.costs, limit.Spans, prices.violation)
-		for _, c := range m.list {
+		for _, c := range b.list {
 			if limit.states != nil || c.Kind == model.Fixed {
 				fill(c.costs, limit.Spans, never)
 			}
 		}
 		for n, state := range limit.states {
-			k := slices.IndexFunc(m.list, func(c candidate) bool { return c.State == state })
+			k := slices.IndexFunc(b.list, func(c candidate) bool { return c.State == state })
 			if k < 0 {
-				k, m.list = len(m.list), append(m.list, candidate{State: state, costs: m.costs(never), change: prices.change})
+				k, b.list = len(b.list), append(b.list, candidate{State: state, costs: b.costs(never), change: prices.change})
 			}
-			fill(m.list[k].costs, limit.Subtract(m.refuted[claim{m.index, state}]), float64(n)*prices.allowance)
+			fill(b.list[k].costs, limit.Subtract(b.refuted[claim{b.index, state}]), float64(n)*prices.allowance)
 		}
 	}
-	m.list = append(m.list, violating)
+	b.list = append(b.list, violating)
 }

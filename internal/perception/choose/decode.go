@@ -19,11 +19,11 @@ type candidate struct {
 	lasting bool
 }
 
-// grain is the step to which costs are rounded. Sums of such steps are exact, so that stories
+// costStep is the step to which costs are rounded. Sums of such steps are exact, so that stories
 // that tie do so in any units, and the earlier candidate wins.
-const grain = 1.0 / (1 << 12)
+const costStep = 1.0 / (1 << 12)
 
-func rounded(cost float64) float64 { return math.RoundToEven(cost/grain) * grain }
+func rounded(cost float64) float64 { return math.RoundToEven(cost/costStep) * costStep }
 
 // trellis is the choice among some candidates over one sighting of a thing.
 type trellis struct {
@@ -33,19 +33,19 @@ type trellis struct {
 	resting timeline.Spans
 	// best has, for each frame and candidate, the cost of the cheapest story that reaches it.
 	best []float64
-	// passages has the prices of going from one candidate to another, in motion and then at rest.
-	passages [2]passages
+	// transitions has the prices of going from one candidate to another, in motion and then at rest.
+	transitions [2]transitions
 }
 
-// passages has the prices of all passages between some candidates.
-type passages struct {
+// transitions has the prices of all changes of state between some candidates.
+type transitions struct {
 	// prices has a row for each candidate that is left.
 	prices []float64
-	// least and most bound, for each candidate, the part of a passage's price that is not that of beginning the next.
+	// least and most bound, for each candidate, the part of a transition's price that is not that of beginning the next.
 	least, most []float64
 }
 
-// newTrellis turns the candidates' running costs, in place, into those of a frame, to which weight converts them.
+// newTrellis turns the candidates' running costs, in place, into those of a frame, to which the weight converts them.
 func newTrellis(candidates []candidate, weight float64) *trellis {
 	for _, c := range candidates {
 		running, perFrame := never, never
@@ -73,8 +73,8 @@ func (t *trellis) row(table []float64, frame int) []float64 {
 	return table[(frame-t.span.Start)*len(t.candidates):][:len(t.candidates)]
 }
 
-// opening returns the price of a candidate at the start of a sighting. Things often come into view in a hand, and less often in flight.
-func (t *trellis) opening(k int) float64 {
+// initial returns the price of a candidate at the start of a sighting. Things often come into view in a hand, and less often in flight.
+func (t *trellis) initial(k int) float64 {
 	switch state := t.candidates[k].State; {
 	case state.InHand():
 		return 0
@@ -84,32 +84,32 @@ func (t *trellis) opening(k int) float64 {
 	return t.change(k, false)
 }
 
-// passage returns the price of going from one candidate to another.
-func (t *trellis) passage(from, to int, resting bool) float64 {
+// transition returns the price of going from one candidate to another.
+func (t *trellis) transition(from, to int, resting bool) float64 {
 	price := t.change(from, resting) + t.change(to, resting)
 	switch a, b := t.candidates[from].State, t.candidates[to].State; {
 	case a.InHand() && b.InHand() && a.Partner != b.Partner:
 		price += rounded(prices.handover)
 	case a.InHand() && b.Kind == model.Free, a.Kind == model.Free && b.InHand():
 		price += rounded(prices.release)
-	case min(a.Kind, b.Kind) == model.Free && max(a.Kind, b.Kind) == model.Unexplained:
+	case a.Kind == model.Free && b.Kind == model.Unexplained, a.Kind == model.Unexplained && b.Kind == model.Free:
 		price += rounded(prices.launch)
 	}
 	return price
 }
 
-// passagesAt returns the passages across the boundary before a frame.
-func (t *trellis) passagesAt(frame int) *passages {
-	resting, table := t.resting.Contains(frame), &t.passages[0]
+// transitionsAt returns the transitions across the boundary before a frame.
+func (t *trellis) transitionsAt(frame int) *transitions {
+	resting, table := t.resting.Contains(frame), &t.transitions[0]
 	if resting {
-		table = &t.passages[1]
+		table = &t.transitions[1]
 	}
 	if n := len(t.candidates); table.prices == nil {
-		*table = passages{make([]float64, n*n), make([]float64, n), make([]float64, n)}
+		*table = transitions{make([]float64, n*n), make([]float64, n), make([]float64, n)}
 		for from := range n {
 			table.least[from] = t.change(from, resting)
 			for to := range n {
-				price := t.passage(from, to, resting)
+				price := t.transition(from, to, resting)
 				table.prices[from*n+to], table.most[from] = price, max(table.most[from], price-t.change(to, resting))
 			}
 		}
@@ -119,19 +119,19 @@ func (t *trellis) passagesAt(frame int) *passages {
 
 // step fills the row of a frame from that of its neighbour, across the boundary before frame at.
 func (t *trellis) step(row, from []float64, at int) {
-	passages := t.passagesAt(at)
+	table := t.transitionsAt(at)
 	// Some candidate leads to every other within this cost, so one that cannot set out within it leads nowhere more cheaply.
 	enough := never
 	for j, cost := range from {
-		if row[j] = cost; cost+passages.most[j] < enough {
-			enough = cost + passages.most[j]
+		if row[j] = cost; cost+table.most[j] < enough {
+			enough = cost + table.most[j]
 		}
 	}
 	for j, cost := range from {
-		if cost == never || cost+passages.least[j] > enough {
+		if cost == never || cost+table.least[j] > enough {
 			continue
 		}
-		for k, price := range passages.prices[j*len(row):][:len(row)] {
+		for k, price := range table.prices[j*len(row):][:len(row)] {
 			if cost+price < row[k] {
 				row[k] = cost + price
 			}
@@ -143,7 +143,7 @@ func (t *trellis) step(row, from []float64, at int) {
 func (t *trellis) predecessor(k, frame int) int {
 	best, least := 0, never
 	for j, cost := range t.row(t.best, frame-1) {
-		if cost += t.passage(j, k, t.resting.Contains(frame)); j != k && cost < least {
+		if cost += t.transition(j, k, t.resting.Contains(frame)); j != k && cost < least {
 			best, least = j, cost
 		}
 	}
@@ -155,7 +155,7 @@ func (t *trellis) decode() ([]model.Stretch, float64) {
 	cells := t.span.Len() * len(t.candidates)
 	t.best = slices.Grow(t.best[:0], cells)[:cells]
 	for k := range t.candidates {
-		t.best[k] = t.opening(k)
+		t.best[k] = t.initial(k)
 	}
 	for f := t.span.Start; f <= t.span.End; f++ {
 		row := t.row(t.best, f)
@@ -187,9 +187,9 @@ func (t *trellis) decode() ([]model.Stretch, float64) {
 	return stretches, total
 }
 
-// weigh gives each stretch of the decoded story its runner-up: the cheapest state that would give other relations,
+// findRunnersUp gives each stretch of the decoded story its runner-up: the cheapest state that would give other relations,
 // in the frame where the stretch is most certain. Near its ends only its date is in doubt.
-func (t *trellis) weigh(stretches []model.Stretch, total float64) {
+func (t *trellis) findRunnersUp(stretches []model.Stretch, total float64) {
 	rest, later := make([]float64, len(t.candidates)), make([]float64, len(t.candidates)) // the cheapest way on from a frame
 	n := len(stretches) - 1
 	for f := t.span.End; f >= t.span.Start; f-- {

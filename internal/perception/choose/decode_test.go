@@ -27,10 +27,10 @@ func TestDecodeFindsTheCheapestStoryAndItsRunnersUp(t *testing.T) {
 		grid := newTrellis(candidates, 1)
 		grid.span, grid.resting = timeline.Span{End: frames - 1}, timeline.Spans{{Start: 2, End: 2}}
 		cost := func(story []int) float64 {
-			sum := grid.opening(story[0])
+			sum := grid.initial(story[0])
 			for f, k := range story {
 				if sum += grid.cost(k, f); f > 0 && story[f-1] != k {
-					sum += grid.passage(story[f-1], k, grid.resting.Contains(f))
+					sum += grid.transition(story[f-1], k, grid.resting.Contains(f))
 				}
 			}
 			return sum
@@ -47,7 +47,7 @@ func TestDecodeFindsTheCheapestStoryAndItsRunnersUp(t *testing.T) {
 			}
 		}
 		stretches, total := grid.decode()
-		grid.weigh(stretches, total)
+		grid.findRunnersUp(stretches, total)
 		var story []int
 		for _, s := range stretches {
 			own, margin := slices.Index(someStates, s.State), 0.0

@@ -21,8 +21,8 @@ type demand struct {
 	means []means
 	// frames has, for each of the means, the frames in which it is used.
 	frames []timeline.Spans
-	// spared has the frames in which another thing is no rival of the supporter.
-	spared map[int]timeline.Spans
+	// exempt has the frames in which another thing is no rival of the supporter.
+	exempt map[int]timeline.Spans
 	// hidden holds the frames in which the thing was found to be borne by something that is out of view.
 	hidden timeline.Spans
 	faults []fault
@@ -61,22 +61,22 @@ type Refusal struct {
 func (r *Refusal) Error() string { return "a declaration of support cannot be made true" }
 
 // Choose completes the story. Wherever the linear program does not bear out a declaration of support,
-// the next means is used there and the story is told again. The error is a [*Refusal] if none is left.
+// the next means is used there and the states are chosen again. The error is a [*Refusal] if none is left.
 func (c *Chooser) Choose(ctx context.Context, given Givens) error {
-	c.castAgents(given.Agents)
+	c.setAgents(given.Agents)
 	var demands []*demand
 	for n, declaration := range given.Declarations {
 		if declaration.Assumption == movie.Supports {
 			d := &demand{Declaration: declaration, index: n, means: c.meansFor(declaration)}
 			d.frames = make([]timeline.Spans, len(d.means))
 			d.frames[0], demands = d.Spans, append(demands, d)
-			d.spare(given.Declarations)
+			d.findExempt(given.Declarations)
 		}
 	}
 	for {
 		c.declare(slices.Concat(given.Declarations, c.denials(demands)))
 		c.impose(demands)
-		if err := c.tell(ctx, given); err != nil {
+		if err := c.chooseStates(ctx, given); err != nil {
 			return err
 		}
 		met, err := c.advanceAll(ctx, demands)
@@ -84,8 +84,9 @@ func (c *Chooser) Choose(ctx context.Context, given Givens) error {
 			return err
 		}
 		*c.Story = model.Story{Evidence: c.Evidence, Friction: c.Friction, Masses: c.Masses}
+		c.Release()
 		*c = *New(c.Story, c.solver)
-		c.castAgents(given.Agents)
+		c.setAgents(given.Agents)
 	}
 }
 
@@ -108,7 +109,7 @@ func (c *Chooser) advanceAll(ctx context.Context, demands []*demand) (met bool, 
 		return false, refusal
 	}
 	if !moved {
-		c.trust(demands)
+		c.confirm(demands)
 	}
 	return !moved, nil
 }
@@ -135,7 +136,7 @@ func (c *Chooser) examine(ctx context.Context, d *demand) (failing timeline.Span
 			if s.By == d.A && s.Of == d.B {
 				support = &answer.Supports[n]
 			} else if s.By == d.B && !slices.ContainsFunc(answer.Supports, func(back ontology.Supporter) bool { return back.By == s.Of && back.Of == d.B }) {
-				d.spared[s.Of] = d.spared[s.Of].Union(clock.Clip(d.frames[0], span)) // a mere load, in the story as it was found
+				d.exempt[s.Of] = d.exempt[s.Of].Union(clock.Clip(d.frames[0], span)) // a mere load, in the story as it was found
 			}
 			if s.Of == d.B && s.By != ontology.Floor && c.Roles[s.By].At(span.Start).Kind == model.Hidden {
 				d.hidden = d.hidden.Union(timeline.Spans{span})
@@ -207,8 +208,8 @@ func (c *Chooser) refuse(d *demand, stuck timeline.Span) *Refusal {
 	return r
 }
 
-// trust ends the doubt about the states that a declaration confirms.
-func (c *Chooser) trust(demands []*demand) {
+// confirm ends the doubt about the states that a declaration confirms.
+func (c *Chooser) confirm(demands []*demand) {
 	for _, d := range demands {
 		for n := range c.Roles[d.B].Stretches {
 			if s := &c.Roles[d.B].Stretches[n]; d.Holds && clock.Meets(d.Spans, s.Span) {

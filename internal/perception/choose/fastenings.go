@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// plumbSlope is the tangent of the angle, 14°, by which a thing may hang aslant, since its mass is not spread as its lines are.
-	plumbSlope = 0.25
+	// hangingSlope is the tangent of the angle, 14°, by which a thing may hang aslant, since its mass is not spread as its lines are.
+	hangingSlope = 0.25
 	// hostRatio is how many times larger than a thing the scenery must be that it is put on by sticking. Its equals stand beside it.
 	hostRatio = 3
 	// wanderShare is the share of its size by which the place where a thing is fastened may wander. Any further, it rolls.
@@ -21,51 +21,52 @@ const (
 )
 
 // addStuck adds a pivot and a weld to another thing.
-func (m *lister) addStuck(partner int) {
-	t, host := m.thing, &m.Things[partner]
-	welds, pivots := m.costs(never), m.costs(never)
+func (b *candidateBuilder) addStuck(partner int) {
+	t, host := b.thing, &b.Things[partner]
+	welds, pivots := b.costs(never), b.costs(never)
 	for _, a := range t.Approaches {
-		if a.Other(m.index) != partner || a.Tip != evidence.Whole {
+		if a.Other(b.index) != partner || a.Tip != evidence.Whole {
 			continue
 		}
-		for _, run := range m.fastenings(a, partner) {
-			need := m.need(run)
+		for _, run := range b.fastenings(a, partner) {
+			need := b.need(run)
 			cost := func(price float64) float64 {
 				switch {
 				case t.Immobile && need > 0:
 					return 0
 				case t.Bound: // which rides in a box that moves, and may or may not be joined to it
 					return prices.unneeded
-				case need > price, need >= prices.newSurface && host.Immobile && m.restsAloft(run.End):
+				case need > price, need >= prices.newSurface && host.Immobile && b.restsAloft(run.End):
 					return prices.surface
 				}
 				return never
 			}
 			// What is put somewhere is glued neither to what it only crosses there, nor to its equal.
-			if t.Immobile || !host.Immobile || a.At(run.End).Overlap == evidence.Separate && m.sceneryAround(partner) > hostRatio*t.Size {
+			putOnScenery := !t.Immobile && host.Immobile
+			if !putOnScenery || a.At(run.End).Overlap == evidence.Separate && b.sceneryAround(partner) > hostRatio*t.Size {
 				fill(welds, timeline.Spans{run}, cost(prices.newWeld))
 			}
-			if m.mayHang(partner, run.End) {
+			if b.mayHang(partner, run.End) {
 				fill(pivots, timeline.Spans{run}, cost(prices.newPivot))
 			}
 		}
 	}
-	denied := m.denied(movie.Attached, partner, m.index)
-	m.add(candidate{State: model.State{Kind: model.Stuck, Partner: partner, Turns: true}, costs: fill(pivots, denied, never), change: prices.fastening, lasting: true})
-	m.add(candidate{State: model.State{Kind: model.Stuck, Partner: partner}, costs: fill(welds, denied, never), change: prices.fastening + prices.weld, lasting: true})
+	denied := b.denied(movie.Attached, partner, b.index)
+	b.add(candidate{State: model.State{Kind: model.Stuck, Partner: partner, Turns: true}, costs: fill(pivots, denied, never), change: prices.fastening, lasting: true})
+	b.add(candidate{State: model.State{Kind: model.Stuck, Partner: partner}, costs: fill(welds, denied, never), change: prices.fastening + prices.weld, lasting: true})
 }
 
 // restsAloft reports whether the thing keeps still in a frame, off the floor. It then needs a fastening or a surface that is not drawn,
 // and the fastening assumes no more.
-func (m *lister) restsAloft(frame int) bool {
-	return !m.thing.Moving.Contains(frame) && !m.Touching(m.index, func(other int) bool { return other == ontology.Floor }).Contains(frame)
+func (b *candidateBuilder) restsAloft(frame int) bool {
+	return !b.thing.Moving.Contains(frame) && !b.Touching(b.index, func(other int) bool { return other == ontology.Floor }).Contains(frame)
 }
 
 // mayHang reports whether the thing meets its partner straight above its own centre in a frame, or to both sides of there, and with no side that lies along it,
 // which would leave it nothing to turn on.
-func (m *lister) mayHang(partner, frame int) bool {
-	t, reach := m.thing, evidence.PartingGap*m.Tracks.Tolerance
-	own, theirs := m.Snapshot(m.index, frame), m.Snapshot(partner, frame)
+func (b *candidateBuilder) mayHang(partner, frame int) bool {
+	t, reach := b.thing, evidence.PartingGap*b.Tracks.Tolerance
+	own, theirs := b.Snapshot(b.index, frame), b.Snapshot(partner, frame)
 	flush := func(s movie.Segment) bool {
 		return s.Len() > max(wanderShare*t.Size, 2*reach) && max(geom.DistanceTo(theirs, s.A), geom.DistanceTo(theirs, s.B), geom.DistanceTo(theirs, s.At(0.5))) <= reach
 	}
@@ -74,19 +75,19 @@ func (m *lister) mayHang(partner, frame int) bool {
 		return geom.Meet(own, theirs, never, t.Centre(frame).Add(movie.Point{X: side, Y: 1}.Scale(t.Size))).On.Sub(t.Centre(frame))
 	}
 	left, right := outermost(-1), outermost(1)
-	plumb := left.X <= plumbSlope*left.Y && right.X >= -plumbSlope*right.Y
-	return !t.Bound && min(left.Y, right.Y) > 0 && plumb && !slices.ContainsFunc(own, flush)
+	centred := left.X <= hangingSlope*left.Y && right.X >= -hangingSlope*right.Y
+	return !t.Bound && min(left.Y, right.Y) > 0 && centred && !slices.ContainsFunc(own, flush)
 }
 
 // fastenings returns the stretches in which the thing keeps one point on its partner.
-func (m *lister) fastenings(a *evidence.Approach, partner int) []timeline.Span {
-	t, host := m.thing, &m.Things[partner]
+func (b *candidateBuilder) fastenings(a *evidence.Approach, partner int) []timeline.Span {
+	t, host := b.thing, &b.Things[partner]
 	wander := max(evidence.NearGap*a.Tolerance, wanderShare*t.Size)
 	var runs []timeline.Span
 	var first *evidence.Sample
 	for n := range a.Samples {
 		s := &a.Samples[n]
-		meets := s.Gap <= model.LooseGap*m.Tracks.Tolerance || t.Bound && s.Overlap != evidence.Separate
+		meets := s.Gap <= model.LooseGap*b.Tracks.Tolerance || t.Bound && s.Overlap != evidence.Separate
 		if !meets || s.Slip > evidence.Firm || t.Bound && !host.Moving.Contains(s.Start) {
 			continue
 		}

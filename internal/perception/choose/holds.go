@@ -28,7 +28,7 @@ func (c *Chooser) holdCost(a *evidence.Approach, s *evidence.Sample, frame int) 
 	if c.Things[a.A].Bound && c.Things[a.B].Bound { // such boxes take in all of a hand and all of what it holds
 		worstGap = prices.worstMisfit
 	}
-	cost := prices.held + misfit(trust*float64(s.Clear), worstGap) + misfit(trust*float64(s.Slip), prices.worstMisfit)
+	cost := prices.held + misfit(trust*float64(s.Clearance), worstGap) + misfit(trust*float64(s.Slip), prices.worstMisfit)
 	if a.Tip == evidence.Limb {
 		cost += prices.limb
 	}
@@ -78,7 +78,7 @@ type Grip struct {
 func (c *Chooser) Grips(agent, i int) []Grip {
 	var grips []Grip
 	for _, a := range c.hands(agent, i) {
-		firm := c.Lasting(a.Where(func(s *evidence.Sample) bool { return s.Clear <= evidence.Firm && s.Slip <= evidence.Firm }), evidence.GripTime)
+		firm := c.Lasting(a.Where(func(s *evidence.Sample) bool { return s.Clearance <= evidence.Firm && s.Slip <= evidence.Firm }), evidence.GripTime)
 		if a.Tip == evidence.Limb { // a leg in front of a box does not grip it
 			firm = c.Lasting(firm, limbTime).Intersect(c.Things[i].Moving.Union(c.Roles[i].In(model.Held)))
 		}
@@ -176,7 +176,7 @@ func (c *Chooser) shareHolds(i int) {
 			if heldByAnother && throughout && alone(s.Start-1) && alone(s.End+1) {
 				shared := timeline.Span{Start: max(s.Start, run.Start), End: min(s.End, run.End)}
 				role.Stretches[n].Doubtful = s.Doubtful && s.RunnerUp.Partner != agent
-				role.Ties = append(role.Ties, c.joints(agent, i, shared, c.Grips(agent, i))...)
+				role.ExtraJoints = append(role.ExtraJoints, c.joints(agent, i, shared, c.Grips(agent, i))...)
 			}
 		}
 	}

@@ -79,7 +79,7 @@ func (c *Chooser) possible(d Declaration, b bond) timeline.Spans {
 		slipping := meeting.Subtract(c.sampled(d.A, d.B, func(s *evidence.Sample) bool { return s.Slip <= evidence.Firm }))
 		return meeting.Subtract(c.Lasting(slipping, evidence.GripTime))
 	case b == undrawn && !t.Bound && !t.Immobile:
-		return t.Ledges.Subtract(c.possible(d, contact))
+		return t.LevelRuns.Subtract(c.possible(d, contact))
 	case b == undrawn:
 		return t.Present.Subtract(c.possible(d, contact))
 	}
@@ -116,9 +116,9 @@ func (c *Chooser) denials(demands []*demand) (list []Declaration) {
 			case m.bond == parted:
 				deny(d.A, d.B, frames, movie.SameLayer)
 			case m.alone:
-				deny(ontology.Floor, d.B, frames.Subtract(d.spared[ontology.Floor]), movie.SameLayer)
+				deny(ontology.Floor, d.B, frames.Subtract(d.exempt[ontology.Floor]), movie.SameLayer)
 				for _, rival := range c.Partners(d.B) {
-					deny(rival, d.B, frames.Subtract(d.spared[rival]), movie.Attached, movie.SameLayer)
+					deny(rival, d.B, frames.Subtract(d.exempt[rival]), movie.Attached, movie.SameLayer)
 				}
 			}
 		}
@@ -127,7 +127,7 @@ func (c *Chooser) denials(demands []*demand) (list []Declaration) {
 }
 
 // impose gives each supported thing the state, and the touch or the joint, that its demands have come to.
-// A thing has one state at a time, so joints come first, and a second joint is a tie.
+// A thing has one state at a time, so joints come first, and a second joint is one of its ExtraJoints.
 func (c *Chooser) impose(demands []*demand) {
 	for _, b := range [...]bond{weld, pivot, undrawn, contact, parted} {
 		for _, d := range demands {
@@ -154,7 +154,7 @@ func (c *Chooser) imposeBond(d Declaration, b bond, frames timeline.Spans) {
 		}
 		c.constrain(d.B, open, state)
 		for _, span := range frames.Subtract(open) {
-			c.Roles[d.B].Ties = append(c.Roles[d.B].Ties, model.Joint{A: d.A, B: d.B, Segment: evidence.Whole, Span: span, Turns: state.Turns, Declared: true})
+			c.Roles[d.B].ExtraJoints = append(c.Roles[d.B].ExtraJoints, model.Joint{A: d.A, B: d.B, Segment: evidence.Whole, Span: span, Turns: state.Turns, Declared: true})
 		}
 	case undrawn:
 		c.constrain(d.B, open, model.State{Kind: model.Fixed})
@@ -175,13 +175,13 @@ func (c *Chooser) imposeBond(d Declaration, b bond, frames timeline.Spans) {
 	}
 }
 
-// spare keeps for a thing, however alone it is to be, its supporter and what else it is declared to meet.
-func (d *demand) spare(declarations []Declaration) {
-	d.spared = map[int]timeline.Spans{}
+// findExempt keeps for a thing, however alone it is to be, its supporter and what else it is declared to meet.
+func (d *demand) findExempt(declarations []Declaration) {
+	d.exempt = map[int]timeline.Spans{}
 	for _, other := range declarations {
 		if other.Holds && slices.Contains([]int{other.A, other.B}, d.B) {
 			partner := other.A + other.B - d.B
-			d.spared[partner] = d.spared[partner].Union(other.Spans)
+			d.exempt[partner] = d.exempt[partner].Union(other.Spans)
 		}
 	}
 }

@@ -43,8 +43,8 @@ type priceList struct {
 	change, fastening, granting float64
 	// handover is added where a hold passes straight from one agent to another, and release where it ends in flight or ends one.
 	handover, release float64
-	// jolt is paid by a hold for each rebound from a surface that the hand does not share.
-	jolt float64
+	// rebound is paid by a hold for each rebound from a surface that the hand does not share.
+	rebound float64
 	// launch is added where a flight begins or ends in what is unexplained.
 	launch float64
 	// midRest is added where a surface, a fastening or an allowance would come or go while the thing keeps still.
@@ -58,8 +58,8 @@ type priceList struct {
 	// What must be saved before something unseen is assumed.
 
 	newSurface, newPivot, newWeld, agency float64
-	// outset is paid by a thing that is no agent for each time that it sets off undisturbed.
-	outset float64
+	// selfStart is paid by a thing that is no agent for each time that it sets off undisturbed.
+	selfStart float64
 
 	// touch is the price of two things being on one layer. Each tenth of a second within the tolerance earns nearby of it
 	// back, and each in which they also keep their place on each other earns together. A change of path pays for all of it.
@@ -73,11 +73,47 @@ type priceList struct {
 }
 
 var prices = priceList{
-	surface: 0.1, allowance: 0.02, hidden: 0.4, held: 0.5, limb: 0.4, lostHand: 1.5, goneHand: 12, stray: 3.8, coincidence: 1.5, stillness: 0.08, jolt: 5, free: 0.6, riding: 0.8, unneeded: 2.7, driven: 1.4, unexplained: 3.5, violation: 1e4,
-	change: 1, handover: 2, release: 1, launch: 4, fastening: 2, granting: 0.2, midRest: 20, smallFixture: 10, weld: 0.3,
-	newSurface: 3, newPivot: 12, newWeld: 25, agency: 5, outset: 10,
-	touch: 1, nearby: 0.4, together: 1,
-	worstMisfit: 6, worstGap: 2, closeCall: 0.5,
+	surface:     0.1,
+	allowance:   0.02,
+	hidden:      0.4,
+	held:        0.5,
+	limb:        0.4,
+	lostHand:    1.5,
+	goneHand:    12,
+	stray:       3.8,
+	coincidence: 1.5,
+	stillness:   0.08,
+	rebound:     5,
+	free:        0.6,
+	riding:      0.8,
+	unneeded:    2.7,
+	driven:      1.4,
+	unexplained: 3.5,
+	violation:   1e4,
+
+	change:       1,
+	handover:     2,
+	release:      1,
+	launch:       4,
+	fastening:    2,
+	granting:     0.2,
+	midRest:      20,
+	smallFixture: 10,
+	weld:         0.3,
+
+	newSurface: 3,
+	newPivot:   12,
+	newWeld:    25,
+	agency:     5,
+	selfStart:  10,
+
+	touch:    1,
+	nearby:   0.4,
+	together: 1,
+
+	worstMisfit: 6,
+	worstGap:    2,
+	closeCall:   0.5,
 }
 
 // costTime is the time, in seconds, for which a running cost is paid.
@@ -89,7 +125,8 @@ var never = math.Inf(1)
 // misfit returns the cost for evidence that is so many standard deviations off. One is usual and costs nothing.
 // Beyond that it grows as a square, and levels off toward worst.
 func misfit(sigmas, worst float64) float64 {
+	const steepness = 1.2 // so that two standard deviations cost exactly 1 under worstMisfit
 	excess := max(0, sigmas-1)
-	square := 1.2 * excess * excess
+	square := steepness * excess * excess
 	return worst * square / (square + worst)
 }

@@ -76,6 +76,7 @@ func (c *Chooser) test(ctx context.Context, q model.Question, within timeline.Sp
 	return found, err
 }
 
+// sameStates reports whether each of some things is in the same state in two frames.
 func (c *Chooser) sameStates(things []int, one, other int) bool {
 	return !slices.ContainsFunc(things, func(i int) bool { return c.Roles[i].At(one).State != c.Roles[i].At(other).State })
 }
@@ -91,6 +92,7 @@ func (c *Chooser) refutedBy(answer model.Answer, frame int) []int {
 	return things
 }
 
+// refutable reports whether a state claims a support that the linear program can deny.
 func refutable(s model.State) bool { return s.Kind == model.Borne || s.Kind == model.Stuck }
 
 // onHands returns the frames in which some thing moves along on a hand, with no joint.

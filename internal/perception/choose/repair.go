@@ -43,11 +43,11 @@ type plan struct {
 // repair finds the cheapest way to make a collapse stand, and returns the states that fail on the way to it. A cup that
 // falls with its tray is not at fault, so nothing is forbidden to a thing that stands once the others have been seen to.
 func (c *Chooser) repair(members []int, fallen collapse, candidatesOf func(thing int) []candidate) ([]claim, error) {
-	m := repairer{Chooser: c, span: fallen.Span, frame: clock.Middle(fallen.Span), candidatesOf: candidatesOf}
-	m.question.Members = m.around(members, fallen.things)
+	r := repairer{Chooser: c, span: fallen.Span, frame: clock.Middle(fallen.Span), candidatesOf: candidatesOf}
+	r.question.Members = r.around(members, fallen.things)
 	var best plan
-	for n, a := range m.strategies(fallen.things) {
-		next, err := m.try(a)
+	for n, a := range r.strategies(fallen.things) {
+		next, err := r.try(a)
 		if err != nil {
 			return nil, err
 		}
@@ -63,26 +63,26 @@ func (c *Chooser) repair(members []int, fallen collapse, candidatesOf func(thing
 	return slices.DeleteFunc(best.refuted, func(c claim) bool { return c.thing != first }), nil
 }
 
-func (m *repairer) strategies(things []int) []strategy {
+func (r *repairer) strategies(things []int) []strategy {
 	order := slices.Clone(things)
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(m.Things[i].Centre(m.frame).Y, m.Things[j].Centre(m.frame).Y) })
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(r.Things[i].Centre(r.frame).Y, r.Things[j].Centre(r.frame).Y) })
 	if len(order) > mostOrders {
-		declared := slices.DeleteFunc(slices.Clone(order), func(i int) bool { return !m.constrained(i, m.frame) })
-		order = append(slices.DeleteFunc(order, func(i int) bool { return m.constrained(i, m.frame) }), declared...)
+		declared := slices.DeleteFunc(slices.Clone(order), func(i int) bool { return !r.constrained(i, r.frame) })
+		order = append(slices.DeleteFunc(order, func(i int) bool { return r.constrained(i, r.frame) }), declared...)
 		return []strategy{{order: order, host: ontology.Floor}}
 	}
 	var list []strategy
 	for _, first := range order {
-		led := m.outward(first, order)
-		list = append(list, strategy{order: led, host: ontology.Floor})
-		for _, a := range m.Things[first].Approaches {
+		nearestFirst := r.outward(first, order)
+		list = append(list, strategy{order: nearestFirst, host: ontology.Floor})
+		for _, a := range r.Things[first].Approaches {
 			host := a.Other(first)
-			if host == ontology.Floor || a.At(m.frame) == nil || slices.Contains(order, host) || m.Things[first].Moving.Contains(m.frame) {
+			if host == ontology.Floor || a.At(r.frame) == nil || slices.Contains(order, host) || r.Things[first].Moving.Contains(r.frame) {
 				continue
 			}
-			largerScenery := m.Things[host].Immobile && m.Things[host].Size > m.Things[first].Size
-			if largerScenery && m.Roles[host].At(m.frame).Kind == model.Borne && !m.constrained(host, m.frame) {
-				list = append(list, strategy{order: led, host: host})
+			largerScenery := r.Things[host].Immobile && r.Things[host].Size > r.Things[first].Size
+			if largerScenery && r.Roles[host].At(r.frame).Kind == model.Borne && !r.constrained(host, r.frame) {
+				list = append(list, strategy{order: nearestFirst, host: host})
 			}
 		}
 	}
@@ -90,29 +90,29 @@ func (m *repairer) strategies(things []int) []strategy {
 }
 
 // outward orders some things by how many steps from neighbour to neighbour they are from the first.
-func (m *repairer) outward(first int, things []int) []int {
-	led := []int{first}
-	for n := 0; n < len(led); n++ {
+func (r *repairer) outward(first int, things []int) []int {
+	nearestFirst := []int{first}
+	for n := 0; n < len(nearestFirst); n++ {
 		for _, i := range things {
-			if !slices.Contains(led, i) && slices.ContainsFunc(m.Things[i].Approaches, func(a *evidence.Approach) bool { return a.Other(i) == led[n] && a.At(m.frame) != nil }) {
-				led = append(led, i)
+			if !slices.Contains(nearestFirst, i) && slices.ContainsFunc(r.Things[i].Approaches, func(a *evidence.Approach) bool { return a.Other(i) == nearestFirst[n] && a.At(r.frame) != nil }) {
+				nearestFirst = append(nearestFirst, i)
 			}
 		}
 	}
-	return led
+	return nearestFirst
 }
 
 // around returns the members that are linked to some things by nearness. No others can change their support.
-func (m *repairer) around(members, things []int) []int {
-	if len(m.declarations) > 0 { // a declared joint may span a wider gap
+func (r *repairer) around(members, things []int) []int {
+	if len(r.declarations) > 0 { // a declared joint may span a wider gap
 		return members
 	}
 	linked := map[int]bool{}
 	for queue := slices.Clone(things); len(queue) > 0; queue = queue[1:] {
 		if i := queue[0]; i != ontology.Floor && !linked[i] {
 			linked[i] = true
-			for _, a := range m.Things[i].Approaches {
-				if a.At(m.frame) != nil {
+			for _, a := range r.Things[i].Approaches {
+				if a.At(r.frame) != nil {
 					queue = append(queue, a.Other(i))
 				}
 			}
@@ -121,57 +121,57 @@ func (m *repairer) around(members, things []int) []int {
 	return slices.Sorted(maps.Keys(linked))
 }
 
-// offer is a state that a thing could take for all of the collapse, and what that would cost.
-type offer struct {
+// option is a state that a thing could take for all of the collapse, and what that would cost.
+type option struct {
 	model.State
 	cost float64
 }
 
-// offers lists a thing's states, the cheapest first.
-func (m *repairer) offers(i int) []offer {
-	var list []offer
-	for _, candidate := range m.candidatesOf(i) {
+// options lists a thing's states, the cheapest first.
+func (r *repairer) options(i int) []option {
+	var list []option
+	for _, candidate := range r.candidatesOf(i) {
 		total := candidate.change
-		for _, cost := range candidate.costs[m.span.Start : m.span.End+1] {
-			total += m.weight() * min(cost, prices.stray) // a state that fits most of the stretch is still worth trying
+		for _, cost := range candidate.costs[r.span.Start : r.span.End+1] {
+			total += r.frameWeight() * min(cost, prices.stray) // a state that fits most of the stretch is still worth trying
 		}
-		if candidate.costs[m.frame] == prices.violation {
+		if candidate.costs[r.frame] == prices.violation {
 			total = prices.violation
 		}
-		if candidate.costs[m.frame] < never {
-			list = append(list, offer{candidate.State, rounded(total)})
+		if candidate.costs[r.frame] < never {
+			list = append(list, option{candidate.State, rounded(total)})
 		}
 	}
-	slices.SortStableFunc(list, func(a, b offer) int { return cmp.Compare(a.cost, b.cost) })
+	slices.SortStableFunc(list, func(a, b option) int { return cmp.Compare(a.cost, b.cost) })
 	return list
 }
 
 // try gives each thing that is still unsupported, in turn, the cheapest state in which it stands. It leaves the story as it was.
-func (m *repairer) try(a strategy) (result plan, err error) {
+func (r *repairer) try(a strategy) (result plan, err error) {
 	saved, falling := map[int]model.Role{}, a.order
 	defer func() {
 		for i, role := range saved {
-			m.Roles[i] = role
+			r.Roles[i] = role
 		}
 	}()
 	// assume puts a thing in a state, and notes what falls then.
 	assume := func(i int, state model.State) error {
 		if _, done := saved[i]; !done {
-			saved[i] = m.Roles[i]
+			saved[i] = r.Roles[i]
 		}
-		m.cast(i, []model.Stretch{{Span: clock.At(m.frame), State: state}})
+		r.assign(i, []model.Stretch{{Span: clock.At(r.frame), State: state}})
 		if !refutable(state) && slices.Equal(a.order, []int{i}) {
 			falling = nil
 			return nil
 		}
-		answer, err := m.solver.Ask(m.question, m.frame)
-		falling = m.refutedBy(answer, m.frame)
+		answer, err := r.solver.Ask(r.question, r.frame)
+		falling = r.refutedBy(answer, r.frame)
 		return err
 	}
 	if a.host != ontology.Floor {
 		fixed := model.State{Kind: model.Fixed}
-		result.refuted = append(result.refuted, claim{a.host, m.Roles[a.host].At(m.frame).State})
-		for _, c := range m.candidatesOf(a.host) {
+		result.refuted = append(result.refuted, claim{a.host, r.Roles[a.host].At(r.frame).State})
+		for _, c := range r.candidatesOf(a.host) {
 			if c.State == fixed {
 				result.cost = c.change
 			} else {
@@ -186,9 +186,9 @@ func (m *repairer) try(a strategy) (result plan, err error) {
 		if !slices.Contains(falling, i) {
 			continue
 		}
-		failed := m.Roles[i].At(m.frame).State
+		failed := r.Roles[i].At(r.frame).State
 		result.refuted = append(result.refuted, claim{i, failed})
-		for _, o := range m.offers(i) {
+		for _, o := range r.options(i) {
 			if o.State != failed {
 				if err := assume(i, o.State); err != nil {
 					return result, err

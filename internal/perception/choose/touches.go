@@ -29,7 +29,7 @@ func (c *Chooser) findTouches(approaches []*evidence.Approach) {
 		}
 		for _, run := range abutting(a) {
 			if c.coincidence(a, run) >= prices.touch {
-				t.Spans = t.Append(c.settle(a, run))
+				t.Spans = t.Append(c.trimParting(a, run))
 			}
 		}
 		if a.Tip != evidence.Whole && a.B != ontology.Floor && !c.Ground.Absent { // a foot beside a thing at rest only shares its spot
@@ -97,9 +97,9 @@ func (c *Chooser) coincidence(a *evidence.Approach, run timeline.Span) float64 {
 	return max(earned, prices.nearby*c.Seconds(run.Len()-1)/costTime)
 }
 
-// settle trims from a stretch the frames at either end in which the two are already on their way apart.
+// trimParting trims from a stretch the frames at either end in which the two are already on their way apart.
 // The tolerance confirms that they parted, and the rise above the resting gap says when.
-func (c *Chooser) settle(a *evidence.Approach, run timeline.Span) timeline.Span {
+func (c *Chooser) trimParting(a *evidence.Approach, run timeline.Span) timeline.Span {
 	if !c.Lasts(run, evidence.GripTime) {
 		return run // they never rested
 	}
@@ -120,9 +120,9 @@ func (c *Chooser) settle(a *evidence.Approach, run timeline.Span) timeline.Span 
 	return timeline.Span{Start: trim(run.Start, 1), End: trim(run.End, -1)}
 }
 
-// screen gives to a thing's container its touches with what lies beneath the container's floor. Lines have no thickness,
+// redirectToContainer gives to a thing's container its touches with what lies beneath the container's floor. Lines have no thickness,
 // so the picture shows an apple on the table as much as in the bowl.
-func (c *Chooser) screen(i int) {
+func (c *Chooser) redirectToContainer(i int) {
 	for _, a := range c.Things[i].Approaches {
 		container := a.Other(i)
 		if a.Tip != evidence.Whole || container == ontology.Floor || c.Things[container].Solid {

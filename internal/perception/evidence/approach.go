@@ -65,9 +65,9 @@ type Sample struct {
 	At  movie.Point
 	// Segment is the one of A that holds that point, as an index into its own.
 	Segment int32
-	// Clear is the misfit of the gap, and Slip that of the motion, to the two being joined.
-	Clear, Slip float32
-	Overlap     Overlap
+	// Clearance is the misfit of the gap, and Slip that of the motion, to the two being joined.
+	Clearance, Slip float32
+	Overlap         Overlap
 }
 
 // Overlap says how two outlines share the picture.
@@ -155,7 +155,7 @@ func (e *Evidence) measureSlip(a *Approach) {
 		return
 	}
 	first := &e.Things[a.A]
-	e.spreadSlip(a, func(s *Sample, from, to int) float64 {
+	e.assignSlip(a, func(s *Sample, from, to int) float64 {
 		if a.Tip == Whole {
 			return e.slip(a, s.At, first.carry(s.At, from, to), from, to)
 		}
@@ -170,12 +170,12 @@ func (e *Evidence) window(both timeline.Spans, frame int) (timeline.Span, bool) 
 	return window, window.End <= seen.End
 }
 
-func (e *Evidence) spreadSlip(a *Approach, slip func(s *Sample, from, to int) float64) {
+func (e *Evidence) assignSlip(a *Approach, slip func(s *Sample, from, to int) float64) {
 	const unmeasured = 2 * Firm // the slip of a frame that no window holds, as when a hand arrives in the last one
 	both := e.Things[a.A].Present.Intersect(e.Things[a.B].Present)
 	for n := range a.Samples {
 		s := &a.Samples[n]
-		if s.Clear, s.Slip = e.clearance(a, s), float32(math.Inf(1)); s.Len() > e.Count(GripTime) {
+		if s.Clearance, s.Slip = e.clearance(a, s), float32(math.Inf(1)); s.Len() > e.Count(GripTime) {
 			s.Slip = 0
 		}
 	}
@@ -211,7 +211,7 @@ func (e *Evidence) measureLimbs(a *Approach) {
 	frames, thing := a.Near(), &e.Things[a.B]
 	for _, other := range thing.Approaches {
 		if other.A == a.A && other.Tip >= 0 {
-			frames = frames.Subtract(other.Where(func(s *Sample) bool { return s.Clear <= 1 && s.Slip <= 1 }))
+			frames = frames.Subtract(other.Where(func(s *Sample) bool { return s.Clearance <= 1 && s.Slip <= 1 }))
 		}
 	}
 	both, reach := e.Things[a.A].Present.Intersect(thing.Present), Firm*Firm*max(graspGap*a.Tolerance, graspShare*thing.Size)
@@ -255,7 +255,7 @@ func (e *Evidence) measureLimbs(a *Approach) {
 			}
 		}
 	}
-	e.spreadSlip(a, func(s *Sample, from, to int) float64 {
+	e.assignSlip(a, func(s *Sample, from, to int) float64 {
 		limbs, later = e.Outline(a.A, from, limbs), e.Outline(a.A, to, later)
 		return e.slip(a, s.At, moved(s), from, to)
 	})

@@ -56,8 +56,8 @@ type Group struct {
 type Request struct {
 	Clock  clock.Clock
 	Ground movie.Ground
-	// Limp marks, by object, what is measured as one shape although it may bend: a bag with a handle has no hands. It may be nil.
-	Limp []bool
+	// Unjointed marks, by object, what is measured as one shape although it may bend: a bag with a handle has no hands. It may be nil.
+	Unjointed []bool
 	// Together puts all things that come near each other in one group, even scenery that only crosses.
 	Together bool
 }
@@ -66,7 +66,7 @@ type Request struct {
 func Gather(ctx context.Context, tracks *objects.Tracks, r Request) (*Evidence, error) {
 	e := &Evidence{Clock: r.Clock, Tracks: tracks, Ground: r.Ground, Things: make([]Thing, len(tracks.Objects))}
 	for i := range e.Things {
-		e.Things[i] = e.newThing(i, tracks.Objects[i].Articulated && (r.Limp == nil || !r.Limp[i]))
+		e.Things[i] = e.newThing(i, tracks.Objects[i].Articulated && (r.Unjointed == nil || !r.Unjointed[i]))
 	}
 	for i := range e.Things {
 		if err := ctx.Err(); err != nil {

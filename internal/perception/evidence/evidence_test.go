@@ -54,10 +54,10 @@ func TestSlipAndGapAreInStandardDeviations(t *testing.T) {
 	s.Add("hand", film.Hand(0.1), way.Plus(0, 0.2))
 	a := gather(t, s).Things[0].Approaches
 	pair := a[slices.IndexFunc(a, func(a *evidence.Approach) bool { return a.B == 1 })]
-	if held := pair.At(15); held.Clear > 0.1 || held.Slip > 0.1 {
+	if held := pair.At(15); held.Clearance > 0.1 || held.Slip > 0.1 {
 		t.Errorf("in the hand, the sample is %+v", held)
 	}
-	if let := pair.At(39); let.Clear < 4 || let.Slip < 4 {
+	if let := pair.At(39); let.Clearance < 4 || let.Slip < 4 {
 		t.Errorf("0.1 s after it is let go, the sample is %+v", let)
 	}
 }

@@ -10,12 +10,12 @@ import (
 
 // A movie has no units, so the pull of gravity is judged from the sizes of things, in sizes a second squared.
 const (
-	// handyGravity is that for a thing that fits in the hand, 30 cm across.
-	handyGravity = 33
+	// handheldGravity is that for a thing that fits in the hand, 30 cm across.
+	handheldGravity = 33
 	// A figure is from 80 cm to 2 m across.
 	tallGravity, shortGravity = 5, 12
-	// gravitySpread is the standard deviation of the logarithm of gravity about that guess: a factor of two.
-	gravitySpread = 0.7
+	// gravitySigma is the standard deviation of the logarithm of gravity about that guess: a factor of two.
+	gravitySigma = 0.7
 )
 
 // gravity is the acceleration of flight, in the movie's units.
@@ -34,7 +34,7 @@ func (e *Evidence) findGravity() gravity {
 			pulls = append(pulls, e.longFlights(t)...)
 		}
 	}
-	if pull := median.Of(pulls); len(pulls) > 0 && math.Log(guess/pull) > gravitySpread {
+	if pull := median.Of(pulls); len(pulls) > 0 && math.Log(guess/pull) > gravitySigma {
 		return gravity{pull, math.Sqrt(guess / pull)}
 	}
 	return gravity{guess, 1}
@@ -51,9 +51,9 @@ func (e *Evidence) guessGravity() float64 {
 		}
 	}
 	if figure > smallest {
-		return min(max(handyGravity*smallest, tallGravity*figure), shortGravity*figure)
+		return min(max(handheldGravity*smallest, tallGravity*figure), shortGravity*figure)
 	}
-	return handyGravity * smallest
+	return handheldGravity * smallest
 }
 
 // longFlights returns the pull in each frame about which a thing keeps to one parabola for twice RestTime, and follows it to a collision
@@ -61,7 +61,7 @@ func (e *Evidence) guessGravity() float64 {
 func (e *Evidence) longFlights(t *Thing) (pulls []float64) {
 	const evenShare = 0.15 // by which the pull may vary
 	quarter := e.Count(RestTime / 2)
-	half, noise := 2*quarter, math.Sqrt(6)*t.Error
+	half, noise := 2*quarter, bendError(t.Error)
 	pullAt := func(f, reach int) (down, sideways float64) {
 		bend := t.shift(f, f+reach).minus(t.shift(f-reach, f)).by
 		return -bend.Y, math.Abs(bend.X)

@@ -10,13 +10,13 @@ import (
 )
 
 const (
-	// creep is the speed, in a thing's own sizes a second, below which it is not moving.
-	creep = 0.05
+	// leastSpeed is the speed, in a thing's own sizes a second, below which it is not moving.
+	leastSpeed = 0.05
 	// boundDrift is the share of its size by which the box of a thing at rest may wander in RestTime, as hands cover it and the camera shakes.
 	boundDrift = 0.045
 	// depthSlope is how far a tracker's box may rise or sink for each unit that it slides, since cameras look a little downward.
 	depthSlope = 0.2
-	// hitchBands is how many times its usual wander a thing may stray between two stretches on one ledge.
+	// hitchBands is how many times its usual wander a thing may stray between two stretches of one level run.
 	hitchBands = 3
 	// shelfShare is the share of its size by which a tracker's box may be higher or lower elsewhere on one surface.
 	shelfShare = 0.2
@@ -45,7 +45,7 @@ func (t *Thing) Kinked(span timeline.Span) bool {
 // measurePath measures how one thing moves.
 func (e *Evidence) measurePath(t *Thing) {
 	if t.Bound {
-		still := e.steadyStretches(t, func(from, to int) bool { return t.Shift(from, to).Len() <= t.band() })
+		still := e.steadyStretches(t, func(from, to int) bool { return t.Shift(from, to).Len() <= t.restBand() })
 		t.Moving = t.Changing.Subtract(still)
 	} else {
 		t.Moving = e.Travels(t.Changing, t.Present, t.Size, t.Travel)
@@ -54,16 +54,16 @@ func (e *Evidence) measurePath(t *Thing) {
 		return t.Travel(t.Present[0].Start, span.Start) > NearGap*e.Tracks.Tolerance
 	})
 	if !t.Jointed && !t.Immobile {
-		t.Ledges, t.Kinks = e.ledges(t), e.kinks(t)
+		t.LevelRuns, t.Kinks = e.levelRuns(t), e.kinks(t)
 	}
 }
 
 // Travels returns the frames among the candidates in which something of the given size makes headway.
 // Headway is how far it gets between two frames, and may be signed. A stretch counts when it is faster
-// than a creep and covers more than the tolerance. A frame's motion is that since the frame before.
+// than leastSpeed and covers more than the tolerance. A frame's motion is that since the frame before.
 func (e *Evidence) Travels(candidates, present timeline.Spans, size float64, headway func(from, to int) float64) timeline.Spans {
 	step, tolerance := e.Count(ImpactTime), e.Tracks.Tolerance
-	least := max(creep*size, tolerance) / e.FPS
+	least := max(leastSpeed*size, tolerance) / e.FPS
 	var out timeline.Spans
 	for _, span := range candidates {
 		seen, _ := present.At(span.Start)
@@ -84,12 +84,12 @@ func (e *Evidence) Travels(candidates, present timeline.Spans, size float64, hea
 	return out
 }
 
-// band returns how far a thing at rest may seem to move in RestTime.
-func (t *Thing) band() float64 {
+// restBand returns how far a thing at rest may seem to move in RestTime.
+func (t *Thing) restBand() float64 {
 	if t.Bound {
 		return max(t.tolerance/2, boundDrift*t.Size)
 	}
-	return max(t.tolerance/2, creep*RestTime*t.Size)
+	return max(t.tolerance/2, leastSpeed*RestTime*t.Size)
 }
 
 // steadyStretches returns the frames of every window of RestTime in which each frame agrees with the first.
@@ -114,7 +114,7 @@ func (e *Evidence) steadyStretches(t *Thing, agrees func(from, to int) bool) tim
 
 // rise returns how far a thing's height changes between two frames, in units of what it may while on one surface.
 func (t *Thing) rise(from, to int) float64 {
-	s, allowed := t.Shift(from, to), t.band()
+	s, allowed := t.Shift(from, to), t.restBand()
 	if t.Bound {
 		allowed += depthSlope * min(math.Abs(s.X), t.Size/2)
 	}
@@ -123,7 +123,7 @@ func (t *Thing) rise(from, to int) float64 {
 
 // Strays reports whether a thing is further above or below where it was in one frame than a surface could take it by another.
 func (t *Thing) Strays(from, to int) bool {
-	s, allowed := t.Shift(from, to), 2*t.band()
+	s, allowed := t.Shift(from, to), 2*t.restBand()
 	if t.Bound {
 		allowed += depthSlope * math.Abs(s.X)
 	}
@@ -132,15 +132,15 @@ func (t *Thing) Strays(from, to int) bool {
 
 // SameLevel reports whether a thing is at one height in two frames, wherever it is.
 func (t *Thing) SameLevel(one, other int) bool {
-	allowed := t.band()
+	allowed := t.restBand()
 	if t.Bound {
 		allowed += shelfShare * t.Size
 	}
 	return math.Abs(t.Shift(one, other).Y) <= allowed
 }
 
-// ledges finds the stretches in which a thing keeps its height, but for hitches.
-func (e *Evidence) ledges(t *Thing) timeline.Spans {
+// levelRuns finds the stretches in which a thing keeps its height, but for hitches.
+func (e *Evidence) levelRuns(t *Thing) timeline.Spans {
 	var out timeline.Spans
 	for _, span := range e.steadyStretches(t, func(from, to int) bool { return t.rise(from, to) <= 1 }) {
 		if n := len(out) - 1; n >= 0 && t.Bound && !e.Lasts(timeline.Span{Start: out[n].End, End: span.Start}, 2*RestTime) {

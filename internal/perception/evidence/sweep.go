@@ -18,8 +18,11 @@ import (
 // mostNearPairs bounds the work and memory of one frame. In a wall each brick is near about eight others, so only a scribble has more.
 const mostNearPairs = 2_000_000
 
-// roomySamples is the most samples that an approach is given room for at once.
-const roomySamples = 512
+// reservedSamples is the most samples that an approach is given room for at once.
+const reservedSamples = 512
+
+// checkEvery is the number of frames between two looks at whether the work is cancelled.
+const checkEvery = 1024
 
 // rimShare is the share of a disc's radius within which another outline is inside it, and no longer at its rim.
 const rimShare = 0.9
@@ -67,7 +70,7 @@ func (e *Evidence) sweep(ctx context.Context, together bool) ([]*Approach, [][]i
 		s.widest = max(s.widest, s.figures[i].reach)
 	}
 	for frame := range e.Frames {
-		if frame%1024 == 0 && ctx.Err() != nil {
+		if frame%checkEvery == 0 && ctx.Err() != nil {
 			return nil, nil, ctx.Err()
 		}
 		for i := range s.figures {
@@ -234,7 +237,7 @@ func (s *sweeper) record(p Pair, frame int, changed bool, reach float64, measure
 		a = &Approach{Pair: p, Tolerance: s.Tolerance(p.A, p.B)}
 		s.approaches[s.key(p)] = a
 		if s.Things[p.A].Jointed && p.B == ontology.Floor { // feet are near it most of the time
-			a.Samples = make([]Sample, 0, min(s.Frames-frame, roomySamples))
+			a.Samples = make([]Sample, 0, min(s.Frames-frame, reservedSamples))
 		}
 	}
 	a.Samples = append(a.Samples, measured)

@@ -32,9 +32,9 @@ type Thing struct {
 	Immobile bool
 	// Flight has the misfit of free flight in each frame. It is nil for what is immobile or jointed.
 	Flight []float32
-	// Ledges are the stretches in which it keeps its height, as it would on a surface.
-	Ledges timeline.Spans
-	Kinks  []Kink
+	// LevelRuns are the stretches in which it keeps its height, as it would on a surface.
+	LevelRuns timeline.Spans
+	Kinks     []Kink
 	// Approaches are those that it takes part in.
 	Approaches []*Approach
 
@@ -143,19 +143,21 @@ func (t *Thing) Hull(frame int, outline []movie.Segment, buf geom.Hull) geom.Hul
 	return buf
 }
 
-// shift is how far something moves: by some amount along each axis, give or take a doubt.
-type shift struct{ by, doubt movie.Point }
+// shift is how far something moves: by some amount along each axis, give or take an uncertainty.
+type shift struct{ by, uncertainty movie.Point }
 
 // least returns the shortest move that the shift allows.
 func (s shift) least() movie.Point {
-	if s.doubt == (movie.Point{}) {
+	if s.uncertainty == (movie.Point{}) {
 		return s.by
 	}
-	shrink := func(by, doubt float64) float64 { return math.Copysign(max(0, math.Abs(by)-doubt), by) }
-	return movie.Point{X: shrink(s.by.X, s.doubt.X), Y: shrink(s.by.Y, s.doubt.Y)}
+	shrink := func(by, uncertainty float64) float64 { return math.Copysign(max(0, math.Abs(by)-uncertainty), by) }
+	return movie.Point{X: shrink(s.by.X, s.uncertainty.X), Y: shrink(s.by.Y, s.uncertainty.Y)}
 }
 
-func (s shift) minus(other shift) shift { return shift{s.by.Sub(other.by), s.doubt.Add(other.doubt)} }
+func (s shift) minus(other shift) shift {
+	return shift{s.by.Sub(other.by), s.uncertainty.Add(other.uncertainty)}
+}
 
 // shift returns how far the thing moves between two frames. What is inside a tracker's box has moved by something between
 // what its two edges have, and an edge that is cut off by the picture's tells nothing.
@@ -163,7 +165,7 @@ func (t *Thing) shift(from, to int) shift {
 	if !t.Bound {
 		return shift{by: t.Centre(to).Sub(t.Centre(from))}
 	}
-	along := func(axis func(movie.Point) float64) (by, doubt float64) {
+	along := func(axis func(movie.Point) float64) (by, uncertainty float64) {
 		a, b := t.boxes[from], t.boxes[to]
 		low, high := axis(b.Min)-axis(a.Min), axis(b.Max)-axis(a.Max)
 		lowCut, highCut := min(axis(a.Min), axis(b.Min)) <= axis(t.picture.Min), max(axis(a.Max), axis(b.Max)) >= axis(t.picture.Max)
@@ -176,8 +178,8 @@ func (t *Thing) shift(from, to int) shift {
 		return (low + high) / 2, math.Abs(high-low) / 2
 	}
 	var s shift
-	s.by.X, s.doubt.X = along(func(p movie.Point) float64 { return p.X })
-	s.by.Y, s.doubt.Y = along(func(p movie.Point) float64 { return p.Y })
+	s.by.X, s.uncertainty.X = along(func(p movie.Point) float64 { return p.X })
+	s.by.Y, s.uncertainty.Y = along(func(p movie.Point) float64 { return p.Y })
 	return s
 }
 

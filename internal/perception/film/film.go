@@ -17,7 +17,7 @@ const gravity = 9.8
 // Sketch builds a small movie in metres, out of named shapes that follow paths.
 type Sketch struct{ *movie.Movie }
 
-// path gives a shape's offset at a time in seconds.
+// Path gives a shape's offset at a time in seconds.
 type Path func(t float64) movie.Point
 
 // New returns a sketch with nothing in it.

@@ -19,9 +19,9 @@ type abutment struct {
 	cost float64
 }
 
-// stratify makes the least layers on which all touches hold: only segments that meet are put together.
+// assignLayers makes the least layers on which all touches hold: only segments that meet are put together.
 // Hands come last, and stay off a layer that they would cross.
-func (b *Builder) stratify() {
+func (b *Builder) assignLayers() {
 	b.layers, b.layered = append(b.layers[:0], b.indices[:len(b.scene.Segments)]...), b.layered[:0]
 	b.nextOnLayer = append(b.nextOnLayer[:0], b.layers...)
 	for _, hands := range [...]bool{false, true} {

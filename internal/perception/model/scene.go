@@ -15,10 +15,10 @@ import (
 type Builder struct {
 	*Story
 	scene ontology.Scene
-	// cast lists the thing behind each of the scene's objects, and figures has its outline.
-	cast    []int
-	figures [][]movie.Segment
-	// place is, for a thing in the cast, its index there.
+	// included lists the thing behind each of the scene's objects, and figures has its outline.
+	included []int
+	figures  [][]movie.Segment
+	// place is, for a thing that is included, its index there.
 	place   []int
 	indices []int // 0, 1, 2, ...
 	// touches and joints are those of the frame.
@@ -53,9 +53,9 @@ func (b *Builder) Whole(frame int) *ontology.Scene {
 	return &b.scene
 }
 
-// part builds the scene of one group, with its segments packed together. It leaves out agents
+// group builds the scene of one group, with its segments packed together. It leaves out agents
 // that meet nothing, which cannot change an answer.
-func (b *Builder) part(members []int, frame int) *ontology.Scene {
+func (b *Builder) group(members []int, frame int) *ontology.Scene {
 	b.begin(members, frame)
 	for _, i := range members {
 		if b.takesPart(i, frame) {
@@ -69,7 +69,7 @@ func (b *Builder) part(members []int, frame int) *ontology.Scene {
 	return &b.scene
 }
 
-// welds is part for things that touch only the agents to which they are welded. There no touch matters, nor any segment
+// welds is group for things that touch only the agents to which they are welded. There no touch matters, nor any segment
 // of an agent but those that hold, so the scene is far smaller and has the same answer.
 func (b *Builder) welds(members []int, frame int) *ontology.Scene {
 	b.begin(members, frame)
@@ -82,9 +82,9 @@ func (b *Builder) welds(members []int, frame int) *ontology.Scene {
 	b.joints = slices.DeleteFunc(b.joints, func(j Joint) bool { return !b.inScene(j.A) || !b.inScene(j.B) })
 	ties, segments := b.scene.Model.Joints, b.scene.Segments
 	for _, j := range b.joints {
-		ties = append(ties, b.tie(j, frame))
+		ties = append(ties, b.jointSegments(j, frame))
 	}
-	for _, i := range b.cast {
+	for _, i := range b.included {
 		first := len(segments)
 		if !b.IsAgent(i) {
 			segments = append(segments, b.figures[i]...)
@@ -100,14 +100,14 @@ func (b *Builder) welds(members []int, frame int) *ontology.Scene {
 		b.scene.Objects = append(b.scene.Objects, movie.Object{Segments: b.indices[first:len(segments)]})
 	}
 	b.scene.Segments, b.scene.Model.Joints = segments, ties
-	b.embody(frame)
+	b.addBodies(frame)
 	return &b.scene
 }
 
 // begin clears the scene, and collects what the states and touches of some things say of a frame.
 func (b *Builder) begin(members []int, frame int) {
 	m := &b.scene.Model
-	b.cast, b.touches, b.joints = b.cast[:0], b.touches[:0], b.joints[:0]
+	b.included, b.touches, b.joints = b.included[:0], b.touches[:0], b.joints[:0]
 	b.scene = ontology.Scene{
 		Segments: b.scene.Segments[:0], Objects: b.scene.Objects[:0], Apart: b.scene.Apart[:0], Discs: b.scene.Discs[:0], Masses: b.scene.Masses[:0],
 		Ground: b.Ground, Tolerance: b.Tracks.Tolerance, Hypothesised: true,
@@ -145,17 +145,17 @@ func (b *Builder) begin(members []int, frame int) {
 
 // takesPart reports whether a thing is in view, and is not an agent that meets nothing.
 func (b *Builder) takesPart(i, frame int) bool {
-	return b.Things[i].Present.Contains(frame) && (!b.Roles[i].Agent || b.engaged(i))
+	return b.Things[i].Present.Contains(frame) && (!b.Roles[i].Agent || b.meetsAnything(i))
 }
 
-// engaged reports whether a thing touches or holds anything but the floor.
-func (b *Builder) engaged(i int) bool {
+// meetsAnything reports whether a thing touches or holds anything but the floor.
+func (b *Builder) meetsAnything(i int) bool {
 	return slices.ContainsFunc(b.joints, func(j Joint) bool { return j.A == i || j.B == i }) ||
 		slices.ContainsFunc(b.touches, func(t *Touch) bool { return t.B != ontology.Floor && (t.A == i || t.B == i) })
 }
 
 func (b *Builder) enter(i, frame int) []movie.Segment {
-	b.place[i], b.cast = len(b.cast), append(b.cast, i)
+	b.place[i], b.included = len(b.included), append(b.included, i)
 	if b.figures[i] = b.figures[i][:0]; b.Things[i].Present.Contains(frame) {
 		b.figures[i] = b.Outline(i, frame, b.figures[i])
 		b.seat(i, frame)
@@ -189,29 +189,29 @@ func (b *Builder) seat(i, frame int) {
 }
 
 func (b *Builder) inScene(i int) bool {
-	return i != ontology.Floor && b.place[i] < len(b.cast) && b.cast[b.place[i]] == i && len(b.figures[i]) > 0
+	return i != ontology.Floor && b.place[i] < len(b.included) && b.included[b.place[i]] == i && len(b.figures[i]) > 0
 }
 
 // index returns the scene's index for the nth segment of a thing.
 func (b *Builder) index(i, n int) int { return b.scene.Objects[b.place[i]].Segments[n] }
 
-// finish adds the model to a scene whose cast is complete.
+// finish adds the model to a scene that has all its things.
 func (b *Builder) finish(frame int) {
-	b.embody(frame)
+	b.addBodies(frame)
 	for _, j := range b.joints {
 		if b.inScene(j.A) && b.inScene(j.B) {
-			tie := b.tie(j, frame)
+			tie := b.jointSegments(j, frame)
 			tie.A, tie.B = b.index(j.A, tie.A), b.index(j.B, tie.B)
 			b.scene.Model.Joints = append(b.scene.Model.Joints, tie)
 		}
 	}
-	b.stratify()
+	b.assignLayers()
 }
 
-// embody makes each thing of the cast one body of its mass, which is grounded or not.
-func (b *Builder) embody(frame int) {
+// addBodies makes each thing that is included one body of its mass, which is grounded or not.
+func (b *Builder) addBodies(frame int) {
 	m := &b.scene.Model
-	for n, i := range b.cast {
+	for n, i := range b.included {
 		if b.Masses != nil {
 			b.scene.Masses = append(b.scene.Masses, b.Masses[i])
 		}
@@ -238,7 +238,7 @@ func (b *Builder) keepApart(i, frame int) {
 		if tipOverFloor := a.Tip != evidence.Whole && other == ontology.Floor; tipOverFloor {
 			continue
 		}
-		if s := a.At(frame); s == nil || s.Gap > b.scene.Tolerance || b.touch(i, other, frame) {
+		if s := a.At(frame); s == nil || s.Gap > b.scene.Tolerance || b.inTouch(i, other, frame) {
 			continue
 		}
 		if other == ontology.Floor {
@@ -249,16 +249,16 @@ func (b *Builder) keepApart(i, frame int) {
 	}
 }
 
-// touch reports whether a thing touches another, or the floor, in a frame.
-func (b *Builder) touch(i, other, frame int) bool {
+// inTouch reports whether a thing touches another, or the floor, in a frame.
+func (b *Builder) inTouch(i, other, frame int) bool {
 	between := func(t *Touch) bool { return t.A+t.B == i+other && (t.A == i || t.B == i) && t.Contains(frame) }
 	return slices.ContainsFunc(b.Roles[i].Touches, between) || slices.ContainsFunc(b.Roles[i].Granted, between) ||
 		other != ontology.Floor && slices.ContainsFunc(b.Roles[other].Granted, between)
 }
 
-// tie picks the two segments of a joint, each as an index into its own thing's.
+// jointSegments picks the two segments of a joint, each as an index into its own thing's.
 // A hand that ends inside what it holds is tied where its limb meets the outline.
-func (b *Builder) tie(j Joint, frame int) movie.Joint {
+func (b *Builder) jointSegments(j Joint, frame int) movie.Joint {
 	holder, held, focus, tolerance := b.figures[j.A], b.figures[j.B], b.Things[j.B].Centre(frame), b.Tracks.Tolerance
 	if j.Turns { // a thing hangs by the meeting that is most nearly above its centre
 		focus.Y += b.Things[j.B].Size

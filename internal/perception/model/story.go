@@ -95,8 +95,8 @@ type Role struct {
 	// Granted are the touches that its own states assume, and Joints those that hold it, in order of their starts.
 	Granted []*Touch
 	Joints  []Joint
-	// Ties are further joints that hold it: those that are declared, and those of a second holder.
-	Ties []Joint
+	// ExtraJoints are further joints that hold it: those that are declared, and those of a second holder.
+	ExtraJoints []Joint
 	// Undrawn holds the frames in which it is declared to stand on a surface that is not drawn, and Anchored those in which
 	// it is declared to be attached to the ground. It is fixed in both.
 	Undrawn, Anchored timeline.Spans
@@ -132,7 +132,7 @@ func (r *Role) eachJoint(frame int, visit func(Joint)) {
 	if n, _ := slices.BinarySearchFunc(r.Joints, frame, func(j Joint, frame int) int { return j.End - frame }); n < len(r.Joints) && r.Joints[n].Start <= frame {
 		visit(r.Joints[n])
 	}
-	for _, j := range r.Ties {
+	for _, j := range r.ExtraJoints {
 		if j.Contains(frame) {
 			visit(j)
 		}
@@ -209,7 +209,7 @@ func (s *Story) changes(members []int) (frames []int, changing timeline.Spans) {
 			frames = append(frames, span.Start, span.End+1)
 		}
 	}
-	stirs := func(a, b int, spans ...timeline.Span) {
+	addPair := func(a, b int, spans ...timeline.Span) {
 		add(spans...)
 		for _, i := range (evidence.Pair{A: a, B: b}).Things() {
 			for _, span := range spans {
@@ -226,13 +226,13 @@ func (s *Story) changes(members []int) (frames []int, changing timeline.Spans) {
 		}
 		for _, t := range slices.Concat(role.Touches, role.Granted) {
 			if !role.Agent {
-				stirs(t.A, t.B, t.Spans...)
+				addPair(t.A, t.B, t.Spans...)
 			} else if s.IsAgent(t.Other(i)) {
 				add(t.Spans...)
 			}
 		}
-		for _, j := range slices.Concat(role.Joints, role.Ties) {
-			stirs(j.A, j.B, j.Span)
+		for _, j := range slices.Concat(role.Joints, role.ExtraJoints) {
+			addPair(j.A, j.B, j.Span)
 		}
 	}
 	add(slices.Concat(s.Wide, s.rough, s.loose)...)

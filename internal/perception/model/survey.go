@@ -53,7 +53,7 @@ type Question struct {
 
 // Ask solves one frame.
 func (s Solver) Ask(q Question, frame int) (Answer, error) {
-	build := s.part
+	build := s.group
 	if q.welded {
 		build = s.welds
 	}
@@ -62,12 +62,12 @@ func (s Solver) Ask(q Question, frame int) (Answer, error) {
 		return answer, fmt.Errorf("frame %d: %w", frame, err)
 	}
 	for n, i := range answer.Unsupported {
-		answer.Unsupported[n] = s.cast[i]
+		answer.Unsupported[n] = s.included[i]
 	}
 	for n := range answer.Supports {
 		supporter := &answer.Supports[n]
-		if supporter.Of = s.cast[supporter.Of]; supporter.By != ontology.Floor {
-			supporter.By = s.cast[supporter.By]
+		if supporter.Of = s.included[supporter.Of]; supporter.By != ontology.Floor {
+			supporter.By = s.included[supporter.By]
 		}
 	}
 	return answer, nil
@@ -121,11 +121,11 @@ func (s Solver) surveyParts(q Question, epoch timeline.Span, changing timeline.S
 	case !s.closed: // what a state grants to the frame must reach all members
 		return s.surveyEpoch(q, epoch, changing, report)
 	}
-	settled, err := s.Ask(still, epoch.Start)
+	ofStill, err := s.Ask(still, epoch.Start)
 	if err != nil {
 		return err
 	}
-	return s.surveyEpoch(moving, epoch, changing, func(span timeline.Span, a Answer) { report(span, a.with(settled)) })
+	return s.surveyEpoch(moving, epoch, changing, func(span timeline.Span, a Answer) { report(span, a.with(ofStill)) })
 }
 
 // divide parts some things into those that nothing moving is linked to, by touches and joints, and the others.

@@ -18,8 +18,8 @@ const (
 	// driveShare is the least part of a struck thing's speed that the striker must have. A perfect bounce needs
 	// a half, and a limb that turns back between two frames shows less than it had.
 	driveShare = 0.2
-	// joltShare is the least part of its speed that a blow changes in a thing that is already moving.
-	joltShare = 0.5
+	// deflectionShare is the least part of its speed that a blow changes in a thing that is already moving.
+	deflectionShare = 0.5
 	// sameSpeed is the share by which two speeds may differ through rounding alone.
 	sameSpeed = 1e-6
 	// instants is the number of moments between two frames at which a striker's place is tried.
@@ -74,7 +74,7 @@ func (o *Observation) recordBlows(i int) {
 			continue
 		}
 		in, out := velocity(span.Start, k.Frame), velocity(k.Frame, span.End)
-		if out.Dot(k.Push) <= 0 || out.Sub(in).Dot(k.Push) < joltShare*max(in.Len(), out.Len()) {
+		if out.Dot(k.Push) <= 0 || out.Sub(in).Dot(k.Push) < deflectionShare*max(in.Len(), out.Len()) {
 			continue
 		}
 		if by := o.strikers(i, launch{k.Frame, k.Push, out.Dot(k.Push)}); len(by) > 0 {

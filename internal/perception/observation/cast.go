@@ -34,14 +34,15 @@ func nameFound(m *movie.Movie, tracks *objects.Tracks) {
 	}
 }
 
-// limp marks the objects that the movie rules out as agents, so that their joints are not taken for limbs.
-func limp(m *movie.Movie, tracks *objects.Tracks) []bool {
+// unjointed marks the objects that the movie rules out as agents, so that their joints are not taken for limbs.
+func unjointed(m *movie.Movie, tracks *objects.Tracks) []bool {
 	if madeUpAmong(tracks, m.Agents, m.Fixed) {
 		return nil
 	}
 	marks := make([]bool, len(tracks.Objects))
 	for i, object := range tracks.Objects {
-		marks[i] = m.Agents != nil && !slices.Contains(m.Agents, object.Name) || slices.Contains(m.Fixed, object.Name) || joinedPassive(m, object.Name)
+		unlisted := m.Agents != nil && !slices.Contains(m.Agents, object.Name)
+		marks[i] = unlisted || slices.Contains(m.Fixed, object.Name) || joinedPassive(m, object.Name)
 	}
 	return marks
 }
@@ -85,8 +86,8 @@ func (o *Observation) passive(fixed []bool) []bool {
 	return marks
 }
 
-// cast names the objects, and settles which are agents, which are fixed and what they weigh.
-func (o *Observation) cast(ctx context.Context, chooser *choose.Chooser) (givens choose.Givens, err error) {
+// findGivens names the objects, and decides which are agents, which are fixed and what they weigh.
+func (o *Observation) findGivens(ctx context.Context, chooser *choose.Chooser) (givens choose.Givens, err error) {
 	m, nothing := o.given, make([]bool, len(o.story.Things))
 	// A name such as object-2 means what it did in an analysis without the correction, and it stays.
 	madeUp, agents := madeUpAmong(o.story.Tracks, m.Agents, m.Fixed, declaredHeld(m)), nothing
@@ -114,11 +115,11 @@ func (o *Observation) cast(ctx context.Context, chooser *choose.Chooser) (givens
 		o.objects[i].Agent = givens.Agents[i]
 		o.objects[i].Corrected = m.Corrected != nil && slices.Contains(m.Corrected.Objects, o.objects[i].Name)
 	}
-	return givens, o.weigh()
+	return givens, o.setMasses()
 }
 
-// weigh gives the story the movie's masses.
-func (o *Observation) weigh() error {
+// setMasses gives the story the movie's masses.
+func (o *Observation) setMasses() error {
 	if len(o.given.Mass) == 0 {
 		return nil
 	}

@@ -43,7 +43,8 @@ func (o *Observation) recordCollisions(i int) {
 			continue
 		}
 		span = o.wholeImpact(i, other, span)
-		if after := span.End + 1; t.Present.Contains(after+1) && t.Centre(after).Y < min(t.Centre(after-1).Y, t.Centre(after+1).Y)-s.Tracks.Tolerance {
+		after := span.End + 1
+		if dips := t.Present.Contains(after+1) && t.Centre(after).Y < min(t.Centre(after-1).Y, t.Centre(after+1).Y)-s.Tracks.Tolerance; dips {
 			span.End = after // the contact fell between the two
 		}
 		if end, again := last[other]; again && span.Start-end <= s.Count(2*evidence.ImpactTime) {

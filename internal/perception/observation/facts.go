@@ -132,20 +132,20 @@ func (o *Observation) Unknown() []timeline.Relation { return o.list(&o.unknown) 
 
 func (o *Observation) list(l *factTable) []timeline.Relation {
 	out := []timeline.Relation{}
-	var wholes factTable
+	var merged factTable
 	for _, name := range [...]string{timeline.Supported, timeline.Supports, timeline.Contacts, timeline.Attached} {
 		for _, fact := range l.facts[name] {
 			if fact.Part = whole; (name == timeline.Contacts || name == timeline.Attached) && fact.B != ontology.Floor {
 				fact.A, fact.B = min(fact.A, fact.B), max(fact.A, fact.B)
 			}
-			wholes.add(key{name, fact.Link}, fact.Spans...)
+			merged.add(key{name, fact.Link}, fact.Spans...)
 		}
 		first := len(out)
-		facts := wholes.facts[name]
+		facts := merged.facts[name]
 		for n, fact := range facts { // what is declared is not listed again as found
 			twin := key{name, fact.Link}
 			twin.Declared = true
-			if declared := wholes.find(twin); declared != nil && !fact.Declared {
+			if declared := merged.find(twin); declared != nil && !fact.Declared {
 				facts[n].Spans = fact.Subtract(declared.Spans)
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/abigail/abigail/internal/base/disjoint"
 	"github.com/abigail/abigail/internal/perception/model"
 	"github.com/abigail/abigail/movie"
 	"github.com/abigail/abigail/ontology"
@@ -26,7 +25,7 @@ func (o *Observation) followGiven(ctx context.Context, engine *ontology.Engine, 
 	if !relations {
 		return nil
 	}
-	everyone := disjoint.New(len(o.objects))
+	everyone := indices(len(o.objects))
 	layerOf := slices.Repeat([]int{-1}, len(o.given.Frames[0]))
 	for n, layer := range o.given.Model.Layers {
 		for _, segment := range layer {
@@ -58,6 +57,15 @@ func (o *Observation) followGiven(ctx context.Context, engine *ontology.Engine, 
 	return nil
 }
 
+// indices returns 0, 1, ... n-1.
+func indices(n int) []int {
+	list := make([]int, n)
+	for i := range list {
+		list[i] = i
+	}
+	return list
+}
+
 // recordGivenContacts records which things touch on one layer in a scene, and returns the touches of each.
 func (o *Observation) recordGivenContacts(scene *ontology.Scene, layerOf []int, span timeline.Span) map[int][]*model.Touch {
 	tolerance := scene.Tolerance
@@ -77,18 +85,19 @@ func (o *Observation) recordGivenContacts(scene *ontology.Scene, layerOf []int, 
 			add(i, ontology.Floor)
 		}
 	}
-	order := disjoint.New(len(o.story.Things))
+	order := indices(len(o.story.Things))
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(boxes[i].Min.X, boxes[j].Min.X) })
 	for n, i := range order {
 		for _, j := range order[n+1:] {
 			if boxes[j].Min.X-tolerance > boxes[i].Max.X {
 				break
 			}
-			if boxes[i].Near(boxes[j], tolerance) && slices.ContainsFunc(o.story.Things[i].Segments, func(f int) bool {
+			meetsJ := func(f int) bool {
 				return layerOf[f] >= 0 && slices.ContainsFunc(o.story.Things[j].Segments, func(g int) bool {
 					return layerOf[f] == layerOf[g] && scene.Segments[f].Distance(scene.Segments[g]) <= tolerance
 				})
-			}) {
+			}
+			if boxes[i].Near(boxes[j], tolerance) && slices.ContainsFunc(o.story.Things[i].Segments, meetsJ) {
 				add(min(i, j), max(i, j))
 			}
 		}

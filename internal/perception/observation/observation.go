@@ -89,7 +89,7 @@ func observe(ctx context.Context, m *movie.Movie, options Options, until depth) 
 	solver := model.Solver{Builder: o.newBuilder(), Engine: engine}
 	chooser := choose.New(o.story, solver)
 	defer chooser.Release()
-	givens, err := o.cast(ctx, chooser)
+	givens, err := o.findGivens(ctx, chooser)
 	if err != nil || until == toObjects {
 		return o, err
 	}
@@ -141,7 +141,7 @@ func measure(ctx context.Context, m *movie.Movie) (*evidence.Evidence, error) {
 	if m.Model != nil && len(m.Frames) == 1 && !(m.Tolerance > 0) { // a scene, which must get the same answer as from the engine
 		tracks.Tolerance = ontology.DefaultTolerance(m.Frames[0])
 	}
-	request := evidence.Request{Clock: clock.Clock{FPS: m.FPS, Frames: len(m.Frames)}, Ground: m.Ground, Limp: limp(m, tracks), Together: len(m.Declared) > 0}
+	request := evidence.Request{Clock: clock.Clock{FPS: m.FPS, Frames: len(m.Frames)}, Ground: m.Ground, Unjointed: unjointed(m, tracks), Together: len(m.Declared) > 0}
 	// Where a tracker gives only boxes, the lowest of them shows one surface among many, and no floor.
 	if m.Ground.Estimated && m.Model == nil && !slices.ContainsFunc(tracks.Objects, func(o objects.Object) bool { return !o.Bound }) {
 		request.Ground = movie.Ground{Absent: true}

@@ -40,7 +40,7 @@ func (o *Observation) record(ctx context.Context, chooser *choose.Chooser, solve
 				l.Declared = t.Declared
 				o.facts.add(key{timeline.Contacts, l}, t.Spans...)
 			}
-			o.recordJoints(slices.Concat(s.Roles[i].Joints, s.Roles[i].Ties))
+			o.recordJoints(slices.Concat(s.Roles[i].Joints, s.Roles[i].ExtraJoints))
 			ground, undrawn := Link{A: i, Part: whole, B: ontology.Floor}, s.OnUndrawn(i)
 			o.facts.add(key{timeline.Contacts, ground}, undrawn...)
 			o.facts.add(key{RestsOn, ground}, undrawn...)

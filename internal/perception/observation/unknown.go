@@ -36,7 +36,7 @@ func (o *Observation) recordUnknown() {
 // the frames in which it is not known to be supported, which spread to all that it bears.
 func (o *Observation) withholdDoubtful() []timeline.Spans {
 	s := o.story
-	unsure, unsettled := make([]timeline.Spans, len(s.Things)), make([]timeline.Spans, len(s.Things))
+	unsure, doubtful := make([]timeline.Spans, len(s.Things)), make([]timeline.Spans, len(s.Things))
 	withheld := map[[2]int]timeline.Spans{} // by pair, the lesser first
 	for i := range s.Roles {
 		for _, stretch := range s.Roles[i].Stretches {
@@ -47,7 +47,7 @@ func (o *Observation) withholdDoubtful() []timeline.Spans {
 			if !stretch.Doubtful {
 				continue
 			}
-			unsettled[i] = unsettled[i].Append(stretch.Span)
+			doubtful[i] = doubtful[i].Append(stretch.Span)
 			for _, state := range [...]model.State{stretch.State, stretch.RunnerUp} {
 				if other, ok := o.bearer(i, state); ok {
 					pair := ordered(i, other)
@@ -82,9 +82,9 @@ func (o *Observation) withholdDoubtful() []timeline.Spans {
 	}
 	o.facts.withdraw(timeline.Supported, func(l Link) timeline.Spans { return unsure[l.A] })
 	for _, fact := range o.Facts(timeline.Supports) {
-		o.unknown.add(key{timeline.Supports, Link{A: fact.A, B: fact.B, Part: whole}}, fact.Intersect(unsettled[fact.B])...)
+		o.unknown.add(key{timeline.Supports, Link{A: fact.A, B: fact.B, Part: whole}}, fact.Intersect(doubtful[fact.B])...)
 	}
-	o.facts.withdraw(timeline.Supports, func(l Link) timeline.Spans { return unsure[l.B].Union(unsettled[l.B]) })
+	o.facts.withdraw(timeline.Supports, func(l Link) timeline.Spans { return unsure[l.B].Union(doubtful[l.B]) })
 	return unsure
 }
 

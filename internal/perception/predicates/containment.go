@@ -15,8 +15,8 @@ const (
 	endShare = 0.15
 	// crossingDepth is how far, in tolerances, two outlines must pass through each other to be on different layers.
 	crossingDepth = 1.5
-	// settleTime is how long, in seconds, a thing that came through a wall must keep still to have been put there.
-	settleTime = 0.25
+	// stayTime is how long, in seconds, a thing that came through a wall must keep still to have been put there.
+	stayTime = 0.25
 	// snugShare is the part of an opening's width that a tight fit may leave free: a clearance of a twentieth on each side.
 	snugShare = 0.1
 	// looseShare is the part that is loose even where the tolerance is too coarse to show a gap.
@@ -46,7 +46,7 @@ type pairing struct {
 // pairing returns nil for two objects of which the second can never surround the first.
 func (s *source) pairing(args []events.Term) *pairing {
 	x, y := args[0].Entity, args[1].Entity
-	if x == y || s.Objects()[y].Agent || len(s.Objects()[y].Segments) < 2 || !s.history(x).room.Near(s.history(y).room, 0) {
+	if x == y || s.Objects()[y].Agent || len(s.Objects()[y].Segments) < 2 || !s.history(x).bounds.Near(s.history(y).bounds, 0) {
 		return nil
 	}
 	return &pairing{source: s, x: x, y: y, tolerance: s.Tracks().Tolerance}
@@ -64,8 +64,8 @@ func (p *pairing) look(frame int) bool {
 
 func (p *pairing) crossing() bool { return geom.AnyCross(p.inner, p.outer, crossingDepth*p.tolerance) }
 
-// sheathes reports whether x is open and reaches round a closed y. A socket's centre is in the peg that fills it, and yet the socket is not.
-func (p *pairing) sheathes() bool {
+// wrapsRound reports whether x is open and reaches round a closed y. A socket's centre is in the peg that fills it, and yet the socket is not.
+func (p *pairing) wrapsRound() bool {
 	inner, outer := movie.Bounds(p.inner), movie.Bounds(p.outer)
 	spare := outer.Max.Sub(outer.Min).Sub(inner.Max.Sub(inner.Min))
 	return p.shape(p.y).closed && !p.shape(p.x).closed && min(spare.X, spare.Y) < p.tolerance
@@ -80,7 +80,7 @@ func (p *pairing) ends(direction movie.Point) (a, b movie.Point) {
 
 // wall returns how far y is from a point in a direction.
 func (p *pairing) wall(from, direction movie.Point) float64 {
-	distance, _ := p.outer.cast(from, direction, p.tolerance/2)
+	distance, _ := p.outer.castRay(from, direction, p.tolerance/2)
 	return distance
 }
 
@@ -91,7 +91,7 @@ func (p *pairing) walled(point movie.Point) bool {
 }
 
 func (p *pairing) surrounded(frame int) bool {
-	if !p.look(frame) || p.sheathes() {
+	if !p.look(frame) || p.wrapsRound() {
 		return false
 	}
 	if p.Size(p.x) < p.Size(p.y) && p.walled(p.centre) {
@@ -124,7 +124,7 @@ func (s *source) inside(args []events.Term) timeline.Truth {
 	frames := keep(s.judge(p.x, p.y, p.surrounded), func(span timeline.Span) bool {
 		return !p.throughWall(span.Start, span.Start-1) && !p.throughWall(span.End, span.End+1) ||
 			slices.ContainsFunc(timeline.Spans{span}.Subtract(s.Moving(p.x)), func(rest timeline.Span) bool {
-				return rest.Len() >= s.Count(settleTime) && p.look(rest.End) && !p.crossing()
+				return rest.Len() >= s.Count(stayTime) && p.look(rest.End) && !p.crossing()
 			})
 	})
 	return s.during(frames, p.x, p.y)
@@ -136,7 +136,7 @@ func (s *source) tightFit(args []events.Term) timeline.Truth {
 		return timeline.Truth{}
 	}
 	return s.during(s.judge(p.x, p.y, func(frame int) bool {
-		if !p.look(frame) || p.sheathes() {
+		if !p.look(frame) || p.wrapsRound() {
 			return false
 		}
 		axis, elongation := p.inner.axis()
@@ -151,7 +151,7 @@ func (p *pairing) snug(along movie.Point) bool {
 	return slices.ContainsFunc([]movie.Point{p.centre, a, b}, func(point movie.Point) bool {
 		var opening, width float64
 		for _, across := range [2]movie.Point{along.Perp(), along.Perp().Scale(-1)} {
-			_, own := p.inner.cast(point, across, p.tolerance/2)
+			_, own := p.inner.castRay(point, across, p.tolerance/2)
 			opening, width = opening+p.wall(point, across), width+own
 		}
 		play := opening - width
@@ -161,7 +161,7 @@ func (p *pairing) snug(along movie.Point) bool {
 
 func (s *source) above(args []events.Term) timeline.Truth {
 	x, y := args[0].Entity, args[1].Entity
-	if a, b := s.history(x).room, s.history(y).room; x == y || a.Max.X < b.Min.X || b.Max.X < a.Min.X {
+	if a, b := s.history(x).bounds, s.history(y).bounds; x == y || a.Max.X < b.Min.X || b.Max.X < a.Min.X {
 		return timeline.Truth{}
 	}
 	var upper, lower figure

@@ -11,11 +11,11 @@ import (
 const (
 	// aimCosine is the cosine of the widest angle, 60 degrees, between a motion and what it is toward.
 	aimCosine = 0.5
-	// journey is the part of its size that a thing must cover to have gone somewhere. A person who only leans covers less.
-	journey = 0.2
-	// slant is the least share of the motion across a direction that the motion along it must be, which leaves out the bob of a walk.
-	slant = 0.3
-	// pauseTime is the longest halt, in seconds, within one journey: that between two slow steps.
+	// leastTravel is the part of its size that a thing must cover to have gone somewhere. A person who only leans covers less.
+	leastTravel = 0.2
+	// leastAlongShare is the least share of the motion across a direction that the motion along it must be, which leaves out the bob of a walk.
+	leastAlongShare = 0.3
+	// pauseTime is the longest halt, in seconds, within one stretch of travel: that between two slow steps.
 	pauseTime = 0.25
 	// leastTurn is the angle, in radians, below which a thing only rocks or its outline only wavers: 10 degrees.
 	leastTurn = math.Pi / 18
@@ -47,10 +47,10 @@ func (s *source) travels(args []events.Term) timeline.Truth {
 	for _, direction := range directions {
 		going := s.Travels(s.Moving(x), object.Present, s.Size(x), func(from, to int) float64 {
 			d := object.Poses[to].Centre.Sub(object.Poses[from].Centre)
-			return d.Dot(direction) - slant*math.Abs(d.Cross(direction))
+			return d.Dot(direction) - leastAlongShare*math.Abs(d.Cross(direction))
 		})
 		frames = frames.Union(keep(bridge(going, s.Count(pauseTime)), func(span timeline.Span) bool {
-			return object.Poses[span.End].Centre.Sub(object.Poses[span.Start-1].Centre).Dot(direction) >= journey*s.Size(x)
+			return object.Poses[span.End].Centre.Sub(object.Poses[span.Start-1].Centre).Dot(direction) >= leastTravel*s.Size(x)
 		}))
 	}
 	return s.duringMotion(frames, x)
@@ -58,7 +58,7 @@ func (s *source) travels(args []events.Term) timeline.Truth {
 
 // mayMove returns the frames in which an object or a part may be in motion.
 func (s *source) mayMove(of owner) timeline.Spans {
-	if of.part < 0 {
+	if of.part == noPart {
 		return s.Moving(of.object)
 	}
 	return s.Tracks().Objects[of.object].Present
@@ -83,11 +83,11 @@ func (s *source) aiming(args []events.Term, sign float64) timeline.Truth {
 func (s *source) rotating(args []events.Term) timeline.Truth {
 	of := s.owners[args[0].Entity]
 	object := &s.Tracks().Objects[of.object]
-	if of.part < 0 && object.Articulated {
+	if of.part == noPart && object.Articulated {
 		return timeline.Truth{}
 	}
 	angle, size := func(frame int) float64 { return object.Poses[frame].Angle }, s.Size(of.object)
-	if of.part >= 0 {
+	if of.part != noPart {
 		angle, size = s.limbAngles(of)
 	}
 	var frames timeline.Spans

@@ -51,9 +51,9 @@ func (g figure) axis() (direction movie.Point, elongation float64) {
 	return right.Rotate(math.Atan2(2*xy, xx-yy) / 2), math.Sqrt((mean + split) / max(0, mean-split))
 }
 
-// cast returns the distances at which a ray first and last meets the figure. The first is infinite if it never does.
+// castRay returns the distances at which a ray first and last meets the figure. The first is infinite if it never does.
 // Each segment is lengthened by slack at both ends, so that no ray slips out between two that meet.
-func (g figure) cast(from, direction movie.Point, slack float64) (first, last float64) {
+func (g figure) castRay(from, direction movie.Point, slack float64) (first, last float64) {
 	first = math.Inf(1)
 	for _, s := range g {
 		d, offset := s.B.Sub(s.A), s.A.Sub(from)

@@ -71,8 +71,8 @@ func (s *source) judgeIn(within timeline.Spans, x, y int, test func(frame int) b
 type history struct {
 	// changes holds the frames in which it may differ from the frame before.
 	changes timeline.Spans
-	// room is a box that it never leaves.
-	room movie.Box
+	// bounds is a box that it never leaves.
+	bounds movie.Box
 }
 
 func (s *source) history(object int) *history {
@@ -80,20 +80,20 @@ func (s *source) history(object int) *history {
 		return s.histories[object]
 	}
 	o, far := &s.Tracks().Objects[object], math.Inf(1)
-	c := &history{}
+	h := &history{}
 	low, high, rigid := movie.Point{X: far, Y: far}, movie.Point{X: -far, Y: -far}, o.Rigid()
 	for _, span := range o.Present {
 		for f := span.Start; f <= span.End; f++ {
 			if f == span.Start || !rigid || o.Poses[f] != o.Poses[f-1] {
 				p := o.Poses[f].Centre
 				low, high = movie.Point{X: min(low.X, p.X), Y: min(low.Y, p.Y)}, movie.Point{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
-				c.changes = c.changes.Append(timeline.Span{Start: f, End: f})
+				h.changes = h.changes.Append(timeline.Span{Start: f, End: f})
 			}
 		}
 	}
 	margin := movie.Point{X: s.Size(object), Y: s.Size(object)}
-	c.room, s.histories[object] = movie.Box{Min: low.Sub(margin), Max: high.Add(margin)}, c
-	return c
+	h.bounds, s.histories[object] = movie.Box{Min: low.Sub(margin), Max: high.Add(margin)}, h
+	return h
 }
 
 // probe finds the stretches in which a costly test holds, by trying it at every stride-th frame and spreading from each hit.

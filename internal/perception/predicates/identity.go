@@ -1,6 +1,9 @@
 package predicates
 
-import "github.com/abigail/abigail/events"
+import (
+	"github.com/abigail/abigail/events"
+	"github.com/abigail/abigail/ontology"
+)
 
 // identityPredicates say what a thing is. They hold in every frame or in none.
 func identityPredicates() []predicate {
@@ -24,7 +27,7 @@ func (s *source) tags() []events.Fact {
 func (s *source) parts() []events.Fact {
 	var facts []events.Fact
 	for n, of := range s.owners {
-		if of.object >= 0 && (of.part >= 0 || len(s.Objects()[of.object].Parts) == 0) {
+		if of.object != ontology.Floor && (of.part != noPart || len(s.Objects()[of.object].Parts) == 0) {
 			facts = append(facts, events.Fact{Args: []events.Term{{Entity: n}, s.term(of.object)}, Truth: s.always()})
 		}
 	}
@@ -34,7 +37,7 @@ func (s *source) parts() []events.Fact {
 func (s *source) agents() []events.Fact {
 	var facts []events.Fact
 	for n, of := range s.owners {
-		if of.object >= 0 && s.Objects()[of.object].Agent {
+		if of.object != ontology.Floor && s.Objects()[of.object].Agent {
 			facts = append(facts, events.Fact{Args: []events.Term{{Entity: n}}, Truth: s.always()})
 		}
 	}

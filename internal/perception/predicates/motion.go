@@ -21,8 +21,8 @@ const (
 	clearlyBehind = 0.14
 	// loftSine is the sine of the least angle, 15°, at which a thing is sent upward. A walker's bobbing gives less.
 	loftSine = 0.26
-	// wobble is the part of its size by which a thing rises and sinks in just rolling, if it has six sides or more.
-	wobble = 0.05
+	// wobbleShare is the part of its size by which a thing rises and sinks in just rolling, if it has six sides or more.
+	wobbleShare = 0.05
 	// speedTime is the time, in seconds, over which a hand's speed is measured.
 	speedTime = 0.05
 )
@@ -49,7 +49,7 @@ func motionPredicates() []predicate {
 // path returns the centre of mass of an object or a part, by frame.
 func (s *source) path(of owner) func(frame int) movie.Point {
 	object := &s.Tracks().Objects[of.object]
-	if of.part < 0 {
+	if of.part == noPart {
 		return func(frame int) movie.Point { return object.Poses[frame].Centre }
 	}
 	members := s.members(of)
@@ -76,7 +76,7 @@ func (s *source) path(of owner) func(frame int) movie.Point {
 }
 
 func (s *source) moving(args []events.Term) timeline.Truth {
-	if of := s.owners[args[0].Entity]; of.part < 0 {
+	if of := s.owners[args[0].Entity]; of.part == noPart {
 		return s.during(s.Moving(of.object), of.object)
 	}
 	return s.heading(args[0], movie.Point.Len)
@@ -85,7 +85,7 @@ func (s *source) moving(args []events.Term) timeline.Truth {
 func (s *source) translating(args []events.Term) timeline.Truth {
 	of, truth := s.owners[args[0].Entity], s.heading(args[0], movie.Point.Len)
 	var resting, underWay timeline.Spans
-	if of.part < 0 {
+	if of.part == noPart {
 		resting = s.resting(of.object)
 	}
 	for _, span := range truth.True {
@@ -114,9 +114,9 @@ func (s *source) heading(x events.Term, headway func(movie.Point) float64) timel
 func (s *source) climbing(x events.Term, sign float64) timeline.Truth {
 	of := s.owners[x.Entity]
 	truth, centre := s.heading(x, func(d movie.Point) float64 { return sign * d.Y }), s.path(of)
-	if of.part < 0 {
+	if of.part == noPart {
 		truth.True = slices.DeleteFunc(truth.True, func(span timeline.Span) bool {
-			return sign*(centre(span.End).Y-centre(span.Start-1).Y) < wobble*s.Size(of.object)
+			return sign*(centre(span.End).Y-centre(span.Start-1).Y) < wobbleShare*s.Size(of.object)
 		})
 	}
 	return truth
@@ -161,7 +161,7 @@ func (s *source) propels(args []events.Term) timeline.Truth {
 		if fact.A != x || fact.B != y {
 			continue
 		}
-		hand, thing := owner{x, fact.Part}, s.path(owner{y, -1})
+		hand, thing := owner{x, fact.Part}, s.path(owner{y, noPart})
 		var launching timeline.Spans
 		for _, span := range fact.Spans {
 			limit, _ := seen.At(span.End)
@@ -177,13 +177,13 @@ func (s *source) propels(args []events.Term) timeline.Truth {
 					return headway(own) > launchShare*top && s.reach(hand, to-step, to, own.Unit())-shift(against, to).Dot(own.Unit()) > launchShare*top
 				}
 				// What is sent upward is thrown, even if the legs do the work.
-				launches := func(to int) bool { return drives(to, scene, lofted) || drives(to, body, movie.Point.Len) }
+				launches := func(to int) bool { return drives(to, stationary, upwardLength) || drives(to, body, movie.Point.Len) }
 				// At a low frame rate the whole swing can fall between the last frame of the grip and the next.
-				if launches(f) || s.FPS()*speedTime < 1 && f < limit.End && launches(f+1) {
+				if lowRate := s.FPS()*speedTime < 1; launches(f) || lowRate && f < limit.End && launches(f+1) {
 					launching = launching.Append(timeline.Span{Start: f, End: f})
 				}
 			}
-			if s.soars(y, timeline.Span{Start: span.End, End: min(limit.End, span.End+ahead)}) {
+			if s.fliesUp(y, timeline.Span{Start: span.End, End: min(limit.End, span.End+ahead)}) {
 				sent = sent.Union(timeline.Spans{clock.At(span.End)})
 			}
 		}
@@ -192,40 +192,40 @@ func (s *source) propels(args []events.Term) timeline.Truth {
 	return s.during(frames.Intersect(s.Moving(y)).Union(sent), x, y)
 }
 
-// soars reports whether a thing that is let go at the start of a stretch rises unsupported by half its size.
+// fliesUp reports whether a thing that is let go at the start of a stretch rises unsupported by half its size.
 // Only the hand can have sent it, however badly that was tracked.
-func (s *source) soars(object int, after timeline.Span) bool {
-	centre := s.path(owner{object, -1})
+func (s *source) fliesUp(object int, after timeline.Span) bool {
+	centre := s.path(owner{object, noPart})
 	supported := slices.ContainsFunc(s.factsAbout(timeline.Supported, object), func(fact observation.Fact) bool {
 		return fact.A == object && clock.Meets(fact.Spans, timeline.Span{Start: after.Start + 1, End: after.End})
 	})
 	return !supported && after.Len() > 1 && centre(after.End).Y-centre(after.Start).Y > s.Size(object)/2
 }
 
-// lofted returns the length of a move that goes clearly upward, and otherwise 0.
-func lofted(move movie.Point) float64 {
+// upwardLength returns the length of a move that goes clearly upward, and otherwise 0.
+func upwardLength(move movie.Point) float64 {
 	if move.Y > loftSine*move.Len() {
 		return move.Len()
 	}
 	return 0
 }
 
-// scene is the path of what keeps still.
-func scene(int) movie.Point { return movie.Point{} }
+// stationary is the path of what keeps still.
+func stationary(int) movie.Point { return movie.Point{} }
 
 // bodyPath returns, by frame, the place against which an agent's hand is still or moves. That is the centre of one
 // that stands on feet. A hand or an arm that is drawn without its owner has only the scene.
 func (s *source) bodyPath(agent int) func(frame int) movie.Point {
 	if len(s.feetOf(agent)) == 0 {
-		return scene
+		return stationary
 	}
-	return s.path(owner{agent, -1})
+	return s.path(owner{agent, noPart})
 }
 
 // reach returns how far the fastest end of a part, or the centre of a whole, goes in a direction between two frames.
 func (s *source) reach(of owner, from, to int, direction movie.Point) float64 {
 	object := &s.Tracks().Objects[of.object]
-	if of.part < 0 {
+	if of.part == noPart {
 		return object.Poses[to].Centre.Sub(object.Poses[from].Centre).Dot(direction)
 	}
 	s.before, s.after = s.figure(of.object, from, s.before), s.figure(of.object, to, s.after)

@@ -64,7 +64,7 @@ func (s *source) pairs(relation, unknownWith string, symmetric bool) []events.Fa
 	for _, fact := range s.Observation.Facts(relation) {
 		x, y, truth := s.term(fact.A), s.term(fact.B), timeline.Truth{True: fact.Spans}
 		add(x, y, truth, symmetric)
-		if fact.Part >= 0 {
+		if fact.Part != noPart {
 			if truth.Unknown = s.Absent(fact.A); fact.B != ontology.Floor {
 				truth.Unknown = truth.Unknown.Union(s.Absent(fact.B))
 			}

@@ -13,8 +13,8 @@ const (
 	// longRatio is how many times further a thing's mass must spread one way than the other for it to have a
 	// long axis. That of a box with sides of 6 to 5 just does, and a noisy square's does not.
 	longRatio = 1.12
-	// plumbCosine is the cosine of 30 degrees, which parts the right angle equally among upright, tilted and lying.
-	plumbCosine = 0.866
+	// uprightCosine is the cosine of 30 degrees, which parts the right angle equally among upright, tilted and lying.
+	uprightCosine = 0.866
 	// roundRatio is the least ratio of a round thing's inner radius to its outer. A hexagon has 0.87, and a square 0.71.
 	roundRatio = 0.8
 	// hollowDepth is the part of a thing's size by which its outline must fall short of its hull to be open there.
@@ -28,9 +28,9 @@ const (
 func shapePredicates() []predicate {
 	return []predicate{
 		{Signature: signature("upright", "x's long axis is near the vertical, or x is a vessel whose mouth faces up or down.", events.Object),
-			measure: func(s *source, args []events.Term) timeline.Truth { return s.postured(args[0].Entity, upright) }},
+			measure: func(s *source, args []events.Term) timeline.Truth { return s.inPosture(args[0].Entity, upright) }},
 		{Signature: signature("lying", "x is not upright, and its long axis or the way that its mouth faces is near the horizontal.", events.Object),
-			measure: func(s *source, args []events.Term) timeline.Truth { return s.postured(args[0].Entity, lying) }},
+			measure: func(s *source, args []events.Term) timeline.Truth { return s.inPosture(args[0].Entity, lying) }},
 		{Signature: signature("round", "x is closed, and about as wide in every direction.", events.Object),
 			measure: func(s *source, args []events.Term) timeline.Truth { return s.alwaysIf(s.shape(args[0].Entity).round) }},
 		{Signature: signature("closed", "x's outline runs all the way round it, as a box's does and a cup's or a table's does not.", events.Object),
@@ -125,15 +125,15 @@ const (
 func (h *shape) posture(angle float64) posture {
 	vertical := up.Rotate(h.angle - angle)
 	switch {
-	case max(math.Abs(h.axis.Dot(vertical)), math.Abs(h.mouth.Dot(vertical))) > plumbCosine:
+	case max(math.Abs(h.axis.Dot(vertical)), math.Abs(h.mouth.Dot(vertical))) > uprightCosine:
 		return upright
-	case max(math.Abs(h.axis.Cross(vertical)), math.Abs(h.mouth.Cross(vertical))) > plumbCosine:
+	case max(math.Abs(h.axis.Cross(vertical)), math.Abs(h.mouth.Cross(vertical))) > uprightCosine:
 		return lying
 	}
 	return tilted
 }
 
-func (s *source) postured(object int, want posture) timeline.Truth {
+func (s *source) inPosture(object int, want posture) timeline.Truth {
 	o, own := &s.Tracks().Objects[object], s.shape(object)
 	var frames timeline.Spans
 	switch {

@@ -4,7 +4,6 @@
 package predicates
 
 import (
-	"cmp"
 	"slices"
 	"sync"
 
@@ -54,7 +53,7 @@ func Signatures() []events.Signature {
 type source struct {
 	*observation.Observation
 	entities []events.Entity
-	// owners gives the object and part index behind each entity. The floor's object is ontology.Floor, and a whole's part -1.
+	// owners gives the object and part index behind each entity. The floor's object is ontology.Floor.
 	owners []owner
 	// firstPart gives the entity of each object's first part.
 	firstPart []int
@@ -62,10 +61,10 @@ type source struct {
 	// about indexes the observation's facts by relation and object.
 	about map[string][][]observation.Fact
 	// The rest remembers what has been measured, by object.
-	histories map[int]*history
-	shapes    map[int]*shape
-	stances   map[int]*stance
-	passages  map[[2]int]passage
+	histories      map[int]*history
+	shapes         map[int]*shape
+	stances        map[int]*stance
+	surfaceMotions map[[2]int]surfaceMotion
 	// before and after are buffers for a figure in two frames.
 	before, after figure
 	// everyFrame is the whole movie. Like all answers, it is read-only.
@@ -74,15 +73,18 @@ type source struct {
 
 type owner struct{ object, part int }
 
+// noPart is the part of an entity that is a whole object, as it is of an [observation.Link].
+const noPart = -1
+
 // New returns the source of facts about an observation. It serves one goroutine.
 func New(o *observation.Observation) events.Source {
 	s := &source{Observation: o, tables: map[string]*table{}, about: map[string][][]observation.Fact{},
-		histories: map[int]*history{}, shapes: map[int]*shape{}, stances: map[int]*stance{}, passages: map[[2]int]passage{}}
+		histories: map[int]*history{}, shapes: map[int]*shape{}, stances: map[int]*stance{}, surfaceMotions: map[[2]int]surfaceMotion{}}
 	s.everyFrame = timeline.Spans{{End: s.Frames() - 1}}
 	for i, object := range o.Objects() {
-		s.addEntity(object.Name, events.Object, owner{i, -1})
+		s.addEntity(object.Name, events.Object, owner{i, noPart})
 	}
-	s.addEntity(movie.GroundName, events.Ground, owner{ontology.Floor, -1})
+	s.addEntity(movie.GroundName, events.Ground, owner{ontology.Floor, noPart})
 	for i, object := range o.Objects() {
 		s.firstPart = append(s.firstPart, len(s.entities))
 		for n, part := range object.Parts {
@@ -162,70 +164,6 @@ func (s *source) measureAll(p *predicate, args []events.Term, facts []events.Fac
 }
 
 func isFree(t events.Term) bool { return t.Word == "" && t.Entity == events.Free }
-
-// table holds one fact for each choice of arguments, indexed by entity.
-type table struct {
-	facts []events.Fact
-	about [][]int
-}
-
-// newTable merges, in place, the facts that have the same arguments.
-func newTable(facts []events.Fact, entities int) *table {
-	order := func(x, y events.Fact) int {
-		return slices.CompareFunc(x.Args, y.Args, func(a, b events.Term) int { return cmp.Or(a.Entity-b.Entity, cmp.Compare(a.Word, b.Word)) })
-	}
-	slices.SortFunc(facts, order)
-	t := &table{facts: facts[:0], about: make([][]int, entities)}
-	for _, fact := range facts {
-		n := len(t.facts)
-		if n > 0 && order(t.facts[n-1], fact) == 0 {
-			last := &t.facts[n-1]
-			last.True = last.True.Union(fact.True)
-			last.Unknown = last.Unknown.Union(fact.Unknown).Subtract(last.True)
-			continue
-		}
-		t.facts = append(t.facts, fact)
-		for i, arg := range fact.Args {
-			if arg.Word == "" && !slices.Contains(fact.Args[:i], arg) {
-				t.about[arg.Entity] = append(t.about[arg.Entity], n)
-			}
-		}
-	}
-	return t
-}
-
-// matching returns the facts that fit a pattern. They are often neighbours in the table, whose storage they then share.
-func (t *table) matching(pattern []events.Term) (out []events.Fact) {
-	fits := func(p, arg events.Term) bool {
-		return isFree(p) || p.Word == arg.Word && (p.Word != "" || p.Entity == arg.Entity)
-	}
-	next := 0 // the fact that would continue an unbroken run
-	try := func(n int) {
-		switch {
-		case !slices.EqualFunc(pattern, t.facts[n].Args, fits):
-		case out == nil || n == next:
-			out, next = t.facts[n-len(out):n+1:n+1], n+1
-		default:
-			out, next = append(out, t.facts[n]), -1
-		}
-	}
-	var fewest []int
-	bound := false
-	for _, p := range pattern {
-		if p.Word == "" && !isFree(p) && (!bound || len(t.about[p.Entity]) < len(fewest)) {
-			fewest, bound = t.about[p.Entity], true
-		}
-	}
-	if !bound {
-		for n := range t.facts {
-			try(n)
-		}
-	}
-	for _, n := range fewest {
-		try(n)
-	}
-	return out
-}
 
 // The sorts that parameters take.
 const (

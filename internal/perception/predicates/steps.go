@@ -16,10 +16,10 @@ const (
 	leastStride = 0.07
 	// marchHeight is how far a foot must be off its footing for a halt not to end its step (7 cm).
 	marchHeight = 0.04
-	// fidget is how far the middle of a foot or a shin must move to be worth a closer look (3 cm).
-	fidget = 0.015
-	// glanceTime is how often, in seconds, the feet are checked for that. No step is quicker.
-	glanceTime = 0.13
+	// leastFootShift is how far the middle of a foot or a shin must move to be worth a closer look (3 cm).
+	leastFootShift = 0.015
+	// footCheckTime is how often, in seconds, the feet are checked for that. No step is quicker.
+	footCheckTime = 0.13
 	// footTime is the time, in seconds, over which a foot's speed is measured. No foot is planted for less.
 	footTime = 0.04
 )
@@ -32,7 +32,7 @@ func (s *source) steps() []events.Fact {
 		}
 		w := &walk{source: s, stance: s.stance(agent), agent: agent, size: s.Size(agent)}
 		steps := make([]timeline.Spans, len(w.feet))
-		for _, span := range w.restless() {
+		for _, span := range w.mayStep() {
 			w.follow(span)
 			var taken timeline.Spans
 			for n := range w.feet {
@@ -63,9 +63,9 @@ type walk struct {
 	places []movie.Point
 }
 
-// restless returns the stretches in which a foot may be moving. It reads the feet as drawn, which is far cheaper than cleaning the whole figure.
-func (w *walk) restless() timeline.Spans {
-	object, stride, least := &w.Tracks().Objects[w.agent], w.Count(glanceTime), fidget*w.size
+// mayStep returns the stretches in which a foot may be moving. It reads the feet as drawn, which is far cheaper than cleaning the whole figure.
+func (w *walk) mayStep() timeline.Spans {
+	object, stride, least := &w.Tracks().Objects[w.agent], w.Count(footCheckTime), leastFootShift*w.size
 	anchors := make([]movie.Point, len(w.feet))
 	var frames timeline.Spans
 	for f := 0; f < w.Frames()+stride-1; f += stride {

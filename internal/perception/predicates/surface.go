@@ -16,8 +16,8 @@ const (
 	hopTime = 0.15
 	// paceTime is how far to each side of a frame, in seconds, shift and spin are compared. It evens out a polygon's corners.
 	paceTime = 0.1
-	// crawl is the speed along a surface, in a thing's own sizes a second, below which it stays where it is.
-	crawl = 0.05
+	// leastSpeed is the speed along a surface, in a thing's own sizes a second, below which it stays where it is.
+	leastSpeed = 0.05
 	// gripShare is the part of its way that a thing's spin must account for if it is rolling. Below that it mostly slips.
 	gripShare = 0.5
 	// leastSlide is the part of its size that a thing must slide. One that is set down or tips over slips by less.
@@ -34,26 +34,26 @@ const (
 func surfacePredicates() []predicate {
 	return []predicate{
 		{Signature: signature("sliding", "x moves along y, which is beneath it, and mostly slips.", events.Object, surface),
-			measure: func(s *source, args []events.Term) timeline.Truth { return s.passage(args).sliding }, ofMovers: true},
+			measure: func(s *source, args []events.Term) timeline.Truth { return s.surfaceMotion(args).sliding }, ofMovers: true},
 		{Signature: signature("rolling", "x moves along y, which is beneath it, and turns to match.", events.Object, surface),
-			measure: func(s *source, args []events.Term) timeline.Truth { return s.passage(args).rolling }, ofMovers: true},
+			measure: func(s *source, args []events.Term) timeline.Truth { return s.surfaceMotion(args).rolling }, ofMovers: true},
 	}
 }
 
-// passage is how one thing goes over another.
-type passage struct{ sliding, rolling timeline.Truth }
+// surfaceMotion is how one thing goes over another.
+type surfaceMotion struct{ sliding, rolling timeline.Truth }
 
-func (s *source) passage(args []events.Term) passage {
+func (s *source) surfaceMotion(args []events.Term) surfaceMotion {
 	x, y := args[0].Entity, s.owners[args[1].Entity].object
 	if s.Tracks().Objects[x].Articulated || y != ontology.Floor && s.Objects()[y].Agent {
-		return passage{}
+		return surfaceMotion{}
 	}
-	if p, known := s.passages[[2]int{x, y}]; known {
+	if p, known := s.surfaceMotions[[2]int{x, y}]; known {
 		return p
 	}
 	touching := s.related(timeline.Contacts, x, func(other int) bool { return other == y })
 	if len(touching) == 0 {
-		return passage{}
+		return surfaceMotion{}
 	}
 	frames := bridge(touching, s.Count(hopTime)).Intersect(bridge(s.Moving(x), s.Count(hopTime))).Intersect(s.seen(x, y))
 	for _, fact := range s.factsAbout(observation.RestsOn, x) {
@@ -69,8 +69,8 @@ func (s *source) passage(args []events.Term) passage {
 		slides, rolls := s.classify(x, span, s.trail(x, y, span))
 		sliding, rolling = append(sliding, slides...), append(rolling, rolls...)
 	}
-	p := passage{s.duringMotion(sliding, x, y), s.duringMotion(rolling, x, y)}
-	s.passages[[2]int{x, y}] = p
+	p := surfaceMotion{s.duringMotion(sliding, x, y), s.duringMotion(rolling, x, y)}
+	s.surfaceMotions[[2]int{x, y}] = p
 	return p
 }
 
@@ -127,7 +127,7 @@ func (g figure) below(p movie.Point) (normal movie.Point) {
 // classify parts a span into the frames in which x slides and those in which it rolls.
 func (s *source) classify(x int, span timeline.Span, trail []progress) (sliding, rolling timeline.Spans) {
 	own, reach, tolerance := s.shape(x), s.Count(paceTime), s.Tracks().Tolerance
-	least := max(crawl*s.Size(x), tolerance) / s.FPS()
+	least := max(leastSpeed*s.Size(x), tolerance) / s.FPS()
 	for n := 1; n < len(trail); n++ {
 		from, to := max(0, n-1-reach), min(len(trail)-1, n+reach)
 		way, frame := trail[to].along-trail[from].along, timeline.Span{Start: span.Start + n - 1, End: span.Start + n - 1}
