@@ -23,6 +23,14 @@ import (
 // repeats is how often each command is run. The median counts.
 const repeats = 5
 
+// part is a group of figures that can be measured alone.
+type part struct {
+	name string
+	run  func(bench)
+}
+
+var parts = []part{{"corpus", bench.corpus}, {"growth", bench.growth}, {"piles", bench.piles}, {"video", bench.video}}
+
 func main() {
 	log.SetFlags(0)
 	switch {
@@ -32,24 +40,17 @@ func main() {
 		}
 	case len(os.Args) == 4 && os.Args[1] == "grow":
 		check(grow(os.Args[2], os.Args[3]))
-	case len(os.Args) == 2, len(os.Args) == 3 && (os.Args[2] == "piles" || os.Args[2] == "video"):
+	case len(os.Args) == 2, len(os.Args) == 3 && slices.ContainsFunc(parts, func(p part) bool { return p.name == os.Args[2] }):
 		scratch, err := os.MkdirTemp("", "abigail-bench")
 		check(err)
 		defer os.RemoveAll(scratch)
-		b := bench{binary: os.Args[1], scratch: scratch}
-		switch {
-		case len(os.Args) == 2:
-			b.corpus()
-			b.growth()
-			b.piles()
-			b.video()
-		case os.Args[2] == "piles":
-			b.piles()
-		default:
-			b.video()
+		for _, p := range parts {
+			if len(os.Args) == 2 || p.name == os.Args[2] {
+				p.run(bench{binary: os.Args[1], scratch: scratch})
+			}
 		}
 	default:
-		log.Fatal("usage: benchmark ABIGAIL [piles|video]")
+		log.Fatal("usage: benchmark ABIGAIL [corpus|growth|piles|video]")
 	}
 }
 
