@@ -15,7 +15,7 @@ import (
 	"github.com/abigail/abigail/internal/base/filetree"
 	"github.com/abigail/abigail/internal/clips"
 	"github.com/abigail/abigail/internal/clips/corrections"
-	"github.com/abigail/abigail/internal/trace"
+	"github.com/abigail/abigail/internal/trace/footage"
 )
 
 // Input is an open file that is hashed as it is read.
@@ -45,7 +45,7 @@ func Use(file clips.File, stdin io.Reader, use func(*Input) error) (sum string, 
 	}
 	in, source := &Input{File: file, hash: sha256.New()}, stdin
 	in.Corrections = corrections.Beside(file.Path)
-	in.Footage = file.Path != clips.Stdin && trace.IsFootage(file.Path)
+	in.Footage = file.Path != clips.Stdin && footage.IsIn(filetree.Tree{}, file.Path)
 	switch {
 	case file.Path == clips.Stdin:
 		in.Path = file.Name
@@ -63,6 +63,10 @@ func Use(file clips.File, stdin io.Reader, use func(*Input) error) (sum string, 
 	in.Reader = readers.Get().(*bufio.Reader)
 	in.Reset(io.TeeReader(source, in.hash))
 	defer readers.Put(in.Reader)
+	if in.regular && !in.Footage {
+		head, _ := in.Peek(in.Size()) // a failure shows again in reading
+		in.Footage = footage.Begins(head)
+	}
 	if err = Recovering(func() error { return use(in) }); errors.Is(err, errPanic) {
 		err = fmt.Errorf("%s: %w", in.Path, err)
 	}
