@@ -47,7 +47,7 @@ type factQuery struct {
 
 // values returns what the arguments of a call or a comparison stand for.
 func (m *matcher) values(n *node, b *binding) binding {
-	values := blankBinding()
+	values := blankBinding
 	for i, arg := range n.args {
 		switch {
 		case arg.variable():
@@ -317,7 +317,7 @@ func (m *matcher) candidates(n *node, b binding, possibly bool, variables ...*va
 // roleBindings returns the candidates for those of a verb's roles that n mentions. No object plays two roles.
 func (m *matcher) roleBindings(v *verb, n *node, possibly bool) []binding {
 	roles := slices.DeleteFunc(slices.Clone(v.params), func(role *variable) bool { return !n.free.has(role.slot) })
-	return slices.DeleteFunc(distinct(m.candidates(n, blankBinding(), possibly, roles...)), func(b binding) bool {
+	return slices.DeleteFunc(distinct(m.candidates(n, blankBinding, possibly, roles...)), func(b binding) bool {
 		return slices.ContainsFunc(roles, func(role *variable) bool {
 			entity, given := b[role.slot], m.given[role.slot]
 			conflicts := entity != given && (given != unbound || slices.Contains(m.given[:], entity))

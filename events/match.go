@@ -38,7 +38,7 @@ func (l *Lexicon) newMatcher(source Source, verbs []string) ([]*verb, *matcher, 
 	}
 	m := &matcher{
 		Lexicon: l, Algebra: zone.Algebra{Frames: source.Frames(), Budget: baseBudget},
-		source: source, entities: source.Entities(), fps: source.FPS(), ground: noGround, given: blankBinding(),
+		source: source, entities: source.Entities(), fps: source.FPS(), ground: noGround, given: blankBinding,
 		everyFrame: spans{{End: source.Frames() - 1}}, workspace: workspaces.Get().(*workspace),
 	}
 	if m.Frames < 1 || m.Frames >= zone.MaxFrames || !(m.fps > 0) || math.IsInf(m.fps, 0) {

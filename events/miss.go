@@ -196,7 +196,7 @@ func (m *matcher) miss(v *verb, at int) *Miss {
 	if near.formula == nil {
 		known := m.given
 		if !includes(v.Body, failed.source) {
-			known = blankBinding()
+			known = blankBinding
 		}
 		miss.Measured = m.measurements(failed, &known, m.everyFrame[0])
 		return miss
@@ -220,7 +220,7 @@ func (m *matcher) miss(v *verb, at int) *Miss {
 	if failed.measures {
 		known := b
 		if !includes(v.Body, failed.source) {
-			known = blankBinding() // the condition has the variables of a helper
+			known = blankBinding // the condition has the variables of a helper
 		}
 		miss.Measured = m.measurements(failed, &known, failedSpan(miss.Steps, m.everyFrame[0]))
 	}

@@ -22,9 +22,8 @@ const (
 // binding holds the values of a definition's variables, by slot.
 type binding [maxVariables]value
 
-func blankBinding() binding { return blank }
-
-var blank = binding(slices.Repeat([]value{unbound}, maxVariables))
+// blankBinding has no variable bound. It is only ever copied.
+var blankBinding = binding(slices.Repeat([]value{unbound}, maxVariables))
 
 // slots is a set of variables.
 type slots uint16
@@ -42,7 +41,7 @@ func (b *binding) bound() (s slots) {
 
 // only returns b with all other variables unbound.
 func (b *binding) only(keep slots) binding {
-	kept := blank
+	kept := blankBinding
 	for ; keep != 0; keep &= keep - 1 {
 		slot := bits.TrailingZeros16(uint16(keep))
 		kept[slot] = b[slot]

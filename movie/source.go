@@ -2,7 +2,6 @@ package movie
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -24,13 +23,10 @@ type source struct {
 
 var sources = sync.Pool{New: func() any { return new(source) }}
 
-// gzipMagic begins every gzip file.
-var gzipMagic = []byte{0x1f, 0x8b}
-
 func (s *source) open(r io.Reader) (io.Reader, error) {
 	s.raw.Reset(r)
 	plain := &s.raw
-	if head, _ := s.raw.Peek(len(gzipMagic)); bytes.Equal(head, gzipMagic) {
+	if head, _ := s.raw.Peek(len(textenc.GzipMagic)); string(head) == textenc.GzipMagic {
 		if err := s.unzipper.Reset(&s.raw); err != nil {
 			return nil, errors.New("the gzip header is damaged or truncated")
 		}

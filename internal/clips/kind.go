@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/abigail/abigail/internal/base/filetree"
+	"github.com/abigail/abigail/internal/base/textenc"
 )
 
 // Kind is what a JSON file says it is: the word between "abigail-" and the version in its "format" field.
@@ -28,24 +29,19 @@ func KindOf(path string) Kind { return KindIn(filetree.Tree{}, path) }
 
 // KindIn is [KindOf] for a path in a tree.
 func KindIn(tree filetree.Tree, path string) Kind {
-	info, err := tree.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return Unstated // reading from a pipe would use it up
-	}
-	file, err := tree.Open(path)
+	file, err := tree.OpenRegular(path)
 	if err != nil {
 		return Unstated
 	}
 	defer file.Close()
-	head := make([]byte, min(info.Size(), HeadBytes))
-	n, _ := io.ReadFull(file, head) // a short file is as good as a long one
-	return KindOfData(head[:n])
+	head, _ := io.ReadAll(io.LimitReader(file, HeadBytes)) // what could be read may be enough
+	return KindOfData(head)
 }
 
 // KindOfData is [KindOf] for a file that is already in memory.
 func KindOfData(data []byte) Kind {
 	head := data[:min(len(data), HeadBytes)]
-	if gzipped := bytes.HasPrefix(head, []byte{0x1f, 0x8b}); gzipped {
+	if bytes.HasPrefix(head, []byte(textenc.GzipMagic)) {
 		return Unstated
 	}
 	if bytes.IndexByte(head[:min(len(head), 4)], 0) >= 0 {

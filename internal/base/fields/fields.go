@@ -13,6 +13,7 @@ import (
 	"github.com/abigail/abigail/internal/base/jsonfile"
 	"github.com/abigail/abigail/internal/base/jsonscan"
 	"github.com/abigail/abigail/internal/base/suggest"
+	"github.com/abigail/abigail/internal/base/textenc"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -23,7 +24,6 @@ const (
 	MaxName = 100
 	// mostListed is how many names a message lists in full.
 	mostListed = 12
-	gzipMagic  = "\x1f\x8b"
 )
 
 // Path leads from the top of a file to a value, by keys and list indices.
@@ -52,7 +52,7 @@ func Decode[T any](name string, data []byte, format string, into *T) (*Checker, 
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("%s: the file is larger than %d MiB; is it in the format %s?", name, MaxBytes>>20, format)
 	}
-	if bytes.HasPrefix(data, []byte(gzipMagic)) {
+	if bytes.HasPrefix(data, []byte(textenc.GzipMagic)) {
 		return nil, fmt.Errorf("%s: the file is gzipped, as a movie may be; plain JSON in the format %s is needed here", name, format)
 	}
 	c := &Checker{name: name}

@@ -18,6 +18,9 @@ import (
 // headBytes is the length of the longest byte order mark.
 const headBytes = 4
 
+// GzipMagic begins every gzip file, which must be unpacked before it is text.
+const GzipMagic = "\x1f\x8b"
+
 // Decode is [UTF8] for files from spreadsheets and editors: what is not Unicode is Windows-1252, and lines
 // end as on Unix. The note is for the user, and empty unless that encoding was assumed.
 func Decode(data []byte) (text []byte, note string, err error) {

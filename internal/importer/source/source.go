@@ -70,7 +70,7 @@ func Read(r io.Reader, limit int) (text []byte, stored int64, err error) {
 
 func decode(data []byte, limit int) (_ []byte, err error) {
 	switch {
-	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
+	case bytes.HasPrefix(data, []byte(textenc.GzipMagic)):
 		data, err = gunzip(data, limit)
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		data, err = unzip(data, limit)

@@ -183,7 +183,7 @@ func (s *source) upsideDown(args []events.Term) timeline.Truth {
 		var g figure
 		return s.during(s.judge(x, x, func(frame int) bool {
 			g = s.figure(x, frame, g)
-			return !slices.ContainsFunc(feet, func(f foot) bool { return !(g.end(f.End).Y > object.Poses[frame].Centre.Y) })
+			return !slices.ContainsFunc(feet, func(f foot) bool { return !(f.End.Of(g).Y > object.Poses[frame].Centre.Y) })
 		}), x)
 	}
 	if !object.Rigid() || own.round || len(object.Present) == 0 {

@@ -55,8 +55,6 @@ type foot struct {
 	height, reach float64
 }
 
-func (g figure) end(e objects.End) movie.Point { return e.Of(g) }
-
 func (s *source) stance(agent int) *stance {
 	if s.stances[agent] != nil {
 		return s.stances[agent]
@@ -112,7 +110,7 @@ func (s *source) findFeet(agent int, samples []figure, centres []movie.Point, lo
 	tall, ankle := erectShare*slices.Max(statures), ankleHeight*s.Size(agent)
 	lowWhenTall := func(end objects.End) bool {
 		for n, g := range samples {
-			if statures[n] >= tall && !(g.end(end).Y-lowest[n] >= 2*ankle) { // an end that is unseen may be low
+			if statures[n] >= tall && !(end.Of(g).Y-lowest[n] >= 2*ankle) { // an end that is unseen may be low
 				return true
 			}
 		}
@@ -127,7 +125,7 @@ func (s *source) findFeet(agent int, samples []figure, centres []movie.Point, lo
 				heights = heights[:0]
 				for n, g := range samples {
 					if g[segment].Seen() {
-						heights = append(heights, g.end(end).Y-lowest[n])
+						heights = append(heights, end.Of(g).Y-lowest[n])
 					}
 				}
 				if !slices.ContainsFunc(heights, func(height float64) bool { return height < 2*ankle }) {
@@ -136,7 +134,7 @@ func (s *source) findFeet(agent int, samples []figure, centres []movie.Point, lo
 				reach := 0.0
 				for n, g := range samples {
 					if g[segment].Seen() {
-						reach += g.end(end).Sub(centres[n]).Len()
+						reach += end.Of(g).Sub(centres[n]).Len()
 					}
 				}
 				if f := (foot{end, part, median.High(heights), reach / float64(len(heights))}); byHeight(f, best) < 0 {

@@ -86,7 +86,7 @@ func (w *walk) follow(span timeline.Span) {
 	for f := span.Start; f <= span.End; f++ {
 		g = w.figure(w.agent, f, g)
 		for _, foot := range w.feet {
-			w.places = append(w.places, g.end(foot.End))
+			w.places = append(w.places, foot.End.Of(g))
 		}
 	}
 }
